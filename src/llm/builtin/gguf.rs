@@ -1,0 +1,103 @@
+//! Reads the settings and tensors of a GGUF file.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use candle_core::quantized::gguf_file::{Content, TensorInfo, Value};
+use candle_core::quantized::{GgmlDType, QStorage, QTensor};
+use candle_core::{Device, Shape, Tensor};
+use memmap2::{Mmap, MmapOptions};
+
+use crate::compute::Linear;
+
+pub struct Gguf {
+    file: File,
+    pub content: Content,
+}
+
+/// A matrix left on disk, for the embedding table, of which a check needs few rows.
+pub struct Table {
+    bytes: Mmap,
+    dtype: GgmlDType,
+    pub rows: usize,
+    columns: usize,
+}
+
+impl Gguf {
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path)?;
+        let content = Content::read(&mut BufReader::new(&file)).context("it is not a GGUF file that can be read")?;
+        Ok(Self { file, content })
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.content.metadata.get(key)
+    }
+
+    pub fn number(&self, key: &str) -> Result<usize> {
+        self.get(key).and_then(|value| value.to_u64().ok()).map(|number| number as usize).with_context(|| format!("it does not give {key}"))
+    }
+
+    pub fn float(&self, key: &str) -> Option<f32> {
+        self.get(key)?.to_f32().ok()
+    }
+
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.to_string().ok().map(String::as_str)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.info(name).is_ok()
+    }
+
+    pub fn vector(&self, name: &str, device: &Device) -> Result<Tensor> {
+        let info = self.info(name)?;
+        dequantise(info.ggml_dtype, &self.map(info)?, info.shape.clone(), device)
+    }
+
+    /// Each matrix is mapped only while it is packed, so memory holds one copy of the weights.
+    pub fn linear(&self, name: &str, device: &Device) -> Result<Linear> {
+        let info = self.info(name)?;
+        Ok(Linear::from_blocks(info.ggml_dtype, &self.map(info)?, info.shape.dims2()?, device)?)
+    }
+
+    pub fn table(&self, name: &str) -> Result<Table> {
+        let info = self.info(name)?;
+        let (rows, columns) = info.shape.dims2()?;
+        Ok(Table { bytes: self.map(info)?, dtype: info.ggml_dtype, rows, columns })
+    }
+
+    fn info(&self, name: &str) -> Result<&TensorInfo> {
+        self.content.tensor_infos.get(&format!("{name}.weight")).with_context(|| format!("it has no tensor {name}"))
+    }
+
+    fn map(&self, info: &TensorInfo) -> Result<Mmap> {
+        let (dtype, columns) = (info.ggml_dtype, info.shape.dims().last().copied().unwrap_or(0));
+        ensure!(info.shape.elem_count() > 0 && columns.is_multiple_of(dtype.block_size()), "a tensor has an impossible shape");
+        let length = info.shape.elem_count() / dtype.block_size() * dtype.type_size();
+        let start = self.content.tensor_data_offset.saturating_add(info.offset);
+        ensure!(start.saturating_add(length as u64) <= self.file.metadata()?.len(), "the file is cut short");
+        ensure!(start.is_multiple_of(4), "a tensor is not aligned");
+        // SAFETY: model files are replaced by renaming, never changed in place.
+        Ok(unsafe { MmapOptions::new().offset(start).len(length).map(&self.file) }?)
+    }
+}
+
+impl Table {
+    pub fn select(&self, ids: &[u32], device: &Device) -> Result<Tensor> {
+        let row_bytes = self.bytes.len() / self.rows;
+        let range = |id: u32| -> Range<usize> { id as usize * row_bytes..(id as usize + 1) * row_bytes };
+        let mut bytes = Vec::with_capacity(ids.len() * row_bytes);
+        for &id in ids {
+            bytes.extend_from_slice(self.bytes.get(range(id)).context("the tokenizer does not fit the model")?);
+        }
+        dequantise(self.dtype, &bytes, (ids.len(), self.columns).into(), device)
+    }
+}
+
+fn dequantise(dtype: GgmlDType, bytes: &[u8], shape: Shape, device: &Device) -> Result<Tensor> {
+    Ok(QTensor::new(QStorage::from_data(bytes.into(), &Device::Cpu, dtype)?, shape)?.dequantize(device)?)
+}

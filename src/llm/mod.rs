@@ -1,0 +1,85 @@
+//! Language models behind one trait. Dropping a call's future cancels it.
+
+pub mod builtin;
+pub mod openai;
+
+use anyhow::Result;
+use async_trait::async_trait;
+use serde::Deserialize;
+
+/// When calls must queue, the debate goes first, because someone is watching it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Priority {
+    Watched,
+    #[default]
+    Background,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub system: String,
+    /// What many calls share. It comes before the instruction, so a model reads it only once.
+    pub context: String,
+    pub instruction: String,
+    /// The first words of the answer, which keep a small model on course.
+    pub lead: String,
+    /// If any, the answer is one of these, and the text is the reason for it.
+    pub choices: Vec<Choice>,
+    /// The length to aim for. Zero asks for a choice alone.
+    pub tokens: usize,
+    pub temperature: f32,
+    pub priority: Priority,
+    /// Earlier answers, whose wording this one should not repeat.
+    pub avoid: Vec<String>,
+    /// How many numbered passages there are to cite.
+    pub passages: usize,
+}
+
+impl Request {
+    pub fn user_message(&self) -> String {
+        format!("{}\n\n{}", self.context.trim(), self.instruction.trim()).trim().to_owned()
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Choice {
+    /// What the agents and a server's JSON call this choice.
+    pub name: String,
+    /// The built-in model's word for it, whose first token's logit is read.
+    #[serde(default)]
+    pub say: String,
+    /// The first words of the built-in model's reason.
+    #[serde(default)]
+    pub then: String,
+    /// Added to the logit, to cancel the built-in model's habit of giving one answer.
+    #[serde(default)]
+    pub bias: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Reply {
+    pub text: String,
+    /// The name of the choice made.
+    pub choice: Option<String>,
+    /// The probability of each choice, where the model shows it.
+    pub odds: Vec<f32>,
+    /// Prompt tokens that were not already cached.
+    pub tokens_read: usize,
+    pub tokens_written: usize,
+}
+
+/// What happens during a call.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    Text(String),
+    /// The call failed and starts again after a wait; its text so far is void.
+    Retrying { reason: String, seconds: f32 },
+}
+
+pub type Listener<'a> = &'a mut (dyn FnMut(Notice) + Send);
+
+#[async_trait]
+pub trait LanguageModel: Send + Sync {
+    async fn complete(&self, request: &Request, listener: Listener<'_>) -> Result<Reply>;
+}

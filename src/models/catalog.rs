@@ -1,0 +1,86 @@
+//! The default models, pinned to a commit and to a hash of every file.
+
+pub struct Pinned {
+    pub repo: &'static str,
+    pub commit: &'static str,
+    /// Name and SHA-256.
+    pub files: &'static [(&'static str, &'static str)],
+    pub bytes: u64,
+}
+
+const SMOL_TOKENIZER: (&str, &str) = ("tokenizer.json", "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c");
+const SMOL_TEMPLATE: (&str, &str) = ("tokenizer_config.json", "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df");
+
+pub const CHAT_LARGE: Pinned = Pinned {
+    repo: "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    commit: "31b70e2e869a7173562077fd711b654946d38674",
+    files: &[
+        ("config.json", "994f50b16abb4ae00880baefe03c10260b5bd608d2bf586f7056ca05a534feea"),
+        SMOL_TOKENIZER,
+        SMOL_TEMPLATE,
+        ("model.safetensors", "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8"),
+    ],
+    bytes: 3_424_887_180,
+};
+
+pub const CHAT_MEDIUM: Pinned = Pinned {
+    repo: "HuggingFaceTB/SmolLM2-360M-Instruct",
+    commit: "a10cc1512eabd3dde888204e902eca88bddb4951",
+    files: &[
+        ("config.json", "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee"),
+        SMOL_TOKENIZER,
+        SMOL_TEMPLATE,
+        ("model.safetensors", "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e"),
+    ],
+    bytes: 725_784_078,
+};
+
+pub const CHAT_SMALL: Pinned = Pinned {
+    repo: "HuggingFaceTB/SmolLM2-135M-Instruct",
+    commit: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    files: &[
+        ("config.json", "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a"),
+        SMOL_TOKENIZER,
+        SMOL_TEMPLATE,
+        ("model.safetensors", "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c"),
+    ],
+    bytes: 271_169_733,
+};
+
+pub const ENCODER: Pinned = Pinned {
+    repo: "sentence-transformers/all-MiniLM-L6-v2",
+    commit: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    files: &[
+        ("config.json", "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"),
+        ("tokenizer.json", "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"),
+        ("model.safetensors", "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
+    ],
+    bytes: 91_335_235,
+};
+
+pub const ENTAILMENT: Pinned = Pinned {
+    repo: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    commit: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    files: &[
+        ("config.json", "a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57"),
+        ("tokenizer.json", "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202"),
+        ("model.safetensors", "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707"),
+    ],
+    bytes: 377_535_382,
+};
+
+/// A pinned model, by its repository or by a chat model's size, such as `360m`.
+pub fn find(name: &str) -> Option<&'static Pinned> {
+    match name.to_ascii_lowercase().as_str() {
+        "1.7b" => Some(&CHAT_LARGE),
+        "360m" => Some(&CHAT_MEDIUM),
+        "135m" => Some(&CHAT_SMALL),
+        _ => [&CHAT_LARGE, &CHAT_MEDIUM, &CHAT_SMALL, &ENCODER, &ENTAILMENT].into_iter().find(|model| model.repo.eq_ignore_ascii_case(name)),
+    }
+}
+
+/// A model's name without its owner or folder.
+pub fn short_name(name: &str) -> &str {
+    let name = find(name).map_or(name, |model| model.repo).trim_end_matches(['/', '\\']);
+    name.rsplit(['/', '\\']).next().unwrap_or(name)
+}

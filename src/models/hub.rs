@@ -1,0 +1,288 @@
+//! Downloads models into the Hugging Face cache, resuming where it stopped and checking hashes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use reqwest::{Client, Method, RequestBuilder, StatusCode, redirect};
+use sha2::{Digest, Sha256};
+
+use super::catalog;
+use crate::progress::Reporter;
+
+const SHARD_INDEX: &str = "model.safetensors.index.json";
+
+#[derive(Clone)]
+pub struct Hub {
+    pub endpoint: String,
+    pub cache: PathBuf,
+    pub token: Option<String>,
+    pub offline: bool,
+}
+
+/// One file of one commit.
+struct Wanted<'a> {
+    repo: &'a str,
+    commit: &'a str,
+    file: &'a str,
+    sha256: Option<&'a str>,
+}
+
+impl Hub {
+    /// Follows the same variables as Hugging Face's own clients.
+    pub fn from_env(offline: bool) -> Self {
+        let var = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
+        let user_cache = var("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".cache")));
+        let home = var("HF_HOME").map_or_else(|| user_cache.unwrap_or_default().join("huggingface"), PathBuf::from);
+        Self {
+            endpoint: var("HF_ENDPOINT").map_or_else(|| "https://huggingface.co".into(), |url| url.trim_end_matches('/').into()),
+            cache: var("HF_HUB_CACHE").map_or_else(|| home.join("hub"), PathBuf::from),
+            token: var("HF_TOKEN").map(|token| token.trim().into()),
+            offline: offline || var("HF_HUB_OFFLINE").is_some_and(|value| value != "0"),
+        }
+    }
+
+    /// Bytes still to download for a pinned model; zero for any other.
+    pub fn missing_bytes(&self, name: &str) -> u64 {
+        let absent = |model: &&catalog::Pinned| model.files.iter().any(|(file, _)| !self.snapshot(model.repo, model.commit).join(file).exists());
+        catalog::find(name).filter(absent).map_or(0, |model| model.bytes)
+    }
+
+    /// The folder that holds `name`: a pinned model, a local folder, or any repository on the hub.
+    pub async fn folder(&self, name: &str, progress: &Reporter) -> Result<PathBuf> {
+        if let Some(model) = catalog::find(name) {
+            for &(file, hash) in model.files {
+                self.fetch(&Wanted { repo: model.repo, commit: model.commit, file, sha256: Some(hash) }, progress).await?;
+            }
+            return Ok(self.snapshot(model.repo, model.commit));
+        }
+        if Path::new(name).is_dir() {
+            return Ok(name.into());
+        }
+        let parts: Vec<&str> = name.split('/').collect();
+        ensure!(
+            parts.len() == 2 && parts.iter().all(|part| is_plain_name(part)),
+            "there is no model called \"{name}\". Give 1.7b, 360m or 135m, a folder, a .gguf file, or OWNER/NAME on Hugging Face"
+        );
+        self.unpinned(name, progress).await
+    }
+
+    /// Takes the main branch once, and keeps to that commit afterwards.
+    async fn unpinned(&self, repo: &str, progress: &Reporter) -> Result<PathBuf> {
+        let reference = self.repo_folder(repo).join("refs/main");
+        let commit = match fs::read_to_string(&reference) {
+            Ok(commit) => commit.trim().to_owned(),
+            Err(_) => self.header(repo, "main", "config.json", "x-repo-commit").await?.filter(|commit| is_plain_name(commit)).with_context(|| {
+                format!("{} does not offer {repo}. Check the name; a gated model also needs HF_TOKEN", self.endpoint)
+            })?,
+        };
+        let folder = self.snapshot(repo, &commit);
+        let wanted = |file| Wanted { repo, commit: &commit, file, sha256: None };
+        for file in ["config.json", "tokenizer.json", "tokenizer_config.json"] {
+            self.fetch(&wanted(file), progress).await?;
+        }
+        fs::create_dir_all(self.repo_folder(repo).join("refs"))?;
+        fs::write(&reference, &commit)?;
+        if !folder.join("model.safetensors").exists() && self.header(repo, &commit, SHARD_INDEX, "etag").await.is_ok_and(|tag| tag.is_some()) {
+            self.fetch(&wanted(SHARD_INDEX), progress).await?;
+        }
+        for file in weight_files(&folder)?.iter().filter(|file| !folder.join(file).exists()) {
+            let hash = self.header(repo, &commit, file, "x-linked-etag").await?.filter(|hash| hash.len() == 64 && is_plain_name(hash));
+            self.fetch(&Wanted { repo, commit: &commit, file, sha256: hash.as_deref() }, progress).await?;
+        }
+        Ok(folder)
+    }
+
+    fn repo_folder(&self, repo: &str) -> PathBuf {
+        self.cache.join(format!("models--{}", repo.replace('/', "--")))
+    }
+
+    fn snapshot(&self, repo: &str, commit: &str) -> PathBuf {
+        self.repo_folder(repo).join("snapshots").join(commit)
+    }
+
+    fn request(&self, method: Method, repo: &str, commit: &str, file: &str) -> Result<RequestBuilder> {
+        ensure!(!self.offline, "{repo} is not downloaded yet, and this run is offline. Run once without --offline or HF_HUB_OFFLINE");
+        // The hub describes a file in the redirect to it, so a HEAD must not follow that.
+        let redirects = if method == Method::HEAD { redirect::Policy::none() } else { redirect::Policy::default() };
+        let client = Client::builder().redirect(redirects).connect_timeout(Duration::from_secs(20)).read_timeout(Duration::from_secs(300)).build()?;
+        let request = client.request(method, format!("{}/{repo}/resolve/{commit}/{file}", self.endpoint));
+        Ok(self.token.iter().fold(request, RequestBuilder::bearer_auth))
+    }
+
+    async fn header(&self, repo: &str, commit: &str, file: &str, name: &str) -> Result<Option<String>> {
+        let response = self.request(Method::HEAD, repo, commit, file)?.send().await;
+        let response = response.with_context(|| format!("could not reach {}; check your connection", self.endpoint))?;
+        let value = response.headers().get(name).filter(|_| response.status().as_u16() < 400);
+        Ok(value.and_then(|value| value.to_str().ok()).map(|value| value.trim_matches('"').to_owned()))
+    }
+
+    async fn fetch(&self, wanted: &Wanted<'_>, progress: &Reporter) -> Result<()> {
+        let Wanted { repo, commit, file, sha256 } = *wanted;
+        let target = self.snapshot(repo, commit).join(file);
+        if target.exists() {
+            return Ok(());
+        }
+        self.request(Method::GET, repo, commit, file).map(drop)?;
+        let blobs = self.repo_folder(repo).join("blobs");
+        for folder in [&blobs, &self.snapshot(repo, commit)] {
+            fs::create_dir_all(folder).with_context(|| format!("could not create {}; set HF_HOME to a folder you can write to", folder.display()))?;
+        }
+        let partial_path = blobs.join(format!("{commit}-{file}.incomplete"));
+        let mut partial = File::options().create(true).read(true).append(true).open(&partial_path)?;
+        while matches!(partial.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            progress.working("Waiting for another crossexam to finish this download");
+            tokio::time::sleep(Duration::from_millis(500)).await;
+        }
+        if target.exists() {
+            return Ok(());
+        }
+        let mut outcome = self.download(wanted, &mut partial, progress).await;
+        for _ in 0..2 {
+            if outcome.is_err() {
+                tokio::time::sleep(Duration::from_millis(500)).await;
+                outcome = self.download(wanted, &mut partial, progress).await;
+            }
+        }
+        outcome.with_context(|| format!("could not download {file} of {repo}; check your connection and free space, then try again (it resumes)"))?;
+
+        progress.working(&format!("Verifying {}", catalog::short_name(repo)));
+        let mut reader = partial.try_clone()?;
+        let actual = tokio::task::spawn_blocking(move || hash(&mut reader)).await??;
+        if sha256.is_some_and(|expected| expected != actual) {
+            fs::remove_file(&partial_path)?;
+            bail!("{file} of {repo} arrived damaged (its SHA-256 is wrong) and was discarded. Try again");
+        }
+        #[cfg(unix)]
+        {
+            fs::rename(&partial_path, blobs.join(&actual))?;
+            // A link whose blob was deleted would be in the way.
+            let _ = fs::remove_file(&target);
+            std::os::unix::fs::symlink(Path::new("../../blobs").join(&actual), &target)?;
+        }
+        #[cfg(not(unix))]
+        fs::rename(&partial_path, &target)?;
+        Ok(())
+    }
+
+    async fn download(&self, wanted: &Wanted<'_>, partial: &mut File, progress: &Reporter) -> Result<()> {
+        let task = format!("Downloading {}", catalog::short_name(wanted.repo));
+        progress.working(&task);
+        let mut done = partial.metadata()?.len();
+        let mut request = self.request(Method::GET, wanted.repo, wanted.commit, wanted.file)?;
+        if done > 0 {
+            request = request.header("range", format!("bytes={done}-"));
+        }
+        let mut response = request.send().await.map_err(reqwest::Error::without_url)?;
+        match response.status() {
+            StatusCode::PARTIAL_CONTENT => {}
+            StatusCode::RANGE_NOT_SATISFIABLE => return Ok(()),
+            StatusCode::OK => {
+                partial.set_len(0)?;
+                done = 0;
+            }
+            status => bail!("{} answered {status}", self.endpoint),
+        }
+        let total = response.content_length().map_or(0, |rest| done + rest);
+        let mut reported = done;
+        while let Some(chunk) = response.chunk().await.map_err(reqwest::Error::without_url)? {
+            partial.write_all(&chunk)?;
+            done += chunk.len() as u64;
+            if done - reported >= 2_000_000 {
+                progress.bytes(&task, done, total);
+                reported = done;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The safetensors files of the model in `folder`.
+pub fn weight_files(folder: &Path) -> Result<Vec<String>> {
+    #[derive(serde::Deserialize)]
+    struct Index {
+        weight_map: BTreeMap<String, String>,
+    }
+    let Ok(index) = fs::read(folder.join(SHARD_INDEX)) else {
+        return Ok(vec!["model.safetensors".into()]);
+    };
+    let index: Index = serde_json::from_slice(&index).with_context(|| format!("{SHARD_INDEX} in {} is damaged", folder.display()))?;
+    let files: BTreeSet<String> = index.weight_map.into_values().collect();
+    ensure!(files.iter().all(|file| is_plain_name(file)), "{SHARD_INDEX} names a file outside {}", folder.display());
+    Ok(files.into_iter().collect())
+}
+
+fn is_plain_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphanumeric()) && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+}
+
+fn hash(file: &mut File) -> Result<String> {
+    file.rewind()?;
+    let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 20]);
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(hex(&hasher.finalize())),
+            length => hasher.update(&buffer[..length]),
+        }
+    }
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A short name for a cache entry that depends on all of `parts`.
+pub fn fingerprint(parts: &[&str]) -> String {
+    hex(&Sha256::digest(parts.join("\0"))[..12])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_support::server::{Answer, Server};
+
+    const HELLO_SHA256: &str = "b94d27b9934d3e08a52e52d7da7dabfac484efe37a5380ee9088f7ace2efcde9";
+    const WANTED: Wanted = Wanted { repo: "a/b", commit: "c", file: "f", sha256: Some(HELLO_SHA256) };
+
+    fn hub(server: &Server, cache: &Path) -> Hub {
+        Hub { endpoint: server.url(), cache: cache.into(), token: None, offline: false }
+    }
+
+    #[tokio::test]
+    async fn a_cut_download_resumes_and_is_then_served_from_the_cache() {
+        let server = Server::start(|request| match request.header("range") {
+            Some("bytes=6-") => Answer::status(206, "world"),
+            _ => Answer::status(200, "hello ").header("content-length", "11"),
+        });
+        let cache = tempfile::tempdir().unwrap();
+        let hub = hub(&server, cache.path());
+        for _ in 0..2 {
+            hub.fetch(&WANTED, &Reporter::new(drop)).await.unwrap();
+        }
+        assert_eq!(fs::read_to_string(hub.snapshot("a/b", "c").join("f")).unwrap(), "hello world");
+        assert_eq!(server.requests().len(), 2);
+    }
+
+    #[tokio::test]
+    async fn a_file_with_the_wrong_hash_is_not_kept() {
+        let server = Server::start(|_| Answer::status(200, "<html>sign in</html>"));
+        let cache = tempfile::tempdir().unwrap();
+        let hub = hub(&server, cache.path());
+        let error = hub.fetch(&WANTED, &Reporter::new(drop)).await.unwrap_err();
+        assert!(error.to_string().contains("damaged"), "{error}");
+        assert!(!hub.snapshot("a/b", "c").join("f").exists());
+    }
+
+    #[tokio::test]
+    async fn offline_makes_no_request() {
+        let server = Server::start(|_| Answer::status(200, "hello world"));
+        let cache = tempfile::tempdir().unwrap();
+        let hub = Hub { offline: true, ..hub(&server, cache.path()) };
+        let error = hub.folder("135m", &Reporter::new(drop)).await.unwrap_err();
+        assert!(error.to_string().contains("offline"), "{error}");
+        assert!(server.requests().is_empty());
+    }
+}

@@ -1,0 +1,195 @@
+//! What BERT and DeBERTa share: reading a checkpoint, and the half of a layer after attention.
+//!
+//! A batch is its sequences laid end to end, `[tokens, hidden]`, so no work goes into padding.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use candle_core::safetensors::MmapedSafetensors;
+use candle_core::{DType, Device, Tensor};
+use rayon::prelude::*;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use tokenizers::{Encoding, Tokenizer, TruncationParams};
+
+use crate::compute::{self, Linear};
+
+#[derive(Deserialize)]
+pub struct Sizes {
+    pub model_type: String,
+    pub num_hidden_layers: usize,
+    pub num_attention_heads: usize,
+    pub max_position_embeddings: usize,
+    pub layer_norm_eps: f32,
+}
+
+pub fn read_config<T: DeserializeOwned>(folder: &Path) -> Result<T> {
+    let path = folder.join("config.json");
+    let bytes = std::fs::read(&path).with_context(|| format!("could not read {}", path.display()))?;
+    serde_json::from_slice(&bytes).with_context(|| format!("{} does not describe a model of the kind needed", path.display()))
+}
+
+pub fn read_tokenizer(folder: &Path, max_length: usize) -> Result<Tokenizer> {
+    let path = folder.join("tokenizer.json");
+    let mut tokenizer = Tokenizer::from_file(&path).map_err(|error| anyhow!("could not read {}: {error}", path.display()))?;
+    tokenizer.with_padding(None).with_truncation(Some(TruncationParams { max_length, ..Default::default() })).map_err(|error| anyhow!(error))?;
+    Ok(tokenizer)
+}
+
+/// Runs of sequences that are few enough for their activations to stay in the CPU's cache.
+pub fn batches(encodings: &[Encoding]) -> Vec<&[Encoding]> {
+    const TOKENS: usize = 192;
+    let (mut batches, mut start, mut tokens) = (Vec::new(), 0, 0);
+    for (index, encoding) in encodings.iter().enumerate() {
+        tokens += encoding.len();
+        if tokens >= TOKENS || index + 1 == encodings.len() {
+            batches.push(&encodings[start..=index]);
+            (start, tokens) = (index + 1, 0);
+        }
+    }
+    batches
+}
+
+/// Runs `read` on each batch, several at once, and joins the results in order.
+pub fn read_in_batches<T: Send>(encodings: &[Encoding], read: impl Fn(&[Encoding]) -> Result<Vec<T>> + Sync) -> Result<Vec<T>> {
+    let results: Vec<Vec<T>> = batches(encodings).into_par_iter().map(&read).collect::<Result<_>>()?;
+    Ok(results.into_iter().flatten().collect())
+}
+
+#[derive(Clone)]
+pub struct Checkpoint {
+    file: Arc<MmapedSafetensors>,
+    prefix: String,
+    epsilon: f32,
+    pub device: Device,
+}
+
+impl Checkpoint {
+    pub fn open(folder: &Path, sizes: &Sizes, device: &Device) -> Result<Self> {
+        let path = folder.join("model.safetensors");
+        // SAFETY: model files are replaced by renaming, never changed in place.
+        let file = unsafe { MmapedSafetensors::new(&path) }.with_context(|| format!("could not read {}", path.display()))?;
+        Ok(Self { file: Arc::new(file), prefix: String::new(), epsilon: sizes.layer_norm_eps, device: device.clone() })
+    }
+
+    pub fn within(&self, name: &str) -> Self {
+        Self { prefix: format!("{}{name}.", self.prefix), ..self.clone() }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.file.get(&format!("{}{name}", self.prefix)).is_ok()
+    }
+
+    pub fn tensor(&self, name: &str) -> Result<Tensor> {
+        Ok(self.file.load(&format!("{}{name}", self.prefix), &self.device)?.to_dtype(DType::F32)?)
+    }
+
+    /// Rows of an embedding table, read from the file: most of a large vocabulary is never needed.
+    pub fn rows(&self, name: &str, ids: &[u32]) -> Result<Tensor> {
+        let table = self.file.get(&format!("{}{name}.weight", self.prefix))?;
+        let &[rows, width] = table.shape() else { anyhow::bail!("{name} is not a table") };
+        let row_bytes = table.data().len() / rows.max(1);
+        let mut bytes = Vec::with_capacity(ids.len() * row_bytes);
+        for &id in ids {
+            let row = table.data().get(id as usize * row_bytes..(id as usize + 1) * row_bytes);
+            bytes.extend_from_slice(row.with_context(|| format!("the tokenizer does not fit the model: {name} has no row {id}"))?);
+        }
+        Ok(Tensor::from_raw_buffer(&bytes, table.dtype().try_into()?, &[ids.len(), width], &self.device)?.to_dtype(DType::F32)?)
+    }
+
+    pub fn linear(&self, name: &str) -> Result<Linear> {
+        let layer = self.within(name);
+        Ok(Linear::from_floats(&layer.tensor("weight")?, &layer.tensor("bias")?)?)
+    }
+
+    pub fn norm(&self, name: &str) -> Result<Norm> {
+        let layer = self.within(name);
+        // The first BERT checkpoints use TensorFlow's names.
+        let (gain, bias) = if layer.has("gamma") { ("gamma", "beta") } else { ("weight", "bias") };
+        Ok(Norm { gain: layer.tensor(gain)?, bias: layer.tensor(bias)?, epsilon: self.epsilon })
+    }
+}
+
+pub struct Norm {
+    gain: Tensor,
+    bias: Tensor,
+    epsilon: f32,
+}
+
+impl Norm {
+    pub fn of_sum(&self, input: &Tensor, residual: &Tensor) -> Result<Tensor> {
+        Ok(compute::add_norm(input, residual, &self.gain, &self.bias, self.epsilon)?)
+    }
+
+    pub fn of(&self, input: &Tensor) -> Result<Tensor> {
+        self.of_sum(input, &input.zeros_like()?)
+    }
+}
+
+pub struct Layer {
+    heads: usize,
+    pub query: Linear,
+    pub key: Linear,
+    value: Linear,
+    merge: Linear,
+    merge_norm: Norm,
+    widen: Linear,
+    narrow: Linear,
+    out_norm: Norm,
+}
+
+impl Layer {
+    /// `suffix` ends the names of the query, key and value weights.
+    pub fn load_all(model: &Checkpoint, sizes: &Sizes, suffix: &str) -> Result<Vec<Self>> {
+        let load = |index: usize| {
+            let layer = model.within(&format!("encoder.layer.{index}"));
+            let projection = |name: &str| layer.linear(&format!("attention.self.{name}{suffix}"));
+            Ok(Self {
+                heads: sizes.num_attention_heads,
+                query: projection("query")?,
+                key: projection("key")?,
+                value: projection("value")?,
+                merge: layer.linear("attention.output.dense")?,
+                merge_norm: layer.norm("attention.output.LayerNorm")?,
+                widen: layer.linear("intermediate.dense")?,
+                narrow: layer.linear("output.dense")?,
+                out_norm: layer.norm("output.LayerNorm")?,
+            })
+        };
+        (0..sizes.num_hidden_layers).into_par_iter().map(load).collect()
+    }
+
+    /// `[tokens, hidden]` as `[heads, tokens, head_size]`.
+    pub fn by_head(&self, tensor: &Tensor) -> Result<Tensor> {
+        Ok(tensor.reshape((tensor.dim(0)?, self.heads, ()))?.transpose(0, 1)?.contiguous()?)
+    }
+
+    /// `weigh` turns one sequence's queries and keys into attention weights, `[heads, length, length]`.
+    pub fn forward(&self, input: &Tensor, batch: &[Encoding], weigh: impl Fn(&Tensor, &Tensor) -> Result<Tensor>) -> Result<Tensor> {
+        let (queries, keys, values) = (self.query.forward(input)?, self.key.forward(input)?, self.value.forward(input)?);
+        let (mut start, mut mixed) = (0, Vec::new());
+        for length in batch.iter().map(Encoding::len) {
+            let part = |tensor: &Tensor| self.by_head(&tensor.narrow(0, start, length)?);
+            let weights = weigh(&part(&queries)?, &part(&keys)?)?;
+            mixed.push(weights.matmul(&part(&values)?)?.transpose(0, 1)?.reshape((length, ()))?);
+            start += length;
+        }
+        let attended = self.merge_norm.of_sum(&self.merge.forward(&Tensor::cat(&mixed, 0)?)?, input)?;
+        self.out_norm.of_sum(&self.narrow.forward(&compute::gelu(&self.widen.forward(&attended)?)?)?, &attended)
+    }
+}
+
+/// Splits a batch's `[tokens, hidden]` into one tensor a sequence.
+pub fn split(hidden: &Tensor, batch: &[Encoding]) -> Result<Vec<Tensor>> {
+    let mut start = 0;
+    let next = |encoding: &Encoding| {
+        start += encoding.len();
+        Ok(hidden.narrow(0, start - encoding.len(), encoding.len())?)
+    };
+    batch.iter().map(next).collect()
+}
+
+pub fn token_ids(batch: &[Encoding]) -> Vec<u32> {
+    batch.iter().flat_map(Encoding::get_ids).copied().collect()
+}
