@@ -17,6 +17,13 @@ pub fn harmless(text: &str) -> String {
         .collect()
 }
 
+/// A text file's content: UTF-8, UTF-16 with a byte order mark, or else Windows-1252.
+pub fn decode(bytes: &[u8]) -> String {
+    let encoding = if std::str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    // A byte order mark overrides the guess.
+    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// Harmless text with each run of white space as one space.
 pub fn one_line(text: &str) -> String {
     let words: Vec<String> = text.split_whitespace().map(harmless).filter(|word| !word.is_empty()).collect();
@@ -31,6 +38,25 @@ pub fn shorten(text: &str, limit: usize) -> String {
     let kept: String = text.graphemes(true).take(limit.saturating_sub(1)).collect();
     let end = kept.rfind(' ').filter(|&space| space > kept.len() / 2).unwrap_or(kept.len());
     format!("{}…", kept[..end].trim_end())
+}
+
+/// An error with its causes, as a sentence.
+pub fn explain(error: &anyhow::Error) -> String {
+    let text = one_line(&format!("{error:#}"));
+    // A host, a path or a flag keeps its case.
+    let is_word = text.split(' ').next().is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase()));
+    let text = if is_word { capitalise(&text) } else { text };
+    if text.ends_with(['.', '?', '!']) { text } else { format!("{text}.") }
+}
+
+pub fn capitalise(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().map(|first| first.to_uppercase().chain(characters).collect()).unwrap_or_default()
+}
+
+/// Lower-case runs of letters and digits.
+pub fn words(text: &str) -> Vec<String> {
+    text.unicode_words().map(|word| word.to_lowercase().replace('’', "'")).collect()
 }
 
 /// `1 passage`, `2 passages`.

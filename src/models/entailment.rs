@@ -20,6 +20,14 @@ struct Labels {
     id2label: HashMap<usize, String>,
 }
 
+/// How the model read one text against a claim.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub odds: StanceOdds,
+    /// The layer that the odds are read from. It tells apart cases that three numbers cannot.
+    pub summary: Vec<f32>,
+}
+
 pub struct Entailment {
     tokenizer: Tokenizer,
     model: Deberta,
@@ -44,15 +52,23 @@ impl Entailment {
         Ok(Self { tokenizer: tokenizer?, model: model?, pooler: checkpoint.linear("pooler.dense")?, classifier: checkpoint.linear("classifier")?, outputs })
     }
 
-    pub fn stances(&self, texts: &[&str], claim: &str) -> Result<Vec<StanceOdds>> {
-        let pairs: Vec<(&str, &str)> = texts.iter().map(|&text| (text, claim)).collect();
+    pub fn read(&self, texts: &[&str], claim: &str) -> Result<Vec<Reading>> {
+        let claim = without_shouting(claim);
+        let pairs: Vec<(&str, &str)> = texts.iter().map(|&text| (text, claim.as_str())).collect();
         let encodings = self.tokenizer.encode_batch_fast(pairs, true).map_err(|error| anyhow!(error))?;
         read_in_batches(&encodings, |batch| {
             let firsts = self.model.forward(batch)?.iter().map(|hidden| hidden.get(0)).collect::<Result<Vec<_>, _>>()?;
-            let logits = self.classifier.forward(&self.pooler.forward(&Tensor::stack(&firsts, 0)?)?.gelu_erf()?)?;
-            let odds = candle_nn::ops::softmax_last_dim(&logits)?.to_vec2::<f32>()?;
+            let summaries = self.pooler.forward(&Tensor::stack(&firsts, 0)?)?.gelu_erf()?;
+            let odds = candle_nn::ops::softmax_last_dim(&self.classifier.forward(&summaries)?)?.to_vec2::<f32>()?;
             let [supports, refutes, neutral] = self.outputs;
-            Ok(odds.iter().map(|row| StanceOdds { supports: row[supports], refutes: row[refutes], neutral: row[neutral] }).collect())
+            let odds = odds.iter().map(|row| StanceOdds { supports: row[supports], refutes: row[refutes], neutral: row[neutral] });
+            Ok(odds.zip(summaries.to_vec2()?).map(|(odds, summary)| Reading { odds, summary }).collect())
         })
     }
+}
+
+/// The model knows few words in capitals, and a claim is no less true for being shouted.
+fn without_shouting(claim: &str) -> String {
+    let count = |test: fn(char) -> bool| claim.chars().filter(|&c| test(c)).count();
+    if count(char::is_uppercase) > 2 * count(char::is_lowercase) { crate::text::capitalise(&claim.to_lowercase()) } else { claim.to_owned() }
 }

@@ -1,0 +1,91 @@
+//! `config.yaml`: reading it, and saving a choice without disturbing the rest.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use serde::Deserialize;
+
+use crate::agents::prompts::Style;
+use crate::models::device::DeviceChoice;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ConfigFile {
+    pub provider: Option<String>,
+    pub base_url: Option<String>,
+    pub model: Option<String>,
+    pub search: Option<Names>,
+    pub device: Option<DeviceChoice>,
+    pub theme: Option<String>,
+    pub offline: bool,
+    pub weights: Option<PathBuf>,
+    pub prompts: Option<Style>,
+    pub mouse: Option<bool>,
+    /// An address or e-mail for Wikipedia, which limits anonymous clients together.
+    pub contact: Option<String>,
+    pub wikipedia_url: Option<String>,
+    /// The similarity under which RoE's Advisor asks again.
+    pub retrieval_threshold: Option<f32>,
+}
+
+/// `a,b` or `[a, b]`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "a name, or a list of names")]
+pub enum Names {
+    Joined(String),
+    Listed(Vec<String>),
+}
+
+impl Names {
+    pub fn joined(&self) -> String {
+        match self {
+            Self::Joined(names) => names.clone(),
+            Self::Listed(names) => names.join(","),
+        }
+    }
+}
+
+fn text(path: &Path) -> Result<String> {
+    match std::fs::read(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(String::new()),
+        bytes => Ok(crate::text::decode(&bytes.with_context(|| format!("could not read {}", path.display()))?)),
+    }
+}
+
+fn parse(text: &str, path: &Path) -> Result<ConfigFile> {
+    let parsed = serde_yaml::from_str::<Option<ConfigFile>>(text).map(Option::unwrap_or_default);
+    parsed.map_err(|error| anyhow!("{} has a mistake: {error}. Correct that line or remove it", path.display()))
+}
+
+impl ConfigFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        parse(&text(path)?, path)
+    }
+}
+
+/// Sets or removes top-level keys. Other lines, comments among them, stay as they are.
+pub fn save(path: &Path, values: &[(&str, Option<&str>)]) -> Result<()> {
+    let mut replaced = false;
+    let stays = |line: &&str| {
+        if !line.starts_with([' ', '-']) {
+            replaced = values.iter().any(|(key, _)| line.split(':').next().is_some_and(|name| name.trim_end() == *key));
+        }
+        !replaced
+    };
+    let mut content: String = text(path)?.lines().filter(stays).flat_map(|line| [line, "\n"]).collect();
+    for (key, value) in values.iter().filter_map(|(key, value)| Some((key, (*value)?))) {
+        content += &format!("{key}: {}", serde_yaml::to_string(value)?);
+    }
+    parse(&content, path)?;
+    let write = || -> Result<()> {
+        // Following a link first keeps a config file that lives among someone's dotfiles linked.
+        let path = path.canonicalize().unwrap_or_else(|_| path.into());
+        let folder = path.parent().context("it has no folder")?;
+        std::fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(content.as_bytes())?;
+        Ok(file.persist(&path).map(drop)?)
+    };
+    write().with_context(|| format!("could not save {}", path.display()))
+}

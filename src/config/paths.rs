@@ -1,0 +1,35 @@
+//! Where crossexam keeps things.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use directories::ProjectDirs;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Paths {
+    pub config: PathBuf,
+    pub data: PathBuf,
+    /// Large files that can be made again. `CROSSEXAM_HOME` does not move it.
+    pub cache: PathBuf,
+}
+
+impl Paths {
+    pub fn find() -> Result<Self> {
+        let home = std::env::var_os("CROSSEXAM_HOME").filter(|home| !home.is_empty()).map(std::path::absolute).transpose()?;
+        match (ProjectDirs::from("", "", "crossexam"), home) {
+            (Some(user), None) => Ok(Self { config: user.config_dir().into(), data: user.data_dir().into(), cache: user.cache_dir().into() }),
+            (user, home) => {
+                let home = home.context("there is no home folder. Set CROSSEXAM_HOME to a folder for your sessions")?;
+                Ok(Self { cache: user.map_or_else(|| home.join("cache"), |user| user.cache_dir().into()), config: home.clone(), data: home })
+            }
+        }
+    }
+
+    pub fn config_file(&self) -> PathBuf {
+        self.config.join("config.yaml")
+    }
+
+    pub fn sessions(&self) -> PathBuf {
+        self.data.join("sessions")
+    }
+}

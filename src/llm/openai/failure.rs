@@ -1,0 +1,106 @@
+//! Sorts a server's failures into those worth another try and those that are not, and words them.
+
+use async_openai::error::OpenAIError;
+use reqwest::{Response, StatusCode};
+use serde_json::Value;
+
+use crate::text::{one_line, shorten};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Remedy {
+    /// Try again, after the server's own delay in seconds if it names one.
+    Wait(Option<f32>),
+    /// The request was refused, perhaps for a field that can be dropped.
+    Reword,
+    Stop,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct Failure {
+    pub cause: String,
+    pub advice: &'static str,
+    pub remedy: Remedy,
+}
+
+const TRY_LATER: &str = "Check the server's log, or try again later";
+pub const CHECK_ADDRESS: &str = "Check that the server is running, and that --base-url is its address (most end in /v1)";
+
+impl Failure {
+    pub fn passing(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), advice: TRY_LATER, remedy: Remedy::Wait(None) }
+    }
+
+    pub fn unreadable(cause: &str) -> Self {
+        Self { cause: format!("sent a reply that {cause}"), advice: "Try again, or choose a more capable --model", remedy: Remedy::Wait(Some(0.0)) }
+    }
+
+    pub async fn from_response(response: Response) -> Self {
+        let status = response.status();
+        let delay = response.headers().get("retry-after").and_then(|value| retry_after(value.to_str().ok()?));
+        let body = response.text().await.unwrap_or_default();
+        let said = serde_json::from_str(&body).map_or_else(|_| if body.trim_start().starts_with('<') { "a web page".into() } else { body.clone() }, |json| message(&json));
+        let mentions = |words: &[&str]| words.iter().any(|word| body.to_lowercase().contains(word));
+        let out_of_credit = mentions(&["insufficient_quota", "credit_balance_exhausted", "usage_limit_exceeded", "spend_limit_exceeded"]);
+        let (what, advice, remedy) = match status.as_u16() {
+            code if code == 402 || out_of_credit => ("says that the account is out of credit", "Add credit, or use another --provider", Remedy::Stop),
+            401 | 403 => ("refused the key", "Check the key in {key}", Remedy::Stop),
+            404 | 405 => ("has no such address or model", "Check --model, and that --base-url is right (most end in /v1)", Remedy::Stop),
+            400 | 413 if mentions(&["context_length", "context length", "context_size", "context size"]) => {
+                ("cannot fit the prompt in its context", "Give the server a longer context, or set `prompts: compact` in config.yaml", Remedy::Stop)
+            }
+            400 | 422 => ("refused the request", "Check --model and --provider", Remedy::Reword),
+            429 => ("is limiting requests", "Wait a while and try again", Remedy::Wait(delay)),
+            408 | 500.. => ("failed", TRY_LATER, Remedy::Wait(delay)),
+            _ if status == StatusCode::OK => ("did not send a stream", CHECK_ADDRESS, Remedy::Stop),
+            _ => ("gave an unexpected answer", CHECK_ADDRESS, Remedy::Stop),
+        };
+        let said = one_line(&said);
+        let detail = if said.is_empty() { String::new() } else { format!(": {said}") };
+        Self { cause: format!("{what} (HTTP {}{detail})", status.as_u16()), advice, remedy }
+    }
+
+    /// `key` is hidden before the text is shortened, or a part of it could be left.
+    pub fn describe(&self, host: &str, key: &str) -> String {
+        let cause = if key.is_empty() { self.cause.clone() } else { self.cause.replace(key, "[key]") };
+        format!("{host} {}", shorten(&cause, 300))
+    }
+}
+
+impl From<reqwest::Error> for Failure {
+    fn from(error: reqwest::Error) -> Self {
+        let root = anyhow::Chain::new(&error).last().map(ToString::to_string).unwrap_or_default();
+        if error.is_connect() {
+            Self { cause: format!("could not be reached ({root})"), advice: CHECK_ADDRESS, remedy: Remedy::Stop }
+        } else if error.is_timeout() {
+            Self::passing("stopped answering")
+        } else {
+            Self::passing(format!("broke off ({root})"))
+        }
+    }
+}
+
+impl From<OpenAIError> for Failure {
+    fn from(error: OpenAIError) -> Self {
+        match error {
+            OpenAIError::Boxed(inner) => inner.downcast().map_or_else(|other| Self::passing(format!("failed ({other})")), |failure| *failure),
+            OpenAIError::JSONDeserialize(..) => Self::passing("sent a part of its reply that is not JSON"),
+            _ => Self::passing("broke off or stalled in the middle of its reply"),
+        }
+    }
+}
+
+/// The message of an error body, in any of the shapes that servers use.
+pub fn message(body: &Value) -> String {
+    match body {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.first().map(message).unwrap_or_default(),
+        _ => ["error", "message", "detail"].iter().find_map(|field| body.get(field)).map(message).unwrap_or_default(),
+    }
+}
+
+/// `Retry-After` is a number of seconds or a date.
+fn retry_after(value: &str) -> Option<f32> {
+    let until_date = || Some(jiff::fmt::rfc2822::parse(value).ok()?.timestamp().duration_since(jiff::Timestamp::now()).as_secs_f32());
+    value.trim().parse().ok().or_else(until_date).filter(|seconds: &f32| seconds.is_finite()).map(|seconds| seconds.max(0.0))
+}

@@ -1,0 +1,102 @@
+//! The recorded facts of a check, one to a line of its file.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Document, Evidence, Judgement, Label, Observation, Opinion, Retrieval, Speech, Step, Verdict};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    pub text: String,
+    pub url: Option<String>,
+    pub date: Option<String>,
+    pub speaker: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolInfo {
+    pub name: String,
+    pub title: String,
+    /// A cue is a hint from wording or reputation. It is shown apart from what the evidence says.
+    pub cue: bool,
+}
+
+/// What a check ran with. It never holds a key.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub provider: String,
+    pub model: String,
+    /// The host that prompts went to, if any.
+    pub host: Option<String>,
+    pub search: Vec<String>,
+    pub device: String,
+    pub tools: Vec<ToolInfo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Evidence(Evidence),
+    Political(bool),
+    Observation(Observation),
+    Speech(Speech),
+    Opinion(Opinion),
+    Retrieval(Retrieval),
+    Judgement(Judgement),
+    Verdict(Verdict),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "how", rename_all = "snake_case")]
+pub enum Ending {
+    /// The label is repeated here so that a list of sessions reads only each file's end.
+    Finished { label: Label },
+    Failed { reason: String },
+    Cancelled,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Happening {
+    CheckStarted { claim: Claim, setup: Setup },
+    /// What the user supplied, so that the claim can be checked afresh.
+    EvidenceBrought { documents: Vec<Document> },
+    StepStarted { step: Step, attempt: u32 },
+    Prompted { step: Step, system: String, user: String, lead: String },
+    TextAdded { step: Step, attempt: u32, text: String },
+    /// A call failed. `attempt` begins after `seconds`, and replaces the step's text so far.
+    StepRetried { step: Step, attempt: u32, reason: String, seconds: f32 },
+    CallFinished { step: Step, read: usize, written: usize },
+    StepFinished { step: Step, outcome: Outcome },
+    StepSkipped { step: Step, reason: String },
+    StepFailed { step: Step, reason: String },
+    Warned { text: String },
+    CheckEnded { ending: Ending },
+    /// A kind that a later version added.
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    /// Milliseconds since the check began.
+    pub t: u64,
+    #[serde(flatten)]
+    pub what: Happening,
+}
+
+impl Event {
+    pub fn step(&self) -> Option<Step> {
+        use Happening::*;
+        match self.what {
+            StepStarted { step, .. }
+            | Prompted { step, .. }
+            | TextAdded { step, .. }
+            | StepRetried { step, .. }
+            | CallFinished { step, .. }
+            | StepFinished { step, .. }
+            | StepSkipped { step, .. }
+            | StepFailed { step, .. } => Some(step),
+            CheckStarted { .. } | EvidenceBrought { .. } | Warned { .. } | CheckEnded { .. } | Unknown => None,
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The session file: a versioned header line, then one event a line.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Claim, Ending, Event, Happening};
+
+const FORMAT: &str = "crossexam-session";
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+    #[serde(default)]
+    created: Timestamp,
+    #[serde(default)]
+    app: String,
+}
+
+impl Header {
+    fn parse(line: &[u8]) -> Result<Self> {
+        let header = serde_json::from_slice(line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line)).ok();
+        let header: Self = header.filter(|header: &Self| header.format == FORMAT).context("it is not a crossexam session. `crossexam sessions` lists yours")?;
+        ensure!(header.version <= VERSION, "it is in session format {}, and this crossexam reads up to format {VERSION}. Upgrade crossexam", header.version);
+        Ok(header)
+    }
+}
+
+pub struct Writer {
+    file: File,
+    pub path: PathBuf,
+}
+
+impl Writer {
+    /// Names sort by time, so a list can show the newest without opening the rest.
+    pub fn create(folder: &Path, claim: &Claim, created: Timestamp) -> io::Result<Self> {
+        let (mut folders, mut options) = (fs::DirBuilder::new(), File::options());
+        #[cfg(unix)]
+        {
+            std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        }
+        folders.recursive(true).create(folder)?;
+        let words = claim.text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| (1..20).contains(&word.len()));
+        let stem = words.take(4).fold(created.strftime("%Y%m%d-%H%M%S").to_string(), |stem, word| format!("{stem}-{}", word.to_lowercase()));
+        let (mut path, mut copy) = (folder.join(format!("{stem}.jsonl")), 1);
+        let file = loop {
+            match options.append(true).create_new(true).open(&path) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => copy += 1,
+                opened => break opened?,
+            }
+            path = folder.join(format!("{stem}-{copy}.jsonl"));
+        };
+        let mut writer = Self { file, path };
+        writer.write_line(&Header { format: FORMAT.into(), version: VERSION, created, app: env!("CARGO_PKG_VERSION").into() })?;
+        Ok(writer)
+    }
+
+    pub fn append(&mut self, event: &Event) -> io::Result<()> {
+        self.write_line(event)?;
+        if matches!(event.what, Happening::CheckEnded { .. }) { self.file.sync_data() } else { Ok(()) }
+    }
+
+    /// One unbuffered write a line, so that a killed process loses at most the line in hand.
+    fn write_line(&mut self, value: &impl Serialize) -> io::Result<()> {
+        let mut line = serde_json::to_vec(value)?;
+        line.push(b'\n');
+        self.file.write_all(&line)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Recording {
+    pub events: Vec<Event>,
+}
+
+impl Recording {
+    pub fn read(path: &Path) -> Result<Self> {
+        let read = || Self::parse(&fs::read(path)?);
+        read().with_context(|| format!("could not open {}", path.display()))
+    }
+
+    /// A line that cannot be read costs only that line, and leaves a warning.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+        Header::parse(lines.next().unwrap_or_default())?;
+        let mut damaged = 0;
+        let mut events: Vec<Event> = lines.filter_map(|line| serde_json::from_slice(line).inspect_err(|_| damaged += 1).ok()).collect();
+        ensure!(events.iter().any(|event| matches!(event.what, Happening::CheckStarted { .. })), "it holds no claim: the line that starts the check is missing or damaged");
+        // A replay searches the times, so they must never run backwards.
+        let mut t = 0;
+        for event in &mut events {
+            t = event.t.max(t);
+            event.t = t;
+        }
+        if damaged > 0 {
+            let text = format!("The session file has damaged lines ({damaged}), which were left out.");
+            events.push(Event { t, what: Happening::Warned { text } });
+        }
+        if !events.iter().any(|event| matches!(event.what, Happening::CheckEnded { .. })) {
+            let reason = "This recording is incomplete: the check was interrupted, or is still running.".into();
+            events.push(Event { t, what: Happening::CheckEnded { ending: Ending::Failed { reason } } });
+        }
+        Ok(Self { events })
+    }
+}
+
+/// What a list shows of a session.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub created: Timestamp,
+    pub claim: String,
+    /// `None` if the check was interrupted.
+    pub ending: Option<Ending>,
+}
+
+impl Summary {
+    /// Reads only the first two lines and the last.
+    pub fn read(source: impl Read + Seek) -> Result<Self> {
+        const TAIL: u64 = 4096;
+        let mut reader = BufReader::new(source);
+        let (mut header, mut first, mut tail) = (Vec::new(), Vec::new(), Vec::new());
+        reader.read_until(b'\n', &mut header)?;
+        let created = Header::parse(&header)?.created;
+        reader.read_until(b'\n', &mut first)?;
+        let Ok(Event { what: Happening::CheckStarted { claim, .. }, .. }) = serde_json::from_slice(&first) else {
+            anyhow::bail!("it holds no claim");
+        };
+        let length = reader.seek(SeekFrom::End(0))?;
+        reader.seek(SeekFrom::Start(length.saturating_sub(TAIL)))?;
+        reader.read_to_end(&mut tail)?;
+        let ending = match tail.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().map(serde_json::from_slice) {
+            Some(Ok(Event { what: Happening::CheckEnded { ending }, .. })) => Some(ending),
+            _ => None,
+        };
+        Ok(Self { created, claim: claim.text, ending })
+    }
+
+    pub fn result(&self) -> &'static str {
+        match &self.ending {
+            Some(Ending::Finished { label }) => label.name(),
+            Some(Ending::Failed { .. }) => "failed",
+            Some(Ending::Cancelled) => "cancelled",
+            None => "incomplete",
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Events in, state out. The fold reads no clock, file or network.
+
+use std::collections::BTreeMap;
+
+use super::*;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Status {
+    #[default]
+    Running,
+    /// `until` is on the events' clock.
+    Waiting { reason: String, until: u64 },
+    Done(Outcome),
+    Skipped(String),
+    Failed(String),
+    /// The check ended while this step was running.
+    Stopped,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StepState {
+    pub status: Status,
+    /// Text streamed so far in the current attempt.
+    pub draft: String,
+    attempt: u32,
+}
+
+impl StepState {
+    pub fn is_active(&self) -> bool {
+        matches!(self.status, Status::Running | Status::Waiting { .. })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Check {
+    pub claim: Claim,
+    pub setup: Setup,
+    pub steps: BTreeMap<Step, StepState>,
+    pub warnings: Vec<String>,
+    pub ending: Option<Ending>,
+    /// The time of the latest event, in milliseconds.
+    pub elapsed: u64,
+    pub tokens_read: usize,
+    pub tokens_written: usize,
+}
+
+/// A method that gives a step's outcome if the step is done and the outcome is of that kind.
+macro_rules! outcome {
+    ($check:ident, $step:expr, $kind:ident) => {
+        match $check.status($step) {
+            Some(Status::Done(Outcome::$kind(found))) => Some(found),
+            _ => None,
+        }
+    };
+}
+
+impl Check {
+    pub fn fold<'a>(events: impl IntoIterator<Item = &'a Event>) -> Self {
+        let mut check = Self::default();
+        events.into_iter().for_each(|event| check.apply(event));
+        check
+    }
+
+    /// The steps up to `last`, and nothing that would give away what follows.
+    pub fn fold_through(events: &[Event], last: Step) -> Self {
+        let mut check = Self::fold(events.iter().filter(|event| event.step().is_none_or(|step| step <= last)));
+        if last != Step::Verdict && matches!(check.ending, Some(Ending::Finished { .. })) {
+            check.ending = None;
+        }
+        check
+    }
+
+    pub fn apply(&mut self, event: &Event) {
+        self.elapsed = self.elapsed.max(event.t);
+        match &event.what {
+            Happening::CheckStarted { claim, setup } => (self.claim, self.setup) = (claim.clone(), setup.clone()),
+            Happening::StepStarted { step, attempt } => {
+                self.steps.insert(*step, StepState { attempt: *attempt, ..StepState::default() });
+            }
+            Happening::TextAdded { step, attempt, text } => {
+                let state = self.steps.entry(*step).or_default();
+                if state.is_active() && *attempt >= state.attempt {
+                    state.draft.push_str(text);
+                    state.status = Status::Running;
+                }
+            }
+            Happening::StepRetried { step, attempt, reason, seconds } => {
+                let status = Status::Waiting { reason: reason.clone(), until: event.t.saturating_add((seconds * 1000.0) as u64) };
+                self.steps.insert(*step, StepState { status, draft: String::new(), attempt: *attempt });
+            }
+            Happening::CallFinished { read, written, .. } => {
+                self.tokens_read = self.tokens_read.saturating_add(*read);
+                self.tokens_written = self.tokens_written.saturating_add(*written);
+            }
+            Happening::StepFinished { step, outcome } => self.settle(*step, Status::Done(outcome.clone())),
+            Happening::StepSkipped { step, reason } => self.settle(*step, Status::Skipped(reason.clone())),
+            Happening::StepFailed { step, reason } => self.settle(*step, Status::Failed(reason.clone())),
+            Happening::Warned { text } => self.warnings.push(text.clone()),
+            Happening::CheckEnded { ending } => {
+                self.ending = Some(ending.clone());
+                self.steps.values_mut().filter(|state| state.is_active()).for_each(|state| state.status = Status::Stopped);
+            }
+            Happening::EvidenceBrought { .. } | Happening::Prompted { .. } | Happening::Unknown => {}
+        }
+    }
+
+    fn settle(&mut self, step: Step, status: Status) {
+        self.steps.entry(step).or_default().status = status;
+    }
+
+    pub fn status(&self, step: Step) -> Option<&Status> {
+        self.steps.get(&step).map(|state| &state.status)
+    }
+
+    pub fn evidence(&self) -> Option<&Evidence> {
+        outcome!(self, Step::Evidence, Evidence)
+    }
+
+    pub fn passages(&self) -> &[Passage] {
+        self.evidence().map_or(&[], |evidence| &evidence.passages)
+    }
+
+    pub fn is_political(&self) -> Option<bool> {
+        outcome!(self, Step::Political, Political).copied()
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = (Step, &ToolInfo)> {
+        (0..=u8::MAX).map(Step::Tool).zip(&self.setup.tools)
+    }
+
+    pub fn observation(&self, step: Step) -> Option<&Observation> {
+        outcome!(self, step, Observation)
+    }
+
+    pub fn speech(&self, step: Step) -> Option<&Speech> {
+        outcome!(self, step, Speech)
+    }
+
+    /// Finished turns, in the order of the debate.
+    pub fn turns(&self) -> impl Iterator<Item = (Stage, Side, &Speech)> {
+        self.steps.keys().filter_map(|&step| match step {
+            Step::Turn(stage, side) => Some((stage, side, self.speech(step)?)),
+            _ => None,
+        })
+    }
+
+    pub fn opinion(&self, step: Step) -> Option<&Opinion> {
+        match step {
+            Step::Judger => self.judgement().map(|judgement| &judgement.opinion),
+            _ => outcome!(self, step, Opinion),
+        }
+    }
+
+    /// The first of the intuitive analyses whose label has a majority, and how many share it.
+    pub fn intuition(&self) -> Option<(&Opinion, usize)> {
+        let analyses = || Step::INTUITIVE.into_iter().filter_map(|step| self.opinion(step));
+        let votes = |opinion: &Opinion| analyses().filter(|other| other.label == opinion.label).count();
+        analyses().map(|opinion| (opinion, votes(opinion))).find(|(_, votes)| *votes * 2 > Step::INTUITIVE.len())
+    }
+
+    pub fn retrieval(&self) -> Option<&Retrieval> {
+        outcome!(self, Step::Advisor, Retrieval)
+    }
+
+    pub fn judgement(&self) -> Option<&Judgement> {
+        outcome!(self, Step::Judger, Judgement)
+    }
+
+    pub fn verdict(&self) -> Option<&Verdict> {
+        outcome!(self, Step::Verdict, Verdict)
+    }
+
+    pub fn title(&self, step: Step) -> String {
+        match step {
+            Step::Evidence => "Evidence".into(),
+            Step::Political => "Political check".into(),
+            Step::Tool(index) => self.setup.tools.get(usize::from(index)).map_or("Tool".into(), |tool| format!("{} tool", tool.title)),
+            Step::Turn(stage, side) => format!("{}'s {}", side.title(), stage.title().to_lowercase()),
+            Step::Intuitive(index) => format!("Intuitive analysis {}", usize::from(index) + 1),
+            Step::Informed => "Informed analysis".into(),
+            Step::Advisor => "Advisor".into(),
+            Step::Synthesis => "Synthesis".into(),
+            Step::Checklist => "FactAgent's checklist".into(),
+            Step::Judger => "RoE's Judger".into(),
+            Step::Verdict => "Verdict".into(),
+        }
+    }
+}

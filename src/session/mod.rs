@@ -1,0 +1,17 @@
+//! What happened in a check: events, the fold that turns them into a state, and their file.
+//!
+//! Nothing here knows about models or screens, which is why a replay needs neither.
+
+mod event;
+mod file;
+mod findings;
+mod fold;
+mod step;
+#[cfg(test)]
+mod tests;
+
+pub use event::{Claim, Ending, Event, Happening, Outcome, Setup, ToolInfo};
+pub use file::{Recording, Summary, Writer};
+pub use findings::*;
+pub use fold::{Check, Status, StepState};
+pub use step::{Side, Stage, Step};
