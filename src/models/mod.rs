@@ -8,30 +8,54 @@ mod encoder;
 mod entailment;
 pub mod hub;
 mod layers;
+mod memo;
 
 use anyhow::Result;
 use candle_core::Device;
+use serde::{Deserialize, Serialize};
 
 use crate::progress::Reporter;
+use crate::session::StanceOdds;
 
 pub use encoder::{Encoder, similarity};
 pub use entailment::{Entailment, Reading};
+pub use memo::Memo;
+
+/// Repositories on the hub, or local folders.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReaderNames {
+    pub encoder: String,
+    pub entailment: String,
+}
 
 /// The two models that read text without writing any.
 pub struct Readers {
+    pub names: ReaderNames,
     pub encoder: Encoder,
     pub entailment: Entailment,
+    memo: Memo,
 }
 
 impl Readers {
-    pub async fn load(encoder: &str, entailment: &str, hub: &hub::Hub, device: &Device, progress: &Reporter) -> Result<Self> {
-        let folders = (hub.folder(encoder, progress).await?, hub.folder(entailment, progress).await?);
+    pub async fn load(names: &ReaderNames, memo: Memo, hub: &hub::Hub, device: &Device, progress: &Reporter) -> Result<Self> {
+        let folders = (hub.folder(&names.encoder, progress).await?, hub.folder(&names.entailment, progress).await?);
         progress.working("Loading the encoder and the entailment model");
-        let device = device.clone();
+        let (names, device) = (names.clone(), device.clone());
         let load = move || {
             let (encoder, entailment) = rayon::join(|| Encoder::load(&folders.0, &device), || Entailment::load(&folders.1, &device));
-            Ok(Self { encoder: encoder?, entailment: entailment? })
+            Ok(Self { names, encoder: encoder?, entailment: entailment?, memo })
         };
         tokio::task::spawn_blocking(load).await?
+    }
+
+    pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        self.memo.vectors(&self.names.encoder, texts, |texts| self.encoder.embed(texts))
+    }
+
+    pub fn read(&self, texts: &[&str], claim: &str) -> Result<Vec<Reading>> {
+        let pack = |Reading { odds, summary }| [vec![odds.supports, odds.refutes, odds.neutral], summary].concat();
+        let unpack = |row: Vec<f32>| Reading { odds: StanceOdds { supports: row[0], refutes: row[1], neutral: row[2] }, summary: row[3..].to_vec() };
+        let compute = |texts: &[&str]| Ok(self.entailment.read(texts, claim)?.into_iter().map(pack).collect());
+        Ok(self.memo.vectors(&format!("{}\n{claim}", self.names.entailment), texts, compute)?.into_iter().map(unpack).collect())
     }
 }

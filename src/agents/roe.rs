@@ -1,0 +1,114 @@
+//! RoE at check time: two opposed analyses, the experiences that bear on them, and a scorecard.
+
+use anyhow::{Context, Result};
+use futures_util::future::try_join_all;
+use serde_json::json;
+
+use super::prompts::Prompts;
+use super::{Ask, chosen, opinion};
+use crate::llm::Reply;
+use crate::session::{Check, Experience, Judgement, Label, Opinion, Rating, Retrieval, Step};
+
+/// docs/architecture.md says how this was set for the default encoder.
+pub const RETRIEVAL_THRESHOLD: f32 = 0.3;
+
+pub async fn intuitive(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
+    opinion(ask.aloud(prompts.request(&prompts.tasks.intuitive, check, json!({}))?).await?)
+}
+
+fn intuition(check: &Check) -> Result<&Opinion> {
+    check.intuition().map(|(opinion, _)| opinion).context("the intuitive analyses gave no majority")
+}
+
+fn analyses(check: &Check) -> Result<[&Opinion; 2]> {
+    Ok([intuition(check)?, check.opinion(Step::Informed).context("the informed analysis is missing")?])
+}
+
+/// The best case for the label that intuition did not choose.
+pub async fn informed(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
+    let label = Label::from_truth(intuition(check)?.label != Label::True);
+    let mut request = prompts.request(&prompts.tasks.informed, check, json!({ "label": label }))?;
+    request.choices.retain(|choice| choice.name == label.name());
+    opinion(ask.aloud(request).await?)
+}
+
+/// Asks what the analyses disagree on, and asks once more if the bank has nothing close to that.
+pub async fn advise<Found>(prompts: &Prompts, check: &Check, ask: &dyn Ask, threshold: f32, search: impl Fn(String) -> Found) -> Result<Retrieval>
+where
+    Found: Future<Output = Result<Vec<Experience>>>,
+{
+    let analyses = analyses(check)?;
+    let best = |experiences: &[Experience]| experiences.first().map_or(-1.0, |experience| experience.similarity);
+    let mut retrieval = Retrieval { queries: Vec::new(), experiences: Vec::new(), close: false };
+    while !retrieval.close && retrieval.queries.len() < 2 {
+        let values = json!({ "analyses": analyses, "first_query": retrieval.queries.first() });
+        let query = ask.quietly(prompts.request(&prompts.tasks.advisor, check, values)?).await?.text;
+        let found = search(query.clone()).await?;
+        if best(&found) > best(&retrieval.experiences) {
+            retrieval.experiences = found;
+        }
+        retrieval.queries.push(query);
+        retrieval.close = best(&retrieval.experiences) >= threshold;
+    }
+    Ok(retrieval)
+}
+
+pub async fn judge(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Judgement> {
+    let [first, second] = analyses(check)?;
+    let experiences = &check.retrieval().context("no experiences were retrieved")?.experiences;
+    let (intuitive, informed) = tokio::try_join!(rate(prompts, check, first, experiences, ask), rate(prompts, check, second, experiences, ask))?;
+    let opinion = if informed_wins(&intuitive, &informed) { second } else { first }.clone();
+    Ok(Judgement { intuitive, informed, opinion })
+}
+
+/// An analysis that contradicts its own label loses whatever it scores. A tie stays with the majority.
+fn informed_wins(intuitive: &Rating, informed: &Rating) -> bool {
+    (informed.consistent, informed.total()) > (intuitive.consistent, intuitive.total())
+}
+
+async fn rate(prompts: &Prompts, check: &Check, analysis: &Opinion, experiences: &[Experience], ask: &dyn Ask) -> Result<Rating> {
+    let score_by = async |experience: &Experience| {
+        let request = prompts.request(&prompts.tasks.score, check, json!({ "analysis": analysis, "experience": experience }))?;
+        let points: Vec<f32> = request.choices.iter().filter_map(|choice| choice.name.parse().ok()).collect();
+        let reply = ask.quietly(request).await?;
+        anyhow::Ok((score(&reply, &points)?, reply.text))
+    };
+    let conclusion = async {
+        let request = prompts.request(&prompts.tasks.consistency, check, json!({ "reasoning": analysis.text }))?;
+        opinion(ask.quietly(request).await?)
+    };
+    let (scored, conclusion) = tokio::try_join!(try_join_all(experiences.iter().map(score_by)), conclusion)?;
+    let (scores, reasons) = scored.into_iter().unzip();
+    Ok(Rating { label: analysis.label, scores, reasons, consistent: conclusion.label == analysis.label })
+}
+
+/// The expected score where the model shows its odds, which is steadier than a small model's pick.
+fn score(reply: &Reply, points: &[f32]) -> Result<u8> {
+    if reply.odds.is_empty() {
+        return Ok(chosen(reply)?.parse()?);
+    }
+    Ok(reply.odds.iter().zip(points).map(|(odds, points)| odds * points).sum::<f32>().round().clamp(1.0, 10.0) as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rating(scores: &[u8], consistent: bool) -> Rating {
+        Rating { label: Label::True, scores: scores.to_vec(), reasons: Vec::new(), consistent }
+    }
+
+    #[test]
+    fn consistency_comes_before_the_total_and_a_tie_stays_with_intuition() {
+        assert!(informed_wins(&rating(&[9, 9], false), &rating(&[2, 2], true)));
+        assert!(informed_wins(&rating(&[4, 4], true), &rating(&[4, 5], true)));
+        assert!(!informed_wins(&rating(&[4, 5], true), &rating(&[5, 4], true)));
+    }
+
+    #[test]
+    fn a_score_is_the_expectation_where_there_are_odds() {
+        let reply = Reply { choice: Some("10".into()), ..Reply::default() };
+        assert_eq!(score(&reply, &[10.0, 1.0]).unwrap(), 10);
+        assert_eq!(score(&Reply { odds: vec![0.6, 0.4], ..reply }, &[10.0, 1.0]).unwrap(), 6);
+    }
+}

@@ -1,0 +1,140 @@
+//! The debate graph: each text's features, and which nodes hear which.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::evidence::citations::{cited, without_footnotes};
+use crate::evidence::keywords::{coverage, stems};
+use crate::models::{Readers, Reading, similarity};
+use crate::session::{Check, Document, Node, Step};
+use crate::text::sentences;
+
+pub const MEASURES: usize = 8;
+const MAX_SENTENCES: usize = 8;
+
+/// One node's words.
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub node: Node,
+    pub document: Document,
+}
+
+impl Text {
+    pub fn new(node: Node, text: &str) -> Self {
+        Self { node, document: Document { text: text.into(), ..Document::default() } }
+    }
+
+    /// Every node of a check but its claim.
+    pub fn all_of(check: &Check) -> Vec<Self> {
+        let passages = check.passages().iter().map(|passage| Self { node: Node::Passage(passage.id), document: passage.source.clone() });
+        let turns = check.turns().map(|(stage, side, speech)| Self::new(Node::Turn(stage, side), &speech.text));
+        passages.chain(turns).chain(check.speech(Step::Synthesis).map(|report| Self::new(Node::Report, &report.text))).collect()
+    }
+
+    fn as_read(&self) -> String {
+        if matches!(self.node, Node::Passage(_)) { self.document.titled() } else { without_footnotes(&self.document.text) }
+    }
+}
+
+#[derive(Debug)]
+pub struct Sentence {
+    pub range: Range<usize>,
+    pub embedding: Vec<f32>,
+    /// Its similarity to the claim.
+    pub closeness: f32,
+}
+
+/// All that the network sees of a text. It is already relative to the claim, so training can move it between graphs.
+#[derive(Debug)]
+pub struct Features {
+    pub embedding: Vec<f32>,
+    /// The entailment model's summary; empty for the claim itself.
+    pub reading: Vec<f32>,
+    pub measures: [f32; MEASURES],
+    pub sentences: Vec<Sentence>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Vertex {
+    pub node: Node,
+    pub cites: Vec<usize>,
+    pub features: Arc<Features>,
+}
+
+impl Vertex {
+    pub fn claim(claim: &str, readers: &Readers) -> Result<Self> {
+        let embedding = readers.embed(&[claim])?.concat();
+        let sentences = vec![Sentence { range: 0..claim.len(), embedding: embedding.clone(), closeness: 1.0 }];
+        Ok(Self { node: Node::Claim, cites: Vec::new(), features: Arc::new(Features { embedding, reading: Vec::new(), measures: [0.0; MEASURES], sentences }) })
+    }
+
+    pub fn read(claim: &str, texts: &[Text], readers: &Readers) -> Result<Vec<Self>> {
+        let wholes: Vec<String> = texts.iter().map(Text::as_read).collect();
+        let wholes: Vec<&str> = wholes.iter().map(String::as_str).collect();
+        let ranges: Vec<Vec<Range<usize>>> = texts.iter().map(|text| sentence_ranges(&text.document.text)).collect();
+        let pieces = texts.iter().zip(&ranges).flat_map(|(text, ranges)| ranges.iter().map(|range| &text.document.text[range.clone()]));
+        let mut embeddings = readers.embed(&[claim].into_iter().chain(wholes.iter().copied()).chain(pieces).collect::<Vec<_>>())?;
+        let mut of_sentences = embeddings.split_off(1 + texts.len()).into_iter();
+        let of_claim = embeddings.remove(0);
+        let readings = readers.read(&wholes, claim)?;
+        let build = |(((text, ranges), embedding), reading): (((&Text, Vec<Range<usize>>), Vec<f32>), Reading)| {
+            let sentence = |(range, embedding): (_, Vec<f32>)| Sentence { range, closeness: similarity(&of_claim, &embedding), embedding };
+            let sentences = ranges.into_iter().zip(of_sentences.by_ref()).map(sentence).collect();
+            let measures = measure(claim, &text.as_read(), &reading, similarity(&of_claim, &embedding));
+            let cites = if matches!(text.node, Node::Passage(_)) { Vec::new() } else { cited(&text.document.text) };
+            Self { node: text.node, cites, features: Arc::new(Features { embedding, reading: reading.summary, measures, sentences }) }
+        };
+        Ok(texts.iter().zip(ranges).zip(embeddings).zip(readings).map(build).collect())
+    }
+
+    /// Whether an edge runs from `other` to this node. The claim hears only itself, so it stays the question.
+    pub fn hears(&self, other: &Self) -> bool {
+        match (self.node, other.node) {
+            (own, theirs) if own == theirs => true,
+            (Node::Claim, _) => false,
+            (_, Node::Claim) | (Node::Report, Node::Turn(..)) => true,
+            (Node::Passage(id), _) => other.cites.contains(&id),
+            (_, Node::Passage(id)) => self.cites.contains(&id),
+            (Node::Turn(stage, _), Node::Turn(earlier, _)) => (stage as usize).checked_sub(earlier as usize).is_some_and(|gap| gap <= 1),
+            (_, Node::Report) => false,
+        }
+    }
+}
+
+/// At least one range, and at most `MAX_SENTENCES`: the last takes in the rest.
+fn sentence_ranges(text: &str) -> Vec<Range<usize>> {
+    let mut ranges = sentences(text);
+    let end = ranges.last().map_or(0, |last| last.end);
+    ranges.truncate(MAX_SENTENCES);
+    let start = ranges.pop().map_or(0, |last| last.start);
+    ranges.push(start..end);
+    ranges
+}
+
+fn measure(claim: &str, text: &str, reading: &Reading, similarity: f32) -> [f32; MEASURES] {
+    let (claim, text, odds) = (stems(claim), stems(text), reading.odds);
+    // Log ratios keep the differences among near-certain readings, which probabilities flatten.
+    let ratio = |a: f32, b: f32| ((a + 1e-4) / (b + 1e-4)).ln() / 5.0;
+    let (lean, bearing) = (ratio(odds.supports, odds.refutes), ratio(odds.supports + odds.refutes, odds.neutral));
+    [odds.supports, odds.refutes, lean, bearing, similarity * 2.0 - 1.0, lean * similarity, coverage(&claim, &text), coverage(&text, &claim)]
+}
+
+/// The claim's vertex comes first.
+#[derive(Clone, Debug)]
+pub struct Graph(pub Vec<Vertex>);
+
+impl Graph {
+    pub fn read(claim: &str, texts: &[Text], readers: &Readers) -> Result<Self> {
+        Ok(Self([vec![Vertex::claim(claim, readers)?], Vertex::read(claim, texts, readers)?].concat()))
+    }
+
+    pub fn has_evidence(&self) -> bool {
+        self.0.iter().any(|vertex| matches!(vertex.node, Node::Passage(_)))
+    }
+
+    pub fn without(&self, node: Node) -> Self {
+        Self(self.0.iter().filter(|vertex| vertex.node != node).cloned().collect())
+    }
+}

@@ -1,0 +1,80 @@
+//! The weights file: safetensors, with a card that says what the weights need and how to read their odds.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use candle_core::{Device, Tensor, safetensors};
+use serde::{Deserialize, Serialize};
+
+use super::calibration::Calibration;
+use super::network::{Network, Sizes};
+use crate::bundled;
+use crate::models::ReaderNames;
+
+const VERSION: u32 = 1;
+/// The tensor whose bytes are the card, as JSON.
+const CARD: &str = "card";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Card {
+    version: u32,
+    pub readers: ReaderNames,
+    pub sizes: Sizes,
+    pub calibration: Calibration,
+    /// How many labelled claims the weights learned from.
+    pub claims: usize,
+}
+
+pub struct Weights {
+    pub card: Card,
+    tensors: HashMap<String, Tensor>,
+}
+
+impl Weights {
+    pub fn new(readers: ReaderNames, sizes: Sizes, calibration: Calibration, claims: usize, tensors: HashMap<String, Tensor>) -> Self {
+        Self { card: Card { version: VERSION, readers, sizes, calibration, claims }, tensors }
+    }
+
+    /// The file at `path`, or else the shipped weights.
+    pub fn open(path: Option<&Path>, config_folder: &Path) -> Result<Self> {
+        let Some(path) = path else {
+            return Self::parse(&bundled::bytes(config_folder, "assets/analysis.safetensors")?).context("could not read assets/analysis.safetensors");
+        };
+        let read = || Self::parse(&std::fs::read(path)?);
+        read().with_context(|| format!("could not read the weights {}. Leave out --weights to use the shipped ones", path.display()))
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        const FOREIGN: &str = "this is not a file from `crossexam train`";
+        let mut tensors = safetensors::load_buffer(bytes, &Device::Cpu).ok().context(FOREIGN)?;
+        let card: serde_json::Value = serde_json::from_slice(&tensors.remove(CARD).context(FOREIGN)?.to_vec1()?)?;
+        let version = card["version"].as_u64().context(FOREIGN)?;
+        ensure!(version <= u64::from(VERSION), "they are in weights format {version}, and this crossexam reads up to format {VERSION}. Upgrade crossexam");
+        let card: Card = serde_json::from_value(card)?;
+        ensure!(card.sizes.heads > 0 && card.claims > 0, FOREIGN);
+        Ok(Self { card, tensors })
+    }
+
+    /// Replaces `path` only once the new file is whole.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let write = || -> Result<()> {
+            let mut tensors = self.tensors.clone();
+            tensors.insert(CARD.into(), Tensor::new(serde_json::to_vec(&self.card)?, &Device::Cpu)?);
+            let mut file = tempfile::NamedTempFile::new_in(std::path::absolute(path)?.parent().context("it has no folder")?)?;
+            safetensors::save(&tensors, file.path())?;
+            file.flush()?;
+            Ok(file.persist(path).map(drop)?)
+        };
+        write().with_context(|| format!("could not save {}", path.display()))
+    }
+
+    pub fn network(&self, device: &Device) -> Result<Network> {
+        let mut source = |name: &str, shape: &[usize], _| match self.tensors.get(name) {
+            Some(tensor) if tensor.dims() == shape => tensor.to_device(device),
+            _ => candle_core::bail!("the weights lack {name} of shape {shape:?}. Train them again"),
+        };
+        Ok(Network::new(self.card.sizes, &mut source)?)
+    }
+}

@@ -1,0 +1,77 @@
+//! Cuts a document into passages of whole sentences.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::session::Document;
+use crate::text::{ends_sentence, one_line, sentences};
+
+/// Short enough for one stance and one glance.
+const MAX_BYTES: usize = 480;
+/// A text this short was probably chosen as a quotation, and stays whole.
+const WHOLE_BYTES: usize = 640;
+
+pub fn cut(document: &Document) -> Vec<Document> {
+    let whole = one_line(&document.text);
+    let texts = if whole.len() <= WHOLE_BYTES { vec![whole] } else { paragraphs(&document.text).iter().flat_map(|text| pack(text)).collect() };
+    let passage = |text: String| Document { text, title: document.title.clone(), url: document.url.clone(), date: document.date.clone(), origin: document.origin.clone() };
+    texts.into_iter().filter(|text| text.contains(char::is_alphanumeric)).map(passage).collect()
+}
+
+/// A heading joins the paragraph under it, since it proves nothing alone.
+fn paragraphs(text: &str) -> Vec<String> {
+    let mut found: Vec<String> = Vec::new();
+    for paragraph in text.split("\n\n").map(one_line).filter(|paragraph| !paragraph.is_empty()) {
+        match found.last_mut() {
+            Some(heading) if heading.len() < 80 && !ends_sentence(heading) => *heading = format!("{}: {paragraph}", heading.trim_end_matches(':')),
+            _ => found.push(paragraph),
+        }
+    }
+    found
+}
+
+fn pack(paragraph: &str) -> Vec<String> {
+    let mut packed = vec![String::new()];
+    let mut add = |piece: &str| match packed.last_mut() {
+        Some(last) if last.len() + piece.len() <= MAX_BYTES => last.push_str(piece),
+        _ => packed.push(piece.to_owned()),
+    };
+    let mut start = 0;
+    for range in sentences(paragraph) {
+        let sentence = &paragraph[start..range.end];
+        start = range.end;
+        if sentence.len() <= MAX_BYTES {
+            add(sentence);
+            continue;
+        }
+        for word in sentence.split_word_bounds() {
+            if word.len() <= MAX_BYTES { add(word) } else { word.graphemes(true).for_each(&mut add) }
+        }
+    }
+    packed.iter().map(|text| text.trim().to_owned()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(text: &str) -> Vec<String> {
+        cut(&Document { text: text.into(), ..Document::default() }).into_iter().map(|passage| passage.text).collect()
+    }
+
+    #[test]
+    fn passages_end_on_sentences_and_lose_no_word() {
+        let body: Vec<String> = (0..60).map(|number| format!("Line {number} runs\nevery hour.")).collect();
+        let found = texts(&format!("Timetable\n\n{}", body.join(" ")));
+        assert!(found.len() > 2 && found.iter().all(|text| text.len() <= MAX_BYTES && text.ends_with("hour.")));
+        assert_eq!(found.join(" "), format!("Timetable: {}", one_line(&body.join(" "))));
+    }
+
+    #[test]
+    fn text_without_sentences_or_spaces_is_still_cut() {
+        for text in ["公交".repeat(900), "x".repeat(3000)] {
+            let found = texts(&text);
+            assert!(found.iter().all(|text| text.len() <= MAX_BYTES));
+            assert_eq!(found.concat(), text);
+        }
+    }
+}
