@@ -1,0 +1,172 @@
+# Prompts for a small model, such as the built-in one. docs/customising.md explains the fields.
+#
+# A small model drifts off its side and has a habit of giving one answer. So each answer's first
+# words (`lead`, `then`) are given, and `bias` evens out its choices.
+
+shared:
+  system: You are a careful fact-checker. Answer briefly, in plain sentences.
+  claim: |
+    Claim{% if claim.speaker %} by {{ claim.speaker }}{% endif %}{% if claim.date %} ({{ claim.date }}){% endif %}: {{ claim.text }}
+  evidence: |
+    {% if passages %}
+    Evidence:
+    {% for passage in passages %}
+    [{{ passage.id }}] {{ passage.text }}
+    {% endfor %}
+    {% else %}
+    No evidence is available.
+    {% endif %}
+
+tasks:
+  political:
+    ask: What is this claim about?
+    lead: Its main topic is
+    choices:
+      - { name: "yes", say: politics }
+      - { name: "no", say: science }
+
+  checklist:
+    ask: |
+      Findings:
+      {% for observation in observations %}
+      - {{ observation.title }}: {{ observation.text }}
+      {% endfor %}
+      Given the findings, is the claim true or false?
+    lead: The claim is
+    tokens: 26
+    choices:
+      - { name: "true", then: The findings show that }
+      - { name: "false", then: The findings show that }
+
+  opening:
+    reads: evidence
+    ask: |
+      You are in a debate. Argue that the claim is {{ assigned }}{% if passages %}, using only the evidence{% endif %}.
+    lead: |
+      {% if ours %}
+      The claim is {{ assigned }}. Passage [{{ ours[0] }}] shows that
+      {% elif passages and assigned == "true" %}
+      No passage proves the claim, but it could still be true. Passage [{{ closest }}] at least shows that
+      {% elif passages %}
+      No passage disproves the claim, but there is room for doubt. Passage [{{ closest }}] does not tell us
+      {% elif assigned == "true" %}
+      I have no sources, but the claim is plausible because
+      {% else %}
+      I have no sources, but the claim is doubtful because
+      {% endif %}
+    tokens: 75
+    temperature: 0.5
+
+  cross_examination:
+    reads: evidence
+    ask: |
+      You argue that the claim is {{ assigned }}. The other side said: "{{ their_turns[-1] }}"
+      Ask them two hard questions.
+    lead: |
+      {% if ours %}
+      If the claim is {{ opposite }}, why does [{{ ours[-1] }}] say that
+      {% elif theirs %}
+      You rely on [{{ theirs[0] }}]. How do you know that
+      {% else %}
+      You say the claim is {{ opposite }}. What proof do you have that
+      {% endif %}
+    tokens: 50
+    temperature: 0.5
+
+  rebuttal:
+    reads: evidence
+    ask: |
+      You argue that the claim is {{ assigned }}. The other side asked: "{{ their_turns[-1] }}"
+      Answer them.
+    lead: |
+      {% if ours %}
+      That does not change the facts. The claim is {{ assigned }} because
+      {% elif theirs %}
+      I concede that [{{ theirs[0] }}] counts against me, since it says that
+      {% else %}
+      I cannot prove it, but I still think the claim is {{ assigned }} because
+      {% endif %}
+    tokens: 70
+    temperature: 0.5
+
+  closing:
+    reads: evidence
+    ask: |
+      You argue that the claim is {{ assigned }}. Give your closing statement.
+    lead: |
+      {% if ours %}
+      In closing, the claim should be rated {{ assigned }}. The key point is that
+      {% elif theirs %}
+      In closing, I concede that the evidence is against my side. To show that the claim is {{ assigned }}, I would need
+      {% else %}
+      In closing, nothing here shows that the claim is {{ opposite }}. To settle it, we would need
+      {% endif %}
+    tokens: 55
+    temperature: 0.5
+
+  synthesis:
+    reads: evidence
+    ask: |
+      {% for turn in turns[-2:] %}
+      {{ turn.side }}: {{ turn.text }}
+      {% endfor %}
+      Sum up this debate fairly, and say what is still unknown.
+    lead: |
+      {% if supporting and refuting %}
+      The evidence is split: [{{ supporting[0] }}] favours the proponent and [{{ refuting[0] }}] the opponent. The dispute turns on whether
+      {% elif supporting %}
+      The proponent has the stronger evidence, as [{{ supporting[0] }}] shows that
+      {% elif refuting %}
+      The opponent has the stronger evidence, as [{{ refuting[0] }}] shows that
+      {% else %}
+      Neither side has evidence that settles the claim. What is missing is
+      {% endif %}
+    tokens: 80
+
+  intuitive:
+    reads: evidence
+    ask: Is the claim true or false? Explain why.
+    lead: The claim is
+    tokens: 36
+    temperature: 1
+    choices:
+      - { name: "true", then: "The reason is that" }
+      - { name: "false", then: "The reason is that" }
+
+  informed:
+    reads: evidence
+    ask: The claim is known to be {{ label }}. Explain why.
+    lead: The claim is
+    tokens: 36
+    choices:
+      - { name: "true", then: "The reason is that" }
+      - { name: "false", then: "The reason is that" }
+
+  advisor:
+    ask: |
+      {% for analysis in analyses %}
+      One analyst says it is {{ analysis.label }}. {{ analysis.text }}
+      {% endfor %}
+      In general terms, with no names, what kind of mistake could lead them to disagree?
+    lead: |
+      {% if first_query %}A fact-checker should always check whether{% else %}The mistake would be to{% endif %}
+    tokens: 22
+
+  score:
+    reads: nothing
+    ask: |
+      Analysis: {{ analysis.text }}
+      Lesson: {{ experience.keyword }}.
+      Does the analysis follow the lesson?
+    choices:
+      - { name: "10", say: "Yes" }
+      - { name: "1", say: "No" }
+
+  consistency:
+    ask: |
+      An analyst wrote: "{{ reasoning }}"
+      Does the analyst think that the claim is true or false?
+    lead: The analyst thinks that the claim is
+    choices:
+      - { name: "true" }
+      - { name: "false" }

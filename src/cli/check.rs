@@ -1,0 +1,116 @@
+//! `crossexam check`: one claim, on the screen, as text or as JSON.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use tokio::sync::mpsc::unbounded_channel;
+use tokio_util::sync::CancellationToken;
+
+use super::output::{Meter, remark, say, say_json};
+use super::{BadUsage, Format};
+use crate::config::Settings;
+use crate::evidence::files;
+use crate::export::{json, plain, wording};
+use crate::pipeline::{self, Case, Record, Toolkit};
+use crate::session::{Check, Claim, Event, Happening};
+use crate::{signals, text, tui};
+
+/// Far more than a headline may be, so that the refusal can say how long it was.
+const INPUT_BYTES: u64 = 4_000_000;
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// The claim to check, or - to read it from standard input
+    headline: Option<String>,
+    /// Where the claim was published
+    #[arg(long)]
+    url: Option<String>,
+    /// When the claim was made, as in 2026-05-04
+    #[arg(long)]
+    date: Option<String>,
+    /// Who made the claim
+    #[arg(long)]
+    speaker: Option<String>,
+    /// A text, Markdown, HTML, PDF or JSON Lines file, or a folder of them; may be repeated
+    #[arg(long, value_name = "PATH")]
+    evidence: Vec<PathBuf>,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
+    let Arguments { headline, url, date, speaker, evidence, format } = arguments;
+    let only_a_command = [&headline, &url, &date, &speaker].iter().all(|given| given.is_none()) && evidence.is_empty();
+    let text = match headline {
+        Some(headline) if headline != "-" => headline,
+        None if io::stdin().is_terminal() && only_a_command && format.is_screen() => return super::show(tui::Start::Home, settings).await,
+        None if io::stdin().is_terminal() => bail!(BadUsage(anyhow!("there is no headline. Run: crossexam check \"A headline\""))),
+        _ => {
+            let mut bytes = Vec::new();
+            io::stdin().take(INPUT_BYTES).read_to_end(&mut bytes)?;
+            text::decode(&bytes)
+        }
+    };
+    let mut case = Case::new(Claim { text, url, date, speaker }).map_err(BadUsage)?;
+    for path in &evidence {
+        case.documents.extend(files::read(path)?);
+    }
+    if format.is_screen() { super::show(tui::Start::Check(case), settings).await } else { print(case, &settings, format.json).await }
+}
+
+async fn print(case: Case, settings: &Settings, as_json: bool) -> Result<()> {
+    if case.documents.is_empty() && settings.search.is_empty() {
+        remark("There is no evidence, so the verdict can only be unproven. Add --evidence FILE or --search wikipedia.");
+    } else if !settings.chosen {
+        remark("Using the built-in model and no search; --provider, --base-url and --search change that.");
+    }
+    let toolkit = Arc::new(Toolkit::load(settings, &Meter::new().reporter()).await?);
+    let (sender, mut events) = unbounded_channel();
+    let (output_closed, stop_requested) = (CancellationToken::new(), signals::stop_requested());
+    let cancelled = async {
+        tokio::select! { () = stop_requested => {}, () = output_closed.cancelled() => {} }
+    };
+    let running = pipeline::run(&toolkit, settings, case, Box::new(move |event: &Event| drop(sender.send(event.clone()))), cancelled);
+    let printing = async {
+        let _stop_on_failure = output_closed.clone().drop_guard();
+        let (mut check, mut printed) = (Check::default(), 0);
+        while let Some(event) = events.recv().await {
+            check.apply(&event);
+            match &event.what {
+                Happening::StepRetried { reason, seconds, .. } if *seconds >= 1.0 => remark(&format!("{reason}. Trying again in {seconds:.0} s.")),
+                Happening::TextAdded { .. } => {}
+                _ if as_json => {}
+                _ => {
+                    for block in plain::blocks(&check).into_iter().skip(printed) {
+                        say(&format!("{block}\n"))?;
+                        printed += 1;
+                    }
+                }
+            }
+        }
+        anyhow::Ok(())
+    };
+    let (record, printed) = tokio::join!(running, printing);
+    let (record, ()) = (record?, printed?);
+    if as_json {
+        say_json(&json::object(&record.check, record.path.as_ref().map(|path| path.to_string_lossy()).as_deref()))?;
+    }
+    conclude(&record)
+}
+
+pub fn mention_session(record: &Record) {
+    if let Some(id) = record.path.as_ref().and_then(|path| path.file_stem()) {
+        remark(&format!("Saved. To see it again: crossexam replay {}", id.to_string_lossy()));
+    }
+}
+
+/// A check that reached no verdict is a failure of the command.
+pub fn conclude(record: &Record) -> Result<()> {
+    mention_session(record);
+    match wording::ending(&record.check) {
+        Some(reason) if record.check.verdict().is_none() => bail!(reason),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,118 @@
+//! The command line: one file a command.
+
+mod bench;
+mod check;
+mod output;
+mod replay;
+mod sessions;
+mod train;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::config::{ConfigFile, Flags, Paths, Settings, environment};
+use crate::text::explain;
+use crate::tui;
+
+/// Paste a headline, watch two teams debate it over the evidence, and get a verdict that shows what it rests on.
+///
+/// With no command, crossexam opens its home screen.
+#[derive(Debug, Parser)]
+#[command(name = "crossexam", version, after_help = "Exit status: 0 for any verdict, 1 for a failure, 2 for bad usage.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Check a headline
+    Check(check::Arguments),
+    /// Play a saved or sample session; needs no model, key or network
+    Replay(replay::Arguments),
+    /// List saved and sample sessions
+    Sessions(sessions::Arguments),
+    /// Train the Analysis Agent on labelled claims
+    Train(train::Arguments),
+    /// Measure speed and memory on this machine
+    Bench(bench::Arguments),
+}
+
+#[derive(Debug, clap::Args)]
+struct Format {
+    /// Print text, even on a terminal
+    #[arg(long, conflicts_with = "json")]
+    plain: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Format {
+    fn is_screen(&self) -> bool {
+        !self.plain && !self.json && has_screen()
+    }
+}
+
+fn has_screen() -> bool {
+    io::stdout().is_terminal() && environment("TERM").as_deref() != Some("dumb")
+}
+
+/// A mistake in what was asked for, as opposed to a failure in doing it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:#}")]
+struct BadUsage(anyhow::Error);
+
+async fn dispatch(cli: Cli) -> Result<()> {
+    let paths = Paths::find()?;
+    let settings = Settings::merge(cli.flags, &environment, ConfigFile::read(&paths.config_file())?, paths).map_err(BadUsage)?;
+    match cli.command {
+        Some(Command::Check(arguments)) => check::run(arguments, settings).await,
+        Some(Command::Replay(arguments)) => replay::run(arguments, settings).await,
+        Some(Command::Sessions(arguments)) => sessions::run(&arguments, &settings),
+        Some(Command::Train(arguments)) => train::run(arguments, settings).await,
+        Some(Command::Bench(arguments)) => bench::run(arguments, settings).await,
+        None if has_screen() => show(tui::Start::Home, settings).await,
+        None => Err(BadUsage(anyhow::anyhow!("the home screen needs a terminal. For text, run: crossexam check \"A headline\"")).into()),
+    }
+}
+
+/// Runs the screen, then says where the last check was saved.
+async fn show(start: tui::Start, settings: Settings) -> Result<()> {
+    let judged_by_check = matches!(start, tui::Start::Check(_));
+    let Some(last) = tui::run(start, settings).await? else { return Ok(()) };
+    match last {
+        Ok(record) if judged_by_check => check::conclude(&record),
+        Ok(record) => {
+            check::mention_session(&record);
+            Ok(())
+        }
+        Err(error) if judged_by_check => Err(error),
+        Err(_) => Ok(()),
+    }
+}
+
+/// Runs the `crossexam` command with this process's arguments.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    crate::panics::before_report(tui::restore_terminal);
+    let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
+        let result = runtime.block_on(dispatch(cli));
+        // A model that is still loading must not keep the user waiting.
+        runtime.shutdown_background();
+        result
+    });
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::remark(&format!("crossexam: {}", explain(&error)));
+            ExitCode::from(if error.is::<BadUsage>() { 2 } else { 1 })
+        }
+    }
+}

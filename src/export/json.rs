@@ -1,0 +1,53 @@
+//! The object that `check --json` and `replay --json` print. Fields may be added, but never changed or removed.
+
+use serde_json::{Value, json};
+
+use super::wording;
+use crate::session::{Check, Step};
+
+/// An `f32` would print with digits that mean nothing.
+fn rounded(value: f32) -> f64 {
+    (f64::from(value) * 1e4).round() / 1e4
+}
+
+pub fn object(check: &Check, session: Option<&str>) -> Value {
+    let verdict = check.verdict();
+    let evidence = check.passages().iter().map(|passage| {
+        let source = &passage.source;
+        json!({
+            "id": passage.id, "text": source.text, "url": source.url, "date": source.date,
+            "stance": passage.odds.likeliest(), "title": source.title, "origin": source.origin,
+        })
+    });
+    let observations = check.tools().filter_map(|(step, tool)| {
+        let observation = check.observation(step)?;
+        Some(json!({ "tool": tool.name, "text": observation.text, "signal": observation.signal, "cue": tool.cue }))
+    });
+    let turns = check.turns().map(|(stage, side, speech)| json!({ "side": side, "stage": stage, "text": speech.text, "flags": speech.flags, "assigned": side.assigned() }));
+    let experiences = check.retrieval().into_iter().flat_map(|retrieval| &retrieval.experiences).map(|experience| {
+        json!({ "keyword": experience.keyword, "explanation": experience.explanation, "similarity": rounded(experience.similarity), "origin": experience.origin })
+    });
+    let highlights = verdict.into_iter().flat_map(|verdict| &verdict.highlights).map(|highlight| {
+        json!({ "node": highlight.node, "text": highlight.text, "weight": rounded(highlight.weight), "toward": highlight.toward() })
+    });
+    let report = check.speech(Step::Synthesis);
+    json!({
+        "claim": check.claim.text,
+        "verdict": verdict.map(|verdict| verdict.label),
+        "p_true": verdict.map(|verdict| rounded(verdict.p_true)),
+        "caveat": verdict.and_then(|verdict| verdict.caveat.as_ref()),
+        "device": verdict.map_or(&check.setup.device, |verdict| &verdict.device),
+        "model": check.setup.model,
+        "session": session,
+        "error": wording::ending(check),
+        "warnings": check.warnings,
+        "opinions": { "fact_agent": check.opinion(Step::Checklist), "roe": check.opinion(Step::Judger) },
+        "evidence": evidence.collect::<Value>(),
+        "observations": observations.collect::<Value>(),
+        "turns": turns.collect::<Value>(),
+        "experiences": experiences.collect::<Value>(),
+        "report": report.map(|report| &report.text),
+        "report_flags": report.map_or(&[][..], |report| &report.flags),
+        "highlights": highlights.collect::<Value>(),
+    })
+}

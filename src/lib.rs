@@ -1,0 +1,27 @@
+//! Paste a headline, watch two teams debate it over the evidence, and get a verdict that shows what it rests on.
+//!
+//! The stable interface is the `crossexam` command and its JSON. This library only runs that command.
+
+mod agents;
+mod analysis;
+mod archive;
+mod bundled;
+mod cli;
+mod compute;
+mod config;
+mod eval;
+mod evidence;
+mod export;
+mod llm;
+mod models;
+mod panics;
+mod pipeline;
+mod progress;
+mod session;
+mod signals;
+#[cfg(test)]
+mod test_support;
+mod text;
+mod tui;
+
+pub use cli::run;
