@@ -19,6 +19,10 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+pub fn is_known_kind(path: &Path) -> bool {
+    EXTENSIONS.contains(&extension(path).as_str())
+}
+
 /// A file, or each file of a known kind that is directly in a folder.
 pub fn read(path: &Path) -> Result<Vec<Document>> {
     ensure!(path.exists(), "there is no evidence file {}. Check the path", path.display());
@@ -26,7 +30,7 @@ pub fn read(path: &Path) -> Result<Vec<Document>> {
         return read_file(path).with_context(|| format!("could not read the evidence in {}", path.display()));
     }
     let entries = std::fs::read_dir(path).with_context(|| format!("could not read the folder {}", path.display()))?;
-    let wanted = |file: &PathBuf| file.is_file() && EXTENSIONS.contains(&extension(file).as_str()) && !file_name(file).starts_with('.');
+    let wanted = |file: &PathBuf| file.is_file() && is_known_kind(file) && !file_name(file).starts_with('.');
     let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(wanted).collect();
     ensure!(!files.is_empty(), "the folder {} holds no {KINDS} file. Name another", path.display());
     files.sort();

@@ -1,0 +1,144 @@
+//! The home screen's state: the form for a new check, and the list of sessions.
+
+mod view;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::field::Field;
+use super::keys::{self, Binding};
+use crate::archive::Listed;
+use crate::evidence::files;
+use crate::pipeline::{Case, MAX_CLAIM_CHARACTERS};
+use crate::session::Claim;
+use crate::text::byte_size;
+
+pub use self::view::Status;
+
+/// The fields lay out all their text on every key, so more than this would make typing slow.
+const MAX_EVIDENCE_BYTES: usize = 200_000;
+const MAX_LINE_CHARACTERS: usize = 10 * MAX_CLAIM_CHARACTERS;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Focus {
+    Headline,
+    Address,
+    Date,
+    Evidence,
+    Sessions,
+}
+
+const ORDER: [Focus; 5] = [Focus::Headline, Focus::Address, Focus::Date, Focus::Evidence, Focus::Sessions];
+
+pub struct Home {
+    pub focus: Focus,
+    /// In the order of `Focus`.
+    fields: [Field; 4],
+    pub sessions: Vec<Listed>,
+    selected: usize,
+    first_shown: usize,
+    /// Where each part was last drawn, for the mouse.
+    areas: [ratatui::layout::Rect; 5],
+}
+
+/// What the form holds: a claim with any pasted evidence, and files still to be read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Form {
+    pub case: Case,
+    pub files: Vec<PathBuf>,
+}
+
+impl Home {
+    pub fn new() -> Self {
+        let fields = [
+            Field::new("Paste or type the claim to check", false),
+            Field::new("where it was published", false),
+            Field::new("2026-05-04", false),
+            Field::new("Paste passages with a blank line between them, or paths of files", true),
+        ];
+        Self { focus: Focus::Headline, fields, sessions: Vec::new(), selected: 0, first_shown: 0, areas: Default::default() }
+    }
+
+    pub fn bindings(&self) -> &'static [Binding] {
+        match self.focus {
+            Focus::Sessions => keys::SESSIONS,
+            Focus::Evidence => keys::EVIDENCE_FIELD,
+            _ => keys::FIELD,
+        }
+    }
+
+    pub fn field(&mut self) -> Option<&mut Field> {
+        self.fields.get_mut(self.focus as usize)
+    }
+
+    pub fn shift_focus(&mut self, by: isize) {
+        self.focus = ORDER[(self.focus as isize + by).rem_euclid(ORDER.len() as isize) as usize];
+    }
+
+    pub fn select(&mut self, by: isize) {
+        self.selected = self.selected.saturating_add_signed(by).min(self.sessions.len().saturating_sub(1));
+    }
+
+    pub fn selection(&self) -> Option<&Listed> {
+        self.sessions.get(self.selected)
+    }
+
+    /// The selection stays on its session when newer ones arrive.
+    pub fn list(&mut self, sessions: Vec<Listed>) {
+        let kept = self.selection().filter(|_| self.selected > 0).and_then(|old| sessions.iter().position(|new| new.source == old.source));
+        (self.selected, self.sessions) = (kept.unwrap_or(0), sessions);
+    }
+
+    pub fn click(&mut self, at: ratatui::layout::Position) {
+        let Some(part) = self.areas.iter().position(|area| area.contains(at)) else { return };
+        self.focus = ORDER[part];
+        if self.focus == Focus::Sessions {
+            self.selected = self.first_shown;
+            self.select(at.y.saturating_sub(self.areas[part].y + 1) as isize);
+        }
+    }
+
+    pub fn paste(&mut self, text: &str) -> Result<()> {
+        if self.focus == Focus::Sessions {
+            self.focus = Focus::Headline;
+        }
+        let field = &mut self.fields[self.focus as usize];
+        if self.focus == Focus::Evidence {
+            let limit = byte_size(MAX_EVIDENCE_BYTES as u64);
+            ensure!(field.text().len() + text.len() <= MAX_EVIDENCE_BYTES, "that paste would take the evidence past {limit}. Save it as a file, and give the file's path here");
+        } else {
+            let length = field.text().chars().count() + text.chars().count();
+            ensure!(length <= MAX_LINE_CHARACTERS, "that paste has {length} characters, and a headline's limit is {MAX_CLAIM_CHARACTERS}. Paste the one claim here, and the rest as evidence");
+        }
+        field.paste(text);
+        Ok(())
+    }
+
+    /// Puts a claim from elsewhere into the form, so that it can be edited or tried again.
+    pub fn fill(&mut self, claim: &Claim) {
+        let texts = [Some(&claim.text), claim.url.as_ref(), claim.date.as_ref()];
+        self.fields.iter_mut().zip(texts).for_each(|(field, text)| field.set(text.map_or("", String::as_str)));
+    }
+
+    pub fn clear(&mut self) {
+        self.fields.iter_mut().for_each(|field| field.set(""));
+        self.focus = Focus::Headline;
+    }
+
+    pub fn form(&self) -> Result<Form> {
+        let [text, url, date, evidence] = self.fields.each_ref().map(Field::text);
+        let case = Case::new(Claim { text, url: Some(url), date: Some(date), speaker: None })?;
+        let prose: Vec<&str> = evidence.lines().map(|line| if file_path(line).is_some() { "" } else { line }).collect();
+        Ok(Form { case: Case { documents: files::pasted(&prose.join("\n")), ..case }, files: evidence.lines().filter_map(file_path).collect() })
+    }
+}
+
+/// The path, if the line looks like one. Terminals quote or escape a file that is dropped on them.
+fn file_path(line: &str) -> Option<PathBuf> {
+    let path = line.trim().trim_matches(['\'', '"']).replace("\\ ", " ");
+    let rooted = ["/", "./", "../", "~/"].iter().any(|start| path.starts_with(start)) || path.get(1..3) == Some(":\\");
+    let named = !path.contains([' ', ':']) && files::is_known_kind(path.as_ref());
+    let at_home = || Some(std::env::home_dir()?.join(path.strip_prefix("~/")?));
+    (rooted || named).then(|| at_home().unwrap_or_else(|| path.clone().into()))
+}

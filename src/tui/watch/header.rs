@@ -1,0 +1,61 @@
+//! The claim, the strip of stages, and where the playback stands.
+
+use super::paint::{Painter, bold};
+use super::playback::{Mode, Playback};
+use crate::export::wording;
+use crate::session::{Side, Stage, Status, Step};
+use crate::text::shorten;
+use crate::tui::chrome::gauge;
+use crate::tui::wrap::{Lines, Rich, rich};
+
+pub fn claim(painter: Painter<'_>) -> Lines {
+    let (claim, width) = (bold(&painter.check.claim.text), painter.width);
+    let provenance = rich(shorten(&wording::provenance(&painter.check.claim), 44), painter.theme.muted);
+    if claim.width() + provenance.width() + 2 <= width { vec![claim.against(&provenance, width)] } else { claim.plain("  ").join(provenance).clip(width, 2) }
+}
+
+pub fn stages(painter: Painter<'_>) -> ratatui::text::Line<'static> {
+    let Painter { check, theme, width, .. } = painter;
+    let strip = |brief: bool| {
+        let debate = Stage::ALL.map(|stage| (if brief && stage == Stage::CrossExamination { "Cross" } else { stage.title() }, Side::BOTH.map(|side| Step::Turn(stage, side))));
+        let stages = [("Evidence", [Step::Evidence; 2])].into_iter().chain(debate).chain([("Synthesis", [Step::Synthesis; 2]), ("Verdict", [Step::Verdict; 2])]);
+        stages.fold(Rich::default(), |strip, (title, steps)| {
+            let statuses = steps.map(|step| check.status(step));
+            let (mark, style) = match statuses {
+                [None, None] => ("○", theme.muted),
+                [Some(Status::Done(_)), Some(Status::Done(_))] => ("✓", theme.good),
+                [Some(Status::Failed(_)), _] | [_, Some(Status::Failed(_))] => ("✗", theme.bad),
+                _ if statuses.contains(&Some(&Status::Stopped)) => ("■", theme.muted),
+                _ => ("●", theme.accent),
+            };
+            let title_style = if mark == "●" { theme.accent.bold() } else { theme.muted };
+            let gap = if strip.width() == 0 { "" } else { "  " };
+            strip.plain(gap).and(mark, style).and(format!(" {title}"), title_style)
+        })
+    };
+    let (strip, model) = (Some(strip(false)).filter(|full| full.width() <= width).unwrap_or_else(|| strip(true)), rich(wording::model(check), theme.muted));
+    if strip.width() + model.width() + 2 <= width { strip.against(&model, width) } else { strip.line(width) }
+}
+
+fn minutes(milliseconds: u64) -> String {
+    format!("{}:{:02}", milliseconds / 60_000, milliseconds / 1000 % 60)
+}
+
+pub fn transport(painter: Painter<'_>, playback: &Playback) -> Rich {
+    let (theme, position, length) = (painter.theme, playback.position(), playback.length());
+    let clock = || {
+        let bar = gauge(position as f64 / length.max(1) as f64, if painter.width >= 120 { 16 } else { 8 }, theme);
+        bar.and(format!(" {} / {}", minutes(position), minutes(length)), theme.muted)
+    };
+    match playback.mode {
+        Mode::Stepping(step) => {
+            let steps = playback.steps();
+            let number = steps.iter().filter(|earlier| Some(**earlier) <= step).count();
+            rich(step.map_or("The claim".into(), |step| painter.check.title(step)), theme.accent).and(format!(" · step {number} of {}", steps.len()), theme.muted)
+        }
+        _ if playback.is_at_end() => rich(format!("ended after {}", minutes(length)), theme.muted),
+        Mode::Paused => rich("paused ", theme.warning).join(clock()),
+        Mode::Playing if playback.live => rich(format!("{} live", painter.look.spinner()), theme.accent).and(format!(" {}", minutes(position)), theme.muted),
+        Mode::Playing => rich(format!("replay {}× ", playback.speed), theme.accent).join(clock()),
+    }
+}

@@ -1,0 +1,215 @@
+//! The screen of one check, live or replayed: its state, and what keys do to it.
+
+mod detail;
+mod header;
+mod paint;
+mod panes;
+pub mod playback;
+mod scroll;
+mod view;
+
+use ratatui::layout::{Position, Rect};
+
+use self::playback::{Mode, Playback};
+use self::scroll::Scroll;
+use super::keys::{self, Binding, Command};
+use crate::session::{Side, Step};
+
+const SEEK_MILLISECONDS: f64 = 5000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Pane {
+    Team(Side),
+    Evidence,
+    FactAgent,
+    Roe,
+    Verdict,
+}
+
+const PANES: [Pane; 6] = [Pane::Team(Side::Proponent), Pane::Team(Side::Opponent), Pane::Evidence, Pane::FactAgent, Pane::Roe, Pane::Verdict];
+
+impl Pane {
+    fn of(step: Step) -> Self {
+        match step {
+            Step::Evidence => Self::Evidence,
+            Step::Turn(_, side) => Self::Team(side),
+            Step::Political | Step::Tool(_) | Step::Checklist => Self::FactAgent,
+            Step::Intuitive(_) | Step::Informed | Step::Advisor | Step::Judger => Self::Roe,
+            Step::Synthesis | Step::Verdict => Self::Verdict,
+        }
+    }
+
+    /// The teams scroll as one, which keeps each stage's turns side by side.
+    fn scroll_index(self) -> usize {
+        match self {
+            Self::Team(_) => 0,
+            Self::Evidence => 1,
+            Self::FactAgent => 2,
+            Self::Roe => 3,
+            Self::Verdict => 4,
+        }
+    }
+}
+
+/// Something that can be opened in full.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Target {
+    Step(Step),
+    Passage(usize),
+    Experience(usize),
+    About,
+}
+
+struct Detail {
+    target: Target,
+    offset: usize,
+    prompts: bool,
+}
+
+/// A pane as it was last drawn, for keys and the mouse.
+struct Drawn {
+    pane: Pane,
+    area: Rect,
+    /// Each item, and the line after its last.
+    items: Vec<(Target, usize)>,
+}
+
+pub struct Watch {
+    pub playback: Playback,
+    focus: Pane,
+    scrolls: [Scroll; 5],
+    highlights: bool,
+    detail: Option<Detail>,
+    drawn: Vec<Drawn>,
+    /// Where the narrow layout's tabs were last drawn.
+    tabs: Vec<(Pane, Rect)>,
+}
+
+impl Watch {
+    pub fn new(playback: Playback) -> Self {
+        let mut scrolls: [Scroll; 5] = Default::default();
+        scrolls[0].follow = true;
+        Self { playback, focus: PANES[0], scrolls, highlights: true, detail: None, drawn: Vec::new(), tabs: Vec::new() }
+    }
+
+    pub fn bindings(&self) -> &'static [Binding] {
+        if self.detail.is_some() { keys::DETAIL } else { keys::WATCH }
+    }
+
+    /// The hint for a key as things stand; empty if the key would do nothing.
+    pub fn hint(&self, binding: &Binding) -> &'static str {
+        let playback = &self.playback;
+        match binding.command() {
+            Command::Pause if playback.is_at_end() => "replay",
+            Command::Pause if !playback.is_moving() => "play",
+            Command::Cancel if !playback.live => "",
+            Command::Speed(_) | Command::Seek(_) if playback.live || !playback.is_moving() => "",
+            Command::Highlights | Command::Verdict if playback.check.verdict().is_none() => "",
+            Command::Prompts if !matches!(self.detail, Some(Detail { target: Target::Step(step), .. }) if step != Step::Evidence && step != Step::Verdict) => "",
+            _ => binding.hint,
+        }
+    }
+
+    /// Closes what is open. False if nothing was.
+    pub fn close(&mut self) -> bool {
+        self.detail.take().is_some()
+    }
+
+    fn open(&mut self, target: Target) {
+        self.detail = Some(Detail { target, offset: 0, prompts: false });
+    }
+
+    pub fn open_passage(&mut self, id: usize) {
+        if self.playback.check.passages().iter().any(|passage| passage.id == id) {
+            self.open(Target::Passage(id));
+        }
+    }
+
+    pub fn obey(&mut self, command: Command) {
+        match (command, &mut self.detail) {
+            (Command::Move(by), Some(detail)) => detail.offset = detail.offset.saturating_add_signed(by),
+            (Command::Page(by), Some(detail)) => detail.offset = detail.offset.saturating_add_signed(by * 10),
+            (Command::Jump(by), Some(detail)) => detail.offset = if by > 0 { usize::MAX } else { 0 },
+            (Command::Prompts, Some(detail)) => detail.prompts = !detail.prompts,
+            (Command::Step(by), Some(Detail { target, .. })) => {
+                if let Target::Step(step) = *target {
+                    self.playback.show_through(Some(step));
+                }
+                let step = self.step(by);
+                self.open(step.map_or(Target::About, Target::Step));
+            }
+            (Command::Step(by), None) => drop(self.step(by)),
+            (Command::Focus(by), _) => {
+                let at = PANES.iter().position(|pane| *pane == self.focus).unwrap_or(0);
+                self.focus = PANES[(at as isize + by).rem_euclid(PANES.len() as isize) as usize];
+            }
+            (Command::Move(by), None) if self.focus == Pane::Verdict => self.scrolls[self.focus.scroll_index()].roll(by),
+            (Command::Move(by), None) => self.scrolls[self.focus.scroll_index()].select(by),
+            (Command::Page(by), None) => self.scrolls[self.focus.scroll_index()].page(by),
+            (Command::Accept, _) => self.open_selection(),
+            (Command::Verdict, _) => self.open(Target::Step(Step::Verdict)),
+            (Command::About, _) => self.open(Target::About),
+            (Command::Highlights, _) => self.highlights = !self.highlights,
+            (Command::Speed(by), _) => self.playback.change_speed(by),
+            (Command::Pause, _) => self.move_in_time(Playback::toggle_pause),
+            (Command::Seek(by), _) => self.move_in_time(|playback| playback.seek(by as f64 * SEEK_MILLISECONDS)),
+            (Command::Jump(by), None) => self.move_in_time(|playback| playback.seek(by as f64 * f64::MAX)),
+            _ => {}
+        }
+    }
+
+    fn move_in_time(&mut self, change: impl FnOnce(&mut Playback)) {
+        let was_stepping = matches!(self.playback.mode, Mode::Stepping(_));
+        change(&mut self.playback);
+        if was_stepping {
+            (self.scrolls, self.focus) = (Default::default(), PANES[0]);
+        }
+        if self.playback.mode == Mode::Playing || was_stepping {
+            self.scrolls[0] = Scroll::following();
+        }
+    }
+
+    /// Steps, and brings the new step into view.
+    fn step(&mut self, by: isize) -> Option<Step> {
+        let step = self.playback.step(by);
+        self.focus = step.map_or(PANES[0], Pane::of);
+        self.scrolls = Default::default();
+        self.scrolls[0].follow = true;
+        self.scrolls[self.focus.scroll_index()].wanted = step.map(Target::Step);
+        step
+    }
+
+    fn open_selection(&mut self) {
+        let items = self.drawn.iter().find(|drawn| drawn.pane == self.focus).map_or(&[][..], |drawn| &drawn.items);
+        if let Some((target, _)) = items.get(self.scrolls[self.focus.scroll_index()].current()) {
+            self.open(*target);
+        }
+    }
+
+    pub fn wheel(&mut self, at: Position, by: isize) {
+        match (&mut self.detail, self.drawn.iter().find(|drawn| drawn.area.contains(at))) {
+            (Some(detail), _) => detail.offset = detail.offset.saturating_add_signed(by),
+            (None, Some(drawn)) => self.scrolls[drawn.pane.scroll_index()].roll(by),
+            (None, None) => {}
+        }
+    }
+
+    /// A click selects an item, and a second click opens it.
+    pub fn click(&mut self, at: Position) {
+        if self.close() {
+            return;
+        }
+        if let Some((pane, _)) = self.tabs.iter().find(|(_, area)| area.contains(at)) {
+            self.focus = *pane;
+        }
+        let Some(drawn) = self.drawn.iter().find(|drawn| drawn.area.contains(at)) else { return };
+        let scroll = &mut self.scrolls[drawn.pane.scroll_index()];
+        let line = scroll.offset + usize::from(at.y.saturating_sub(drawn.area.y + 1));
+        let item = drawn.items.iter().position(|(_, end)| line < *end);
+        let again = self.focus == drawn.pane && item.is_some() && scroll.selected == item;
+        (self.focus, scroll.selected, scroll.follow) = (drawn.pane, item, scroll.follow && item.is_none());
+        if again {
+            self.open_selection();
+        }
+    }
+}

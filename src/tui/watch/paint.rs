@@ -1,0 +1,115 @@
+//! Styled text for the things that panes and sheets both show.
+
+use std::ops::Range;
+
+use ratatui::style::Style;
+
+use crate::evidence::citations;
+use crate::export::wording;
+use crate::session::{Check, Label, Node, Passage, Signal, Stance, Status, Step};
+use crate::tui::chrome::Look;
+use crate::tui::theme::Theme;
+use crate::tui::wrap::{Lines, Rich, rich};
+
+/// A check as it is on show.
+#[derive(Clone, Copy)]
+pub struct Painter<'a> {
+    pub check: &'a Check,
+    pub theme: &'a Theme,
+    pub look: Look<'a>,
+    pub highlights: bool,
+    /// Milliseconds into the check.
+    pub position: u64,
+    /// Columns for text.
+    pub width: usize,
+}
+
+impl Painter<'_> {
+    /// `text` with its citations marked and, if it is a node's, its highlights painted in.
+    pub fn prose(self, text: &str, node: Option<Node>) -> Rich {
+        let highlights = self.check.verdict().filter(|_| self.highlights).map_or(&[][..], |verdict| &verdict.highlights);
+        let painted = highlights.iter().filter(|highlight| Some(highlight.node) == node && text.get(highlight.start..).is_some_and(|rest| rest.starts_with(&highlight.text)));
+        let mut marks: Vec<(Range<usize>, Style)> =
+            painted.map(|highlight| (highlight.start..highlight.start + highlight.text.len(), self.theme.highlight(wording::direction(highlight.effect)))).collect();
+        if !matches!(node, Some(Node::Passage(_))) {
+            marks.extend(citations::marks(text).map(|range| (range, self.theme.accent)));
+        }
+        let mut cuts: Vec<usize> = marks.iter().flat_map(|(range, _)| [range.start, range.end]).chain([0, text.len()]).collect();
+        cuts.sort_unstable();
+        cuts.dedup();
+        let style_at = |at: usize| marks.iter().filter(|(range, _)| range.contains(&at)).fold(Style::new(), |style, (_, mark)| style.patch(*mark));
+        cuts.array_windows().fold(Rich::default(), |prose, &[start, end]| prose.and(&text[start..end], style_at(start)))
+    }
+
+    /// `▆ 24% → false`, once there is a verdict.
+    pub fn attention(self, node: Node) -> Rich {
+        const BARS: [&str; 8] = ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
+        let verdict = self.check.verdict().filter(|_| self.highlights);
+        let Some(attention) = verdict.and_then(|verdict| verdict.attention.iter().find(|attention| attention.node == node)) else { return Rich::default() };
+        let share = format!("{} {}", BARS[((attention.weight * 20.0) as usize).min(BARS.len() - 1)], wording::percent(attention.weight));
+        match wording::direction(attention.effect) {
+            Some(label) => rich(format!("{share} → {}", label.name()), self.theme.label(label)),
+            None => rich(share, self.theme.muted),
+        }
+    }
+
+    /// A step that has no outcome: its text so far, and why there is no more.
+    pub fn unfinished(self, step: Step) -> Rich {
+        let Some(state) = self.check.steps.get(&step) else { return Rich::default() };
+        let (theme, draft) = (self.theme, self.prose(&state.draft, None));
+        let gap = if state.draft.is_empty() { "" } else { " " };
+        match &state.status {
+            Status::Running if state.draft.is_empty() => rich(self.look.spinner(), theme.muted),
+            Status::Running => draft.and("▌", theme.accent),
+            Status::Waiting { reason, until } => rich(format!("{reason}. Trying again in {} s.", until.saturating_sub(self.position).div_ceil(1000)), theme.warning),
+            Status::Skipped(reason) => rich(format!("skipped: {reason}"), theme.muted),
+            Status::Failed(reason) => draft.plain(gap).and(format!("Failed. {reason}"), theme.bad),
+            Status::Stopped => draft.plain(gap).and("(stopped)", theme.muted),
+            Status::Done(_) => draft,
+        }
+    }
+
+    /// A turn or the report, with its flags.
+    pub fn speech(self, step: Step) -> Lines {
+        let Some(speech) = self.check.speech(step) else { return self.unfinished(step).wrap(self.width) };
+        let node = if let Step::Turn(stage, side) = step { Node::Turn(stage, side) } else { Node::Report };
+        let flags = speech.flags.iter().flat_map(|flag| rich(format!("⚑ It {flag}."), self.theme.warning).wrap(self.width));
+        self.prose(&speech.text, Some(node)).wrap(self.width).into_iter().chain(flags).collect()
+    }
+
+    /// `[2] ✗ refutes`
+    pub fn stance(self, passage: &Passage) -> Rich {
+        let stance = passage.odds.likeliest();
+        let (mark, style) = match stance {
+            Stance::Supports => ("✓", self.theme.good),
+            Stance::Refutes => ("✗", self.theme.bad),
+            Stance::Neutral => ("–", self.theme.muted),
+        };
+        rich(format!("[{}] ", passage.id), self.theme.accent).and(format!("{mark} {}", stance.name()), style)
+    }
+
+    pub fn signal(self, signal: Signal) -> Rich {
+        match signal {
+            Signal::Clear => rich("✓", self.theme.good),
+            Signal::Warning => rich("!", self.theme.warning.bold()),
+            Signal::Unsure => rich("?", self.theme.muted),
+        }
+    }
+
+    pub fn label(self, label: Label) -> Rich {
+        rich(label.name(), self.theme.label(label).bold())
+    }
+
+    /// A step's label and reason, or how far it has got.
+    pub fn opinion(self, step: Step) -> Rich {
+        self.check.opinion(step).map_or_else(|| self.unfinished(step), |opinion| self.label(opinion.label).plain(" · ").join(self.prose(&opinion.text, None)))
+    }
+
+    pub fn muted(self, text: &str) -> Lines {
+        rich(text, self.theme.muted).wrap(self.width)
+    }
+}
+
+pub fn bold(text: impl AsRef<str>) -> Rich {
+    rich(text, Style::new().bold())
+}
