@@ -13,5 +13,5 @@ mod tests;
 pub use event::{Claim, Ending, Event, Happening, Outcome, Setup, ToolInfo};
 pub use file::{Recording, Summary, Writer};
 pub use findings::*;
-pub use fold::{Check, Status, StepState};
+pub use fold::{Check, Status};
 pub use step::{Side, Stage, Step};

@@ -73,7 +73,7 @@ fn row(listed: &Listed, selected: bool, width: usize, theme: &Theme) -> Line<'st
         _ if listed.source.is_sample() => rich("sample", theme.muted),
         Some(summary) => {
             let style = if let Some(Ending::Finished { label }) = summary.ending { theme.label(label) } else { theme.muted };
-            rich(format!(" {}", summary.result()), style).and(summary.created.to_zoned(TimeZone::system()).strftime("  %Y-%m-%d %H:%M").to_string(), theme.muted)
+            rich(format!(" {}", summary.result()), style).and(summary.created.to_zoned_datetime(TimeZone::system()).strftime("  %Y-%m-%d %H:%M").to_string(), theme.muted)
         }
         None => rich(listed.result(), theme.warning),
     };

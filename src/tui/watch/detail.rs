@@ -31,7 +31,7 @@ pub fn lines(painter: Painter<'_>, target: Target, events: Option<&Vec<Event>>) 
         Target::About => about(painter),
     };
     let paragraphs: Vec<Lines> = paragraphs.into_iter().filter(|lines| !lines.is_empty()).collect();
-    if paragraphs.is_empty() { painter.muted("Nothing yet.") } else { paragraphs.join(&Default::default()) }
+    if paragraphs.is_empty() { painter.muted("Nothing yet.") } else { paragraphs.join(&ratatui::text::Line::default()) }
 }
 
 fn prompts(painter: Painter<'_>, step: Step, events: &[Event]) -> Vec<Lines> {
