@@ -25,3 +25,6 @@ mod text;
 mod tui;
 
 pub use cli::run;
+#[cfg(feature = "benchmarks")]
+#[doc(hidden)]
+pub use tui::rig::Rig;

@@ -42,7 +42,8 @@ pub fn shorten(text: &str, limit: usize) -> String {
 
 /// An error with its causes, as a sentence.
 pub fn explain(error: &anyhow::Error) -> String {
-    let text = one_line(&format!("{error:#}"));
+    // With RUST_BACKTRACE set, candle puts a backtrace into its messages.
+    let text = one_line(format!("{error:#}").split("\n   0: ").next().unwrap_or_default());
     // A host, a path or a flag keeps its case.
     let is_word = text.split(' ').next().is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase()));
     let text = if is_word { capitalise(&text) } else { text };

@@ -55,23 +55,23 @@ tasks:
       I have no sources, but the claim is doubtful because
       {% endif %}
     tokens: 75
-    temperature: 0.5
+    temperature: 0.3
 
   cross_examination:
     reads: evidence
     ask: |
       You argue that the claim is {{ assigned }}. The other side said: "{{ their_turns[-1] }}"
-      Ask them two hard questions.
+      Ask them one hard question.
     lead: |
       {% if ours %}
-      If the claim is {{ opposite }}, why does [{{ ours[-1] }}] say that
+      You say the claim is {{ opposite }}. How do you explain [{{ ours[-1] }}], which says that
       {% elif theirs %}
       You rely on [{{ theirs[0] }}]. How do you know that
       {% else %}
       You say the claim is {{ opposite }}. What proof do you have that
       {% endif %}
-    tokens: 50
-    temperature: 0.5
+    tokens: 45
+    temperature: 0.3
 
   rebuttal:
     reads: evidence
@@ -82,12 +82,12 @@ tasks:
       {% if ours %}
       That does not change the facts. The claim is {{ assigned }} because
       {% elif theirs %}
-      I concede that [{{ theirs[0] }}] counts against me, since it says that
+      I concede that [{{ theirs[0] }}] counts against me. Still, it leaves open the question of
       {% else %}
       I cannot prove it, but I still think the claim is {{ assigned }} because
       {% endif %}
-    tokens: 70
-    temperature: 0.5
+    tokens: 60
+    temperature: 0.3
 
   closing:
     reads: evidence
@@ -102,7 +102,7 @@ tasks:
       In closing, nothing here shows that the claim is {{ opposite }}. To settle it, we would need
       {% endif %}
     tokens: 55
-    temperature: 0.5
+    temperature: 0.3
 
   synthesis:
     reads: evidence
@@ -130,8 +130,8 @@ tasks:
     tokens: 36
     temperature: 1
     choices:
-      - { name: "true", then: "The reason is that" }
-      - { name: "false", then: "The reason is that" }
+      - { name: "true" }
+      - { name: "false" }
 
   informed:
     reads: evidence
@@ -139,8 +139,8 @@ tasks:
     lead: The claim is
     tokens: 36
     choices:
-      - { name: "true", then: "The reason is that" }
-      - { name: "false", then: "The reason is that" }
+      - { name: "true" }
+      - { name: "false" }
 
   advisor:
     ask: |

@@ -14,6 +14,8 @@ pub const CLASSES: usize = 4;
 const GRAPH_LAYERS: usize = 2;
 /// How strongly attention starts out on a node's sentence that is most like the claim.
 const CLOSENESS_SCALE: f64 = 8.0;
+/// Lets the few salience weights move far enough in a short training.
+const SALIENCE_SCALE: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sizes {
@@ -107,6 +109,7 @@ pub struct Network {
     query: Linear,
     key: Linear,
     value: Linear,
+    salience: Linear,
     mix: Linear,
     classifier: Linear,
 }
@@ -126,6 +129,7 @@ impl Network {
             query: linear(source, "query", hidden, hidden)?,
             key: linear(source, "key", hidden, hidden)?,
             value: linear(source, "value", hidden, hidden)?,
+            salience: linear(source, "salience", MEASURES, sizes.heads)?,
             mix: linear(source, "mix", 3 * hidden, hidden)?,
             classifier: linear(source, "classifier", hidden, CLASSES)?,
         })
@@ -151,7 +155,9 @@ impl Network {
         let keys = split_heads(&self.key.forward(&states)?, heads)?;
         let values = split_heads(&self.value.forward(&(&states + batch.nodes.spread(&noise.drop_rows(&gist, 0.5)?)?)?)?, heads)?;
         let scores = (keys.broadcast_mul(&query)?.sum(D::Minus1)? / ((hidden / heads) as f64).sqrt())?;
-        let attention = softmax(&scores.broadcast_add(&batch.key_mask)?, D::Minus1)?;
+        // Graph layers make neighbours alike, so a node's own measures also count toward its score.
+        let own = batch.nodes.spread(&(self.salience.forward(&batch.measures)? * SALIENCE_SCALE)?)?.transpose(1, 2)?;
+        let attention = softmax(&(scores + own)?.broadcast_add(&batch.key_mask)?, D::Minus1)?;
         let attended = values.broadcast_mul(&attention.unsqueeze(3)?)?.sum(2)?.flatten_from(1)?;
 
         // The pooled graph is often withheld in training, so that the verdict leans on what attention shows.

@@ -7,7 +7,7 @@ use crate::text::count;
 pub const SECOND_OPINIONS: [(&str, Step); 2] = [("FactAgent", Step::Checklist), ("RoE", Step::Judger)];
 
 /// A smaller change in the log-odds than this has no direction worth naming.
-const SLIGHT: f32 = 0.02;
+const SLIGHT: f32 = 0.1;
 
 pub fn team(side: Side) -> String {
     let assigned = if side.assigned() == Label::True { "true" } else { "fake" };

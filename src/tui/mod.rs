@@ -6,6 +6,8 @@ mod field;
 mod home;
 mod input;
 mod keys;
+#[cfg(feature = "benchmarks")]
+pub mod rig;
 mod setup;
 mod terminal;
 #[cfg(test)]

@@ -134,7 +134,7 @@ impl Setup {
         let note = |text: &str| indented(rich(text, theme.muted).wrap(width.saturating_sub(2)), 2);
         let mut lines = vec![heading("Who debates?", Part::Model).line(width)];
         for (index, title) in SIZES.iter().map(|(_, title)| *title).chain(["An OpenAI-compatible server"]).enumerate() {
-            let download = self.downloads.map_or(String::new(), |bytes| if bytes[index] == 0 { "ready".into() } else { format!("{} download", byte_size(bytes[index])) });
+            let download = self.downloads.map_or(String::new(), |bytes| if bytes[index] == 0 { "nothing to download".into() } else { format!("{} download", byte_size(bytes[index])) });
             lines.push(option(title, self.model == index, Part::Model).against(&rich(download, theme.muted), width));
         }
         if self.model == SERVER {

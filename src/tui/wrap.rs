@@ -45,6 +45,13 @@ impl Rich {
         self.text.width()
     }
 
+    /// The text from `byte` on, marked as cut.
+    pub fn starting_at(self, byte: usize) -> Self {
+        let Some(rest) = self.text.get(byte..).filter(|_| byte > 0) else { return self };
+        let styles = self.styles.iter().filter(|(end, _)| *end > byte).map(|&(end, style)| (end - byte, style)).collect();
+        Self::default().plain("…").join(Self { text: rest.into(), styles })
+    }
+
     fn slice(&self, range: Range<usize>) -> Line<'static> {
         let mut start = range.start;
         let span = |&(end, style): &(usize, Style)| {

@@ -1,5 +1,7 @@
 //! Labelled records as graphs, and the ways that training dirties them to look like real checks.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use rand::Rng;
 use rand::rngs::StdRng;
@@ -23,6 +25,22 @@ const SAME_STORY: f32 = 0.5;
 pub struct Example {
     pub graph: Graph,
     pub label: Label,
+    /// Where attention belongs, for each node. It adds up to 1, or is empty if that is not known.
+    pub focus: Vec<f32>,
+}
+
+impl Example {
+    /// Attention belongs on this claim's own passages, by how far each bears out its label.
+    fn focus_among(&self, vertices: &[Vertex]) -> Vec<f32> {
+        let worth = |vertex: &Vertex| {
+            let is_own = self.graph.0.iter().any(|own| Arc::ptr_eq(&own.features, &vertex.features));
+            let [supports, refutes, ..] = vertex.features.measures;
+            let bearing = self.label.truth().map_or(supports + refutes, |is_true| if is_true { supports } else { refutes });
+            if is_own && matches!(vertex.node, Node::Passage(_)) { 0.1 + bearing } else { 0.0 }
+        };
+        let total: f32 = vertices.iter().map(worth).sum();
+        vertices.iter().filter(|_| total > 0.0).map(|vertex| worth(vertex) / total).collect()
+    }
 }
 
 pub fn passages(record: &Record) -> Vec<Text> {
@@ -56,7 +74,7 @@ impl Corpus {
                     corpus.debaters[side as usize].push(vertex.clone());
                 }
             }
-            corpus.examples.push(Example { graph, label: record.label });
+            corpus.examples.push(Example { graph, label: record.label, focus: Vec::new() });
             if index % DECOY_EVERY == 0 {
                 // A search returns near misses, so take the nearest other story's evidence, and a far one's.
                 let nearness = |other: &usize| Some(similarity(&claims[index], &claims[*other])).filter(|&value| value < SAME_STORY).unwrap_or(-1.0);
@@ -72,7 +90,7 @@ impl Corpus {
 
     /// `example` as a real check might meet it.
     pub fn vary(&self, example: &Example, random: &mut StdRng) -> Example {
-        let Example { graph: Graph(mut vertices), mut label } = example.clone();
+        let Example { graph: Graph(mut vertices), mut label, .. } = example.clone();
         let add_decoys = |vertices: &mut Vec<Vertex>, count: usize, random: &mut StdRng| {
             for _ in 0..count {
                 let pool = if random.random_bool(0.2) { &self.echoes } else { &self.off_topic };
@@ -97,7 +115,7 @@ impl Corpus {
             let passages = vertices.len() - 1;
             vertices.extend(self.borrowed_debate(passages, random));
         }
-        Example { graph: Graph(vertices), label }
+        Example { focus: example.focus_among(&vertices), graph: Graph(vertices), label }
     }
 
     /// Turns from other debates. Both sides always sound sure, and this teaches that sounding sure proves nothing.

@@ -16,7 +16,7 @@ use self::examples::{Corpus, Example};
 use super::batch::Batch;
 use super::calibration::{Calibration, LABELS};
 use super::graph::Graph;
-use super::network::{CLASSES, Network, Noise, Sizes};
+use super::network::{CLASSES, Network, Noise, Output, Sizes};
 use super::{Weights, logits};
 use crate::eval::{Record, Scores};
 use crate::models::Readers;
@@ -26,6 +26,8 @@ pub(super) use self::examples::passages;
 
 const MIN_RECORDS: usize = 16;
 const BATCH: usize = 32;
+/// Left to itself, attention spreads evenly over a graph and shows nothing.
+const FOCUS_WEIGHT: f64 = 0.1;
 /// One record in this many is held out, to choose the checkpoint and fit the calibration.
 const HOLD_OUT_EVERY: usize = 7;
 
@@ -108,16 +110,20 @@ struct Objective<'a> {
 }
 
 impl Objective<'_> {
-    /// Cross-entropy over the four classes where there is evidence, and over true and false alone, for the lean.
+    /// Cross-entropy over the four classes where there is evidence, and over true and false alone, for the lean;
+    /// and between attention and where it belongs.
     fn loss(&self, examples: &[Example], noise: Noise<'_>) -> Result<Tensor> {
         let graphs: Vec<&Graph> = examples.iter().map(|example| &example.graph).collect();
-        let logits = self.network.forward(&Batch::new(&graphs, self.network.sizes, self.device)?, noise)?.logits;
+        let Output { logits, node_attention, .. } = self.network.forward(&Batch::new(&graphs, self.network.sizes, self.device)?, noise)?;
         let target = |example: &Example, class: usize| if LABELS[class] == example.label { self.class_weights[class] } else { 0.0 };
         let classes = examples.iter().flat_map(|example| (0..CLASSES).map(move |class| target(example, class) * f32::from(example.graph.has_evidence())));
         // A claim that is neither true nor false should lean neither way.
         let leans = examples.iter().flat_map(|example| [0, 1].map(|class| if example.label.truth().is_some() { target(example, class) } else { 0.15 }));
         let entropy = |logits: &Tensor, targets: Tensor| (log_softmax(logits, D::Minus1)? * targets.reshape(logits.shape())?)?.sum_all()?.neg();
         let total = entropy(&logits, Tensor::from_iter(classes, self.device)?)? + entropy(&logits.narrow(1, 0, 2)?, Tensor::from_iter(leans, self.device)?)?;
-        Ok((total? / examples.len() as f64)?)
+        let nodes = node_attention.dim(1)?;
+        let focus = examples.iter().flat_map(|example| (0..nodes).map(|node| example.focus.get(node).copied().unwrap_or(0.0)));
+        let looked = ((node_attention + 1e-6)?.log()?.flatten_all()? * Tensor::from_iter(focus, self.device)?)?.sum_all()?;
+        Ok(((total? - (looked * FOCUS_WEIGHT)?)? / examples.len() as f64)?)
     }
 }

@@ -39,6 +39,10 @@ impl Prose {
         for text in &request.avoid {
             said.extend(vocabulary.encode(text)?.array_windows::<REPEAT>());
         }
+        // Steering away from the evidence's own words would turn a repeated fact into a wrong one.
+        for run in vocabulary.encode(&request.context)?.array_windows::<REPEAT>() {
+            said.remove(run);
+        }
         Ok(Self { vocabulary, tokens: Vec::new(), text: String::new(), sent: 0, written: 0, target: request.tokens, passages: request.passages, said })
     }
 

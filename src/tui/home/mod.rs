@@ -54,7 +54,7 @@ impl Home {
         let fields = [
             Field::new("Paste or type the claim to check", false),
             Field::new("where it was published", false),
-            Field::new("2026-05-04", false),
+            Field::new("YYYY-MM-DD", false),
             Field::new("Paste passages with a blank line between them, or paths of files", true),
         ];
         Self { focus: Focus::Headline, fields, sessions: Vec::new(), selected: 0, first_shown: 0, areas: Default::default() }

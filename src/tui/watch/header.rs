@@ -10,7 +10,8 @@ use crate::tui::wrap::{Lines, Rich, rich};
 
 pub fn claim(painter: Painter<'_>) -> Lines {
     let (claim, width) = (bold(&painter.check.claim.text), painter.width);
-    let provenance = rich(shorten(&wording::provenance(&painter.check.claim), 44), painter.theme.muted);
+    let room = width.saturating_sub(claim.width() + 2).clamp(20, 60);
+    let provenance = rich(shorten(&wording::provenance(&painter.check.claim), room), painter.theme.muted);
     if claim.width() + provenance.width() + 2 <= width { vec![claim.against(&provenance, width)] } else { claim.plain("  ").join(provenance).clip(width, 2) }
 }
 

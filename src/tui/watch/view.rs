@@ -103,7 +103,7 @@ impl<'a> Canvas<'a, '_> {
         let total: u16 = needs.iter().sum();
         let height = |(pane, need): (Pane, u16)| match pane == favoured {
             true => Fill(1),
-            false if total <= area.height => Length(need + (area.height - total) / 5),
+            false if total <= area.height => Length(need + (area.height - total).saturating_sub(8) / 4),
             false => Length(need * area.height / (total + if favoured == self.focus { total / 3 } else { 0 })),
         };
         let places: [Rect; 3] = Layout::vertical(SIDE_PANES.into_iter().zip(needs).map(height)).areas(area);

@@ -22,6 +22,10 @@ pub fn items(painter: Painter<'_>, height: usize) -> Vec<Item> {
 fn item(painter: Painter<'_>, passage: &Passage, room: usize) -> Item {
     let node = Node::Passage(passage.id);
     let heading = painter.stance(passage).and(format!("  {}", wording::source(&passage.source)), painter.theme.muted);
-    let text = painter.prose(&passage.source.text, Some(node)).clip(painter.width, room);
+    let text = painter.prose(&passage.source.text, Some(node));
+    // A passage that is cut short shows its highlight, and not just its start.
+    let highlight = painter.check.verdict().filter(|_| painter.highlights).and_then(|verdict| verdict.highlights.iter().find(|highlight| highlight.node == node));
+    let start = highlight.filter(|_| text.wrap(painter.width).len() > room).map_or(0, |highlight| highlight.start);
+    let text = text.starting_at(start).clip(painter.width, room);
     Item { target: Target::Passage(passage.id), lines: [vec![heading.against(&painter.attention(node), painter.width)], text].concat() }
 }

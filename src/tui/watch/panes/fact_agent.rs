@@ -26,7 +26,7 @@ fn observation(painter: Painter<'_>, step: Step, tool: &ToolInfo, room: usize) -
         Some(observation) => (painter.signal(observation.signal), painter.prose(&observation.text, None)),
         None => (rich("·", painter.theme.muted), painter.unfinished(step)),
     };
-    hanging(mark, bold(&tool.title).plain(" ").join(text), painter.width, room)
+    hanging(mark, bold(&tool.title).and(" · ", painter.theme.muted).join(text), painter.width, room)
 }
 
 /// `text` indented, with a one-column `mark` before its first line.

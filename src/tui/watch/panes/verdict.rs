@@ -50,8 +50,8 @@ fn ruling(painter: Painter<'_>, verdict: &Verdict) -> Rich {
         .and("━".repeat(at), theme.border)
         .and("●", style.bold())
         .and("━".repeat(SCALE - 1 - at), theme.border)
-        .and(" true  ", theme.muted)
-        .join(bold(format!("{}% true", verdict.percent_true())))
+        .and(" true ", theme.muted)
+        .join(bold(format!("{}%", verdict.percent_true())))
 }
 
 /// A dissent is as loud as the verdict.

@@ -1,0 +1,77 @@
+//! A user's desk: a home folder, weights trained on tiny models, and a scripted server.
+
+#[path = "../../src/test_support/chat.rs"]
+pub mod chat;
+#[path = "../../src/test_support/server.rs"]
+pub mod server;
+#[path = "../../src/test_support/tiny.rs"]
+pub mod tiny;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use server::{Answer, Request, Server};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_crossexam");
+
+pub struct Desk {
+    pub home: tempfile::TempDir,
+    pub server: Server,
+}
+
+pub struct Output {
+    pub code: i32,
+    pub text: String,
+    pub errors: String,
+}
+
+impl Output {
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.text).unwrap_or_else(|error| panic!("{error}: {}{}", self.text, self.errors))
+    }
+}
+
+impl Desk {
+    pub fn new(script: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> Self {
+        let desk = Self { home: tempfile::tempdir().unwrap(), server: Server::start(script) };
+        let home = desk.home.path();
+        let models = ["--encoder", &tiny::encoder(home), "--entailment", &tiny::entailment(home)];
+        let trained = desk.run(&[&["train", &tiny::labelled_claims(home), "--epochs", "1", "-o", "weights"], &models[..]].concat());
+        assert_eq!(trained.code, 0, "{}", trained.errors);
+        desk.configure(&format!("base_url: {}\nmodel: scripted", desk.server.url()));
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.home.path().join(name)
+    }
+
+    pub fn configure(&self, lines: &str) {
+        std::fs::write(self.path("config.yaml"), format!("weights: weights\n{lines}\n")).unwrap();
+    }
+
+    pub fn evidence(&self) -> String {
+        std::fs::write(self.path("notes.txt"), tiny::DENYING).unwrap();
+        self.path("notes.txt").to_string_lossy().into_owned()
+    }
+
+    /// The whole environment. Being offline, a test can download nothing.
+    pub fn variables(&self) -> Vec<(&'static str, String)> {
+        let home = self.home.path().to_string_lossy().into_owned();
+        vec![("HOME", home.clone()), ("CROSSEXAM_HOME", home), ("CROSSEXAM_OFFLINE", "1".into()), ("TERM", "xterm-256color".into())]
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Output {
+        self.pipe(arguments, "")
+    }
+
+    pub fn pipe(&self, arguments: &[&str], input: &str) -> Output {
+        let mut command = Command::new(BINARY);
+        command.args(arguments).current_dir(self.home.path()).env_clear().envs(self.variables());
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        Output { code: output.status.code().unwrap(), text: String::from_utf8(output.stdout).unwrap(), errors: String::from_utf8(output.stderr).unwrap() }
+    }
+}
