@@ -23,7 +23,8 @@ fn stem(path: &Path) -> String {
 
 impl Source {
     pub fn samples() -> impl Iterator<Item = Self> {
-        let recordings = SAMPLES.files().filter(|file| file.path().extension().is_some_and(|extension| extension == EXTENSION));
+        let recordings =
+            SAMPLES.files().filter(|file| file.path().extension().is_some_and(|extension| extension == EXTENSION));
         recordings.map(|file| Self::Sample { name: stem(file.path()), bytes: file.contents() })
     }
 
@@ -33,7 +34,11 @@ impl Source {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.with_context(|| format!("could not list the sessions in {}", folder.display()))?,
         };
-        let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|extension| extension == EXTENSION)).collect();
+        let mut paths: Vec<PathBuf> = entries
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(|path| path.extension().is_some_and(|extension| extension == EXTENSION))
+            .collect();
         paths.sort_unstable_by(|a, b| b.as_os_str().cmp(a.as_os_str()));
         Ok(paths.into_iter().map(Self::File).collect())
     }
@@ -43,12 +48,22 @@ impl Source {
         if Path::new(name).is_file() {
             return Ok(Self::File(name.into()));
         }
-        let mut matches: Vec<Self> = Self::saved(folder).unwrap_or_default().into_iter().chain(Self::samples()).filter(|source| source.id().starts_with(name)).collect();
+        let mut matches: Vec<Self> = Self::saved(folder)
+            .unwrap_or_default()
+            .into_iter()
+            .chain(Self::samples())
+            .filter(|source| source.id().starts_with(name))
+            .collect();
         match matches.iter().position(|source| source.id() == name) {
             Some(exact) => Ok(matches.swap_remove(exact)),
             None if matches.len() == 1 => Ok(matches.swap_remove(0)),
-            None if matches.is_empty() => bail!("there is no session file, id or sample named \"{name}\". `crossexam sessions` lists them"),
-            None => bail!("{} sessions' ids start with \"{name}\". Give more of the id; `crossexam sessions` lists them", matches.len()),
+            None if matches.is_empty() => {
+                bail!("there is no session file, id or sample named \"{name}\". `crossexam sessions` lists them")
+            }
+            None => bail!(
+                "{} sessions' ids start with \"{name}\". Give more of the id; `crossexam sessions` lists them",
+                matches.len()
+            ),
         }
     }
 

@@ -31,8 +31,18 @@ pub fn bytes(config_folder: &Path, name: &str) -> Result<Cow<'static, [u8]>> {
 }
 
 /// `validate` looks for mistakes that the types cannot rule out.
-pub fn yaml<T: DeserializeOwned>(config_folder: &Path, name: &str, validate: impl FnOnce(&T) -> Result<()>) -> Result<T> {
+pub fn yaml<T: DeserializeOwned>(
+    config_folder: &Path,
+    name: &str,
+    validate: impl FnOnce(&T) -> Result<()>,
+) -> Result<T> {
     let text = crate::text::decode(&bytes(config_folder, name)?);
-    let parsed = serde_yaml::from_str(&text).map_err(anyhow::Error::from).and_then(|value| validate(&value).map(|()| value));
-    parsed.map_err(|error| anyhow!("{} has a mistake: {error:#}. Correct it, or delete the file to use the default", config_folder.join(name).display()))
+    let parsed =
+        serde_yaml::from_str(&text).map_err(anyhow::Error::from).and_then(|value| validate(&value).map(|()| value));
+    parsed.map_err(|error| {
+        anyhow!(
+            "{} has a mistake: {error:#}. Correct it, or delete the file to use the default",
+            config_folder.join(name).display()
+        )
+    })
 }

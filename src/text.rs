@@ -77,8 +77,8 @@ pub fn byte_size(bytes: u64) -> String {
 /// Whether `text` stops at the end of a sentence rather than at an initial or a short form.
 pub fn ends_sentence(text: &str) -> bool {
     const SHORT_FORMS: &[&str] = &[
-        "Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Sen", "Rep", "Gov", "Gen", "Lt", "Col", "Rev", "Jr", "Sr", "Mt", "vs", "approx", "Jan", "Feb", "Aug",
-        "Sept", "Oct", "Nov", "Dec",
+        "Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Sen", "Rep", "Gov", "Gen", "Lt", "Col", "Rev", "Jr", "Sr", "Mt", "vs",
+        "approx", "Jan", "Feb", "Aug", "Sept", "Oct", "Nov", "Dec",
     ];
     let text = text.trim_end().trim_end_matches(['"', '”', '’', '\'', ')', '」', '』']);
     let Some(before) = text.strip_suffix('.') else {

@@ -23,7 +23,7 @@ tasks:
     lead: Its main topic is
     choices:
       - { name: "yes", say: politics }
-      - { name: "no", say: science }
+      - { name: "no", say: science, bias: 1.5 }
 
   checklist:
     ask: |
@@ -35,7 +35,7 @@ tasks:
     lead: The claim is
     tokens: 26
     choices:
-      - { name: "true", then: The findings show that }
+      - { name: "true", bias: 2, then: The findings show that }
       - { name: "false", then: The findings show that }
 
   opening:
@@ -46,9 +46,9 @@ tasks:
       {% if ours %}
       The claim is {{ assigned }}. Passage [{{ ours[0] }}] shows that
       {% elif passages and assigned == "true" %}
-      No passage proves the claim, but it could still be true. Passage [{{ closest }}] at least shows that
+      I have no direct proof, but the claim could still be true. Passage [{{ closest }}] at least shows that
       {% elif passages %}
-      No passage disproves the claim, but there is room for doubt. Passage [{{ closest }}] does not tell us
+      I have no direct disproof, but there is room for doubt. Passage [{{ closest }}] does not tell us
       {% elif assigned == "true" %}
       I have no sources, but the claim is plausible because
       {% else %}
@@ -67,8 +67,10 @@ tasks:
       You say the claim is {{ opposite }}. How do you explain [{{ ours[-1] }}], which says that
       {% elif theirs %}
       You rely on [{{ theirs[0] }}]. How do you know that
+      {% elif assigned == "true" %}
+      You doubt the claim. But how can you rule out that
       {% else %}
-      You say the claim is {{ opposite }}. What proof do you have that
+      You accept the claim. But where is your proof that
       {% endif %}
     tokens: 45
     temperature: 0.3
@@ -97,9 +99,9 @@ tasks:
       {% if ours %}
       In closing, the claim should be rated {{ assigned }}. The key point is that
       {% elif theirs %}
-      In closing, I concede that the evidence is against my side. To show that the claim is {{ assigned }}, I would need
+      In closing, I concede that the evidence is against my side. My last hope is that a better source than [{{ theirs[0] }}] might
       {% else %}
-      In closing, nothing here shows that the claim is {{ opposite }}. To settle it, we would need
+      In closing, the other side has not shown that the claim is {{ opposite }}. To settle it, we would need
       {% endif %}
     tokens: 55
     temperature: 0.3
@@ -118,8 +120,10 @@ tasks:
       The proponent has the stronger evidence, as [{{ supporting[0] }}] shows that
       {% elif refuting %}
       The opponent has the stronger evidence, as [{{ refuting[0] }}] shows that
+      {% elif passages %}
+      Neither side found a passage that plainly settles the claim. The nearest is [1], which says that
       {% else %}
-      Neither side has evidence that settles the claim. What is missing is
+      Neither side has any evidence. What is missing is
       {% endif %}
     tokens: 80
 
@@ -130,7 +134,7 @@ tasks:
     tokens: 36
     temperature: 1
     choices:
-      - { name: "true" }
+      - { name: "true", bias: 0.5 }
       - { name: "false" }
 
   informed:
@@ -168,5 +172,5 @@ tasks:
       Does the analyst think that the claim is true or false?
     lead: The analyst thinks that the claim is
     choices:
-      - { name: "true" }
+      - { name: "true", bias: 4 }
       - { name: "false" }

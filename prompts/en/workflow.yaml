@@ -7,12 +7,23 @@ tools:
     checklist: Reports that conflict with the claim count against it; reports that confirm it count for it.
     compact:
       reads: evidence
-      ask: Does the evidence confirm the claim or contradict it?
+      # Unaided, the built-in model reads evidence little better than chance, so it is told the passages' stances.
+      ask: |
+        {% if refuting %}
+        Passage [{{ refuting[0] }}] contradicts the claim.
+        {% endif %}
+        {% if supporting %}
+        Passage [{{ supporting[0] }}] confirms the claim.
+        {% elif not refuting %}
+        The passages leave the claim unverified.
+        {% endif %}
+        Is the claim confirmed, contradicted or unverified?
       lead: The claim is
       tokens: 26
       choices:
         - { name: clear, say: confirmed, then: The evidence confirms that }
         - { name: warning, say: contradicted, then: "The evidence conflicts with it, saying that" }
+        - { name: unsure, say: unverified, then: "The evidence does not say whether" }
     full:
       reads: evidence
       ask: >-
@@ -31,7 +42,7 @@ tools:
       tokens: 20
       choices:
         - { name: clear, say: plausible, then: It is plausible because }
-        - { name: warning, say: implausible, then: It is hard to believe because }
+        - { name: warning, say: implausible, bias: 2, then: It is hard to believe because }
     full:
       ask: >-
         From what you know, is the claim reasonable? Choose warning if it defies common knowledge or reads like gossip,
@@ -49,7 +60,7 @@ tools:
       tokens: 14
       choices:
         - { name: clear, say: neutral, then: "The wording is plain, with no" }
-        - { name: warning, say: sensational, then: "The wording is loaded, as in" }
+        - { name: warning, say: sensational, bias: 0.4, then: "The wording is loaded, as in" }
     full:
       ask: >-
         Look only at the claim's wording. Choose warning if it has teasers, provocative or emotional words, or
@@ -67,7 +78,7 @@ tools:
       tokens: 14
       choices:
         - { name: clear, say: professional, then: The spelling and punctuation are }
-        - { name: warning, say: sloppy, then: "The writing is sloppy, with" }
+        - { name: warning, say: sloppy, bias: -1.6, then: "The writing is sloppy, with" }
     full:
       ask: >-
         Look only at how the claim is written. Choose warning if it has errors of grammar or spelling, misused
@@ -86,7 +97,7 @@ tools:
       tokens: 18
       choices:
         - { name: clear, say: neutral, then: "It takes no side, and only reports that" }
-        - { name: warning, say: partisan, then: "It takes a side, as it portrays" }
+        - { name: warning, say: partisan, bias: 2.5, then: "It takes a side, as it portrays" }
     full:
       ask: >-
         Choose warning if the claim promotes a political side or attacks an opponent, and say whose. Choose clear if it

@@ -37,7 +37,8 @@ impl Bank {
 
     /// The experiences closest to `query`, best first.
     pub fn search(&self, query: &str, readers: &Readers) -> Result<Vec<Experience>> {
-        let texts: Vec<String> = self.experiences.iter().map(|entry| format!("{}. {}", entry.keyword, entry.explanation)).collect();
+        let texts: Vec<String> =
+            self.experiences.iter().map(|entry| format!("{}. {}", entry.keyword, entry.explanation)).collect();
         let texts: Vec<&str> = [query].into_iter().chain(texts.iter().map(String::as_str)).collect();
         let embeddings = readers.embed(&texts)?;
         let rate = |(entry, embedding): (&Entry, &Vec<f32>)| Experience {

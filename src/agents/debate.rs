@@ -15,14 +15,16 @@ const ON_SIDE: f32 = 0.5;
 /// The ids of the passages on `side`, strongest first.
 pub fn strongest(check: &Check, side: Side) -> Vec<usize> {
     let strength = |passage: &Passage| passage.odds.favouring(side) * (0.5 + passage.similarity);
-    let mut passages: Vec<&Passage> = check.passages().iter().filter(|passage| passage.odds.favouring(side) >= ON_SIDE).collect();
+    let mut passages: Vec<&Passage> =
+        check.passages().iter().filter(|passage| passage.odds.favouring(side) >= ON_SIDE).collect();
     passages.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
     passages.iter().map(|passage| passage.id).collect()
 }
 
 /// The passage that `side` can make most of, even if none is on its side.
 fn least_harmful(check: &Check, side: Side) -> Option<usize> {
-    let worth = |passage: &Passage| passage.similarity + passage.odds.favouring(side) - passage.odds.favouring(side.other());
+    let worth =
+        |passage: &Passage| passage.similarity + passage.odds.favouring(side) - passage.odds.favouring(side.other());
     check.passages().iter().max_by(|a, b| worth(a).total_cmp(&worth(b))).map(|passage| passage.id)
 }
 

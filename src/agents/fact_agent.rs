@@ -46,5 +46,7 @@ pub async fn decide(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<O
     };
     let observations: Vec<Value> = check.tools().zip(&prompts.workflow.tools).filter_map(describe).collect();
     ensure!(!observations.is_empty(), "no tool gave an observation to weigh");
-    opinion(ask.aloud(prompts.request(&prompts.tasks.checklist, check, json!({ "observations": observations }))?).await?)
+    opinion(
+        ask.aloud(prompts.request(&prompts.tasks.checklist, check, json!({ "observations": observations }))?).await?,
+    )
 }

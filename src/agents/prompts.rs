@@ -100,7 +100,10 @@ impl Tasks {
             ("consistency", &self.consistency, TRUTH),
         ];
         let turns = Stage::ALL.map(|stage| (stage.name(), self.turn(stage), &[][..]));
-        others.into_iter().chain(turns).try_for_each(|(name, task, choices)| task.validate(choices).with_context(|| format!("in the task {name}")))
+        others
+            .into_iter()
+            .chain(turns)
+            .try_for_each(|(name, task, choices)| task.validate(choices).with_context(|| format!("in the task {name}")))
     }
 }
 
@@ -146,7 +149,12 @@ impl Prompts {
             [&file.shared.claim, &file.shared.evidence].into_iter().try_for_each(|template| check_syntax(template))?;
             file.tasks.validate()
         })?;
-        Ok(Self { style, tasks, shared, workflow: bundled::yaml(config_folder, "prompts/en/workflow.yaml", Workflow::validate)? })
+        Ok(Self {
+            style,
+            tasks,
+            shared,
+            workflow: bundled::yaml(config_folder, "prompts/en/workflow.yaml", Workflow::validate)?,
+        })
     }
 
     /// `values` is an object whose fields the task's templates can use, beside `claim` and `passages`.
@@ -155,7 +163,9 @@ impl Prompts {
         values["claim"] = json!(check.claim);
         values["passages"] = passages.iter().map(passage_values).collect();
         let render = |template: &str| -> Result<String> {
-            let text = TEMPLATES.render_str(template, Serde(&values)).context("a prompt could not be filled in. Correct it in your config folder's prompts")?;
+            let text = TEMPLATES
+                .render_str(template, Serde(&values))
+                .context("a prompt could not be filled in. Correct it in your config folder's prompts")?;
             Ok(text.trim().to_owned())
         };
         let context = match task.reads {

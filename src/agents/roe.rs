@@ -33,7 +33,13 @@ pub async fn informed(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result
 }
 
 /// Asks what the analyses disagree on, and asks once more if the bank has nothing close to that.
-pub async fn advise<Found>(prompts: &Prompts, check: &Check, ask: &dyn Ask, threshold: f32, search: impl Fn(String) -> Found) -> Result<Retrieval>
+pub async fn advise<Found>(
+    prompts: &Prompts,
+    check: &Check,
+    ask: &dyn Ask,
+    threshold: f32,
+    search: impl Fn(String) -> Found,
+) -> Result<Retrieval>
 where
     Found: Future<Output = Result<Vec<Experience>>>,
 {
@@ -56,7 +62,10 @@ where
 pub async fn judge(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Judgement> {
     let [first, second] = analyses(check)?;
     let experiences = &check.retrieval().context("no experiences were retrieved")?.experiences;
-    let (intuitive, informed) = tokio::try_join!(rate(prompts, check, first, experiences, ask), rate(prompts, check, second, experiences, ask))?;
+    let (intuitive, informed) = tokio::try_join!(
+        rate(prompts, check, first, experiences, ask),
+        rate(prompts, check, second, experiences, ask)
+    )?;
     let opinion = if informed_wins(&intuitive, &informed) { second } else { first }.clone();
     Ok(Judgement { intuitive, informed, opinion })
 }
@@ -66,9 +75,16 @@ fn informed_wins(intuitive: &Rating, informed: &Rating) -> bool {
     (informed.consistent, informed.total()) > (intuitive.consistent, intuitive.total())
 }
 
-async fn rate(prompts: &Prompts, check: &Check, analysis: &Opinion, experiences: &[Experience], ask: &dyn Ask) -> Result<Rating> {
+async fn rate(
+    prompts: &Prompts,
+    check: &Check,
+    analysis: &Opinion,
+    experiences: &[Experience],
+    ask: &dyn Ask,
+) -> Result<Rating> {
     let score_by = async |experience: &Experience| {
-        let request = prompts.request(&prompts.tasks.score, check, json!({ "analysis": analysis, "experience": experience }))?;
+        let request =
+            prompts.request(&prompts.tasks.score, check, json!({ "analysis": analysis, "experience": experience }))?;
         let points: Vec<f32> = request.choices.iter().filter_map(|choice| choice.name.parse().ok()).collect();
         let reply = ask.quietly(request).await?;
         anyhow::Ok((score(&reply, &points)?, reply.text))

@@ -55,7 +55,11 @@ impl Workflow {
     pub fn validate(&self) -> Result<()> {
         ensure!((1..=MAX_TOOLS).contains(&self.tools.len()), "a workflow has from 1 to {MAX_TOOLS} tools");
         for (index, tool) in self.tools.iter().enumerate() {
-            ensure!(self.tools[..index].iter().all(|earlier| earlier.name != tool.name), "two tools are named {}", tool.name);
+            ensure!(
+                self.tools[..index].iter().all(|earlier| earlier.name != tool.name),
+                "two tools are named {}",
+                tool.name
+            );
             for task in [&tool.compact, &tool.full] {
                 task.validate(&["clear", "warning", "unsure"]).with_context(|| format!("in the tool {}", tool.name))?;
             }

@@ -23,7 +23,9 @@ impl Layout {
     fn new(lengths: &[usize], device: &Device) -> Result<Self> {
         let longest = lengths.iter().copied().max().unwrap_or(1);
         let starts = lengths.iter().scan(0, |next, length| Some(std::mem::replace(next, *next + length)));
-        let indexes = starts.zip(lengths).flat_map(|(start, length)| (0..longest).map(move |at| (start + at.min(length - 1)) as u32));
+        let indexes = starts
+            .zip(lengths)
+            .flat_map(|(start, length)| (0..longest).map(move |at| (start + at.min(length - 1)) as u32));
         Ok(Self { indexes: Tensor::from_iter(indexes, device)?, groups: lengths.len(), longest })
     }
 
@@ -89,20 +91,27 @@ impl Batch {
             (Some(hearer), Some(speaker)) => hearer.hears(speaker),
             _ => hearer == speaker,
         };
-        let edges = graphs.iter().flat_map(|graph| (0..longest * longest).map(move |at| mask(hears(graph, at / longest, at % longest))));
-        let keys = graphs.iter().flat_map(|graph| (0..longest).map(|at| mask(at < graph.0.len() && (at > 0 || graph.0.len() == 1))));
+        let edges = graphs
+            .iter()
+            .flat_map(|graph| (0..longest * longest).map(move |at| mask(hears(graph, at / longest, at % longest))));
+        let keys = graphs
+            .iter()
+            .flat_map(|graph| (0..longest).map(|at| mask(at < graph.0.len() && (at > 0 || graph.0.len() == 1))));
         let present = sentence_counts.iter().flat_map(|&count| (0..sentences.longest).map(move |at| mask(at < count)));
         let (roles, stages): (Vec<u32>, Vec<u32>) = vertices.iter().map(|vertex| role_and_stage(vertex.node)).unzip();
         let embeddings = all_sentences.iter().flat_map(|sentence| sentence.embedding.iter().copied());
         Ok(Self {
             contents: Tensor::from_vec(contents, (vertices.len(), width), device)?,
-            measures: Tensor::from_iter(vertices.iter().flat_map(|vertex| vertex.features.measures), device)?.reshape(((), MEASURES))?,
+            measures: Tensor::from_iter(vertices.iter().flat_map(|vertex| vertex.features.measures), device)?
+                .reshape(((), MEASURES))?,
             roles: Tensor::new(roles, device)?,
             stages: Tensor::new(stages, device)?,
             edge_mask: Tensor::from_iter(edges, device)?.reshape((graphs.len(), 1, longest, longest))?,
             key_mask: Tensor::from_iter(keys, device)?.reshape((graphs.len(), 1, longest))?,
-            sentence_embeddings: Tensor::from_iter(embeddings, device)?.reshape((all_sentences.len(), sizes.embedding))?,
-            closeness: Tensor::from_iter(all_sentences.iter().map(|sentence| sentence.closeness), device)?.unsqueeze(1)?,
+            sentence_embeddings: Tensor::from_iter(embeddings, device)?
+                .reshape((all_sentences.len(), sizes.embedding))?,
+            closeness: Tensor::from_iter(all_sentences.iter().map(|sentence| sentence.closeness), device)?
+                .unsqueeze(1)?,
             sentence_mask: Tensor::from_iter(present, device)?.reshape((vertices.len(), sentences.longest))?,
             nodes,
             sentences,

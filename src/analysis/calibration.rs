@@ -39,7 +39,11 @@ impl Calibration {
         let raised = logits.map(|logit| ((logit - logits[best]) / self.temperature).exp());
         let odds = raised.map(|value| value / raised.iter().sum::<f32>());
         let withheld = !has_evidence || (LABELS[best].truth().is_some() && odds[best] < self.threshold);
-        Ruling { label: if withheld { Label::Unproven } else { LABELS[best] }, odds, p_true: 1.0 / (1.0 + (-self.lean(logits)).exp()) }
+        Ruling {
+            label: if withheld { Label::Unproven } else { LABELS[best] },
+            odds,
+            p_true: 1.0 / (1.0 + (-self.lean(logits)).exp()),
+        }
     }
 
     /// `held_out` are claims with evidence, and their labels.
@@ -51,13 +55,21 @@ impl Calibration {
             };
             held_out.iter().filter_map(surprise).sum()
         };
-        let temperature = (10..=60).map(|step| step as f32 / 20.0).min_by(|&a, &b| loss(a).total_cmp(&loss(b))).unwrap_or(1.0);
+        let temperature =
+            (10..=60).map(|step| step as f32 / 20.0).min_by(|&a, &b| loss(a).total_cmp(&loss(b))).unwrap_or(1.0);
         let accurate = |calibration: &Self| {
-            let rulings = held_out.iter().map(|(logits, label)| (calibration.rule(*logits, true).label, *label)).filter(|(ruled, _)| ruled.truth().is_some());
-            let (right, all) = rulings.fold((0.0, 0.0), |(right, all), (ruled, label)| (right + f32::from(ruled == label), all + 1.0));
+            let rulings = held_out
+                .iter()
+                .map(|(logits, label)| (calibration.rule(*logits, true).label, *label))
+                .filter(|(ruled, _)| ruled.truth().is_some());
+            let (right, all) =
+                rulings.fold((0.0, 0.0), |(right, all), (ruled, label)| (right + f32::from(ruled == label), all + 1.0));
             right >= WANTED_ACCURACY * all
         };
-        (50..95).map(|step| Self { temperature, threshold: step as f32 / 100.0 }).find(accurate).unwrap_or(Self { temperature, threshold: 0.95 })
+        (50..95)
+            .map(|step| Self { temperature, threshold: step as f32 / 100.0 })
+            .find(accurate)
+            .unwrap_or(Self { temperature, threshold: 0.95 })
     }
 }
 

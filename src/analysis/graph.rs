@@ -28,13 +28,23 @@ impl Text {
 
     /// Every node of a check but its claim.
     pub fn all_of(check: &Check) -> Vec<Self> {
-        let passages = check.passages().iter().map(|passage| Self { node: Node::Passage(passage.id), document: passage.source.clone() });
+        let passages = check
+            .passages()
+            .iter()
+            .map(|passage| Self { node: Node::Passage(passage.id), document: passage.source.clone() });
         let turns = check.turns().map(|(stage, side, speech)| Self::new(Node::Turn(stage, side), &speech.text));
-        passages.chain(turns).chain(check.speech(Step::Synthesis).map(|report| Self::new(Node::Report, &report.text))).collect()
+        passages
+            .chain(turns)
+            .chain(check.speech(Step::Synthesis).map(|report| Self::new(Node::Report, &report.text)))
+            .collect()
     }
 
     fn as_read(&self) -> String {
-        if matches!(self.node, Node::Passage(_)) { self.document.titled() } else { without_footnotes(&self.document.text) }
+        if matches!(self.node, Node::Passage(_)) {
+            self.document.titled()
+        } else {
+            without_footnotes(&self.document.text)
+        }
     }
 }
 
@@ -67,26 +77,42 @@ impl Vertex {
     pub fn claim(claim: &str, readers: &Readers) -> Result<Self> {
         let embedding = readers.embed(&[claim])?.concat();
         let sentences = vec![Sentence { range: 0..claim.len(), embedding: embedding.clone(), closeness: 1.0 }];
-        Ok(Self { node: Node::Claim, cites: Vec::new(), features: Arc::new(Features { embedding, reading: Vec::new(), measures: [0.0; MEASURES], sentences }) })
+        Ok(Self {
+            node: Node::Claim,
+            cites: Vec::new(),
+            features: Arc::new(Features { embedding, reading: Vec::new(), measures: [0.0; MEASURES], sentences }),
+        })
     }
 
     pub fn read(claim: &str, texts: &[Text], readers: &Readers) -> Result<Vec<Self>> {
         let wholes: Vec<String> = texts.iter().map(Text::as_read).collect();
         let wholes: Vec<&str> = wholes.iter().map(String::as_str).collect();
-        let ranges: Vec<Vec<Range<usize>>> = texts.iter().map(|text| sentence_ranges(&text.document.text)).collect();
-        let pieces = texts.iter().zip(&ranges).flat_map(|(text, ranges)| ranges.iter().map(|range| &text.document.text[range.clone()]));
-        let mut embeddings = readers.embed(&[claim].into_iter().chain(wholes.iter().copied()).chain(pieces).collect::<Vec<_>>())?;
+        let ranges: Vec<Vec<Range<usize>>> = texts.iter().map(sentence_ranges).collect();
+        let pieces = texts
+            .iter()
+            .zip(&ranges)
+            .flat_map(|(text, ranges)| ranges.iter().map(|range| &text.document.text[range.clone()]));
+        let mut embeddings =
+            readers.embed(&[claim].into_iter().chain(wholes.iter().copied()).chain(pieces).collect::<Vec<_>>())?;
         let mut of_sentences = embeddings.split_off(1 + texts.len()).into_iter();
         let of_claim = embeddings.remove(0);
         let readings = readers.read(&wholes, claim)?;
-        let build = |(((text, ranges), embedding), reading): (((&Text, Vec<Range<usize>>), Vec<f32>), Reading)| {
-            let sentence = |(range, embedding): (_, Vec<f32>)| Sentence { range, closeness: similarity(&of_claim, &embedding), embedding };
+        let build = |((text, ranges), (embedding, reading)): ((&Text, Vec<_>), (Vec<f32>, Reading))| {
+            let sentence = |(range, embedding): (_, Vec<f32>)| Sentence {
+                range,
+                closeness: similarity(&of_claim, &embedding),
+                embedding,
+            };
             let sentences = ranges.into_iter().zip(of_sentences.by_ref()).map(sentence).collect();
             let measures = measure(claim, &text.as_read(), &reading, similarity(&of_claim, &embedding));
             let cites = if matches!(text.node, Node::Passage(_)) { Vec::new() } else { cited(&text.document.text) };
-            Self { node: text.node, cites, features: Arc::new(Features { embedding, reading: reading.summary, measures, sentences }) }
+            Self {
+                node: text.node,
+                cites,
+                features: Arc::new(Features { embedding, reading: reading.summary, measures, sentences }),
+            }
         };
-        Ok(texts.iter().zip(ranges).zip(embeddings).zip(readings).map(build).collect())
+        Ok(texts.iter().zip(ranges).zip(embeddings.into_iter().zip(readings)).map(build).collect())
     }
 
     /// Whether an edge runs from `other` to this node. The claim hears only itself, so it stays the question.
@@ -97,15 +123,27 @@ impl Vertex {
             (_, Node::Claim) | (Node::Report, Node::Turn(..)) => true,
             (Node::Passage(id), _) => other.cites.contains(&id),
             (_, Node::Passage(id)) => self.cites.contains(&id),
-            (Node::Turn(stage, _), Node::Turn(earlier, _)) => (stage as usize).checked_sub(earlier as usize).is_some_and(|gap| gap <= 1),
+            (Node::Turn(stage, _), Node::Turn(earlier, _)) => {
+                (stage as usize).checked_sub(earlier as usize).is_some_and(|gap| gap <= 1)
+            }
             (_, Node::Report) => false,
         }
     }
 }
 
 /// At least one range, and at most `MAX_SENTENCES`: the last takes in the rest.
-fn sentence_ranges(text: &str) -> Vec<Range<usize>> {
-    let mut ranges = sentences(text);
+fn sentence_ranges(text: &Text) -> Vec<Range<usize>> {
+    let words = &text.document.text;
+    let mut ranges: Vec<Range<usize>> = Vec::new();
+    for range in sentences(words) {
+        match ranges.last_mut() {
+            // In evidence, a question shows nothing without its answer.
+            Some(question) if matches!(text.node, Node::Passage(_)) && words[question.clone()].ends_with('?') => {
+                question.end = range.end
+            }
+            _ => ranges.push(range),
+        }
+    }
     let end = ranges.last().map_or(0, |last| last.end);
     ranges.truncate(MAX_SENTENCES);
     let start = ranges.pop().map_or(0, |last| last.start);
@@ -118,7 +156,16 @@ fn measure(claim: &str, text: &str, reading: &Reading, similarity: f32) -> [f32;
     // Log ratios keep the differences among near-certain readings, which probabilities flatten.
     let ratio = |a: f32, b: f32| ((a + 1e-4) / (b + 1e-4)).ln() / 5.0;
     let (lean, bearing) = (ratio(odds.supports, odds.refutes), ratio(odds.supports + odds.refutes, odds.neutral));
-    [odds.supports, odds.refutes, lean, bearing, similarity * 2.0 - 1.0, lean * similarity, coverage(&claim, &text), coverage(&text, &claim)]
+    [
+        odds.supports,
+        odds.refutes,
+        lean,
+        bearing,
+        similarity * 2.0 - 1.0,
+        lean * similarity,
+        coverage(&claim, &text),
+        coverage(&text, &claim),
+    ]
 }
 
 /// The claim's vertex comes first.

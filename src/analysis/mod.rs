@@ -35,7 +35,10 @@ fn logits(network: &Network, graphs: &[&Graph], device: &Device) -> Result<Vec<L
         let output = network.forward(&Batch::new(graphs, network.sizes, device)?, Noise(None))?;
         found.extend(output.logits.flatten_all()?.to_vec1::<f32>()?.as_chunks().0);
     }
-    ensure!(found.iter().flatten().all(|logit: &f32| logit.is_finite()), "the Analysis Agent's scores are not numbers. Its weights are damaged: train them again");
+    ensure!(
+        found.iter().flatten().all(|logit: &f32| logit.is_finite()),
+        "the Analysis Agent's scores are not numbers. Its weights are damaged: train them again"
+    );
     Ok(found)
 }
 
@@ -59,7 +62,15 @@ impl Analyst {
         let ruling = self.rule(&graph)?;
         let (attention, highlights) = self.explain(claim, &texts, &graph, readers)?;
         let Ruling { label, odds, p_true } = ruling;
-        Ok(Verdict { label, p_true, odds, device: device::name(&self.device).into(), caveat: self.caveat(claim, &graph, ruling), attention, highlights })
+        Ok(Verdict {
+            label,
+            p_true,
+            odds,
+            device: device::name(&self.device).into(),
+            caveat: self.caveat(claim, &graph, ruling),
+            attention,
+            highlights,
+        })
     }
 
     fn caveat(&self, claim: &str, graph: &Graph, ruling: Ruling) -> Option<String> {
@@ -73,7 +84,11 @@ impl Analyst {
             None
         } else if is_true.max(is_false) > mixed.max(unproven) {
             let percent = |odds: f32| (odds * 100.0).floor();
-            Some(format!("Not sure enough to rule: {}% on its likeliest answer, and a ruling needs {:.0}%.", percent(is_true.max(is_false)), self.calibration.threshold * 100.0))
+            Some(format!(
+                "Not sure enough to rule: {}% on its likeliest answer, and a ruling needs {:.0}%.",
+                percent(is_true.max(is_false)),
+                self.calibration.threshold * 100.0
+            ))
         } else {
             Some("The evidence does not settle this claim.".into())
         }

@@ -75,7 +75,8 @@ pub struct Noise<'a>(pub Option<&'a mut StdRng>);
 impl Noise<'_> {
     fn masked(&mut self, values: &Tensor, shape: &[usize], rate: f32) -> Result<Tensor> {
         let Some(random) = &mut self.0 else { return Ok(values.clone()) };
-        let kept = (0..shape.iter().product()).map(|_: usize| if random.random::<f32>() < rate { 0.0 } else { 1.0 / (1.0 - rate) });
+        let kept = (0..shape.iter().product())
+            .map(|_: usize| if random.random::<f32>() < rate { 0.0 } else { 1.0 / (1.0 - rate) });
         values.broadcast_mul(&Tensor::from_iter(kept, values.device())?.reshape(shape)?)
     }
 
@@ -123,7 +124,9 @@ impl Network {
             measures: linear(source, "measures", MEASURES, hidden)?,
             roles: source("roles", &[ROLES, hidden], 0.1)?,
             stages: source("stages", &[STAGES, hidden], 0.0)?,
-            layers: (0..GRAPH_LAYERS).map(|index| GraphAttention::new(source, &format!("graph.{index}"), hidden, sizes.heads)).collect::<Result<_>>()?,
+            layers: (0..GRAPH_LAYERS)
+                .map(|index| GraphAttention::new(source, &format!("graph.{index}"), hidden, sizes.heads))
+                .collect::<Result<_>>()?,
             sentence: linear(source, "sentence", sizes.embedding, hidden)?,
             sentence_score: linear(source, "sentence_score", hidden, 1)?,
             query: linear(source, "query", hidden, hidden)?,
@@ -148,12 +151,14 @@ impl Network {
 
         let sentences = self.sentence.forward(&batch.sentence_embeddings)?.tanh()?;
         let scores = (self.sentence_score.forward(&sentences)? + (&batch.closeness * CLOSENESS_SCALE)?)?;
-        let sentence_attention = softmax(&(batch.sentences.spread(&scores)?.squeeze(2)? + &batch.sentence_mask)?, D::Minus1)?;
+        let sentence_attention =
+            softmax(&(batch.sentences.spread(&scores)?.squeeze(2)? + &batch.sentence_mask)?, D::Minus1)?;
         let gist = batch.sentences.spread(&sentences)?.broadcast_mul(&sentence_attention.unsqueeze(2)?)?.sum(1)?;
 
         let query = split_heads(&self.query.forward(&claim)?.unsqueeze(1)?, heads)?;
         let keys = split_heads(&self.key.forward(&states)?, heads)?;
-        let values = split_heads(&self.value.forward(&(&states + batch.nodes.spread(&noise.drop_rows(&gist, 0.5)?)?)?)?, heads)?;
+        let values =
+            split_heads(&self.value.forward(&(&states + batch.nodes.spread(&noise.drop_rows(&gist, 0.5)?)?)?)?, heads)?;
         let scores = (keys.broadcast_mul(&query)?.sum(D::Minus1)? / ((hidden / heads) as f64).sqrt())?;
         // Graph layers make neighbours alike, so a node's own measures also count toward its score.
         let own = batch.nodes.spread(&(self.salience.forward(&batch.measures)? * SALIENCE_SCALE)?)?.transpose(1, 2)?;

@@ -33,17 +33,26 @@ pub struct Weights {
 }
 
 impl Weights {
-    pub fn new(readers: ReaderNames, sizes: Sizes, calibration: Calibration, claims: usize, tensors: HashMap<String, Tensor>) -> Self {
+    pub fn new(
+        readers: ReaderNames,
+        sizes: Sizes,
+        calibration: Calibration,
+        claims: usize,
+        tensors: HashMap<String, Tensor>,
+    ) -> Self {
         Self { card: Card { version: VERSION, readers, sizes, calibration, claims }, tensors }
     }
 
     /// The file at `path`, or else the shipped weights.
     pub fn open(path: Option<&Path>, config_folder: &Path) -> Result<Self> {
         let Some(path) = path else {
-            return Self::parse(&bundled::bytes(config_folder, "assets/analysis.safetensors")?).context("could not read assets/analysis.safetensors");
+            return Self::parse(&bundled::bytes(config_folder, "assets/analysis.safetensors")?)
+                .context("could not read assets/analysis.safetensors");
         };
         let read = || Self::parse(&std::fs::read(path)?);
-        read().with_context(|| format!("could not read the weights {}. Leave out --weights to use the shipped ones", path.display()))
+        read().with_context(|| {
+            format!("could not read the weights {}. Leave out --weights to use the shipped ones", path.display())
+        })
     }
 
     fn parse(bytes: &[u8]) -> Result<Self> {
@@ -51,7 +60,10 @@ impl Weights {
         let mut tensors = safetensors::load_buffer(bytes, &Device::Cpu).ok().context(FOREIGN)?;
         let card: serde_json::Value = serde_json::from_slice(&tensors.remove(CARD).context(FOREIGN)?.to_vec1()?)?;
         let version = card["version"].as_u64().context(FOREIGN)?;
-        ensure!(version <= u64::from(VERSION), "they are in weights format {version}, and this crossexam reads up to format {VERSION}. Upgrade crossexam");
+        ensure!(
+            version <= u64::from(VERSION),
+            "they are in weights format {version}, and this crossexam reads up to format {VERSION}. Upgrade crossexam"
+        );
         let card: Card = serde_json::from_value(card)?;
         ensure!(card.sizes.heads > 0 && card.claims > 0, FOREIGN);
         Ok(Self { card, tensors })
@@ -62,7 +74,8 @@ impl Weights {
         let write = || -> Result<()> {
             let mut tensors = self.tensors.clone();
             tensors.insert(CARD.into(), Tensor::new(serde_json::to_vec(&self.card)?, &Device::Cpu)?);
-            let mut file = tempfile::NamedTempFile::new_in(std::path::absolute(path)?.parent().context("it has no folder")?)?;
+            let mut file =
+                tempfile::NamedTempFile::new_in(std::path::absolute(path)?.parent().context("it has no folder")?)?;
             safetensors::save(&tensors, file.path())?;
             file.flush()?;
             Ok(file.persist(path).map(drop)?)

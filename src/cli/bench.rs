@@ -12,8 +12,8 @@ use crate::compute::instruction_set;
 use crate::config::{ModelChoice, Paths, Settings};
 use crate::export::wording;
 use crate::llm::builtin;
-use crate::models::hub::Hub;
 use crate::models::Readers;
+use crate::models::hub::Hub;
 use crate::pipeline::{self, Case, Toolkit};
 use crate::session::{Event, Happening, Step};
 
@@ -38,20 +38,26 @@ fn rounded(value: f64) -> Value {
 pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     let figures = measure(settings).await?;
     if arguments.json {
-        return say_json(&figures.into_iter().map(|(field, _, value)| (field.to_owned(), value)).collect::<Map<_, _>>());
+        return say_json(
+            &figures.into_iter().map(|(field, _, value)| (field.to_owned(), value)).collect::<Map<_, _>>(),
+        );
     }
     let shown = figures.iter().filter(|(.., value)| !value.is_null());
-    shown.into_iter().try_for_each(|(_, name, value)| say(&format!("{name:52}{}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))))
+    shown.into_iter().try_for_each(|(_, name, value)| {
+        say(&format!("{name:52}{}", value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
+    })
 }
 
 async fn measure(settings: Settings) -> Result<Vec<Figure>> {
     let scratch = tempfile::tempdir()?;
-    let settings = Settings { search: Vec::new(), paths: Paths { data: scratch.path().into(), ..settings.paths }, ..settings };
+    let settings =
+        Settings { search: Vec::new(), paths: Paths { data: scratch.path().into(), ..settings.paths }, ..settings };
     let meter = Meter::new();
     let progress = meter.reporter();
     let mut rates = None;
     if let ModelChoice::Builtin(name) = &settings.model {
-        let file = builtin::model_file(name, &Hub::from_env(settings.offline), &settings.paths.cache, &progress).await?;
+        let file =
+            builtin::model_file(name, &Hub::from_env(settings.offline), &settings.paths.cache, &progress).await?;
         progress.working("Timing the language model");
         rates = Some(builtin::measure_rates(&file, &settings.device.open()?, CONTEXT_TOKENS)?);
     }
@@ -60,7 +66,9 @@ async fn measure(settings: Settings) -> Result<Vec<Figure>> {
     let loading = loading.elapsed().as_secs_f64();
 
     progress.working("Timing a whole check");
-    let case = Case::from_recording(&Source::samples().find(|sample| sample.id() == SAMPLE).context("the sample is missing")?.open()?.events);
+    let case = Case::from_recording(
+        &Source::samples().find(|sample| sample.id() == SAMPLE).context("the sample is missing")?.open()?.events,
+    );
     let events = Arc::new(Mutex::new(Vec::new()));
     let kept = Arc::clone(&events);
     let sink = Box::new(move |event: &Event| kept.lock().into_iter().for_each(|mut events| events.push(event.clone())));
@@ -78,24 +86,45 @@ async fn measure(settings: Settings) -> Result<Vec<Figure>> {
         ("threads", "Threads", json!(rayon::current_num_threads())),
         ("prompt_tokens_per_second", "Reading 1,000 tokens, tokens a second", rate(|rates| rates.reading)),
         ("generated_tokens_per_second", "Writing after them, tokens a second", rate(|rates| rates.writing)),
-        ("batched_tokens_per_second", "Writing four answers at once, tokens a second", rate(|rates| rates.writing_four)),
+        (
+            "batched_tokens_per_second",
+            "Writing four answers at once, tokens a second",
+            rate(|rates| rates.writing_four),
+        ),
         ("load_seconds", "Loading the models, seconds", rounded(loading)),
         ("check_seconds", "A check with four passages, seconds", rounded(check.elapsed as f64 / 1000.0)),
         ("tokens_read", "  tokens read", json!(check.tokens_read)),
         ("tokens_written", "  tokens written", json!(check.tokens_written)),
     ];
     figures.extend(from_events(&events));
-    figures.push(("encoder_seconds", "Encoding 10 texts of 128 tokens, seconds", rounded(time_encoder(&toolkit.readers)?)));
+    figures.push((
+        "encoder_seconds",
+        "Encoding 10 texts of 128 tokens, seconds",
+        rounded(time_encoder(&toolkit.readers)?),
+    ));
     figures.push(("peak_memory_bytes", "Peak memory, bytes", json!(peak_memory())));
     Ok(figures)
 }
 
 fn from_events(events: &[Event]) -> [Figure; 6] {
-    let calls = || events.iter().filter_map(|event| if let Happening::CallFinished { step, read, written } = event.what { Some((step, read, written)) } else { None });
-    let debate_written: usize = calls().filter(|(step, ..)| matches!(step, Step::Turn(..))).map(|(.., written)| written).sum();
-    let openings_read: usize = calls().filter(|(step, ..)| matches!(step, Step::Turn(crate::session::Stage::Opening, _))).map(|(_, read, _)| read).sum();
+    let calls = || {
+        events.iter().filter_map(|event| {
+            if let Happening::CallFinished { step, read, written } = event.what {
+                Some((step, read, written))
+            } else {
+                None
+            }
+        })
+    };
+    let debate_written: usize =
+        calls().filter(|(step, ..)| matches!(step, Step::Turn(..))).map(|(.., written)| written).sum();
+    let openings_read: usize = calls()
+        .filter(|(step, ..)| matches!(step, Step::Turn(crate::session::Stage::Opening, _)))
+        .map(|(_, read, _)| read)
+        .sum();
     let seconds = |event: Option<&Event>| event.map_or(0.0, |event| event.t as f64 / 1000.0);
-    let first_word = seconds(events.iter().find(|event| matches!(event.what, Happening::TextAdded { step: Step::Turn(..), .. })));
+    let first_word =
+        seconds(events.iter().find(|event| matches!(event.what, Happening::TextAdded { step: Step::Turn(..), .. })));
     let scoring = || events.iter().filter(|event| event.step() == Some(Step::Verdict));
     let (scoring_start, verdict) = (seconds(scoring().next()), seconds(scoring().next_back()));
     [
@@ -122,6 +151,7 @@ fn time_encoder(readers: &Readers) -> Result<f64> {
 /// Known on Linux only.
 fn peak_memory() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes: u64 = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().strip_suffix(" kB")?.parse().ok()?;
+    let kilobytes: u64 =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().strip_suffix(" kB")?.parse().ok()?;
     Some(kilobytes * 1024)
 }

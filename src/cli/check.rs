@@ -45,8 +45,12 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     let only_a_command = [&headline, &url, &date, &speaker].iter().all(|given| given.is_none()) && evidence.is_empty();
     let text = match headline {
         Some(headline) if headline != "-" => headline,
-        None if io::stdin().is_terminal() && only_a_command && format.is_screen() => return super::show(tui::Start::Home, settings).await,
-        None if io::stdin().is_terminal() => bail!(BadUsage(anyhow!("there is no headline. Run: crossexam check \"A headline\""))),
+        None if io::stdin().is_terminal() && only_a_command && format.is_screen() => {
+            return super::show(tui::Start::Home, settings).await;
+        }
+        None if io::stdin().is_terminal() => {
+            bail!(BadUsage(anyhow!("there is no headline. Run: crossexam check \"A headline\"")))
+        }
         _ => {
             let mut bytes = Vec::new();
             io::stdin().take(INPUT_BYTES).read_to_end(&mut bytes)?;
@@ -57,7 +61,11 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     for path in &evidence {
         case.documents.extend(files::read(path)?);
     }
-    if format.is_screen() { super::show(tui::Start::Check(case), settings).await } else { print(case, &settings, format.json).await }
+    if format.is_screen() {
+        super::show(tui::Start::Check(case), settings).await
+    } else {
+        print(case, &settings, format.json).await
+    }
 }
 
 async fn print(case: Case, settings: &Settings, as_json: bool) -> Result<()> {
@@ -72,14 +80,22 @@ async fn print(case: Case, settings: &Settings, as_json: bool) -> Result<()> {
     let cancelled = async {
         tokio::select! { () = stop_requested => {}, () = output_closed.cancelled() => {} }
     };
-    let running = pipeline::run(&toolkit, settings, case, Box::new(move |event: &Event| drop(sender.send(event.clone()))), cancelled);
+    let running = pipeline::run(
+        &toolkit,
+        settings,
+        case,
+        Box::new(move |event: &Event| drop(sender.send(event.clone()))),
+        cancelled,
+    );
     let printing = async {
         let _stop_on_failure = output_closed.clone().drop_guard();
         let (mut check, mut printed) = (Check::default(), 0);
         while let Some(event) = events.recv().await {
             check.apply(&event);
             match &event.what {
-                Happening::StepRetried { reason, seconds, .. } if *seconds >= 1.0 => remark(&format!("{reason}. Trying again in {seconds:.0} s.")),
+                Happening::StepRetried { reason, seconds, .. } if *seconds >= 1.0 => {
+                    remark(&format!("{reason}. Trying again in {seconds:.0} s."))
+                }
                 Happening::TextAdded { .. } => {}
                 _ if as_json => {}
                 _ => {

@@ -21,7 +21,11 @@ use crate::tui;
 ///
 /// With no command, crossexam opens its home screen.
 #[derive(Debug, Parser)]
-#[command(name = "crossexam", version, after_help = "Exit status: 0 for any verdict, 1 for a failure, 2 for bad usage.")]
+#[command(
+    name = "crossexam",
+    version,
+    after_help = "Exit status: 0 for any verdict, 1 for a failure, 2 for bad usage."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -70,7 +74,8 @@ struct BadUsage(anyhow::Error);
 
 async fn dispatch(cli: Cli) -> Result<()> {
     let paths = Paths::find()?;
-    let settings = Settings::merge(cli.flags, &environment, ConfigFile::read(&paths.config_file())?, paths).map_err(BadUsage)?;
+    let settings =
+        Settings::merge(cli.flags, &environment, ConfigFile::read(&paths.config_file())?, paths).map_err(BadUsage)?;
     match cli.command {
         Some(Command::Check(arguments)) => check::run(arguments, settings).await,
         Some(Command::Replay(arguments)) => replay::run(arguments, settings).await,
@@ -78,7 +83,10 @@ async fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Train(arguments)) => train::run(arguments, settings).await,
         Some(Command::Bench(arguments)) => bench::run(arguments, settings).await,
         None if has_screen() => show(tui::Start::Home, settings).await,
-        None => Err(BadUsage(anyhow::anyhow!("the home screen needs a terminal. For text, run: crossexam check \"A headline\"")).into()),
+        None => Err(BadUsage(anyhow::anyhow!(
+            "the home screen needs a terminal. For text, run: crossexam check \"A headline\""
+        ))
+        .into()),
     }
 }
 
@@ -109,7 +117,11 @@ pub fn run() -> ExitCode {
     });
     match result {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
+        Err(error)
+            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             output::remark(&format!("crossexam: {}", explain(&error)));
             ExitCode::from(if error.is::<BadUsage>() { 2 } else { 1 })

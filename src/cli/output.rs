@@ -17,7 +17,13 @@ pub fn say(text: &str) -> Result<()> {
 
 pub fn say_json(value: &impl serde::Serialize) -> Result<()> {
     // JSON may leave these raw, but a terminal would obey them.
-    let escape = |c: char| if c == '\n' || harmless(c.encode_utf8(&mut [0; 4])).starts_with(c) { c.to_string() } else { format!("\\u{:04x}", u32::from(c)) };
+    let escape = |c: char| {
+        if c == '\n' || harmless(c.encode_utf8(&mut [0; 4])).starts_with(c) {
+            c.to_string()
+        } else {
+            format!("\\u{:04x}", u32::from(c))
+        }
+    };
     say(&serde_json::to_string_pretty(value)?.chars().map(escape).collect::<String>())
 }
 
@@ -44,8 +50,16 @@ impl Meter {
                 if bar.is_hidden() && progress.total > 0 {
                     remark(&format!("{}…", progress.task));
                 }
-                let template = if progress.total == 0 { "{spinner} {prefix}" } else { "{spinner} {prefix} {bar:24} {msg}, {eta} left" };
-                bar.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("━╸ "));
+                let template = if progress.total == 0 {
+                    "{spinner} {prefix}"
+                } else {
+                    "{spinner} {prefix} {bar:24} {msg}, {eta} left"
+                };
+                bar.set_style(
+                    ProgressStyle::with_template(template)
+                        .unwrap_or_else(|_| ProgressStyle::default_bar())
+                        .progress_chars("━╸ "),
+                );
                 bar.set_prefix(harmless(&progress.task));
                 bar.reset();
                 bar.enable_steady_tick(Duration::from_millis(120));

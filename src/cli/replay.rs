@@ -25,14 +25,19 @@ pub struct Arguments {
 }
 
 fn speed(text: &str) -> Result<f64, &'static str> {
-    text.trim_end_matches(['x', '×']).parse().ok().filter(|speed| (0.01..=10_000.0).contains(speed)).ok_or("give a number from 0.01 to 10000, such as 2")
+    text.trim_end_matches(['x', '×'])
+        .parse()
+        .ok()
+        .filter(|speed| (0.01..=10_000.0).contains(speed))
+        .ok_or("give a number from 0.01 to 10000, such as 2")
 }
 
 pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     let source = Source::find(&arguments.session, &settings.paths.sessions())?;
     let events = source.open()?.events;
     if arguments.format.is_screen() {
-        return super::show(tui::Start::Replay { events, stepping: arguments.step, speed: arguments.speed }, settings).await;
+        return super::show(tui::Start::Replay { events, stepping: arguments.step, speed: arguments.speed }, settings)
+            .await;
     }
     let check = Check::fold(&events);
     if arguments.format.json {

@@ -52,6 +52,11 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let width = found.iter().map(|listed| listed.source.id().len()).max().unwrap_or(0);
     found.iter().try_for_each(|listed| {
         let sample = if listed.source.is_sample() { " (sample)" } else { "" };
-        say(&format!("{:width$}  {:10}  {}{sample}", one_line(&listed.source.id()), listed.result(), shorten(&one_line(&listed.claim()), 80)))
+        say(&format!(
+            "{:width$}  {:10}  {}{sample}",
+            one_line(&listed.source.id()),
+            listed.result(),
+            shorten(&one_line(&listed.claim()), 80)
+        ))
     })
 }

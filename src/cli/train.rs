@@ -55,12 +55,17 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     }
     let tests: Vec<Vec<Record>> = arguments.test.iter().map(|file| Record::read_all(file)).collect::<Result<_>>()?;
     let output = std::path::absolute(&arguments.output)?;
-    ensure!(!output.is_dir() && output.parent().is_some_and(|folder| folder.is_dir()), "{} cannot be written. Give -o a file in a folder that exists", output.display());
+    ensure!(
+        !output.is_dir() && output.parent().is_some_and(|folder| folder.is_dir()),
+        "{} cannot be written. Give -o a file in a folder that exists",
+        output.display()
+    );
     ensure!(arguments.learning_rate > 0.0, "--learning-rate must be above 0");
 
     let (meter, device) = (Meter::new(), settings.device.open()?);
     let progress = meter.reporter();
-    let names = ReaderNames { encoder: lasting_name(&arguments.encoder), entailment: lasting_name(&arguments.entailment) };
+    let names =
+        ReaderNames { encoder: lasting_name(&arguments.encoder), entailment: lasting_name(&arguments.entailment) };
     let memo = Memo::open(&settings.paths.cache.join("features.sqlite"))?;
     let readers = Readers::load(&names, memo, &Hub::from_env(settings.offline), &device, &progress).await?;
     let plan = Plan { epochs: arguments.epochs.into(), learning_rate: arguments.learning_rate, seed: arguments.seed };
@@ -70,7 +75,10 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     let calibration = trained.weights.card.calibration;
     let mut lines = vec![
         format!("Saved {}. Use it with --weights.", arguments.output.display()),
-        format!("Kept pass {} of {}; temperature {:.2}, ruling threshold {:.2}.", trained.best_epoch, plan.epochs, calibration.temperature, calibration.threshold),
+        format!(
+            "Kept pass {} of {}; temperature {:.2}, ruling threshold {:.2}.",
+            trained.best_epoch, plan.epochs, calibration.temperature, calibration.threshold
+        ),
         format!("Held out: {}", trained.held_out),
     ];
     let analyst = Analyst::new(&trained.weights, &device)?;
@@ -79,7 +87,11 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
             progress.steps(&format!("Scoring {}", file.display()), index, records.len());
             Ok((analyst.rule_on(record, &readers)?, record.label))
         };
-        lines.push(format!("{}: {}", file.display(), Scores::of(&records.iter().enumerate().map(rule).collect::<Result<Vec<_>>>()?)));
+        lines.push(format!(
+            "{}: {}",
+            file.display(),
+            Scores::of(&records.iter().enumerate().map(rule).collect::<Result<Vec<_>>>()?)
+        ));
     }
     drop(meter);
     say(&lines.join("\n"))

@@ -41,7 +41,8 @@ mod tests {
     #[test]
     fn agrees_with_candle() {
         let (scores, from_query, from_key) = (noise((2, 4, 4), 1), noise((2, 4, 5), 2), noise((2, 4, 5), 3));
-        let [actual, expected] = [add_by_distance, with_candle].map(|add| add(&scores, &from_query, &from_key, &[0, 0, 1, 2, 3, 4, 4]).unwrap());
+        let [actual, expected] = [add_by_distance, with_candle]
+            .map(|add| add(&scores, &from_query, &from_key, &[0, 0, 1, 2, 3, 4, 4]).unwrap());
         assert!(relative_error(&actual, &expected) < 1e-6);
     }
 }

@@ -35,7 +35,9 @@ pub fn add_norm(input: &Tensor, residual: &Tensor, gain: &Tensor, bias: &Tensor,
         return candle_nn::ops::layer_norm(&(input + residual)?, gain, bias, epsilon);
     }
     let (gain, bias) = (gain.to_vec1::<f32>()?, bias.to_vec1::<f32>()?);
-    with_values(residual, |residual| map_rows(input, |at, row| add_norm_row(row, &residual[at..], &gain, &bias, epsilon)))?
+    with_values(residual, |residual| {
+        map_rows(input, |at, row| add_norm_row(row, &residual[at..], &gain, &bias, epsilon))
+    })?
 }
 
 /// Copies `input` and lets `change` rewrite each row, given the row's offset.
@@ -62,7 +64,9 @@ fn exp(x: f32) -> f32 {
     let x = if x > 80.0 { 80.0 } else { x };
     let shifted = x.mul_add(std::f32::consts::LOG2_E, ROUNDER);
     let rest = (shifted - ROUNDER).mul_add(-std::f32::consts::LN_2, x);
-    let series = [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0].iter().fold(1.0f32 / 720.0, |sum, &term| sum.mul_add(rest, term));
+    let series = [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0]
+        .iter()
+        .fold(1.0f32 / 720.0, |sum, &term| sum.mul_add(rest, term));
     f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
 }
 

@@ -123,7 +123,8 @@ impl TensorStore {
         let [keys, values] = self.layers[layer].each_ref().map(|store| store.narrow(1, 0, slots)?.contiguous());
         let queries = by_head(queries)?.contiguous()?.reshape((kv_heads, (), head_size))?;
         let scores = (queries.matmul(&keys?.t()?)? / (head_size as f64).sqrt())?;
-        let weights = candle_nn::ops::softmax_last_dim(&scores.reshape((heads, tokens, slots))?.broadcast_add(&self.mask)?)?;
+        let weights =
+            candle_nn::ops::softmax_last_dim(&scores.reshape((heads, tokens, slots))?.broadcast_add(&self.mask)?)?;
         let mixed = weights.reshape((kv_heads, (), slots))?.matmul(&values?)?;
         mixed.reshape((heads, tokens, head_size))?.transpose(0, 1)?.reshape((tokens, heads * head_size))
     }
@@ -144,7 +145,8 @@ mod tests {
         let mut ours = KvStore(Backend::Cpu(CpuStore::new(shape)));
         let mut candle = KvStore(Backend::Tensors(TensorStore::new(shape, &Device::Cpu).unwrap()));
         let prompt = (1..=16).map(|n| placement(&[(3, n)])).chain((1..=5).map(|n| placement(&[(3, 16), (0, n)])));
-        let forks = vec![placement(&[(3, 16), (0, 6)]), placement(&[(3, 9), (1, 1)]), placement(&[(3, 16), (0, 2), (4, 1)])];
+        let forks =
+            vec![placement(&[(3, 16), (0, 6)]), placement(&[(3, 9), (1, 1)]), placement(&[(3, 16), (0, 2), (4, 1)])];
         for (seed, batch) in [(10, prompt.collect()), (20, forks)] {
             let n = batch.len();
             let (queries, keys, values) = (noise((n, 256), seed), noise((n, 128), seed + 1), noise((n, 128), seed + 2));

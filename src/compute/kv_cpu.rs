@@ -56,7 +56,9 @@ impl CpuStore {
         let KvShape { heads, kv_heads, head_size: size, .. } = self.shape;
         let (tokens, sharing) = (self.slots.len(), heads / kv_heads);
         let mut by_head = vec![0f32; heads * tokens * size];
-        let work = self.heads[layer * kv_heads..][..kv_heads].par_iter_mut().zip(by_head.par_chunks_mut(sharing * tokens * size));
+        let work = self.heads[layer * kv_heads..][..kv_heads]
+            .par_iter_mut()
+            .zip(by_head.par_chunks_mut(sharing * tokens * size));
         let run = |queries: &[f32], keys: &[f32], values: &[f32]| {
             work.enumerate().for_each(|(kv_head, (head, out))| {
                 for (token, &(page, slot)) in self.slots.iter().enumerate() {
@@ -110,10 +112,17 @@ fn add_scaled<const N: usize>(sums: &mut [f32; N], values: &[f32; N], scale: f32
 
 /// `M` members of a team against one head; `out` is `[M, head_size]`.
 #[inline(always)]
-fn attend_members<const M: usize>(head: &Head, visits: &[Visit], queries: [&[f32]; TEAM], scores: &mut Vec<f32>, out: &mut [f32]) {
+fn attend_members<const M: usize>(
+    head: &Head,
+    visits: &[Visit],
+    queries: [&[f32]; TEAM],
+    scores: &mut Vec<f32>,
+    out: &mut [f32],
+) {
     let (size, width) = (queries[0].len(), visits.len() * PAGE);
     scores.resize(M * width, 0.0);
-    let pairs: Vec<[[f32; 2]; M]> = (0..size / 2).map(|d| std::array::from_fn(|m| [queries[m][2 * d], queries[m][2 * d + 1]])).collect();
+    let pairs: Vec<[[f32; 2]; M]> =
+        (0..size / 2).map(|d| std::array::from_fn(|m| [queries[m][2 * d], queries[m][2 * d + 1]])).collect();
     for (index, visit) in visits.iter().enumerate() {
         let keys = head.keys[visit.page * size * PAGE..][..size * PAGE].as_chunks::<PAGE>().0;
         // Two sums a member, so that one multiply-add does not wait for the last.

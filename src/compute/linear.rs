@@ -9,14 +9,25 @@ use super::{panels::Panels, with_values, x86::Kernel};
 pub struct Linear(Path);
 
 enum Path {
-    Candle { weights: QMatMul, bias: Option<Tensor> },
+    Candle {
+        weights: QMatMul,
+        bias: Option<Tensor>,
+    },
     #[cfg(target_arch = "x86_64")]
-    Packed { panels: Panels, bias: Option<Vec<f32>> },
+    Packed {
+        panels: Panels,
+        bias: Option<Vec<f32>>,
+    },
 }
 
 impl Linear {
     /// From a matrix as a GGUF file stores it.
-    pub fn from_blocks(dtype: GgmlDType, data: &[u8], (rows, columns): (usize, usize), device: &Device) -> Result<Self> {
+    pub fn from_blocks(
+        dtype: GgmlDType,
+        data: &[u8],
+        (rows, columns): (usize, usize),
+        device: &Device,
+    ) -> Result<Self> {
         #[cfg(target_arch = "x86_64")]
         if let Some(panels) = Self::pack(dtype, data, (rows, columns), device) {
             return Ok(Self(Path::Packed { panels, bias: None }));

@@ -66,7 +66,12 @@ unsafe fn sweep<L: Lanes, W: Tile>(panel: &[W], input: &[InputGroup], out: &mut 
 
 /// Two registers of rows against `T` tokens, with the sums kept in registers.
 #[inline(always)]
-unsafe fn block<L: Lanes, W: Tile, const T: usize>(panel: &[W], row: usize, input: &[InputGroup], out: &mut [[f32; SIDE]]) {
+unsafe fn block<L: Lanes, W: Tile, const T: usize>(
+    panel: &[W],
+    row: usize,
+    input: &[InputGroup],
+    out: &mut [[f32; SIDE]],
+) {
     let groups = panel.len() * W::GROUPS;
     let rows = [row, row + L::WIDTH];
     let mut sums = [[L::splat(0.0); 2]; T];
@@ -95,14 +100,24 @@ unsafe fn prefetch_ahead<T>(item: &T) {
 
 pub trait Tile {
     const GROUPS: usize;
-    unsafe fn accumulate<L: Lanes, const T: usize>(&self, rows: [usize; 2], inputs: [&[InputGroup]; T], sums: &mut [[L::Floats; 2]; T]);
+    unsafe fn accumulate<L: Lanes, const T: usize>(
+        &self,
+        rows: [usize; 2],
+        inputs: [&[InputGroup]; T],
+        sums: &mut [[L::Floats; 2]; T],
+    );
 }
 
 impl Tile for Q4Tile {
     const GROUPS: usize = 8;
 
     #[inline(always)]
-    unsafe fn accumulate<L: Lanes, const T: usize>(&self, rows: [usize; 2], inputs: [&[InputGroup]; T], sums: &mut [[L::Floats; 2]; T]) {
+    unsafe fn accumulate<L: Lanes, const T: usize>(
+        &self,
+        rows: [usize; 2],
+        inputs: [&[InputGroup]; T],
+        sums: &mut [[L::Floats; 2]; T],
+    ) {
         for (g, group) in self.groups.iter().enumerate() {
             prefetch_ahead(group);
             let mut dots = [[L::splat_word(0); 2]; T];
@@ -140,7 +155,12 @@ impl Tile for Q8Tile {
     const GROUPS: usize = 1;
 
     #[inline(always)]
-    unsafe fn accumulate<L: Lanes, const T: usize>(&self, rows: [usize; 2], inputs: [&[InputGroup]; T], sums: &mut [[L::Floats; 2]; T]) {
+    unsafe fn accumulate<L: Lanes, const T: usize>(
+        &self,
+        rows: [usize; 2],
+        inputs: [&[InputGroup]; T],
+        sums: &mut [[L::Floats; 2]; T],
+    ) {
         prefetch_ahead(self);
         let mut dots = [[L::splat_word(0); 2]; T];
         for t in 0..T {

@@ -68,16 +68,31 @@ impl Flags {
 
     fn from_file(file: &ConfigFile, paths: &Paths) -> Self {
         let ConfigFile { provider, base_url, model, search, device, theme, offline, weights, .. } = file.clone();
-        Self { provider, base_url, model, search: search.map(|names| names.joined()), device, theme, weights: weights.map(|path| paths.config.join(path)), offline }
+        Self {
+            provider,
+            base_url,
+            model,
+            search: search.map(|names| names.joined()),
+            device,
+            theme,
+            weights: weights.map(|path| paths.config.join(path)),
+            offline,
+        }
     }
 
     /// A server's address and model belong to its provider. So a layer that names another provider
     /// or address starts afresh, and a saved provider's key never goes to an address given later.
     fn over(self, mut lower: Self) -> Self {
         let same_provider = self.provider.is_some() && self.provider == lower.provider;
-        if (self.provider.is_some() && lower.provider.is_some() && !same_provider) || self.provider.as_deref() == Some(BUILTIN) && lower.base_url.is_some() {
+        if (self.provider.is_some() && lower.provider.is_some() && !same_provider)
+            || self.provider.as_deref() == Some(BUILTIN) && lower.base_url.is_some()
+        {
             (lower.base_url, lower.model) = (None, None);
-        } else if self.base_url.is_some() && self.base_url != lower.base_url && !same_provider && lower.provider.is_some() {
+        } else if self.base_url.is_some()
+            && self.base_url != lower.base_url
+            && !same_provider
+            && lower.provider.is_some()
+        {
             (lower.provider, lower.model) = (None, None);
         }
         Self {
@@ -103,8 +118,12 @@ impl ModelChoice {
     /// `variable` looks up the provider's key.
     pub fn resolve(flags: &Flags, variable: &dyn Fn(&str) -> Option<String>) -> Result<Self> {
         let profile = match (flags.provider.as_deref(), &flags.base_url) {
-            (None | Some(BUILTIN), None) => return Ok(Self::Builtin(flags.model.clone().unwrap_or(catalog::CHAT_LARGE.repo.into()))),
-            (Some(BUILTIN), Some(_)) => anyhow::bail!("the built-in model has no address. Leave out --base-url or --provider"),
+            (None | Some(BUILTIN), None) => {
+                return Ok(Self::Builtin(flags.model.clone().unwrap_or(catalog::CHAT_LARGE.repo.into())));
+            }
+            (Some(BUILTIN), Some(_)) => {
+                anyhow::bail!("the built-in model has no address. Leave out --base-url or --provider")
+            }
             (None, Some(_)) => &profile::GENERIC,
             (Some(name), _) => profile::find(name).with_context(|| {
                 let names: Vec<&str> = profile::PROFILES.iter().map(|profile| profile.name).collect();
@@ -113,8 +132,12 @@ impl ModelChoice {
         };
         let address = flags.base_url.as_deref().unwrap_or(profile.base_url).trim();
         ensure!(!address.is_empty(), "a server needs an address. Give it with --base-url");
-        let base_url = Url::parse(address.trim_end_matches('/').trim_end_matches("/chat/completions")).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-        let base_url = base_url.with_context(|| format!("\"{address}\" is not a server's address. Write it like http://localhost:8080/v1"))?;
+        let base_url = Url::parse(address.trim_end_matches('/').trim_end_matches("/chat/completions"))
+            .ok()
+            .filter(|url| ["http", "https"].contains(&url.scheme()));
+        let base_url = base_url.with_context(|| {
+            format!("\"{address}\" is not a server's address. Write it like http://localhost:8080/v1")
+        })?;
         let key = variable(Endpoint::key_variable(profile)).unwrap_or_default().trim().to_owned();
         Ok(Self::Server(Endpoint { profile, base_url, key }, flags.model.clone()))
     }
@@ -122,7 +145,9 @@ impl ModelChoice {
     pub fn describe(&self) -> String {
         match self {
             Self::Builtin(name) => format!("{}, on this machine", catalog::short_name(name)),
-            Self::Server(endpoint, model) => format!("{} at {}", model.as_deref().unwrap_or(endpoint.profile.title), endpoint.host()),
+            Self::Server(endpoint, model) => {
+                format!("{} at {}", model.as_deref().unwrap_or(endpoint.profile.title), endpoint.host())
+            }
         }
     }
 }
@@ -146,12 +171,19 @@ pub fn environment(name: &str) -> Option<String> {
 }
 
 impl Settings {
-    pub fn merge(flags: Flags, variable: &dyn Fn(&str) -> Option<String>, file: ConfigFile, paths: Paths) -> Result<Self> {
+    pub fn merge(
+        flags: Flags,
+        variable: &dyn Fn(&str) -> Option<String>,
+        file: ConfigFile,
+        paths: Paths,
+    ) -> Result<Self> {
         let merged = flags.over(Flags::from_env(variable)?.over(Flags::from_file(&file, &paths)));
         Ok(Self {
             model: ModelChoice::resolve(&merged, variable)?,
             search: Provider::parse_list(merged.search.as_deref().unwrap_or("none"))?,
-            chosen: [&merged.provider, &merged.base_url, &merged.model, &merged.search].iter().any(|value| value.is_some()),
+            chosen: [&merged.provider, &merged.base_url, &merged.model, &merged.search]
+                .iter()
+                .any(|value| value.is_some()),
             device: merged.device.unwrap_or_default(),
             theme: merged.theme,
             weights: merged.weights,
@@ -162,6 +194,10 @@ impl Settings {
     }
 
     pub fn prompt_style(&self) -> Style {
-        self.file.prompts.unwrap_or(if matches!(self.model, ModelChoice::Builtin(_)) { Style::Compact } else { Style::Full })
+        self.file.prompts.unwrap_or(if matches!(self.model, ModelChoice::Builtin(_)) {
+            Style::Compact
+        } else {
+            Style::Full
+        })
     }
 }

@@ -15,12 +15,21 @@ pub struct Paths {
 
 impl Paths {
     pub fn find() -> Result<Self> {
-        let home = std::env::var_os("CROSSEXAM_HOME").filter(|home| !home.is_empty()).map(std::path::absolute).transpose()?;
+        let home =
+            std::env::var_os("CROSSEXAM_HOME").filter(|home| !home.is_empty()).map(std::path::absolute).transpose()?;
         match (ProjectDirs::from("", "", "crossexam"), home) {
-            (Some(user), None) => Ok(Self { config: user.config_dir().into(), data: user.data_dir().into(), cache: user.cache_dir().into() }),
+            (Some(user), None) => Ok(Self {
+                config: user.config_dir().into(),
+                data: user.data_dir().into(),
+                cache: user.cache_dir().into(),
+            }),
             (user, home) => {
                 let home = home.context("there is no home folder. Set CROSSEXAM_HOME to a folder for your sessions")?;
-                Ok(Self { cache: user.map_or_else(|| home.join("cache"), |user| user.cache_dir().into()), config: home.clone(), data: home })
+                Ok(Self {
+                    cache: user.map_or_else(|| home.join("cache"), |user| user.cache_dir().into()),
+                    config: home.clone(),
+                    data: home,
+                })
             }
         }
     }

@@ -11,7 +11,10 @@ fn merged(flags: Flags, variables: &[(&str, &str)], file: &str) -> Result<Settin
 #[test]
 fn with_nothing_set_the_model_is_built_in_and_nothing_is_searched_whatever_keys_exist() {
     let settings = merged(Flags::default(), &[("OPENAI_API_KEY", "sk-1")], "").unwrap();
-    assert_eq!((settings.model, settings.search, settings.chosen), (ModelChoice::Builtin(catalog::CHAT_LARGE.repo.into()), vec![], false));
+    assert_eq!(
+        (settings.model, settings.search, settings.chosen),
+        (ModelChoice::Builtin(catalog::CHAT_LARGE.repo.into()), vec![], false)
+    );
 }
 
 #[test]
@@ -19,7 +22,10 @@ fn flags_beat_the_environment_which_beats_the_file() {
     let flags = Flags { model: Some("flag".into()), ..Flags::default() };
     let variables = [("CROSSEXAM_MODEL", "variable"), ("CROSSEXAM_THEME", "variable")];
     let settings = merged(flags, &variables, "model: file\ntheme: file\nsearch: [wikipedia]").unwrap();
-    assert_eq!((settings.model, settings.theme.as_deref(), settings.search), (ModelChoice::Builtin("flag".into()), Some("variable"), vec![Provider::Wikipedia]));
+    assert_eq!(
+        (settings.model, settings.theme.as_deref(), settings.search),
+        (ModelChoice::Builtin("flag".into()), Some("variable"), vec![Provider::Wikipedia])
+    );
 }
 
 #[test]
@@ -33,7 +39,12 @@ fn a_saved_providers_key_does_not_follow_a_new_address() {
 
 #[test]
 fn mistakes_are_named() {
-    for (file, cause) in [("theme: dark\nmodle: x", "line 2"), ("provider: opnai", "Choose builtin, openai"), ("search: bing", "Choose wikipedia"), ("base_url: localhost", "Write it like")] {
+    for (file, cause) in [
+        ("theme: dark\nmodle: x", "line 2"),
+        ("provider: opnai", "Choose builtin, openai"),
+        ("search: bing", "Choose wikipedia"),
+        ("base_url: localhost", "Write it like"),
+    ] {
         let error = merged(Flags::default(), &[], file).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }

@@ -39,10 +39,13 @@ pub struct Record {
 
 impl Record {
     pub fn read_all(path: &Path) -> Result<Vec<Self>> {
-        let bytes = std::fs::read(path).with_context(|| format!("could not read {}. Check the path", path.display()))?;
+        let bytes =
+            std::fs::read(path).with_context(|| format!("could not read {}. Check the path", path.display()))?;
         let records: Result<Vec<Self>, _> = serde_json::Deserializer::from_str(&decode(&bytes)).into_iter().collect();
         let example = r#"{"claim": "…", "label": "false", "evidence": [{"text": "…"}]}"#;
-        let records = records.map_err(|error| anyhow!("{} has a mistake: {error}. Each line should be like {example}", path.display()))?;
+        let records = records.map_err(|error| {
+            anyhow!("{} has a mistake: {error}. Each line should be like {example}", path.display())
+        })?;
         ensure!(!records.is_empty(), "{} holds no claims. Each line should be like {example}", path.display());
         Ok(records)
     }

@@ -27,14 +27,23 @@ fn share(part: usize, whole: usize) -> f32 {
 
 impl Scores {
     pub fn of(rulings: &[(Ruling, Label)]) -> Self {
-        let mut leans: Vec<(f32, bool)> = rulings.iter().filter_map(|(ruling, label)| Some((ruling.p_true, label.truth()?))).collect();
+        let mut leans: Vec<(f32, bool)> =
+            rulings.iter().filter_map(|(ruling, label)| Some((ruling.p_true, label.truth()?))).collect();
         leans.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let count = |said: bool, was: bool| leans.iter().filter(|&&(p_true, truth)| (p_true >= 0.5) == said && truth == was).count();
+        let count = |said: bool, was: bool| {
+            leans.iter().filter(|&&(p_true, truth)| (p_true >= 0.5) == said && truth == was).count()
+        };
         let wrong = count(true, false) + count(false, true);
         let f1 = |class: bool| share(2 * count(class, class), 2 * count(class, class) + wrong);
-        let bins = (0..CALIBRATION_BINS).map(|bin| &leans[bin * leans.len() / CALIBRATION_BINS..(bin + 1) * leans.len() / CALIBRATION_BINS]);
-        let gaps: f32 = bins.map(|bin| bin.iter().map(|&(p_true, truth)| p_true - f32::from(truth)).sum::<f32>().abs()).sum();
-        let ruled: Vec<bool> = rulings.iter().filter(|(ruling, _)| ruling.label.truth().is_some()).map(|(ruling, label)| ruling.label == *label).collect();
+        let bins = (0..CALIBRATION_BINS)
+            .map(|bin| &leans[bin * leans.len() / CALIBRATION_BINS..(bin + 1) * leans.len() / CALIBRATION_BINS]);
+        let gaps: f32 =
+            bins.map(|bin| bin.iter().map(|&(p_true, truth)| p_true - f32::from(truth)).sum::<f32>().abs()).sum();
+        let ruled: Vec<bool> = rulings
+            .iter()
+            .filter(|(ruling, _)| ruling.label.truth().is_some())
+            .map(|(ruling, label)| ruling.label == *label)
+            .collect();
         Self {
             n: leans.len(),
             accuracy: share(leans.len() - wrong, leans.len()),
@@ -61,8 +70,12 @@ mod tests {
 
     #[test]
     fn scores_match_a_worked_example() {
-        let cases = [(0.9, True, True), (0.6, Unproven, False), (0.2, False, False), (0.1, False, False), (0.3, False, Mixed)];
+        let cases =
+            [(0.9, True, True), (0.6, Unproven, False), (0.2, False, False), (0.1, False, False), (0.3, False, Mixed)];
         let scores = Scores::of(&cases.map(|(p_true, label, truth)| (Ruling { label, p_true, odds: [0.0; 4] }, truth)));
-        assert_eq!(scores.to_string(), "n 4, accuracy 0.75, macro-F1 0.73, ECE 0.25; rules on 80%, and 75% of rulings are right");
+        assert_eq!(
+            scores.to_string(),
+            "n 4, accuracy 0.75, macro-F1 0.73, ECE 0.25; rules on 80%, and 75% of rulings are right"
+        );
     }
 }

@@ -26,9 +26,22 @@ pub fn marks(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// The passage numbers that `text` cites, in order, each once.
 pub fn cited(text: &str) -> Vec<usize> {
-    let numbers = |group: &str| -> Vec<usize> { group.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect() };
+    let numbers = |group: &str| -> Vec<usize> {
+        group.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect()
+    };
     let spans = marks(text).flat_map(|mark| text[mark].split([',', ';'])).map(numbers);
-    let mut ids: Vec<usize> = spans.flat_map(|span| if let [first, last] = span[..] && last > first && last - first < 20 { (first..=last).collect() } else { span }).collect();
+    let mut ids: Vec<usize> = spans
+        .flat_map(|span| {
+            if let [first, last] = span[..]
+                && last > first
+                && last - first < 20
+            {
+                (first..=last).collect()
+            } else {
+                span
+            }
+        })
+        .collect();
     ids.sort_unstable();
     ids.dedup();
     ids
@@ -41,7 +54,11 @@ pub fn without_footnotes(text: &str) -> String {
 
 /// One line for each citation, quotation or link that is in neither the evidence nor the claim.
 pub fn flags(text: &str, claim: &Claim, passages: &[Passage]) -> Vec<String> {
-    let sources: Vec<String> = passages.iter().map(|passage| without_footnotes(&passage.source.titled())).chain([claim.text.clone()]).collect();
+    let sources: Vec<String> = passages
+        .iter()
+        .map(|passage| without_footnotes(&passage.source.titled()))
+        .chain([claim.text.clone()])
+        .collect();
     let spaced = |text: &str| format!(" {} ", words(text).join(" "));
     let wordings: Vec<String> = sources.iter().map(|source| spaced(source)).collect();
     let addresses = passages.iter().filter_map(|passage| passage.source.url.as_deref()).chain(claim.url.as_deref());
@@ -50,10 +67,15 @@ pub fn flags(text: &str, claim: &Claim, passages: &[Passage]) -> Vec<String> {
 
     let missing = cited(text).into_iter().filter(|id| !passages.iter().any(|passage| passage.id == *id));
     let mut flags: Vec<String> = missing.map(|id| format!("cites [{id}], which does not exist")).collect();
-    for quotation in QUOTATION.captures_iter(text).filter_map(|groups| groups.iter().skip(1).flatten().next()).map(|found| found.as_str()) {
+    for quotation in QUOTATION
+        .captures_iter(text)
+        .filter_map(|groups| groups.iter().skip(1).flatten().next())
+        .map(|found| found.as_str())
+    {
         // An ellipsis or an editor's brackets may join true pieces.
         let plain = quotation.replace("...", "…");
-        let pieces = plain.split('[').map(|part| part.rsplit(']').next().unwrap_or(part)).flat_map(|part| part.split('…'));
+        let pieces =
+            plain.split('[').map(|part| part.rsplit(']').next().unwrap_or(part)).flat_map(|part| part.split('…'));
         let mut pieces = pieces.filter(|piece| words(piece).len() >= QUOTED_WORDS).map(spaced);
         if pieces.any(|piece| !wordings.iter().any(|wording| wording.contains(&piece))) {
             flags.push(format!("quotes “{}”, which is in neither the evidence nor the claim", shorten(quotation, 60)));
@@ -69,7 +91,12 @@ pub fn flags(text: &str, claim: &Claim, passages: &[Passage]) -> Vec<String> {
 
 fn bare_link(link: &str) -> String {
     let link = link.to_lowercase();
-    link.rsplit("://").next().unwrap_or_default().trim_start_matches("www.").trim_end_matches(['.', ',', ';', ':', '!', '?', '/']).to_owned()
+    link.rsplit("://")
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches("www.")
+        .trim_end_matches(['.', ',', ';', ':', '!', '?', '/'])
+        .to_owned()
 }
 
 #[cfg(test)]
@@ -78,7 +105,11 @@ mod tests {
     use crate::session::{Document, StanceOdds};
 
     fn flagged(text: &str) -> Vec<String> {
-        let source = Document { text: "Fares will stay[7] at $2.50 through next year.".into(), url: Some("https://transit.example/fares".into()), ..Document::default() };
+        let source = Document {
+            text: "Fares will stay[7] at $2.50 through next year.".into(),
+            url: Some("https://transit.example/fares".into()),
+            ..Document::default()
+        };
         let claim = Claim { text: "All buses are free".into(), ..Claim::default() };
         flags(text, &claim, &[Passage { id: 1, source, similarity: 0.5, odds: StanceOdds::default() }])
     }
@@ -99,6 +130,10 @@ mod tests {
     fn invented_citations_quotations_and_links_are_flagged() {
         let found = flagged("[2] says \"fares will fall next year\" at https://transit.example/free");
         assert_eq!(found.len(), 3);
-        assert!(found[0].contains("[2]") && found[1].contains("fares will fall") && found[2].contains("transit.example/free"));
+        assert!(
+            found[0].contains("[2]")
+                && found[1].contains("fares will fall")
+                && found[2].contains("transit.example/free")
+        );
     }
 }

@@ -13,7 +13,8 @@ use crate::text::{byte_size, decode, one_line};
 
 const MAX_BYTES: u64 = 20_000_000;
 const KINDS: &str = "text, Markdown, HTML, PDF or JSON Lines";
-const EXTENSIONS: &[&str] = &["txt", "text", "md", "markdown", "html", "htm", "xhtml", "pdf", "jsonl", "ndjson", "json"];
+const EXTENSIONS: &[&str] =
+    &["txt", "text", "md", "markdown", "html", "htm", "xhtml", "pdf", "jsonl", "ndjson", "json"];
 
 fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
@@ -44,7 +45,11 @@ fn file_name(path: &Path) -> String {
 fn read_file(path: &Path) -> Result<Vec<Document>> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_BYTES, "it is over the limit of {}. Give only the part that matters", byte_size(MAX_BYTES));
+    ensure!(
+        bytes.len() as u64 <= MAX_BYTES,
+        "it is over the limit of {}. Give only the part that matters",
+        byte_size(MAX_BYTES)
+    );
     let whole = |text: String| vec![Document { text, ..Document::default() }];
     let mut documents = if bytes.starts_with(b"%PDF-") {
         whole(pdf(&bytes)?)
@@ -89,8 +94,13 @@ fn pattern(source: &str) -> Regex {
 fn html(page: &str) -> Result<Document> {
     static TITLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?is)<title[^>]*>(.*?)</title>"));
     static FURNITURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?is)<nav\b.*?</nav>|<footer\b.*?</footer>"));
-    let plain = |html: &str| html2text::config::plain_no_decorate().raw_mode(true).string_from_read(html.as_bytes(), 100_000);
-    let title = TITLE.captures(page).and_then(|found| plain(&found[1]).ok()).map(|title| one_line(&title)).filter(|title| !title.is_empty());
+    let plain =
+        |html: &str| html2text::config::plain_no_decorate().raw_mode(true).string_from_read(html.as_bytes(), 100_000);
+    let title = TITLE
+        .captures(page)
+        .and_then(|found| plain(&found[1]).ok())
+        .map(|title| one_line(&title))
+        .filter(|title| !title.is_empty());
     Ok(Document { text: markdown(&plain(&FURNITURE.replace_all(page, ""))?), title, ..Document::default() })
 }
 
@@ -106,7 +116,12 @@ pub fn pasted(text: &str) -> Vec<Document> {
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
     let document = |block: &[&str]| {
         let (links, prose): (Vec<&str>, Vec<&str>) = block.iter().partition(|line| is_link(line));
-        Document { text: prose.join("\n"), url: links.first().map(|link| (*link).into()), origin: "pasted".into(), ..Document::default() }
+        Document {
+            text: prose.join("\n"),
+            url: links.first().map(|link| (*link).into()),
+            origin: "pasted".into(),
+            ..Document::default()
+        }
     };
     lines.split(|line| line.is_empty()).map(document).filter(|document| !document.text.is_empty()).collect()
 }

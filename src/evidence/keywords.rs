@@ -12,7 +12,11 @@ const COMMON: &str = "a about after all also am an and any are as at be because 
 /// In order of first use, each once.
 pub fn keywords(text: &str) -> Vec<String> {
     let mut seen: HashSet<String> = COMMON.split(' ').map(String::from).collect();
-    words(text).into_iter().map(|word| word.trim_end_matches("'s").to_owned()).filter(|word| seen.insert(word.clone())).collect()
+    words(text)
+        .into_iter()
+        .map(|word| word.trim_end_matches("'s").to_owned())
+        .filter(|word| seen.insert(word.clone()))
+        .collect()
 }
 
 /// Keywords cut to a rough stem, so that "vaccine" meets "vaccines".

@@ -11,7 +11,8 @@ use url::Url;
 
 /// A web address's host, without `www.`. The scheme may be missing.
 pub fn site(address: &str) -> Option<String> {
-    let url = Url::parse(address).ok().filter(Url::has_host).or_else(|| Url::parse(&format!("https://{address}")).ok())?;
+    let url =
+        Url::parse(address).ok().filter(Url::has_host).or_else(|| Url::parse(&format!("https://{address}")).ok())?;
     let host = url.host_str().filter(|host| host.contains('.') && ["http", "https"].contains(&url.scheme()))?;
     Some(host.trim_start_matches("www.").to_owned())
 }

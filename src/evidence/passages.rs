@@ -12,8 +12,18 @@ const WHOLE_BYTES: usize = 640;
 
 pub fn cut(document: &Document) -> Vec<Document> {
     let whole = one_line(&document.text);
-    let texts = if whole.len() <= WHOLE_BYTES { vec![whole] } else { paragraphs(&document.text).iter().flat_map(|text| pack(text)).collect() };
-    let passage = |text: String| Document { text, title: document.title.clone(), url: document.url.clone(), date: document.date.clone(), origin: document.origin.clone() };
+    let texts = if whole.len() <= WHOLE_BYTES {
+        vec![whole]
+    } else {
+        paragraphs(&document.text).iter().flat_map(|text| pack(text)).collect()
+    };
+    let passage = |text: String| Document {
+        text,
+        title: document.title.clone(),
+        url: document.url.clone(),
+        date: document.date.clone(),
+        origin: document.origin.clone(),
+    };
     texts.into_iter().filter(|text| text.contains(char::is_alphanumeric)).map(passage).collect()
 }
 
@@ -22,7 +32,9 @@ fn paragraphs(text: &str) -> Vec<String> {
     let mut found: Vec<String> = Vec::new();
     for paragraph in text.split("\n\n").map(one_line).filter(|paragraph| !paragraph.is_empty()) {
         match found.last_mut() {
-            Some(heading) if heading.len() < 80 && !ends_sentence(heading) => *heading = format!("{}: {paragraph}", heading.trim_end_matches(':')),
+            Some(heading) if heading.len() < 80 && !ends_sentence(heading) => {
+                *heading = format!("{}: {paragraph}", heading.trim_end_matches(':'))
+            }
             _ => found.push(paragraph),
         }
     }

@@ -22,9 +22,17 @@ pub struct Room {
 }
 
 /// What the user `brought` comes before what a search `found`.
-pub fn choose(claim: &str, brought: &[Document], found: &[Document], room: Room, readers: &Readers) -> Result<Evidence> {
+pub fn choose(
+    claim: &str,
+    brought: &[Document],
+    found: &[Document],
+    room: Room,
+    readers: &Readers,
+) -> Result<Evidence> {
     let mut seen = HashSet::new();
-    let mut distinct = |documents: &[Document]| -> Vec<Document> { documents.iter().flat_map(cut).filter(|passage| seen.insert(words(&passage.text))).collect() };
+    let mut distinct = |documents: &[Document]| -> Vec<Document> {
+        documents.iter().flat_map(cut).filter(|passage| seen.insert(words(&passage.text))).collect()
+    };
     let (brought, found) = (distinct(brought), distinct(found));
     let considered = brought.len() + found.len();
     let mut brought = by_similarity(claim, brought, readers)?;
@@ -38,10 +46,16 @@ pub fn choose(claim: &str, brought: &[Document], found: &[Document], room: Room,
         bytes += if fits { passage.text.len() } else { 0 };
         fits
     };
-    let chosen: Vec<(Document, f32)> = brought.into_iter().chain(found).chain(far).filter(fits).take(room.passages).collect();
+    let chosen: Vec<(Document, f32)> =
+        brought.into_iter().chain(found).chain(far).filter(fits).take(room.passages).collect();
     let texts: Vec<String> = chosen.iter().map(|(passage, _)| passage.titled()).collect();
     let readings = readers.read(&texts.iter().map(String::as_str).collect::<Vec<_>>(), claim)?;
-    let passages = (1..).zip(chosen).zip(readings).map(|((id, (source, similarity)), reading)| Passage { id, source, similarity, odds: reading.odds });
+    let passages = (1..).zip(chosen).zip(readings).map(|((id, (source, similarity)), reading)| Passage {
+        id,
+        source,
+        similarity,
+        odds: reading.odds,
+    });
     Ok(Evidence { passages: passages.collect(), considered, searches: Vec::new() })
 }
 
@@ -53,7 +67,10 @@ fn by_similarity(claim: &str, mut passages: Vec<Document>, readers: &Readers) ->
     }
     let texts: Vec<String> = passages.iter().map(Document::titled).collect();
     let embeddings = readers.embed(&[claim].into_iter().chain(texts.iter().map(String::as_str)).collect::<Vec<_>>())?;
-    let mut ranked: Vec<(Document, f32)> = passages.into_iter().zip(embeddings[1..].iter().map(|embedding| similarity(&embeddings[0], embedding))).collect();
+    let mut ranked: Vec<(Document, f32)> = passages
+        .into_iter()
+        .zip(embeddings[1..].iter().map(|embedding| similarity(&embeddings[0], embedding)))
+        .collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     Ok(ranked)
 }

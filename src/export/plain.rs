@@ -9,14 +9,27 @@ pub fn blocks(check: &Check) -> Vec<String> {
     let settled = |step: Step| check.ending.is_some() || check.steps.get(&step).is_some_and(|state| !state.is_active());
     let mut blocks = vec![(true, heading(check)), (settled(Step::Evidence), evidence(check))];
     blocks.extend(Step::turns().chain([Step::Synthesis]).map(|step| (settled(step), speech(check, step))));
-    blocks.extend([(settled(Step::Checklist), fact_agent(check)), (settled(Step::Judger), roe(check)), (check.ending.is_some(), verdict(check))]);
+    blocks.extend([
+        (settled(Step::Checklist), fact_agent(check)),
+        (settled(Step::Judger), roe(check)),
+        (check.ending.is_some(), verdict(check)),
+    ]);
     // Each entry is one line, so that no text from outside can pose as a heading.
     let indented = |lines: Vec<String>| lines.iter().map(|line| one_line(line)).collect::<Vec<_>>().join("\n  ");
-    blocks.into_iter().take_while(|(ready, _)| *ready).map(|(_, lines)| indented(lines)).filter(|block| !block.is_empty()).collect()
+    blocks
+        .into_iter()
+        .take_while(|(ready, _)| *ready)
+        .map(|(_, lines)| indented(lines))
+        .filter(|block| !block.is_empty())
+        .collect()
 }
 
 fn heading(check: &Check) -> Vec<String> {
-    let lines = [format!("Claim: {}", check.claim.text), wording::provenance(&check.claim), format!("Model: {}", wording::model(check))];
+    let lines = [
+        format!("Claim: {}", check.claim.text),
+        wording::provenance(&check.claim),
+        format!("Model: {}", wording::model(check)),
+    ];
     lines.into_iter().filter(|line| !line.is_empty()).collect()
 }
 
@@ -28,7 +41,13 @@ fn evidence(check: &Check) -> Vec<String> {
     let Some(evidence) = check.evidence() else { return Vec::new() };
     let mut lines = Vec::new();
     for passage in &evidence.passages {
-        lines.push(format!("[{}] {} · {} {}", passage.id, passage.odds.likeliest().name(), wording::source(&passage.source), passage.source.url.as_deref().unwrap_or_default()));
+        lines.push(format!(
+            "[{}] {} · {} {}",
+            passage.id,
+            passage.odds.likeliest().name(),
+            wording::source(&passage.source),
+            passage.source.url.as_deref().unwrap_or_default()
+        ));
         lines.push(passage.source.text.clone());
     }
     section("Evidence", if lines.is_empty() { vec![wording::no_evidence(evidence)] } else { lines })
@@ -53,19 +72,33 @@ fn fact_agent(check: &Check) -> Vec<String> {
         };
         Some(format!("{}{}: {finding}", tool.title, if tool.cue { " (a cue)" } else { "" }))
     });
-    let opinion = check.opinion(Step::Checklist).map(|opinion| format!("Opinion: {}. {}", opinion.label.name(), opinion.text));
+    let opinion =
+        check.opinion(Step::Checklist).map(|opinion| format!("Opinion: {}. {}", opinion.label.name(), opinion.text));
     section("FactAgent", tools.chain(opinion).collect())
 }
 
 fn roe(check: &Check) -> Vec<String> {
     let mut lines = Vec::new();
-    lines.extend(check.intuition().map(|(opinion, votes)| format!("Intuitive analysis: {} ({votes} of 3). {}", opinion.label.name(), opinion.text)));
-    lines.extend(check.opinion(Step::Informed).map(|opinion| format!("Informed analysis, assigned {}. {}", opinion.label.name(), opinion.text)));
+    lines.extend(check.intuition().map(|(opinion, votes)| {
+        format!("Intuitive analysis: {} ({votes} of 3). {}", opinion.label.name(), opinion.text)
+    }));
+    lines.extend(
+        check
+            .opinion(Step::Informed)
+            .map(|opinion| format!("Informed analysis, assigned {}. {}", opinion.label.name(), opinion.text)),
+    );
     for experience in check.retrieval().into_iter().flat_map(|retrieval| &retrieval.experiences) {
-        lines.push(format!("Experience ({:.2}, {}): {}. {}", experience.similarity, experience.origin, experience.keyword, experience.explanation));
+        lines.push(format!(
+            "Experience ({:.2}, {}): {}. {}",
+            experience.similarity, experience.origin, experience.keyword, experience.explanation
+        ));
     }
     if let Some(judgement) = check.judgement() {
-        lines.push(format!("Scorecard: intuitive {}; informed {}.", wording::scorecard(&judgement.intuitive), wording::scorecard(&judgement.informed)));
+        lines.push(format!(
+            "Scorecard: intuitive {}; informed {}.",
+            wording::scorecard(&judgement.intuitive),
+            wording::scorecard(&judgement.informed)
+        ));
         lines.push(format!("Opinion: {}.", judgement.opinion.label.name()));
     }
     section("RoE", lines)
@@ -74,12 +107,27 @@ fn roe(check: &Check) -> Vec<String> {
 fn verdict(check: &Check) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(verdict) = check.verdict() {
-        lines.push(format!("Verdict: {} ({}% true, from the Analysis Agent on {})", verdict.wording().to_uppercase(), verdict.percent_true(), verdict.device));
+        lines.push(format!(
+            "Verdict: {} ({}% true, from the Analysis Agent on {})",
+            verdict.wording().to_uppercase(),
+            verdict.percent_true(),
+            verdict.device
+        ));
         lines.extend(verdict.caveat.clone());
         for (method, step) in wording::SECOND_OPINIONS {
-            lines.push(format!("{method} {}.", check.opinion(step).map_or("gave no opinion".into(), |opinion| wording::agreement(opinion.label, verdict.label))));
+            lines.push(format!(
+                "{method} {}.",
+                check
+                    .opinion(step)
+                    .map_or("gave no opinion".into(), |opinion| wording::agreement(opinion.label, verdict.label))
+            ));
         }
-        lines.extend(verdict.highlights.iter().map(|highlight| format!("Attention {}: “{}”", wording::highlight(highlight), highlight.text)));
+        lines.extend(
+            verdict
+                .highlights
+                .iter()
+                .map(|highlight| format!("Attention {}: “{}”", wording::highlight(highlight), highlight.text)),
+        );
     } else {
         lines.push("No verdict".into());
     }

@@ -32,8 +32,12 @@ pub fn source(document: &Document) -> String {
 pub fn no_evidence(evidence: &Evidence) -> String {
     match &evidence.searches[..] {
         [] => "No evidence was brought and no search was made.".into(),
-        searches if searches.iter().all(|search| search.failure.is_some()) => "The search failed, so there is no evidence.".into(),
-        _ if evidence.considered > 0 => format!("The search found {}, but none about this claim.", count(evidence.considered, "passage")),
+        searches if searches.iter().all(|search| search.failure.is_some()) => {
+            "The search failed, so there is no evidence.".into()
+        }
+        _ if evidence.considered > 0 => {
+            format!("The search found {}, but none about this claim.", count(evidence.considered, "passage"))
+        }
         _ => "The search found nothing.".into(),
     }
 }
@@ -74,11 +78,20 @@ pub fn agreement(opinion: Label, verdict: Label) -> String {
 
 pub fn scorecard(rating: &Rating) -> String {
     let scores: Vec<String> = rating.scores.iter().map(u8::to_string).collect();
-    format!("{} = {}{}", scores.join(" + "), rating.total(), if rating.consistent { "" } else { ", but its reasoning contradicts its label" })
+    format!(
+        "{} = {}{}",
+        scores.join(" + "),
+        rating.total(),
+        if rating.consistent { "" } else { ", but its reasoning contradicts its label" }
+    )
 }
 
 pub fn model(check: &Check) -> String {
-    format!("{} · {}", crate::models::catalog::short_name(&check.setup.model), check.setup.host.as_ref().unwrap_or(&check.setup.device))
+    format!(
+        "{} · {}",
+        crate::models::catalog::short_name(&check.setup.model),
+        check.setup.host.as_ref().unwrap_or(&check.setup.device)
+    )
 }
 
 /// Why a check ended early, if it did.

@@ -74,7 +74,10 @@ pub struct Reply {
 pub enum Notice {
     Text(String),
     /// The call failed and starts again after a wait; its text so far is void.
-    Retrying { reason: String, seconds: f32 },
+    Retrying {
+        reason: String,
+        seconds: f32,
+    },
 }
 
 pub type Listener<'a> = &'a mut (dyn FnMut(Notice) + Send);

@@ -25,7 +25,8 @@ impl Bert {
     pub fn forward(&self, batch: &[Encoding]) -> Result<Vec<Tensor>> {
         let positions: Vec<u32> = batch.iter().flat_map(|encoding| 0..encoding.len() as u32).collect();
         let types: Vec<u32> = batch.iter().flat_map(Encoding::get_type_ids).copied().collect();
-        let places = (self.embeddings.rows("position_embeddings", &positions)? + self.embeddings.rows("token_type_embeddings", &types)?)?;
+        let places = (self.embeddings.rows("position_embeddings", &positions)?
+            + self.embeddings.rows("token_type_embeddings", &types)?)?;
         let mut hidden = self.norm.of_sum(&self.embeddings.rows("word_embeddings", &token_ids(batch))?, &places)?;
         for layer in &self.layers {
             hidden = layer.forward(&hidden, batch, |queries, keys| {

@@ -8,8 +8,10 @@ pub struct Pinned {
     pub bytes: u64,
 }
 
-const SMOL_TOKENIZER: (&str, &str) = ("tokenizer.json", "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c");
-const SMOL_TEMPLATE: (&str, &str) = ("tokenizer_config.json", "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df");
+const SMOL_TOKENIZER: (&str, &str) =
+    ("tokenizer.json", "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c");
+const SMOL_TEMPLATE: (&str, &str) =
+    ("tokenizer_config.json", "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df");
 
 pub const CHAT_LARGE: Pinned = Pinned {
     repo: "HuggingFaceTB/SmolLM2-1.7B-Instruct",
@@ -75,7 +77,9 @@ pub fn find(name: &str) -> Option<&'static Pinned> {
         "1.7b" => Some(&CHAT_LARGE),
         "360m" => Some(&CHAT_MEDIUM),
         "135m" => Some(&CHAT_SMALL),
-        _ => [&CHAT_LARGE, &CHAT_MEDIUM, &CHAT_SMALL, &ENCODER, &ENTAILMENT].into_iter().find(|model| model.repo.eq_ignore_ascii_case(name)),
+        _ => [&CHAT_LARGE, &CHAT_MEDIUM, &CHAT_SMALL, &ENCODER, &ENTAILMENT]
+            .into_iter()
+            .find(|model| model.repo.eq_ignore_ascii_case(name)),
     }
 }
 

@@ -26,7 +26,10 @@ impl Deberta {
         let model = checkpoint.within("deberta");
         let table = model.norm("encoder.LayerNorm")?.of(&model.tensor("encoder.rel_embeddings.weight")?)?;
         let with_distances = |layer: Layer| {
-            let distances = Distances { queries: layer.by_head(&layer.query.forward(&table)?)?, keys: layer.by_head(&layer.key.forward(&table)?)? };
+            let distances = Distances {
+                queries: layer.by_head(&layer.query.forward(&table)?)?,
+                keys: layer.by_head(&layer.key.forward(&table)?)?,
+            };
             Ok((layer, distances))
         };
         Ok(Self {
@@ -53,14 +56,23 @@ impl Deberta {
         let (first, count) = (rows[0], rows[rows.len() - 1] - rows[0] + 1);
         let against = |tokens: &Tensor, table: &Tensor| tokens.matmul(&table.narrow(1, first, count)?.t()?);
         let columns: Vec<u32> = rows.iter().map(|row| (row - first) as u32).collect();
-        let scores = compute::add_by_distance(&queries.matmul(&keys.t()?)?, &against(queries, &distances.keys)?, &against(keys, &distances.queries)?, &columns)?;
+        let scores = compute::add_by_distance(
+            &queries.matmul(&keys.t()?)?,
+            &against(queries, &distances.keys)?,
+            &against(keys, &distances.queries)?,
+            &columns,
+        )?;
         Ok(compute::softmax(&scores, (3.0 * head_size as f32).sqrt().recip())?)
     }
 
     /// Near distances have a row each; far ones share rows on a log scale.
     fn row(&self, distance: isize) -> usize {
         let (near, far) = ((self.buckets / 2) as f32, distance.unsigned_abs() as f32);
-        let bucket = if far <= near { far } else { ((far / near).ln() / ((self.max_distance as f32 - 1.0) / near).ln() * (near - 1.0)).ceil() + near };
+        let bucket = if far <= near {
+            far
+        } else {
+            ((far / near).ln() / ((self.max_distance as f32 - 1.0) / near).ln() * (near - 1.0)).ceil() + near
+        };
         (self.buckets as isize + distance.signum() * bucket as isize).clamp(0, 2 * self.buckets as isize - 1) as usize
     }
 }

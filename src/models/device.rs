@@ -20,7 +20,8 @@ impl DeviceChoice {
             if !built {
                 bail!("this build has no {name} support. Build with `--features {name}`, or use `--device cpu`");
             }
-            open(0).with_context(|| format!("no {name} device could be opened; check the driver, or use `--device cpu`"))
+            open(0)
+                .with_context(|| format!("no {name} device could be opened; check the driver, or use `--device cpu`"))
         };
         match self {
             Self::Cpu => Ok(Device::Cpu),

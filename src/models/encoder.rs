@@ -20,7 +20,12 @@ pub struct Encoder {
 impl Encoder {
     pub fn load(folder: &Path, device: &Device) -> Result<Self> {
         let sizes: Sizes = read_config(folder)?;
-        ensure!(sizes.model_type == "bert", "the encoder in {} is a {} model; choose a BERT model", folder.display(), sizes.model_type);
+        ensure!(
+            sizes.model_type == "bert",
+            "the encoder in {} is a {} model; choose a BERT model",
+            folder.display(),
+            sizes.model_type
+        );
         Ok(Self {
             tokenizer: read_tokenizer(folder, MAX_TOKENS.min(sizes.max_position_embeddings))?,
             model: Bert::load(&Checkpoint::open(folder, &sizes, device)?, &sizes)?,
@@ -29,7 +34,9 @@ impl Encoder {
 
     pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
         let encodings = self.tokenizer.encode_batch_fast(texts.to_vec(), true).map_err(|error| anyhow!(error))?;
-        read_in_batches(&encodings, |batch| self.model.forward(batch)?.iter().map(|hidden| Ok(unit(mean_row(hidden.to_vec2()?)))).collect())
+        read_in_batches(&encodings, |batch| {
+            self.model.forward(batch)?.iter().map(|hidden| Ok(unit(mean_row(hidden.to_vec2()?)))).collect()
+        })
     }
 }
 

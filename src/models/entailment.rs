@@ -40,16 +40,31 @@ pub struct Entailment {
 impl Entailment {
     pub fn load(folder: &Path, device: &Device) -> Result<Self> {
         let (sizes, labels): (Sizes, Labels) = (read_config(folder)?, read_config(folder)?);
-        ensure!(sizes.model_type == "deberta-v2", "the entailment model in {} is a {} model; choose a DeBERTa-v3 one", folder.display(), sizes.model_type);
+        ensure!(
+            sizes.model_type == "deberta-v2",
+            "the entailment model in {} is a {} model; choose a DeBERTa-v3 one",
+            folder.display(),
+            sizes.model_type
+        );
         let output = |name: &str| {
             let found = labels.id2label.iter().find(|(index, label)| **index < 3 && label.eq_ignore_ascii_case(name));
-            found.map(|(index, _)| *index).with_context(|| format!("the model in {} has no \"{name}\" label; choose an NLI model", folder.display()))
+            found.map(|(index, _)| *index).with_context(|| {
+                format!("the model in {} has no \"{name}\" label; choose an NLI model", folder.display())
+            })
         };
         let outputs = [output("entailment")?, output("contradiction")?, output("neutral")?];
         let checkpoint = Checkpoint::open(folder, &sizes, device)?;
-        let (tokenizer, model) =
-            rayon::join(|| read_tokenizer(folder, MAX_TOKENS.min(sizes.max_position_embeddings)), || Deberta::load(&checkpoint, &sizes));
-        Ok(Self { tokenizer: tokenizer?, model: model?, pooler: checkpoint.linear("pooler.dense")?, classifier: checkpoint.linear("classifier")?, outputs })
+        let (tokenizer, model) = rayon::join(
+            || read_tokenizer(folder, MAX_TOKENS.min(sizes.max_position_embeddings)),
+            || Deberta::load(&checkpoint, &sizes),
+        );
+        Ok(Self {
+            tokenizer: tokenizer?,
+            model: model?,
+            pooler: checkpoint.linear("pooler.dense")?,
+            classifier: checkpoint.linear("classifier")?,
+            outputs,
+        })
     }
 
     pub fn read(&self, texts: &[&str], claim: &str) -> Result<Vec<Reading>> {
@@ -57,11 +72,16 @@ impl Entailment {
         let pairs: Vec<(&str, &str)> = texts.iter().map(|&text| (text, claim.as_str())).collect();
         let encodings = self.tokenizer.encode_batch_fast(pairs, true).map_err(|error| anyhow!(error))?;
         read_in_batches(&encodings, |batch| {
-            let firsts = self.model.forward(batch)?.iter().map(|hidden| hidden.get(0)).collect::<Result<Vec<_>, _>>()?;
+            let firsts =
+                self.model.forward(batch)?.iter().map(|hidden| hidden.get(0)).collect::<Result<Vec<_>, _>>()?;
             let summaries = self.pooler.forward(&Tensor::stack(&firsts, 0)?)?.gelu_erf()?;
             let odds = candle_nn::ops::softmax_last_dim(&self.classifier.forward(&summaries)?)?.to_vec2::<f32>()?;
             let [supports, refutes, neutral] = self.outputs;
-            let odds = odds.iter().map(|row| StanceOdds { supports: row[supports], refutes: row[refutes], neutral: row[neutral] });
+            let odds = odds.iter().map(|row| StanceOdds {
+                supports: row[supports],
+                refutes: row[refutes],
+                neutral: row[neutral],
+            });
             Ok(odds.zip(summaries.to_vec2()?).map(|(odds, summary)| Reading { odds, summary }).collect())
         })
     }
@@ -70,5 +90,9 @@ impl Entailment {
 /// The model knows few words in capitals, and a claim is no less true for being shouted.
 fn without_shouting(claim: &str) -> String {
     let count = |test: fn(char) -> bool| claim.chars().filter(|&c| test(c)).count();
-    if count(char::is_uppercase) > 2 * count(char::is_lowercase) { crate::text::capitalise(&claim.to_lowercase()) } else { claim.to_owned() }
+    if count(char::is_uppercase) > 2 * count(char::is_lowercase) {
+        crate::text::capitalise(&claim.to_lowercase())
+    } else {
+        claim.to_owned()
+    }
 }

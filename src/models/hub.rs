@@ -35,10 +35,12 @@ impl Hub {
     /// Follows the same variables as Hugging Face's own clients.
     pub fn from_env(offline: bool) -> Self {
         let var = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
-        let user_cache = var("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".cache")));
+        let user_cache =
+            var("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".cache")));
         let home = var("HF_HOME").map_or_else(|| user_cache.unwrap_or_default().join("huggingface"), PathBuf::from);
         Self {
-            endpoint: var("HF_ENDPOINT").map_or_else(|| "https://huggingface.co".into(), |url| url.trim_end_matches('/').into()),
+            endpoint: var("HF_ENDPOINT")
+                .map_or_else(|| "https://huggingface.co".into(), |url| url.trim_end_matches('/').into()),
             cache: var("HF_HUB_CACHE").map_or_else(|| home.join("hub"), PathBuf::from),
             token: var("HF_TOKEN").map(|token| token.trim().into()),
             offline: offline || var("HF_HUB_OFFLINE").is_some_and(|value| value != "0"),
@@ -47,7 +49,9 @@ impl Hub {
 
     /// Bytes still to download for a pinned model; zero for any other.
     pub fn missing_bytes(&self, name: &str) -> u64 {
-        let absent = |model: &&catalog::Pinned| model.files.iter().any(|(file, _)| !self.snapshot(model.repo, model.commit).join(file).exists());
+        let absent = |model: &&catalog::Pinned| {
+            model.files.iter().any(|(file, _)| !self.snapshot(model.repo, model.commit).join(file).exists())
+        };
         catalog::find(name).filter(absent).map_or(0, |model| model.bytes)
     }
 
@@ -55,7 +59,8 @@ impl Hub {
     pub async fn folder(&self, name: &str, progress: &Reporter) -> Result<PathBuf> {
         if let Some(model) = catalog::find(name) {
             for &(file, hash) in model.files {
-                self.fetch(&Wanted { repo: model.repo, commit: model.commit, file, sha256: Some(hash) }, progress).await?;
+                self.fetch(&Wanted { repo: model.repo, commit: model.commit, file, sha256: Some(hash) }, progress)
+                    .await?;
             }
             return Ok(self.snapshot(model.repo, model.commit));
         }
@@ -75,9 +80,16 @@ impl Hub {
         let reference = self.repo_folder(repo).join("refs/main");
         let commit = match fs::read_to_string(&reference) {
             Ok(commit) => commit.trim().to_owned(),
-            Err(_) => self.header(repo, "main", "config.json", "x-repo-commit").await?.filter(|commit| is_plain_name(commit)).with_context(|| {
-                format!("{} does not offer {repo}. Check the name; a gated model also needs HF_TOKEN", self.endpoint)
-            })?,
+            Err(_) => self
+                .header(repo, "main", "config.json", "x-repo-commit")
+                .await?
+                .filter(|commit| is_plain_name(commit))
+                .with_context(|| {
+                    format!(
+                        "{} does not offer {repo}. Check the name; a gated model also needs HF_TOKEN",
+                        self.endpoint
+                    )
+                })?,
         };
         let folder = self.snapshot(repo, &commit);
         let wanted = |file| Wanted { repo, commit: &commit, file, sha256: None };
@@ -86,11 +98,16 @@ impl Hub {
         }
         fs::create_dir_all(self.repo_folder(repo).join("refs"))?;
         fs::write(&reference, &commit)?;
-        if !folder.join("model.safetensors").exists() && self.header(repo, &commit, SHARD_INDEX, "etag").await.is_ok_and(|tag| tag.is_some()) {
+        if !folder.join("model.safetensors").exists()
+            && self.header(repo, &commit, SHARD_INDEX, "etag").await.is_ok_and(|tag| tag.is_some())
+        {
             self.fetch(&wanted(SHARD_INDEX), progress).await?;
         }
         for file in weight_files(&folder)?.iter().filter(|file| !folder.join(file).exists()) {
-            let hash = self.header(repo, &commit, file, "x-linked-etag").await?.filter(|hash| hash.len() == 64 && is_plain_name(hash));
+            let hash = self
+                .header(repo, &commit, file, "x-linked-etag")
+                .await?
+                .filter(|hash| hash.len() == 64 && is_plain_name(hash));
             self.fetch(&Wanted { repo, commit: &commit, file, sha256: hash.as_deref() }, progress).await?;
         }
         Ok(folder)
@@ -105,10 +122,17 @@ impl Hub {
     }
 
     fn request(&self, method: Method, repo: &str, commit: &str, file: &str) -> Result<RequestBuilder> {
-        ensure!(!self.offline, "{repo} is not downloaded yet, and this run is offline. Run once without --offline or HF_HUB_OFFLINE");
+        ensure!(
+            !self.offline,
+            "{repo} is not downloaded yet, and this run is offline. Run once without --offline or HF_HUB_OFFLINE"
+        );
         // The hub describes a file in the redirect to it, so a HEAD must not follow that.
         let redirects = if method == Method::HEAD { redirect::Policy::none() } else { redirect::Policy::default() };
-        let client = Client::builder().redirect(redirects).connect_timeout(Duration::from_secs(20)).read_timeout(Duration::from_secs(300)).build()?;
+        let client = Client::builder()
+            .redirect(redirects)
+            .connect_timeout(Duration::from_secs(20))
+            .read_timeout(Duration::from_secs(300))
+            .build()?;
         let request = client.request(method, format!("{}/{repo}/resolve/{commit}/{file}", self.endpoint));
         Ok(self.token.iter().fold(request, RequestBuilder::bearer_auth))
     }
@@ -129,7 +153,9 @@ impl Hub {
         self.request(Method::GET, repo, commit, file).map(drop)?;
         let blobs = self.repo_folder(repo).join("blobs");
         for folder in [&blobs, &self.snapshot(repo, commit)] {
-            fs::create_dir_all(folder).with_context(|| format!("could not create {}; set HF_HOME to a folder you can write to", folder.display()))?;
+            fs::create_dir_all(folder).with_context(|| {
+                format!("could not create {}; set HF_HOME to a folder you can write to", folder.display())
+            })?;
         }
         let partial_path = blobs.join(format!("{commit}-{file}.incomplete"));
         let mut partial = File::options().create(true).read(true).append(true).open(&partial_path)?;
@@ -147,7 +173,11 @@ impl Hub {
                 outcome = self.download(wanted, &mut partial, progress).await;
             }
         }
-        outcome.with_context(|| format!("could not download {file} of {repo}; check your connection and free space, then try again (it resumes)"))?;
+        outcome.with_context(|| {
+            format!(
+                "could not download {file} of {repo}; check your connection and free space, then try again (it resumes)"
+            )
+        })?;
 
         progress.working(&format!("Verifying {}", catalog::short_name(repo)));
         let mut reader = partial.try_clone()?;
@@ -209,14 +239,16 @@ pub fn weight_files(folder: &Path) -> Result<Vec<String>> {
     let Ok(index) = fs::read(folder.join(SHARD_INDEX)) else {
         return Ok(vec!["model.safetensors".into()]);
     };
-    let index: Index = serde_json::from_slice(&index).with_context(|| format!("{SHARD_INDEX} in {} is damaged", folder.display()))?;
+    let index: Index =
+        serde_json::from_slice(&index).with_context(|| format!("{SHARD_INDEX} in {} is damaged", folder.display()))?;
     let files: BTreeSet<String> = index.weight_map.into_values().collect();
     ensure!(files.iter().all(|file| is_plain_name(file)), "{SHARD_INDEX} names a file outside {}", folder.display());
     Ok(files.into_iter().collect())
 }
 
 fn is_plain_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_alphanumeric()) && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
 fn hash(file: &mut File) -> Result<String> {

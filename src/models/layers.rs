@@ -27,13 +27,18 @@ pub struct Sizes {
 pub fn read_config<T: DeserializeOwned>(folder: &Path) -> Result<T> {
     let path = folder.join("config.json");
     let bytes = std::fs::read(&path).with_context(|| format!("could not read {}", path.display()))?;
-    serde_json::from_slice(&bytes).with_context(|| format!("{} does not describe a model of the kind needed", path.display()))
+    serde_json::from_slice(&bytes)
+        .with_context(|| format!("{} does not describe a model of the kind needed", path.display()))
 }
 
 pub fn read_tokenizer(folder: &Path, max_length: usize) -> Result<Tokenizer> {
     let path = folder.join("tokenizer.json");
-    let mut tokenizer = Tokenizer::from_file(&path).map_err(|error| anyhow!("could not read {}: {error}", path.display()))?;
-    tokenizer.with_padding(None).with_truncation(Some(TruncationParams { max_length, ..Default::default() })).map_err(|error| anyhow!(error))?;
+    let mut tokenizer =
+        Tokenizer::from_file(&path).map_err(|error| anyhow!("could not read {}: {error}", path.display()))?;
+    tokenizer
+        .with_padding(None)
+        .with_truncation(Some(TruncationParams { max_length, ..Default::default() }))
+        .map_err(|error| anyhow!(error))?;
     Ok(tokenizer)
 }
 
@@ -52,7 +57,10 @@ pub fn batches(encodings: &[Encoding]) -> Vec<&[Encoding]> {
 }
 
 /// Runs `read` on each batch, several at once, and joins the results in order.
-pub fn read_in_batches<T: Send>(encodings: &[Encoding], read: impl Fn(&[Encoding]) -> Result<Vec<T>> + Sync) -> Result<Vec<T>> {
+pub fn read_in_batches<T: Send>(
+    encodings: &[Encoding],
+    read: impl Fn(&[Encoding]) -> Result<Vec<T>> + Sync,
+) -> Result<Vec<T>> {
     let results: Vec<Vec<T>> = batches(encodings).into_par_iter().map(&read).collect::<Result<_>>()?;
     Ok(results.into_iter().flatten().collect())
 }
@@ -69,7 +77,8 @@ impl Checkpoint {
     pub fn open(folder: &Path, sizes: &Sizes, device: &Device) -> Result<Self> {
         let path = folder.join("model.safetensors");
         // SAFETY: model files are replaced by renaming, never changed in place.
-        let file = unsafe { MmapedSafetensors::new(&path) }.with_context(|| format!("could not read {}", path.display()))?;
+        let file =
+            unsafe { MmapedSafetensors::new(&path) }.with_context(|| format!("could not read {}", path.display()))?;
         Ok(Self { file: Arc::new(file), prefix: String::new(), epsilon: sizes.layer_norm_eps, device: device.clone() })
     }
 
@@ -93,9 +102,12 @@ impl Checkpoint {
         let mut bytes = Vec::with_capacity(ids.len() * row_bytes);
         for &id in ids {
             let row = table.data().get(id as usize * row_bytes..(id as usize + 1) * row_bytes);
-            bytes.extend_from_slice(row.with_context(|| format!("the tokenizer does not fit the model: {name} has no row {id}"))?);
+            bytes.extend_from_slice(
+                row.with_context(|| format!("the tokenizer does not fit the model: {name} has no row {id}"))?,
+            );
         }
-        Ok(Tensor::from_raw_buffer(&bytes, table.dtype().try_into()?, &[ids.len(), width], &self.device)?.to_dtype(DType::F32)?)
+        Ok(Tensor::from_raw_buffer(&bytes, table.dtype().try_into()?, &[ids.len(), width], &self.device)?
+            .to_dtype(DType::F32)?)
     }
 
     pub fn linear(&self, name: &str) -> Result<Linear> {
@@ -166,8 +178,14 @@ impl Layer {
     }
 
     /// `weigh` turns one sequence's queries and keys into attention weights, `[heads, length, length]`.
-    pub fn forward(&self, input: &Tensor, batch: &[Encoding], weigh: impl Fn(&Tensor, &Tensor) -> Result<Tensor>) -> Result<Tensor> {
-        let (queries, keys, values) = (self.query.forward(input)?, self.key.forward(input)?, self.value.forward(input)?);
+    pub fn forward(
+        &self,
+        input: &Tensor,
+        batch: &[Encoding],
+        weigh: impl Fn(&Tensor, &Tensor) -> Result<Tensor>,
+    ) -> Result<Tensor> {
+        let (queries, keys, values) =
+            (self.query.forward(input)?, self.key.forward(input)?, self.value.forward(input)?);
         let (mut start, mut mixed) = (0, Vec::new());
         for length in batch.iter().map(Encoding::len) {
             let part = |tensor: &Tensor| self.by_head(&tensor.narrow(0, start, length)?);

@@ -37,15 +37,25 @@ impl Memo {
     }
 
     /// A vector for each text. `scope` is all else that it depends on; `compute` gets the texts not yet seen.
-    pub fn vectors(&self, scope: &str, texts: &[&str], compute: impl FnOnce(&[&str]) -> Result<Vec<Vec<f32>>>) -> Result<Vec<Vec<f32>>> {
-        let mut database = self.database.lock().map_err(|_| anyhow!("an earlier reading failed. Start crossexam again"))?;
+    pub fn vectors(
+        &self,
+        scope: &str,
+        texts: &[&str],
+        compute: impl FnOnce(&[&str]) -> Result<Vec<Vec<f32>>>,
+    ) -> Result<Vec<Vec<f32>>> {
+        let mut database =
+            self.database.lock().map_err(|_| anyhow!("an earlier reading failed. Start crossexam again"))?;
         let key = |text: &str| fingerprint(&[scope, text]);
         let mut known: Vec<Option<Vec<f32>>> = Vec::new();
         for text in texts {
-            let bytes: Option<Vec<u8>> = database.prepare_cached("SELECT value FROM vectors WHERE key = ?")?.query_row([key(text)], |row| row.get(0)).optional()?;
+            let bytes: Option<Vec<u8>> = database
+                .prepare_cached("SELECT value FROM vectors WHERE key = ?")?
+                .query_row([key(text)], |row| row.get(0))
+                .optional()?;
             known.push(bytes.map(|bytes| bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect()));
         }
-        let missing: Vec<&str> = texts.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|(text, _)| *text).collect();
+        let missing: Vec<&str> =
+            texts.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|(text, _)| *text).collect();
         let computed = if missing.is_empty() { Vec::new() } else { compute(&missing)? };
         if database.last_insert_rowid() > self.row_limit {
             database.execute_batch("DELETE FROM vectors")?;

@@ -37,12 +37,19 @@ pub struct Readers {
 }
 
 impl Readers {
-    pub async fn load(names: &ReaderNames, memo: Memo, hub: &hub::Hub, device: &Device, progress: &Reporter) -> Result<Self> {
+    pub async fn load(
+        names: &ReaderNames,
+        memo: Memo,
+        hub: &hub::Hub,
+        device: &Device,
+        progress: &Reporter,
+    ) -> Result<Self> {
         let folders = (hub.folder(&names.encoder, progress).await?, hub.folder(&names.entailment, progress).await?);
         progress.working("Loading the encoder and the entailment model");
         let (names, device) = (names.clone(), device.clone());
         let load = move || {
-            let (encoder, entailment) = rayon::join(|| Encoder::load(&folders.0, &device), || Entailment::load(&folders.1, &device));
+            let (encoder, entailment) =
+                rayon::join(|| Encoder::load(&folders.0, &device), || Entailment::load(&folders.1, &device));
             Ok(Self { names, encoder: encoder?, entailment: entailment?, memo })
         };
         tokio::task::spawn_blocking(load).await?
@@ -54,8 +61,16 @@ impl Readers {
 
     pub fn read(&self, texts: &[&str], claim: &str) -> Result<Vec<Reading>> {
         let pack = |Reading { odds, summary }| [vec![odds.supports, odds.refutes, odds.neutral], summary].concat();
-        let unpack = |row: Vec<f32>| Reading { odds: StanceOdds { supports: row[0], refutes: row[1], neutral: row[2] }, summary: row[3..].to_vec() };
+        let unpack = |row: Vec<f32>| Reading {
+            odds: StanceOdds { supports: row[0], refutes: row[1], neutral: row[2] },
+            summary: row[3..].to_vec(),
+        };
         let compute = |texts: &[&str]| Ok(self.entailment.read(texts, claim)?.into_iter().map(pack).collect());
-        Ok(self.memo.vectors(&format!("{}\n{claim}", self.names.entailment), texts, compute)?.into_iter().map(unpack).collect())
+        Ok(self
+            .memo
+            .vectors(&format!("{}\n{claim}", self.names.entailment), texts, compute)?
+            .into_iter()
+            .map(unpack)
+            .collect())
     }
 }

@@ -28,13 +28,22 @@ impl<'a> Asker<'a> {
 
     fn add_text(&self, gathered: &mut String) {
         if !gathered.is_empty() {
-            self.recorder.record(Happening::TextAdded { step: self.step, attempt: self.attempt.load(Ordering::Relaxed), text: std::mem::take(gathered) });
+            self.recorder.record(Happening::TextAdded {
+                step: self.step,
+                attempt: self.attempt.load(Ordering::Relaxed),
+                text: std::mem::take(gathered),
+            });
         }
     }
 
     async fn ask(&self, request: Request, aloud: bool) -> Result<Reply> {
         let step = self.step;
-        self.recorder.record(Happening::Prompted { step, system: request.system.clone(), user: request.user_message(), lead: request.lead.clone() });
+        self.recorder.record(Happening::Prompted {
+            step,
+            system: request.system.clone(),
+            user: request.user_message(),
+            lead: request.lead.clone(),
+        });
         let (mut gathered, mut due) = (String::new(), Instant::now());
         let mut listener = |notice| match notice {
             Notice::Text(text) if aloud => {
@@ -47,7 +56,12 @@ impl<'a> Asker<'a> {
             Notice::Text(_) => {}
             Notice::Retrying { reason, seconds } => {
                 gathered.clear();
-                self.recorder.record(Happening::StepRetried { step, attempt: self.attempt.fetch_add(1, Ordering::Relaxed) + 1, reason, seconds });
+                self.recorder.record(Happening::StepRetried {
+                    step,
+                    attempt: self.attempt.fetch_add(1, Ordering::Relaxed) + 1,
+                    reason,
+                    seconds,
+                });
             }
         };
         let reply = self.model.complete(&request, &mut listener).await;

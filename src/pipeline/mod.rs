@@ -32,7 +32,13 @@ pub struct Record {
 }
 
 /// Once a check has started, a failure is its ending and not an error. It stops when `cancelled` completes.
-pub async fn run(toolkit: &Arc<Toolkit>, settings: &Settings, case: Case, sink: Sink, cancelled: impl Future<Output = ()>) -> Result<Record> {
+pub async fn run(
+    toolkit: &Arc<Toolkit>,
+    settings: &Settings,
+    case: Case,
+    sink: Sink,
+    cancelled: impl Future<Output = ()>,
+) -> Result<Record> {
     let providers = settings.search.iter().filter(|_| !settings.offline);
     let searches = providers.map(|provider| provider.open(&settings.file)).collect::<Result<Vec<_>>>()?;
     let setup = Setup { search: searches.iter().map(|search| search.name().into()).collect(), ..toolkit.setup.clone() };

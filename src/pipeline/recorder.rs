@@ -30,10 +30,14 @@ impl Recorder {
             Err(error) => (None, Some(error)),
         };
         let path = writer.as_ref().map(|writer| writer.path.clone());
-        let recorder = Self { state: Mutex::new(State { check: Check::default(), writer, sink }), started: Instant::now(), path };
+        let recorder =
+            Self { state: Mutex::new(State { check: Check::default(), writer, sink }), started: Instant::now(), path };
         recorder.record(Happening::CheckStarted { claim, setup });
         if let Some(error) = failure {
-            recorder.warn(format!("This session is not being saved in {}: {error}. Set CROSSEXAM_HOME to a folder that you can write to.", folder.display()));
+            recorder.warn(format!(
+                "This session is not being saved in {}: {error}. Set CROSSEXAM_HOME to a folder that you can write to.",
+                folder.display()
+            ));
         }
         recorder
     }
@@ -51,7 +55,9 @@ impl Recorder {
         if let Some(error) = failure {
             state.writer = None;
             drop(state);
-            self.warn(format!("The rest of this session is not being saved: {error}. Check the free space on the disk."));
+            self.warn(format!(
+                "The rest of this session is not being saved: {error}. Check the free space on the disk."
+            ));
         }
     }
 

@@ -53,7 +53,11 @@ impl<'a> Steps<'a> {
     }
 
     /// Records `work` as `step`. It is given the check so far, and a line to the model.
-    async fn step<Work: Future<Output = Result<Outcome>>>(&self, step: Step, work: impl FnOnce(Check, Asker<'a>) -> Work) -> Result<()> {
+    async fn step<Work: Future<Output = Result<Outcome>>>(
+        &self,
+        step: Step,
+        work: impl FnOnce(Check, Asker<'a>) -> Work,
+    ) -> Result<()> {
         self.recorder.record(Happening::StepStarted { step, attempt: 1 });
         match work(self.recorder.check(), Asker::new(&*self.toolkit.model, self.recorder, step)).await {
             Ok(outcome) => self.recorder.record(Happening::StepFinished { step, outcome }),
@@ -83,7 +87,9 @@ impl<'a> Steps<'a> {
                     self.recorder.warn(format!("The {} search failed. {failure}", search.provider));
                 }
             }
-            let evidence = self.compute(move |toolkit| rank::choose(&check.claim.text, &brought, &found, room, &toolkit.readers)).await?;
+            let evidence = self
+                .compute(move |toolkit| rank::choose(&check.claim.text, &brought, &found, room, &toolkit.readers))
+                .await?;
             Ok(Outcome::Evidence(Evidence { searches, ..evidence }))
         };
         self.step(Step::Evidence, gather).await
@@ -92,12 +98,22 @@ impl<'a> Steps<'a> {
     async fn verdict(&self) -> Result<Label> {
         let prompts = &self.toolkit.prompts;
         for stage in Stage::ALL {
-            let speak = |side| self.step(Step::Turn(stage, side), move |check, ask| async move { debate::turn(prompts, stage, side, &check, &ask).await.map(Outcome::Speech) });
+            let speak = |side| {
+                self.step(Step::Turn(stage, side), move |check, ask| async move {
+                    debate::turn(prompts, stage, side, &check, &ask).await.map(Outcome::Speech)
+                })
+            };
             // One side's failure does not cut off the other's turn.
             join_all(Side::BOTH.map(speak)).await.into_iter().collect::<Result<()>>()?;
         }
-        self.step(Step::Synthesis, |check, ask| async move { debate::synthesise(prompts, &check, &ask).await.map(Outcome::Speech) }).await?;
-        self.step(Step::Verdict, |check, _| self.compute(move |toolkit| toolkit.analyst.verdict(&check, &toolkit.readers).map(Outcome::Verdict))).await?;
+        self.step(Step::Synthesis, |check, ask| async move {
+            debate::synthesise(prompts, &check, &ask).await.map(Outcome::Speech)
+        })
+        .await?;
+        self.step(Step::Verdict, |check, _| {
+            self.compute(move |toolkit| toolkit.analyst.verdict(&check, &toolkit.readers).map(Outcome::Verdict))
+        })
+        .await?;
         self.recorder.check().verdict().map(|verdict| verdict.label).context("the verdict was not recorded")
     }
 
@@ -112,7 +128,11 @@ impl<'a> Steps<'a> {
         }
         let prompts = &self.toolkit.prompts;
         // The failure is on record, and the checklist does without this tool.
-        self.step(step, |check, ask| async move { fact_agent::observe(prompts, tool, &check, &ask).await.map(Outcome::Observation) }).await.ok();
+        self.step(step, |check, ask| async move {
+            fact_agent::observe(prompts, tool, &check, &ask).await.map(Outcome::Observation)
+        })
+        .await
+        .ok();
     }
 
     /// The tools that read only the claim, and so need not wait for a search.
@@ -120,31 +140,60 @@ impl<'a> Steps<'a> {
         let prompts = &self.toolkit.prompts;
         let political = async {
             if prompts.workflow.tools.iter().any(|tool| tool.needs.contains(&Need::Political)) {
-                self.step(Step::Political, |check, ask| async move { fact_agent::is_political(prompts, &check, &ask).await.map(Outcome::Political) }).await.ok();
+                self.step(Step::Political, |check, ask| async move {
+                    fact_agent::is_political(prompts, &check, &ask).await.map(Outcome::Political)
+                })
+                .await
+                .ok();
             }
             self.tools(|tool| tool.needs.contains(&Need::Political) && !tool.needs.contains(&Need::Evidence)).await
         };
-        tokio::join!(political, self.tools(|tool| !tool.needs.contains(&Need::Political) && !tool.needs.contains(&Need::Evidence)));
+        tokio::join!(
+            political,
+            self.tools(|tool| !tool.needs.contains(&Need::Political) && !tool.needs.contains(&Need::Evidence))
+        );
     }
 
     async fn fact_agent(&self, claim_tools: impl Future<Output = ()>) -> Result<()> {
-        let reading = |political: bool| self.tools(move |tool| tool.needs.contains(&Need::Evidence) && tool.needs.contains(&Need::Political) == political);
+        let reading = |political: bool| {
+            self.tools(move |tool| {
+                tool.needs.contains(&Need::Evidence) && tool.needs.contains(&Need::Political) == political
+            })
+        };
         tokio::join!(claim_tools, reading(false));
         reading(true).await;
         let prompts = &self.toolkit.prompts;
-        self.step(Step::Checklist, |check, ask| async move { fact_agent::decide(prompts, &check, &ask).await.map(Outcome::Opinion) }).await
+        self.step(Step::Checklist, |check, ask| async move {
+            fact_agent::decide(prompts, &check, &ask).await.map(Outcome::Opinion)
+        })
+        .await
     }
 
     async fn roe(&self) -> Result<()> {
         let prompts = &self.toolkit.prompts;
-        let analyse = |step| self.step(step, |check, ask| async move { roe::intuitive(prompts, &check, &ask).await.map(Outcome::Opinion) });
+        let analyse = |step| {
+            self.step(
+                step,
+                |check, ask| async move { roe::intuitive(prompts, &check, &ask).await.map(Outcome::Opinion) },
+            )
+        };
         let analysed = join_all(Step::INTUITIVE.map(analyse)).await;
         if self.recorder.check().intuition().is_none() {
             analysed.into_iter().collect::<Result<()>>()?;
         }
-        self.step(Step::Informed, |check, ask| async move { roe::informed(prompts, &check, &ask).await.map(Outcome::Opinion) }).await?;
+        self.step(Step::Informed, |check, ask| async move {
+            roe::informed(prompts, &check, &ask).await.map(Outcome::Opinion)
+        })
+        .await?;
         let search = |query: String| self.compute(move |toolkit| toolkit.bank.search(&query, &toolkit.readers));
-        self.step(Step::Advisor, |check, ask| async move { roe::advise(prompts, &check, &ask, self.retrieval_threshold, search).await.map(Outcome::Retrieval) }).await?;
-        self.step(Step::Judger, |check, ask| async move { roe::judge(prompts, &check, &ask).await.map(Outcome::Judgement) }).await
+        self.step(Step::Advisor, |check, ask| async move {
+            roe::advise(prompts, &check, &ask, self.retrieval_threshold, search).await.map(Outcome::Retrieval)
+        })
+        .await?;
+        self.step(
+            Step::Judger,
+            |check, ask| async move { roe::judge(prompts, &check, &ask).await.map(Outcome::Judgement) },
+        )
+        .await
     }
 }

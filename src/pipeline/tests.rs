@@ -11,7 +11,12 @@ fn case() -> Case {
 }
 
 /// Also checks that the saved file folds to what was seen.
-async fn run_against(server: &Server, case: Case, adjust: impl FnOnce(&mut Settings), cancelled: impl Future<Output = ()>) -> Check {
+async fn run_against(
+    server: &Server,
+    case: Case,
+    adjust: impl FnOnce(&mut Settings),
+    cancelled: impl Future<Output = ()>,
+) -> Check {
     let home = tempfile::tempdir().unwrap();
     let (toolkit, mut settings) = toolkit(home.path(), &server.url()).await;
     adjust(&mut settings);
@@ -31,21 +36,39 @@ async fn every_stage_runs_and_a_turn_sees_only_earlier_stages() {
     let server = Server::start(agreeable);
     let check = run_against(&server, case(), |_| (), std::future::pending()).await;
     assert_eq!(check.ending, Some(Ending::Finished { label: check.verdict().unwrap().label }));
-    assert_eq!((check.turns().count(), check.passages().len(), check.retrieval().unwrap().experiences.len(), check.warnings.len()), (8, 1, 3, 0));
+    assert_eq!(
+        (
+            check.turns().count(),
+            check.passages().len(),
+            check.retrieval().unwrap().experiences.len(),
+            check.warnings.len()
+        ),
+        (8, 1, 3, 0)
+    );
     assert_ne!(check.opinion(Step::Informed).unwrap().label, check.intuition().unwrap().0.label);
     assert!(check.opinion(Step::Checklist).is_some() && check.judgement().unwrap().informed.scores == [10; 3]);
-    let skipped: Vec<_> = check.tools().filter_map(|(step, tool)| if let Status::Skipped(why) = check.status(step)? { Some((tool.name.as_str(), why.as_str())) } else { None }).collect();
+    let skipped: Vec<_> = check
+        .tools()
+        .filter_map(|(step, tool)| {
+            if let Status::Skipped(why) = check.status(step)? { Some((tool.name.as_str(), why.as_str())) } else { None }
+        })
+        .collect();
     assert_eq!(skipped, [("standing", "the claim is not political"), ("url", "no address was given")]);
 
-    let rebuttals: Vec<String> = server.requests().iter().map(prompt).filter(|prompt| prompt.contains("your rebuttal")).collect();
+    let rebuttals: Vec<String> =
+        server.requests().iter().map(prompt).filter(|prompt| prompt.contains("your rebuttal")).collect();
     assert_eq!(rebuttals.len(), 2);
-    assert!(rebuttals.iter().all(|prompt| prompt.contains("Speech 1 of the proponent") && prompt.contains("Speech 1 of the opponent") && !prompt.contains("Speech 2")));
+    assert!(rebuttals.iter().all(|prompt| prompt.contains("Speech 1 of the proponent")
+        && prompt.contains("Speech 1 of the opponent")
+        && !prompt.contains("Speech 2")));
 }
 
 #[tokio::test]
 async fn a_failed_turn_keeps_the_finished_ones_and_gives_no_verdict() {
     let check = run_with(|request| match prompt(request) {
-        prompt if prompt.contains("your rebuttal") && prompt.contains("for the opponent") => Answer::status(402, "pay up"),
+        prompt if prompt.contains("your rebuttal") && prompt.contains("for the opponent") => {
+            Answer::status(402, "pay up")
+        }
         _ => agreeable(request),
     })
     .await;
@@ -55,26 +78,53 @@ async fn a_failed_turn_keeps_the_finished_ones_and_gives_no_verdict() {
 
 #[tokio::test]
 async fn an_unreadable_second_opinion_costs_only_itself() {
-    let check = run_with(|request| if prompt(request).contains("checklist") { stream("I would rather not.") } else { agreeable(request) }).await;
-    assert!(check.verdict().is_some() && check.opinion(Step::Judger).is_some() && check.opinion(Step::Checklist).is_none());
+    let check = run_with(|request| {
+        if prompt(request).contains("checklist") { stream("I would rather not.") } else { agreeable(request) }
+    })
+    .await;
+    assert!(
+        check.verdict().is_some() && check.opinion(Step::Judger).is_some() && check.opinion(Step::Checklist).is_none()
+    );
     assert!(matches!(&check.warnings[..], [warning] if warning.starts_with("FactAgent gave no opinion")));
 }
 
 #[tokio::test]
 async fn a_failed_search_is_a_warning_and_a_citation_of_nothing_is_flagged() {
     let wikipedia = Server::start(|_| Answer::status(503, ""));
-    let adjust = |settings: &mut Settings| (settings.search, settings.file.wikipedia_url) = (vec![Provider::Wikipedia], Some(wikipedia.url()));
-    let check = run_against(&Server::start(agreeable), Case { documents: Vec::new(), ..case() }, adjust, std::future::pending()).await;
+    let adjust = |settings: &mut Settings| {
+        (settings.search, settings.file.wikipedia_url) = (vec![Provider::Wikipedia], Some(wikipedia.url()))
+    };
+    let check = run_against(
+        &Server::start(agreeable),
+        Case { documents: Vec::new(), ..case() },
+        adjust,
+        std::future::pending(),
+    )
+    .await;
     assert_eq!(check.verdict().unwrap().label, crate::session::Label::Unproven);
-    assert!(matches!(&check.warnings[..], [warning] if warning.contains("Wikipedia search failed") && warning.contains("503")));
-    assert_eq!(check.speech(Step::Turn(Stage::Opening, Side::Proponent)).unwrap().flags, ["cites [1], which does not exist"]);
+    assert!(
+        matches!(&check.warnings[..], [warning] if warning.contains("Wikipedia search failed") && warning.contains("503"))
+    );
+    assert_eq!(
+        check.speech(Step::Turn(Stage::Opening, Side::Proponent)).unwrap().flags,
+        ["cites [1], which does not exist"]
+    );
 }
 
 #[tokio::test]
 async fn the_advisor_asks_again_only_under_the_threshold() {
     for (threshold, queries) in [(-1.0, 1), (2.0, 2)] {
-        let check = run_against(&Server::start(agreeable), case(), |settings| settings.file.retrieval_threshold = Some(threshold), std::future::pending()).await;
-        assert_eq!(check.retrieval().map(|retrieval| (retrieval.queries.len(), retrieval.close)), Some((queries, queries == 1)));
+        let check = run_against(
+            &Server::start(agreeable),
+            case(),
+            |settings| settings.file.retrieval_threshold = Some(threshold),
+            std::future::pending(),
+        )
+        .await;
+        assert_eq!(
+            check.retrieval().map(|retrieval| (retrieval.queries.len(), retrieval.close)),
+            Some((queries, queries == 1))
+        );
     }
 }
 
@@ -96,6 +146,12 @@ async fn cancelling_ends_a_check_that_is_waiting_on_the_server() {
 #[tokio::test]
 async fn a_check_that_cannot_be_saved_still_runs_and_says_so() {
     let blocked = tempfile::NamedTempFile::new().unwrap();
-    let check = run_against(&Server::start(agreeable), case(), |settings| settings.paths.data = blocked.path().into(), std::future::pending()).await;
+    let check = run_against(
+        &Server::start(agreeable),
+        case(),
+        |settings| settings.paths.data = blocked.path().into(),
+        std::future::pending(),
+    )
+    .await;
     assert!(check.verdict().is_some() && check.warnings[0].contains("not being saved"));
 }

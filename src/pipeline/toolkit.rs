@@ -38,7 +38,8 @@ impl Toolkit {
             ModelChoice::Server(endpoint, model) => {
                 progress.working(&format!("Connecting to {}", endpoint.host()));
                 let server = Server::connect(endpoint.clone(), model.as_deref()).await?;
-                (setup.provider, setup.model, setup.host) = (endpoint.profile.name.into(), server.model.clone(), Some(endpoint.host()));
+                (setup.provider, setup.model, setup.host) =
+                    (endpoint.profile.name.into(), server.model.clone(), Some(endpoint.host()));
                 Box::new(server)
             }
             ModelChoice::Builtin(name) => {
@@ -55,8 +56,10 @@ impl Toolkit {
     /// What would be downloaded for the built-in model of this name, or for a server.
     pub fn missing_bytes(settings: &Settings, builtin: Option<&str>) -> u64 {
         let hub = Hub::from_env(settings.offline);
-        let readers = Weights::open(settings.weights.as_deref(), &settings.paths.config).map(|weights| weights.card.readers);
-        let readers = readers.map_or(0, |names| hub.missing_bytes(&names.encoder) + hub.missing_bytes(&names.entailment));
+        let readers =
+            Weights::open(settings.weights.as_deref(), &settings.paths.config).map(|weights| weights.card.readers);
+        let readers =
+            readers.map_or(0, |names| hub.missing_bytes(&names.encoder) + hub.missing_bytes(&names.entailment));
         readers + builtin.map_or(0, |name| builtin::missing_bytes(name, &hub, &settings.paths.cache))
     }
 }

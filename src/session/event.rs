@@ -49,28 +49,71 @@ pub enum Outcome {
 #[serde(tag = "how", rename_all = "snake_case")]
 pub enum Ending {
     /// The label is repeated here so that a list of sessions reads only each file's end.
-    Finished { label: Label },
-    Failed { reason: String },
+    Finished {
+        label: Label,
+    },
+    Failed {
+        reason: String,
+    },
     Cancelled,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Happening {
-    CheckStarted { claim: Claim, setup: Setup },
+    CheckStarted {
+        claim: Claim,
+        setup: Setup,
+    },
     /// What the user supplied, so that the claim can be checked afresh.
-    EvidenceBrought { documents: Vec<Document> },
-    StepStarted { step: Step, attempt: u32 },
-    Prompted { step: Step, system: String, user: String, lead: String },
-    TextAdded { step: Step, attempt: u32, text: String },
+    EvidenceBrought {
+        documents: Vec<Document>,
+    },
+    StepStarted {
+        step: Step,
+        attempt: u32,
+    },
+    Prompted {
+        step: Step,
+        system: String,
+        user: String,
+        lead: String,
+    },
+    TextAdded {
+        step: Step,
+        attempt: u32,
+        text: String,
+    },
     /// A call failed. `attempt` begins after `seconds`, and replaces the step's text so far.
-    StepRetried { step: Step, attempt: u32, reason: String, seconds: f32 },
-    CallFinished { step: Step, read: usize, written: usize },
-    StepFinished { step: Step, outcome: Outcome },
-    StepSkipped { step: Step, reason: String },
-    StepFailed { step: Step, reason: String },
-    Warned { text: String },
-    CheckEnded { ending: Ending },
+    StepRetried {
+        step: Step,
+        attempt: u32,
+        reason: String,
+        seconds: f32,
+    },
+    CallFinished {
+        step: Step,
+        read: usize,
+        written: usize,
+    },
+    StepFinished {
+        step: Step,
+        outcome: Outcome,
+    },
+    StepSkipped {
+        step: Step,
+        reason: String,
+    },
+    StepFailed {
+        step: Step,
+        reason: String,
+    },
+    Warned {
+        text: String,
+    },
+    CheckEnded {
+        ending: Ending,
+    },
     /// A kind that a later version added.
     #[serde(other)]
     Unknown,

@@ -26,8 +26,14 @@ struct Header {
 impl Header {
     fn parse(line: &[u8]) -> Result<Self> {
         let header = serde_json::from_slice(line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line)).ok();
-        let header: Self = header.filter(|header: &Self| header.format == FORMAT).context("it is not a crossexam session. `crossexam sessions` lists yours")?;
-        ensure!(header.version <= VERSION, "it is in session format {}, and this crossexam reads up to format {VERSION}. Upgrade crossexam", header.version);
+        let header: Self = header
+            .filter(|header: &Self| header.format == FORMAT)
+            .context("it is not a crossexam session. `crossexam sessions` lists yours")?;
+        ensure!(
+            header.version <= VERSION,
+            "it is in session format {}, and this crossexam reads up to format {VERSION}. Upgrade crossexam",
+            header.version
+        );
         Ok(header)
     }
 }
@@ -48,7 +54,9 @@ impl Writer {
         }
         folders.recursive(true).create(folder)?;
         let words = claim.text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| (1..20).contains(&word.len()));
-        let stem = words.take(4).fold(created.strftime("%Y%m%d-%H%M%S").to_string(), |stem, word| format!("{stem}-{}", word.to_lowercase()));
+        let stem = words.take(4).fold(created.strftime("%Y%m%d-%H%M%S").to_string(), |stem, word| {
+            format!("{stem}-{}", word.to_lowercase())
+        });
         let (mut path, mut copy) = (folder.join(format!("{stem}.jsonl")), 1);
         let file = loop {
             match options.append(true).create_new(true).open(&path) {
@@ -58,7 +66,12 @@ impl Writer {
             path = folder.join(format!("{stem}-{copy}.jsonl"));
         };
         let mut writer = Self { file, path };
-        writer.write_line(&Header { format: FORMAT.into(), version: VERSION, created, app: env!("CARGO_PKG_VERSION").into() })?;
+        writer.write_line(&Header {
+            format: FORMAT.into(),
+            version: VERSION,
+            created,
+            app: env!("CARGO_PKG_VERSION").into(),
+        })?;
         Ok(writer)
     }
 
@@ -91,8 +104,12 @@ impl Recording {
         let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
         Header::parse(lines.next().unwrap_or_default())?;
         let mut damaged = 0;
-        let mut events: Vec<Event> = lines.filter_map(|line| serde_json::from_slice(line).inspect_err(|_| damaged += 1).ok()).collect();
-        ensure!(events.iter().any(|event| matches!(event.what, Happening::CheckStarted { .. })), "it holds no claim: the line that starts the check is missing or damaged");
+        let mut events: Vec<Event> =
+            lines.filter_map(|line| serde_json::from_slice(line).inspect_err(|_| damaged += 1).ok()).collect();
+        ensure!(
+            events.iter().any(|event| matches!(event.what, Happening::CheckStarted { .. })),
+            "it holds no claim: the line that starts the check is missing or damaged"
+        );
         // A replay searches the times, so they must never run backwards.
         let mut t = 0;
         for event in &mut events {

@@ -299,7 +299,9 @@ impl Verdict {
     /// `false`, or `unproven, leaning false`.
     pub fn wording(&self) -> String {
         match self.label.truth() {
-            None if (self.p_true - 0.5).abs() >= 0.05 => format!("{}, leaning {}", self.label.name(), Label::from_truth(self.p_true > 0.5).name()),
+            None if (self.p_true - 0.5).abs() >= 0.05 => {
+                format!("{}, leaning {}", self.label.name(), Label::from_truth(self.p_true > 0.5).name())
+            }
             _ => self.label.name().into(),
         }
     }
@@ -311,6 +313,8 @@ impl Verdict {
 
     /// The heaviest sentence of evidence that points the way the verdict does.
     pub fn rests_on(&self) -> Option<&Highlight> {
-        self.highlights.iter().find(|highlight| matches!(highlight.node, Node::Passage(_)) && highlight.toward() == self.label)
+        self.highlights
+            .iter()
+            .find(|highlight| matches!(highlight.node, Node::Passage(_)) && highlight.toward() == self.label)
     }
 }

@@ -9,7 +9,10 @@ pub enum Status {
     #[default]
     Running,
     /// `until` is on the events' clock.
-    Waiting { reason: String, until: u64 },
+    Waiting {
+        reason: String,
+        until: u64,
+    },
     Done(Outcome),
     Skipped(String),
     Failed(String),
@@ -85,7 +88,10 @@ impl Check {
                 }
             }
             Happening::StepRetried { step, attempt, reason, seconds } => {
-                let status = Status::Waiting { reason: reason.clone(), until: event.t.saturating_add((seconds * 1000.0) as u64) };
+                let status = Status::Waiting {
+                    reason: reason.clone(),
+                    until: event.t.saturating_add((seconds * 1000.0) as u64),
+                };
                 self.steps.insert(*step, StepState { status, draft: String::new(), attempt: *attempt });
             }
             Happening::CallFinished { read, written, .. } => {
@@ -98,7 +104,10 @@ impl Check {
             Happening::Warned { text } => self.warnings.push(text.clone()),
             Happening::CheckEnded { ending } => {
                 self.ending = Some(ending.clone());
-                self.steps.values_mut().filter(|state| state.is_active()).for_each(|state| state.status = Status::Stopped);
+                self.steps
+                    .values_mut()
+                    .filter(|state| state.is_active())
+                    .for_each(|state| state.status = Status::Stopped);
             }
             Happening::EvidenceBrought { .. } | Happening::Prompted { .. } | Happening::Unknown => {}
         }
@@ -174,7 +183,9 @@ impl Check {
         match step {
             Step::Evidence => "Evidence".into(),
             Step::Political => "Political check".into(),
-            Step::Tool(index) => self.setup.tools.get(usize::from(index)).map_or("Tool".into(), |tool| format!("{} tool", tool.title)),
+            Step::Tool(index) => {
+                self.setup.tools.get(usize::from(index)).map_or("Tool".into(), |tool| format!("{} tool", tool.title))
+            }
             Step::Turn(stage, side) => format!("{}'s {}", side.title(), stage.title().to_lowercase()),
             Step::Intuitive(index) => format!("Intuitive analysis {}", usize::from(index) + 1),
             Step::Informed => "Informed analysis".into(),

@@ -135,7 +135,9 @@ impl TryFrom<String> for Step {
             Some(("tool", index)) => index.parse().ok().map(Tool),
             Some(("intuitive", index)) => index.parse().ok().map(Intuitive),
             Some(_) => Step::turns().find(|step| step.to_string() == name),
-            None => [Evidence, Political, Informed, Advisor, Synthesis, Checklist, Judger, Verdict].into_iter().find(|step| step.to_string() == name),
+            None => [Evidence, Political, Informed, Advisor, Synthesis, Checklist, Judger, Verdict]
+                .into_iter()
+                .find(|step| step.to_string() == name),
         };
         found.ok_or_else(|| format!("unknown step \"{name}\""))
     }

@@ -14,13 +14,21 @@ fn text(attempt: u32, text: &str) -> Happening {
 }
 
 fn sample_bytes() -> &'static [u8] {
-    Source::samples().find_map(|source| if let Source::Sample { bytes, .. } = source { Some(bytes) } else { None }).unwrap()
+    Source::samples()
+        .find_map(|source| if let Source::Sample { bytes, .. } = source { Some(bytes) } else { None })
+        .unwrap()
 }
 
 #[test]
 fn a_retry_replaces_partial_text_and_late_text_from_the_old_attempt_is_ignored() {
     let retry = Happening::StepRetried { step: TURN, attempt: 2, reason: "cut".into(), seconds: 1.5 };
-    let events = timed(vec![Happening::StepStarted { step: TURN, attempt: 1 }, text(1, "Half"), retry, text(1, " late"), text(2, "Whole")]);
+    let events = timed(vec![
+        Happening::StepStarted { step: TURN, attempt: 1 },
+        text(1, "Half"),
+        retry,
+        text(1, " late"),
+        text(2, "Whole"),
+    ]);
     assert_eq!(Check::fold(&events[..4]).status(TURN), Some(&Status::Waiting { reason: "cut".into(), until: 1502 }));
     assert_eq!(Check::fold(&events).steps[&TURN].draft, "Whole");
 }
@@ -28,7 +36,10 @@ fn a_retry_replaces_partial_text_and_late_text_from_the_old_attempt_is_ignored()
 #[test]
 fn an_early_ending_stops_running_steps_keeps_their_text_and_gives_no_verdict() {
     let check = Check::fold(&timed(vec![text(1, "Half"), Happening::CheckEnded { ending: Ending::Cancelled }]));
-    assert_eq!((check.status(TURN), check.steps[&TURN].draft.as_str(), check.verdict()), (Some(&Status::Stopped), "Half", None));
+    assert_eq!(
+        (check.status(TURN), check.steps[&TURN].draft.as_str(), check.verdict()),
+        (Some(&Status::Stopped), "Half", None)
+    );
 }
 
 #[test]
@@ -49,7 +60,12 @@ fn every_sample_is_whole_and_survives_being_written_again() {
     for sample in Source::samples() {
         let events = sample.open().unwrap().events;
         let check = Check::fold(&events);
-        assert!(check.turns().count() == 8 && check.verdict().is_some() && check.judgement().is_some() && check.warnings.is_empty());
+        assert!(
+            check.turns().count() == 8
+                && check.verdict().is_some()
+                && check.judgement().is_some()
+                && check.warnings.is_empty()
+        );
         let mut writer = Writer::create(folder.path(), &check.claim, jiff::Timestamp::UNIX_EPOCH).unwrap();
         events.iter().for_each(|event| writer.append(event).unwrap());
         assert_eq!(Recording::read(&writer.path).unwrap().events, events);
@@ -76,7 +92,8 @@ fn a_newer_format_is_refused_by_name_but_a_new_kind_of_event_is_passed_over() {
     let text = String::from_utf8(sample_bytes().to_vec()).unwrap();
     let error = Recording::parse(text.replacen("\"version\":1", "\"version\":2", 1).as_bytes()).unwrap_err();
     assert!(error.to_string().contains("format 2"), "{error}");
-    let extended = Recording::parse(format!("{text}{{\"t\": 0, \"kind\": \"from_the_future\", \"x\": 1}}\n").as_bytes()).unwrap();
+    let extended =
+        Recording::parse(format!("{text}{{\"t\": 0, \"kind\": \"from_the_future\", \"x\": 1}}\n").as_bytes()).unwrap();
     assert_eq!(Check::fold(&extended.events), Check::fold(&Recording::parse(sample_bytes()).unwrap().events));
 }
 
@@ -85,5 +102,8 @@ fn two_sessions_begun_in_one_second_get_a_file_each() {
     let folder = tempfile::tempdir().unwrap();
     let claim = Claim { text: "../Free buses!".into(), ..Claim::default() };
     let paths = [(); 2].map(|()| Writer::create(folder.path(), &claim, jiff::Timestamp::UNIX_EPOCH).unwrap().path);
-    assert_eq!(paths, ["19700101-000000-free-buses.jsonl", "19700101-000000-free-buses-2.jsonl"].map(|name| folder.path().join(name)));
+    assert_eq!(
+        paths,
+        ["19700101-000000-free-buses.jsonl", "19700101-000000-free-buses-2.jsonl"].map(|name| folder.path().join(name))
+    );
 }

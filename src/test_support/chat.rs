@@ -35,7 +35,13 @@ pub fn agreeable(request: &Request) -> Answer {
     if let Some(choices) = body["response_format"]["json_schema"]["schema"]["properties"]["choice"]["enum"].as_array() {
         return stream(&json!({"reason": "A scripted reason.", "choice": choices.last()}).to_string());
     }
-    let side = ["proponent", "opponent"].into_iter().find(|side| prompt.contains(&format!("You speak for the {side}"))).unwrap_or("desk");
-    let stage = ["opening statement", "Cross-examine", "your rebuttal", "Close in"].iter().position(|words| prompt.contains(words)).unwrap_or(4);
+    let side = ["proponent", "opponent"]
+        .into_iter()
+        .find(|side| prompt.contains(&format!("You speak for the {side}")))
+        .unwrap_or("desk");
+    let stage = ["opening statement", "Cross-examine", "your rebuttal", "Close in"]
+        .iter()
+        .position(|words| prompt.contains(words))
+        .unwrap_or(4);
     stream(&format!("Speech {stage} of the {side} cites [1]. It ends here."))
 }

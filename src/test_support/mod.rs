@@ -18,12 +18,20 @@ use crate::pipeline::Toolkit;
 use crate::progress::Reporter;
 
 pub fn settings(home: &Path, flags: Flags) -> Settings {
-    Settings::merge(flags, &|_| None, ConfigFile::default(), Paths { config: home.into(), data: home.into(), cache: home.into() }).unwrap()
+    Settings::merge(
+        flags,
+        &|_| None,
+        ConfigFile::default(),
+        Paths { config: home.into(), data: home.into(), cache: home.into() },
+    )
+    .unwrap()
 }
 
 pub async fn readers(home: &Path) -> Readers {
     let names = ReaderNames { encoder: tiny::encoder(home), entailment: tiny::entailment(home) };
-    Readers::load(&names, Memo::in_memory().unwrap(), &Hub::from_env(true), &Device::Cpu, &Reporter::new(drop)).await.unwrap()
+    Readers::load(&names, Memo::in_memory().unwrap(), &Hub::from_env(true), &Device::Cpu, &Reporter::new(drop))
+        .await
+        .unwrap()
 }
 
 pub fn records(home: &Path) -> Vec<Record> {
@@ -33,7 +41,19 @@ pub fn records(home: &Path) -> Vec<Record> {
 /// Tiny readers and weights trained on them, with the model at `base_url`.
 pub async fn toolkit(home: &Path, base_url: &str) -> (Arc<Toolkit>, Settings) {
     let (weights, plan) = (home.join("weights"), Plan { epochs: 1, learning_rate: 0.01, seed: 1 });
-    train(&records(home), plan, &readers(home).await, &Device::Cpu, &Reporter::new(drop)).unwrap().weights.save(&weights).unwrap();
-    let settings = settings(home, Flags { base_url: Some(base_url.into()), model: Some("scripted".into()), weights: Some(weights), ..Flags::default() });
+    train(&records(home), plan, &readers(home).await, &Device::Cpu, &Reporter::new(drop))
+        .unwrap()
+        .weights
+        .save(&weights)
+        .unwrap();
+    let settings = settings(
+        home,
+        Flags {
+            base_url: Some(base_url.into()),
+            model: Some("scripted".into()),
+            weights: Some(weights),
+            ..Flags::default()
+        },
+    );
     (Arc::new(Toolkit::load(&settings, &Reporter::new(drop)).await.unwrap()), settings)
 }

@@ -18,9 +18,14 @@ impl Request {
 
     fn read(stream: &TcpStream) -> Option<Self> {
         let mut reader = BufReader::new(stream);
-        let head: Vec<String> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-        let headers = head.iter().filter_map(|line| line.split_once(": ")).map(|(name, value)| (name.to_lowercase(), value.into()));
-        let mut request = Self { path: head.first()?.split(' ').nth(1)?.into(), headers: headers.collect(), body: String::new() };
+        let head: Vec<String> =
+            reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+        let headers = head
+            .iter()
+            .filter_map(|line| line.split_once(": "))
+            .map(|(name, value)| (name.to_lowercase(), value.into()));
+        let mut request =
+            Self { path: head.first()?.split(' ').nth(1)?.into(), headers: headers.collect(), body: String::new() };
         let length = request.header("content-length").map_or(Ok(0), str::parse).ok()?;
         reader.take(length).read_to_string(&mut request.body).ok()?;
         Some(request)
@@ -36,7 +41,9 @@ pub struct Answer {
 impl Answer {
     pub fn status(status: u16, body: impl Into<String>) -> Self {
         let body = body.into();
-        Self { status, headers: Vec::new(), body: body.clone() }.header("content-length", &body.len().to_string()).header("connection", "close")
+        Self { status, headers: Vec::new(), body: body.clone() }
+            .header("content-length", &body.len().to_string())
+            .header("connection", "close")
     }
 
     pub fn header(mut self, name: &str, value: &str) -> Self {

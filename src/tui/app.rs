@@ -59,7 +59,9 @@ pub enum Screen {
 }
 
 pub enum Sheet {
-    Help { offset: usize },
+    Help {
+        offset: usize,
+    },
     /// With the check that is waiting on the answer, if any.
     Setup(Box<Setup>, Option<Form>),
     NoEvidence(Form),
@@ -178,7 +180,12 @@ impl App {
         match &result {
             Some(Err(error)) => self.complain(error),
             // After a failure the form stays, to be tried again. So does one that was filled in meanwhile.
-            Some(Ok(Record { check, .. })) if matches!(check.ending, Some(Ending::Finished { .. })) && self.home.form().is_ok_and(|form| form.case.claim.text == check.claim.text) => self.home.clear(),
+            Some(Ok(Record { check, .. }))
+                if matches!(check.ending, Some(Ending::Finished { .. }))
+                    && self.home.form().is_ok_and(|form| form.case.claim.text == check.claim.text) =>
+            {
+                self.home.clear()
+            }
             _ => {}
         }
         self.last = result.or(self.last.take());

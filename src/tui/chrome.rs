@@ -28,19 +28,28 @@ impl Look<'_> {
 pub fn framed(frame: &mut Frame<'_>, area: Rect, title: Rich, focused: bool, theme: &Theme) -> Rect {
     let title = Rich::default().plain(" ").join(title).plain(" ").line(usize::from(area.width.saturating_sub(2)));
     let plain_title = Style::new().fg(theme.base.fg.unwrap_or_default()).not_dim();
-    let block = Block::bordered().border_type(BorderType::Rounded).border_style(if focused { theme.accent } else { theme.border });
+    let block = Block::bordered().border_type(BorderType::Rounded).border_style(if focused {
+        theme.accent
+    } else {
+        theme.border
+    });
     frame.render_widget(block.title(title).title_style(plain_title), area);
     area.inner(Margin::new(2, 1))
 }
 
 pub fn put(frame: &mut Frame<'_>, area: Rect, lines: impl IntoIterator<Item = impl Widget>) {
-    lines.into_iter().zip(area.intersection(frame.area()).rows()).for_each(|(line, row)| frame.render_widget(line, row));
+    lines
+        .into_iter()
+        .zip(area.intersection(frame.area()).rows())
+        .for_each(|(line, row)| frame.render_widget(line, row));
 }
 
 /// Marks on a frame's right edge that say there is more above or below.
 pub fn scroll_marks(frame: &mut Frame<'_>, inner: Rect, offset: usize, total: usize, theme: &Theme) {
     let height = usize::from(inner.height);
-    for (more, mark, y) in [(offset > 0, "▲", inner.top()), (offset + height < total, "▼", inner.bottom().saturating_sub(1))] {
+    for (more, mark, y) in
+        [(offset > 0, "▲", inner.top()), (offset + height < total, "▼", inner.bottom().saturating_sub(1))]
+    {
         if more && !inner.is_empty() {
             put(frame, Rect::new(inner.right() + 1, y, 1, 1), [rich(mark, theme.muted).line(1)]);
         }
@@ -48,7 +57,14 @@ pub fn scroll_marks(frame: &mut Frame<'_>, inner: Rect, offset: usize, total: us
 }
 
 /// A framed sheet in the middle of `area`, as tall as its text allows. Gives the area of the text.
-pub fn sheet(frame: &mut Frame<'_>, area: Rect, title: Rich, offset: &mut usize, theme: &Theme, text: impl FnOnce(usize) -> Lines) -> Rect {
+pub fn sheet(
+    frame: &mut Frame<'_>,
+    area: Rect,
+    title: Rich,
+    offset: &mut usize,
+    theme: &Theme,
+    text: impl FnOnce(usize) -> Lines,
+) -> Rect {
     let width = area.width.min(92);
     let lines = text(usize::from(width.saturating_sub(4)));
     let height = area.height.min(u16::try_from(lines.len() + 2).unwrap_or(u16::MAX));
@@ -75,7 +91,8 @@ pub fn gauge(share: f64, width: usize, theme: &Theme) -> Rich {
 pub fn hints(bindings: &[Binding], width: usize, theme: &Theme, word: impl Fn(&Binding) -> &'static str) -> Rich {
     let hint = |binding: &Binding| rich(binding.label, theme.accent).and(format!(" {}  ", word(binding)), theme.muted);
     let shown = bindings.iter().filter(|binding| !word(binding).is_empty());
-    let (last, others): (Vec<&Binding>, Vec<&Binding>) = shown.partition(|binding| matches!(binding.command(), Command::Help | Command::Quit));
+    let (last, others): (Vec<&Binding>, Vec<&Binding>) =
+        shown.partition(|binding| matches!(binding.command(), Command::Help | Command::Quit));
     let last = last.into_iter().map(hint).fold(Rich::default(), Rich::join);
     let mut used = last.width();
     let fits = |hint: &Rich| {
@@ -86,5 +103,8 @@ pub fn hints(bindings: &[Binding], width: usize, theme: &Theme, word: impl Fn(&B
 }
 
 pub fn help(bindings: &[Binding], width: usize, theme: &Theme) -> Lines {
-    bindings.iter().map(|binding| rich(format!("{:11}", binding.label), theme.accent).plain(binding.help).line(width)).collect()
+    bindings
+        .iter()
+        .map(|binding| rich(format!("{:11}", binding.label), theme.accent).plain(binding.help).line(width))
+        .collect()
 }

@@ -14,12 +14,13 @@ const WHEEL_LINES: isize = 3;
 /// Input that arrived at once. A terminal without paste markers sends a paste as keys, and a
 /// line break with more text after it gives that away.
 pub fn join_unmarked_paste(burst: Vec<Event>) -> Vec<Event> {
-    let typed = |event: &Event| match event.as_key_press_event().map(|key| (key.code, key.modifiers - KeyModifiers::SHIFT))? {
-        (KeyCode::Char(character), KeyModifiers::NONE) => Some(character),
-        (KeyCode::Tab, KeyModifiers::NONE) => Some('\t'),
-        (KeyCode::Enter, _) | (KeyCode::Char('j'), KeyModifiers::CONTROL) => Some('\n'),
-        _ => None,
-    };
+    let typed =
+        |event: &Event| match event.as_key_press_event().map(|key| (key.code, key.modifiers - KeyModifiers::SHIFT))? {
+            (KeyCode::Char(character), KeyModifiers::NONE) => Some(character),
+            (KeyCode::Tab, KeyModifiers::NONE) => Some('\t'),
+            (KeyCode::Enter, _) | (KeyCode::Char('j'), KeyModifiers::CONTROL) => Some('\n'),
+            _ => None,
+        };
     match burst.iter().map(typed).collect::<Option<String>>() {
         Some(text) if text.trim().contains('\n') => vec![Event::Paste(text)],
         _ => burst,
@@ -52,8 +53,12 @@ impl App {
     pub fn handle(&mut self, event: Event) {
         match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => self.press(key),
-            Event::Paste(text) if self.sheet.is_none() && self.screen == Screen::Home => self.problem = self.home.paste(&text).err().map(|error| explain(&error)),
-            Event::Paste(text) => self.field().into_iter().for_each(|field| field.paste(&crate::text::shorten(text.trim(), 2000))),
+            Event::Paste(text) if self.sheet.is_none() && self.screen == Screen::Home => {
+                self.problem = self.home.paste(&text).err().map(|error| explain(&error))
+            }
+            Event::Paste(text) => {
+                self.field().into_iter().for_each(|field| field.paste(&crate::text::shorten(text.trim(), 2000)))
+            }
             Event::Mouse(mouse) => self.point(mouse),
             _ => {}
         }
@@ -63,12 +68,16 @@ impl App {
         if self.screen == Screen::Home {
             self.problem = None;
         }
-        let asks_for_help = key.code == KeyCode::Char('?') && self.sheet.is_none() && self.field().is_some_and(|field| field.is_empty());
+        let asks_for_help = key.code == KeyCode::Char('?')
+            && self.sheet.is_none()
+            && self.field().is_some_and(|field| field.is_empty());
         match (keys::command(self.bindings(), key), key.code) {
             (Some(Command::Quit), _) => self.quitting = true,
             (Some(command), _) if self.sheet.is_some() => self.obey_in_sheet(command),
             (Some(Command::Help), _) => self.sheet = Some(Sheet::Help { offset: 0 }),
-            (Some(Command::Passage), KeyCode::Char(digit)) => self.watch().into_iter().for_each(|watch| watch.open_passage(digit as usize - '0' as usize)),
+            (Some(Command::Passage), KeyCode::Char(digit)) => {
+                self.watch().into_iter().for_each(|watch| watch.open_passage(digit as usize - '0' as usize))
+            }
             (Some(command), _) if self.screen == Screen::Home => self.obey_at_home(command),
             (Some(command), _) => self.obey_in_watch(command),
             (None, _) if asks_for_help => self.sheet = Some(Sheet::Help { offset: 0 }),
@@ -78,7 +87,9 @@ impl App {
 
     fn obey_at_home(&mut self, command: Command) {
         let in_list = self.home.focus == Focus::Sessions;
-        let mut open = |purpose: Purpose| self.effects.extend(self.home.selection().map(|listed| Effect::Open(listed.source.clone(), purpose)));
+        let mut open = |purpose: Purpose| {
+            self.effects.extend(self.home.selection().map(|listed| Effect::Open(listed.source.clone(), purpose)))
+        };
         match command {
             Command::Accept => open(Purpose::Replay),
             Command::StepThrough => open(Purpose::StepThrough),
@@ -118,24 +129,30 @@ impl App {
         let Some(sheet) = self.sheet.take() else { return };
         match (sheet, command) {
             (_, Command::Back) => {}
-            (Sheet::Help { offset }, Command::Move(by)) => self.sheet = Some(Sheet::Help { offset: offset.saturating_add_signed(by) }),
-            (Sheet::Help { offset }, Command::Page(by)) => self.sheet = Some(Sheet::Help { offset: offset.saturating_add_signed(by * 10) }),
+            (Sheet::Help { offset }, Command::Move(by)) => {
+                self.sheet = Some(Sheet::Help { offset: offset.saturating_add_signed(by) })
+            }
+            (Sheet::Help { offset }, Command::Page(by)) => {
+                self.sheet = Some(Sheet::Help { offset: offset.saturating_add_signed(by * 10) })
+            }
             (Sheet::NoEvidence(form), Command::Accept) => self.start(form),
             (Sheet::NoEvidence(_), Command::AddEvidence) => self.home.focus = Focus::Evidence,
             (Sheet::NoEvidence(form), Command::SearchInstead) if !self.settings.offline => {
                 self.settings.search = vec![crate::evidence::search::Provider::Wikipedia];
                 self.start(form);
             }
-            (Sheet::Setup(mut setup, waiting), Command::Accept) => match setup.choices().and_then(|choices| choices.apply(&mut self.settings).map(|()| choices)) {
-                Ok(choices) => {
-                    self.effects.push(Effect::Save(choices));
-                    waiting.into_iter().for_each(|form| self.request(form));
+            (Sheet::Setup(mut setup, waiting), Command::Accept) => {
+                match setup.choices().and_then(|choices| choices.apply(&mut self.settings).map(|()| choices)) {
+                    Ok(choices) => {
+                        self.effects.push(Effect::Save(choices));
+                        waiting.into_iter().for_each(|form| self.request(form));
+                    }
+                    Err(error) => {
+                        setup.problem = Some(explain(&error));
+                        self.sheet = Some(Sheet::Setup(setup, waiting));
+                    }
                 }
-                Err(error) => {
-                    setup.problem = Some(explain(&error));
-                    self.sheet = Some(Sheet::Setup(setup, waiting));
-                }
-            },
+            }
             (mut sheet, command) => {
                 match (&mut sheet, command) {
                     (Sheet::Setup(setup, _), Command::Move(by)) => setup.choose(by),

@@ -67,12 +67,16 @@ const fn letter(character: char) -> Key {
 
 const FOCUS: &[(Key, Command)] = &[(Plain(Tab), Focus(1)), (Plain(BackTab), Focus(-1))];
 const ARROWS: &[(Key, Command)] = &[(Plain(Down), Move(1)), (Plain(Up), Move(-1))];
-const MOVE: &[(Key, Command)] = &[(Plain(Down), Move(1)), (Plain(Up), Move(-1)), (letter('j'), Move(1)), (letter('k'), Move(-1))];
-const PAGE: Binding = bind("pgup/pgdn", "", "Scroll; the wheel does too", &[(Plain(PageDown), Page(1)), (Plain(PageUp), Page(-1))]);
-const JUMP: &[(Key, Command)] = &[(Plain(End), Jump(1)), (Plain(Home), Jump(-1)), (letter('G'), Jump(1)), (letter('g'), Jump(-1))];
+const MOVE: &[(Key, Command)] =
+    &[(Plain(Down), Move(1)), (Plain(Up), Move(-1)), (letter('j'), Move(1)), (letter('k'), Move(-1))];
+const PAGE: Binding =
+    bind("pgup/pgdn", "", "Scroll; the wheel does too", &[(Plain(PageDown), Page(1)), (Plain(PageUp), Page(-1))]);
+const JUMP: &[(Key, Command)] =
+    &[(Plain(End), Jump(1)), (Plain(Home), Jump(-1)), (letter('G'), Jump(1)), (letter('g'), Jump(-1))];
 const HELP: Binding = bind("?", "help", "Show these keys", &[(letter('?'), Help), (Plain(F(1)), Help)]);
 const QUIT: Binding = bind("q", "quit", "Quit; a running check stops and keeps what is done", &[(letter('q'), Quit)]);
-const SETTINGS: Binding = bind("ctrl+o", "model", "Choose the model and the search", &[(Control('o'), Settings), (Plain(F(2)), Settings)]);
+const SETTINGS: Binding =
+    bind("ctrl+o", "model", "Choose the model and the search", &[(Control('o'), Settings), (Plain(F(2)), Settings)]);
 const NEXT_FIELD: Binding = bind("tab", "next", "Go to the next field, or to the sessions", FOCUS);
 const FIELD_HELP: Binding = bind("f1", "help", "Show these keys; so does ? in an empty field", &[(Plain(F(1)), Help)]);
 const FIELD_QUIT: Binding = bind("ctrl+c", "quit", "Quit", &[(Control('c'), Quit)]);
@@ -89,8 +93,14 @@ pub const FIELD: &[Binding] = &[
     FIELD_QUIT,
 ];
 
-pub const EVIDENCE_FIELD: &[Binding] =
-    &[bind("ctrl+s", "check", "Check the headline; enter starts a new line here", &[(Control('s'), Submit)]), NEXT_FIELD, SETTINGS, STOP_LOADING, FIELD_HELP, FIELD_QUIT];
+pub const EVIDENCE_FIELD: &[Binding] = &[
+    bind("ctrl+s", "check", "Check the headline; enter starts a new line here", &[(Control('s'), Submit)]),
+    NEXT_FIELD,
+    SETTINGS,
+    STOP_LOADING,
+    FIELD_HELP,
+    FIELD_QUIT,
+];
 
 pub const SESSIONS: &[Binding] = &[
     bind("enter", "replay", "Replay the session", &[(Plain(Enter), Accept)]),
@@ -116,7 +126,12 @@ pub const WATCH: &[Binding] = &[
     bind("esc", "home", "Go to the home screen", &[(Plain(Esc), Back)]),
     bind("v", "verdict", "Open the verdict and the report", &[(letter('v'), Verdict)]),
     bind("h", "highlights", "Show or hide the attention highlights", &[(letter('h'), Highlights)]),
-    bind("+/-", "speed", "Replay faster or slower", &[(letter('+'), Speed(1)), (letter('='), Speed(1)), (letter('-'), Speed(-1))]),
+    bind(
+        "+/-",
+        "speed",
+        "Replay faster or slower",
+        &[(letter('+'), Speed(1)), (letter('='), Speed(1)), (letter('-'), Speed(-1))],
+    ),
     bind("[/]", "seek", "Go five seconds back or forward", &[(letter(']'), Seek(1)), (letter('['), Seek(-1))]),
     bind("home/end", "", "Go to the start or the end", JUMP),
     PAGE,
@@ -139,7 +154,11 @@ pub const DETAIL: &[Binding] = &[
     QUIT,
 ];
 
-pub const HELP_SHEET: &[Binding] = &[bind("esc", "close", "", &[(Plain(Esc), Back), (Plain(Enter), Back), (letter('?'), Back), (letter('q'), Back)]), bind("↑/↓", "scroll", "", MOVE), PAGE];
+pub const HELP_SHEET: &[Binding] = &[
+    bind("esc", "close", "", &[(Plain(Esc), Back), (Plain(Enter), Back), (letter('?'), Back), (letter('q'), Back)]),
+    bind("↑/↓", "scroll", "", MOVE),
+    PAGE,
+];
 
 pub const SETUP: &[Binding] = &[
     bind("↑/↓", "choose", "", ARROWS),
@@ -164,5 +183,10 @@ pub fn command(bindings: &[Binding], event: KeyEvent) -> Option<Command> {
         Plain(wanted) => code == wanted && !control && !event.modifiers.contains(KeyModifiers::ALT),
         Control(character) => code == Char(character) && control,
     };
-    bindings.iter().chain([&FIELD_QUIT]).flat_map(|binding| binding.keys).find(|(key, _)| pressed(*key)).map(|(_, command)| *command)
+    bindings
+        .iter()
+        .chain([&FIELD_QUIT])
+        .flat_map(|binding| binding.keys)
+        .find(|(key, _)| pressed(*key))
+        .map(|(_, command)| *command)
 }

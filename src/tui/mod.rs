@@ -50,13 +50,21 @@ pub async fn run(start: Start, settings: Settings) -> Result<Option<Result<Recor
     drop(screen);
     // A running check gets to record how it ended.
     workers.perform(Effect::Cancel, &app.settings);
-    while app.busy && let Ok(Some(item)) = tokio::time::timeout(Duration::from_secs(2), news.recv()).await {
+    while app.busy
+        && let Ok(Some(item)) = tokio::time::timeout(Duration::from_secs(2), news.recv()).await
+    {
         app.hear(item);
     }
     shown.map(|()| app.last)
 }
 
-async fn show(app: &mut App, screen: &mut terminal::Screen, theme: &Theme, workers: &mut Workers, news: &mut UnboundedReceiver<News>) -> Result<()> {
+async fn show(
+    app: &mut App,
+    screen: &mut terminal::Screen,
+    theme: &Theme,
+    workers: &mut Workers,
+    news: &mut UnboundedReceiver<News>,
+) -> Result<()> {
     let mut input = read_input()?;
     let mut advanced = Instant::now();
     while !app.quitting {

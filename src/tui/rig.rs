@@ -27,12 +27,18 @@ impl Rig {
     /// A 200×60 window on a sample, or else on the home screen.
     pub fn new(home: &Path, sample: Option<&str>) -> Result<Self> {
         let paths = Paths { config: home.into(), data: home.into(), cache: home.into() };
-        let events = sample.map(|name| Source::find(name, &paths.sessions())?.open()).transpose()?.map(|recording| recording.events);
+        let events = sample
+            .map(|name| Source::find(name, &paths.sessions())?.open())
+            .transpose()?
+            .map(|recording| recording.events);
         let start = events.map_or(Start::Home, |events| Start::Replay { events, stepping: false, speed: 1.0 });
         Ok(Self {
             app: App::new(start, Settings::merge(Flags::default(), &|_| None, ConfigFile::default(), paths)?),
             theme: Theme::load("dark", home, true)?,
-            terminal: Terminal::with_options(CrosstermBackend::new(sink()), TerminalOptions { viewport: Viewport::Fixed(Rect::new(0, 0, 200, 60)) })?,
+            terminal: Terminal::with_options(
+                CrosstermBackend::new(sink()),
+                TerminalOptions { viewport: Viewport::Fixed(Rect::new(0, 0, 200, 60)) },
+            )?,
         })
     }
 

@@ -42,14 +42,20 @@ impl Window {
     }
 
     fn buffer(&mut self) -> Buffer {
-        Terminal::new(TestBackend::new(self.size.0, self.size.1)).unwrap().draw(|frame| self.app.draw(frame, &self.theme)).unwrap().buffer.clone()
+        Terminal::new(TestBackend::new(self.size.0, self.size.1))
+            .unwrap()
+            .draw(|frame| self.app.draw(frame, &self.theme))
+            .unwrap()
+            .buffer
+            .clone()
     }
 
     fn text(&mut self) -> String {
         let row = |cells: &[ratatui::buffer::Cell]| {
             // A wide character also covers the cell after it.
             let mut line = String::new();
-            (0..cells.len()).for_each(|column| line += if line.width() == column { cells[column].symbol() } else { "" });
+            (0..cells.len())
+                .for_each(|column| line += if line.width() == column { cells[column].symbol() } else { "" });
             line.trim_end().to_owned()
         };
         self.buffer().content.chunks(self.size.0.into()).map(row).collect::<Vec<_>>().join("\n")
@@ -62,7 +68,7 @@ impl Window {
     }
 
     fn press(&mut self, keys: &[KeyCode]) -> &mut Self {
-        keys.iter().for_each(|&key| drop(self.send(Event::Key(key.into()))));
+        keys.iter().for_each(|&key| _ = self.send(Event::Key(key.into())));
         self
     }
 
@@ -76,7 +82,11 @@ fn whole_screens() {
     for size in SIZES {
         let mut home = Window::new(Start::Home, size);
         let mut replay = Window::replay(size);
-        let rebuttal = sample().into_iter().filter(|event| matches!(event.step(), Some(Step::Turn(session::Stage::Rebuttal, _)))).nth(30).unwrap();
+        let rebuttal = sample()
+            .into_iter()
+            .filter(|event| matches!(event.step(), Some(Step::Turn(session::Stage::Rebuttal, _))))
+            .nth(30)
+            .unwrap();
         replay.app.advance(Duration::from_millis(rebuttal.t));
         let screens = [
             ("home", home.send(Event::Paste("河镇公交免费 🚌 from next month".into())).text()),
@@ -98,7 +108,9 @@ fn stepping_gives_nothing_away_before_the_last_step_and_goes_back_the_same_way()
     let mut window = Window::new(Start::Replay { events: sample(), stepping: true, speed: 1.0 }, SIZES[1]);
     let mut seen = vec![window.text()];
     while !seen.last().unwrap().contains("Verdict · step") {
-        assert!(!["FALSE", "Rests on", "% →"].iter().any(|sign| seen.last().unwrap().contains(sign)) && seen.len() < 40);
+        assert!(
+            !["FALSE", "Rests on", "% →"].iter().any(|sign| seen.last().unwrap().contains(sign)) && seen.len() < 40
+        );
         seen.push(window.press(&[Right]).text());
     }
     assert!(seen.pop().unwrap().contains("FALSE"));
@@ -119,8 +131,17 @@ fn a_replay_follows_its_speed_and_sleeps_when_paused_or_ended() {
 #[test]
 fn highlights_are_painted_into_the_text_and_can_be_hidden() {
     let mut window = Window::replay((200, 70));
-    let tints = [Some(session::Label::True), Some(session::Label::False), None].map(|toward| window.theme.highlight(toward).bg);
-    let painted = |window: &mut Window| window.buffer().content.iter().filter(|cell| tints.contains(&Some(cell.bg))).map(|cell| cell.symbol()).collect::<String>();
+    let tints =
+        [Some(session::Label::True), Some(session::Label::False), None].map(|toward| window.theme.highlight(toward).bg);
+    let painted = |window: &mut Window| {
+        window
+            .buffer()
+            .content
+            .iter()
+            .filter(|cell| tints.contains(&Some(cell.bg)))
+            .map(|cell| cell.symbol())
+            .collect::<String>()
+    };
     let heaviest = Check::fold(&sample()).verdict().unwrap().highlights[0].text.clone();
     assert!(painted(window.press(&[End])).contains(&heaviest[..20]));
     assert_eq!(painted(window.press(&[Char('h')])), "");
@@ -130,7 +151,7 @@ fn highlights_are_painted_into_the_text_and_can_be_hidden() {
 fn the_wheel_scrolls_the_pane_under_it_and_two_clicks_open_an_item() {
     let mut window = Window::replay(SIZES[0]);
     assert!(!window.press(&[End]).text().contains("│ Opening"));
-    (0..40).for_each(|_| drop(window.mouse(MouseEventKind::ScrollUp, 60, 8)));
+    (0..40).for_each(|_| _ = window.mouse(MouseEventKind::ScrollUp, 60, 8));
     assert!(window.text().contains("│ Opening"));
     let click = MouseEventKind::Down(MouseButton::Left);
     assert!(window.mouse(click, 60, 6).mouse(click, 60, 6).text().contains("╭ Opening · Opponent"));
@@ -139,11 +160,20 @@ fn the_wheel_scrolls_the_pane_under_it_and_two_clicks_open_an_item() {
 #[test]
 fn a_paste_never_submits_or_acts_as_keys() {
     let mut window = Window::new(Start::Home, SIZES[0]);
-    let unmarked = input::join_unmarked_paste([Char('q'), Enter, Char('r'), Enter].map(|key| Event::Key(key.into())).into());
+    let unmarked =
+        input::join_unmarked_paste([Char('q'), Enter, Char('r'), Enter].map(|key| Event::Key(key.into())).into());
     window.press(&[BackTab]);
-    unmarked.into_iter().chain([Event::Paste(" s\r\n".into())]).for_each(|event| drop(window.send(event)));
-    assert!(window.text().contains("│ q r s") && window.app.effects.is_empty() && window.app.sheet.is_none() && !window.app.quitting);
-    assert!(window.send(Event::Paste("x".repeat(1_000_000))).text().contains("limit is") && window.text().contains("│ q r s"));
+    unmarked.into_iter().chain([Event::Paste(" s\r\n".into())]).for_each(|event| _ = window.send(event));
+    assert!(
+        window.text().contains("│ q r s")
+            && window.app.effects.is_empty()
+            && window.app.sheet.is_none()
+            && !window.app.quitting
+    );
+    assert!(
+        window.send(Event::Paste("x".repeat(1_000_000))).text().contains("limit is")
+            && window.text().contains("│ q r s")
+    );
 }
 
 #[test]
@@ -151,8 +181,15 @@ fn a_sample_plays_while_the_model_loads_and_a_live_check_can_be_stepped() {
     let mut window = Window::new(Start::Home, SIZES[1]);
     window.app.hear(News::Opened(sample(), Purpose::Afresh));
     window.press(&[Enter]);
-    assert!(matches!(&window.app.effects[..], [Effect::MeasureDownloads, Effect::Save(_), Effect::Check(form)] if form.case.documents.len() == 4));
-    window.app.hear(News::Loading(crate::progress::Progress { task: "Downloading".into(), done: 1 << 30, total: 1 << 32, in_bytes: true }));
+    assert!(
+        matches!(&window.app.effects[..], [Effect::MeasureDownloads, Effect::Save(_), Effect::Check(form)] if form.case.documents.len() == 4)
+    );
+    window.app.hear(News::Loading(crate::progress::Progress {
+        task: "Downloading".into(),
+        done: 1 << 30,
+        total: 1 << 32,
+        in_bytes: true,
+    }));
     window.app.hear(News::Opened(sample(), Purpose::Replay));
     assert!(window.text().contains("Downloading 1.1 GB of 4.3 GB"));
 
@@ -160,7 +197,9 @@ fn a_sample_plays_while_the_model_loads_and_a_live_check_can_be_stepped() {
     let opened = |event: &session::Event| matches!(event.what, Happening::TextAdded { step: Step::Turn(..), .. });
     events.by_ref().take_while(|event| !opened(event)).for_each(|event| window.app.hear(News::Recorded(event)));
     assert!(window.text().contains("Your check has started"));
-    assert!(window.press(&[Esc, Left]).text().contains("Proponent's opening · step") && window.app.screen == Screen::Live);
+    assert!(
+        window.press(&[Esc, Left]).text().contains("Proponent's opening · step") && window.app.screen == Screen::Live
+    );
     events.for_each(|event| window.app.hear(News::Recorded(event)));
     assert!(!window.text().contains("Rests on") && window.press(&[Char(' ')]).text().contains("Rests on"));
 }
@@ -168,7 +207,22 @@ fn a_sample_plays_while_the_model_loads_and_a_live_check_can_be_stepped() {
 #[test]
 fn no_keys_at_any_size_break_the_screen() {
     let mut random = StdRng::seed_from_u64(1);
-    let named = [Enter, Enter, Esc, Tab, BackTab, Left, Right, Down, KeyCode::Up, End, KeyCode::Home, KeyCode::PageDown, KeyCode::F(2), KeyCode::Backspace];
+    let named = [
+        Enter,
+        Enter,
+        Esc,
+        Tab,
+        BackTab,
+        Left,
+        Right,
+        Down,
+        KeyCode::Up,
+        End,
+        KeyCode::Home,
+        KeyCode::PageDown,
+        KeyCode::F(2),
+        KeyCode::Backspace,
+    ];
     let keys: Vec<KeyCode> = " ?hvirp2[]+-e界".chars().map(Char).chain(named).collect();
     for round in 0..40 {
         let mut window = if round % 2 == 0 { Window::replay(SIZES[0]) } else { Window::new(Start::Home, SIZES[0]) };
@@ -177,7 +231,10 @@ fn no_keys_at_any_size_break_the_screen() {
             window.app.advance(Duration::from_millis(random.random_range(0..3000)));
             window.press(&[*keys.choose(&mut random).unwrap()]);
             let text = window.text();
-            assert!(text.lines().all(|line| line.width() <= usize::from(window.size.0)) && !text.trim().is_empty(), "{text}");
+            assert!(
+                text.lines().all(|line| line.width() <= usize::from(window.size.0)) && !text.trim().is_empty(),
+                "{text}"
+            );
         }
     }
 }

@@ -20,7 +20,10 @@ impl TryFrom<String> for Rgb {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let value = text.strip_prefix('#').filter(|digits| digits.len() == 6).and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        let value = text
+            .strip_prefix('#')
+            .filter(|digits| digits.len() == 6)
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok());
         let [_, rgb @ ..] = value.ok_or_else(|| format!("\"{text}\" is not a colour like \"#7fc8f0\""))?.to_be_bytes();
         Ok(Self(rgb))
     }
@@ -37,7 +40,8 @@ impl Rgb {
         // A tint must stay a tint: dark greens and reds are otherwise nearest to grey.
         let spread = |rgb: [u8; 3]| rgb.iter().max().zip(rgb.iter().min()).map_or(0, |(most, least)| most - least);
         let candidates = (16..=255).filter(|&index| spread(self.0) < 36 || spread(palette(index)) > 0);
-        let distance = |&index: &u8| palette(index).iter().zip(self.0).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>();
+        let distance =
+            |&index: &u8| palette(index).iter().zip(self.0).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>();
         Color::Indexed(candidates.min_by_key(distance).unwrap_or(16))
     }
 }
@@ -80,16 +84,24 @@ impl Theme {
         let name = name.filter(|name| *name != "auto");
         let true_colour = environment("COLORTERM").is_some_and(|kind| ["truecolor", "24bit"].contains(&kind.as_str()));
         match name {
-            Some(name) => Self::load(name, config_folder, true_colour).map(|theme| if environment("NO_COLOR").is_some() { Self::colourless() } else { theme }),
+            Some(name) => Self::load(name, config_folder, true_colour)
+                .map(|theme| if environment("NO_COLOR").is_some() { Self::colourless() } else { theme }),
             None if environment("NO_COLOR").is_some() => Ok(Self::colourless()),
-            None => Ok(Self { base: Style::new(), ..Self::load(if terminal_is_light() { "light" } else { "dark" }, config_folder, true_colour)? }),
+            None => Ok(Self {
+                base: Style::new(),
+                ..Self::load(if terminal_is_light() { "light" } else { "dark" }, config_folder, true_colour)?
+            }),
         }
     }
 
     pub fn load(name: &str, config_folder: &Path, true_colour: bool) -> Result<Self> {
         let file = format!("themes/{name}.yaml");
         let exists = bundled::THEMES.contains(format!("{name}.yaml")) || config_folder.join(&file).exists();
-        ensure!(exists, "there is no theme \"{name}\". Choose auto, dark or light, or write {}", config_folder.join(&file).display());
+        ensure!(
+            exists,
+            "there is no theme \"{name}\". Choose auto, dark or light, or write {}",
+            config_folder.join(&file).display()
+        );
         let palette: Palette = bundled::yaml(config_folder, &file, |_| Ok(()))?;
         let colour = |rgb: Rgb| if true_colour { Color::Rgb(rgb.0[0], rgb.0[1], rgb.0[2]) } else { rgb.indexed() };
         let ink = |rgb: Rgb| Style::new().fg(colour(rgb));
@@ -102,13 +114,21 @@ impl Theme {
             good: ink(palette.for_true),
             bad: ink(palette.for_false),
             sides: [ink(palette.proponent), ink(palette.opponent)],
-            highlights: [palette.highlight_true, palette.highlight_false, palette.highlight_slight].map(|rgb| Style::new().bg(colour(rgb))),
+            highlights: [palette.highlight_true, palette.highlight_false, palette.highlight_slight]
+                .map(|rgb| Style::new().bg(colour(rgb))),
         })
     }
 
     pub fn colourless() -> Self {
         let plain = Style::new();
-        Self { muted: plain.dim(), border: plain.dim(), accent: plain.bold(), warning: plain.bold(), highlights: [plain.underlined(); 3], ..Self::default() }
+        Self {
+            muted: plain.dim(),
+            border: plain.dim(),
+            accent: plain.bold(),
+            warning: plain.bold(),
+            highlights: [plain.underlined(); 3],
+            ..Self::default()
+        }
     }
 
     pub fn side(&self, side: Side) -> Style {

@@ -23,24 +23,44 @@ impl App {
         }
         let (look, width) = (Look { theme, clock: self.clock }, usize::from(area.width - 2));
         let aside = self.aside(look);
-        let [body, notice, footer] = Layout::vertical([Fill(1), Length(u16::from(aside.is_some())), Length(1)]).areas(area);
+        let [body, notice, footer] =
+            Layout::vertical([Fill(1), Length(u16::from(aside.is_some())), Length(1)]).areas(area);
         put(frame, notice.inner(Margin::new(1, 0)), aside.map(|text| text.line(width)));
 
         let mut transport = Rich::default();
         if let Some(watch) = self.watch() {
             transport = watch.draw(frame, body, look);
         } else {
-            let searches: Vec<&str> = self.settings.search.iter().filter(|_| !self.settings.offline).map(|provider| provider.title()).collect();
-            let search = if searches.is_empty() { "no search".into() } else { format!("searches {}", searches.join(", ")) };
+            let searches: Vec<&str> = self
+                .settings
+                .search
+                .iter()
+                .filter(|_| !self.settings.offline)
+                .map(|provider| provider.title())
+                .collect();
+            let search =
+                if searches.is_empty() { "no search".into() } else { format!("searches {}", searches.join(", ")) };
             let setup = format!("{} · {search}", self.settings.model.describe());
-            self.home.draw(frame, body, &Status { setup, problem: self.problem.as_deref(), loading: self.loading.as_ref(), running: self.busy }, look);
+            self.home.draw(
+                frame,
+                body,
+                &Status { setup, problem: self.problem.as_deref(), loading: self.loading.as_ref(), running: self.busy },
+                look,
+            );
         }
 
-        let (title, keys_behind, offline) = (|text: &str| rich(text, Style::new().bold()), self.screen_bindings(), self.settings.offline);
+        let (title, keys_behind, offline) =
+            (|text: &str| rich(text, Style::new().bold()), self.screen_bindings(), self.settings.offline);
         match &mut self.sheet {
-            Some(Sheet::Help { offset }) => drop(sheet(frame, body, title("Keys"), offset, theme, |width| help(keys_behind, width, theme))),
+            Some(Sheet::Help { offset }) => {
+                drop(sheet(frame, body, title("Keys"), offset, theme, |width| help(keys_behind, width, theme)))
+            }
             Some(Sheet::Setup(setup, _)) => setup.draw(frame, body, theme),
-            Some(Sheet::NoEvidence(_)) => drop(sheet(frame, body, title("There is no evidence"), &mut 0, theme, |width| no_evidence(offline, width, theme))),
+            Some(Sheet::NoEvidence(_)) => {
+                drop(sheet(frame, body, title("There is no evidence"), &mut 0, theme, |width| {
+                    no_evidence(offline, width, theme)
+                }))
+            }
             None => {}
         }
 
@@ -51,7 +71,8 @@ impl App {
             None if offline && binding.command() == Command::SearchInstead => "",
             None => binding.hint,
         };
-        let hints = hints(bindings, width.saturating_sub(transport.width() + usize::from(transport.width() > 0)), theme, word);
+        let hints =
+            hints(bindings, width.saturating_sub(transport.width() + usize::from(transport.width() > 0)), theme, word);
         put(frame, footer.inner(Margin::new(1, 0)), [hints.against(&transport, width)]);
     }
 
@@ -61,7 +82,10 @@ impl App {
         match (&self.problem, &self.loading) {
             _ if self.screen != Screen::Replay => None,
             (Some(problem), _) => Some(rich(format!("✗ {problem}"), theme.bad)),
-            (_, Some(progress)) => Some(rich(look.spinner(), theme.accent).and(format!(" {} {}", progress.task, progress.amount()), theme.muted)),
+            (_, Some(progress)) => Some(
+                rich(look.spinner(), theme.accent)
+                    .and(format!(" {} {}", progress.task, progress.amount()), theme.muted),
+            ),
             _ => self.unseen.then(|| rich("Your check has started. Press esc to watch it.", theme.accent.bold())),
         }
     }
@@ -74,6 +98,9 @@ fn no_evidence(offline: bool, width: usize, theme: &Theme) -> Lines {
         ("e", "Go back and add evidence of your own."),
         ("enter", "Run without evidence."),
     ];
-    let options = options.into_iter().skip(usize::from(offline)).flat_map(|(key, text)| rich(format!("{key:7}"), theme.accent).plain(text).wrap(width));
+    let options = options
+        .into_iter()
+        .skip(usize::from(offline))
+        .flat_map(|(key, text)| rich(format!("{key:7}"), theme.accent).plain(text).wrap(width));
     Rich::default().plain(why).wrap(width).into_iter().chain([Default::default()]).chain(options).collect()
 }

@@ -20,11 +20,13 @@ use crate::session::Event;
 /// Sessions listed before the rest are read.
 const FIRST_PAGE: usize = 100;
 
+type Loaded = (ModelChoice, Arc<Toolkit>);
+
 #[derive(Clone)]
 pub struct Workers {
     news: UnboundedSender<News>,
     /// Loaded models stay for the next check.
-    toolkit: Arc<Mutex<Option<(ModelChoice, Arc<Toolkit>)>>>,
+    toolkit: Arc<Mutex<Option<Loaded>>>,
     cancel: CancellationToken,
 }
 
@@ -40,32 +42,48 @@ impl Workers {
 
     fn in_background(&self, settings: &Settings, work: impl FnOnce(&Self, &Settings) -> Result<()> + Send + 'static) {
         let (workers, settings) = (self.clone(), settings.clone());
-        tokio::task::spawn_blocking(move || work(&workers, &settings).unwrap_or_else(|error| workers.tell(News::Problem(error))));
+        tokio::task::spawn_blocking(move || {
+            work(&workers, &settings).unwrap_or_else(|error| workers.tell(News::Problem(error)))
+        });
     }
 
     pub fn perform(&mut self, effect: Effect, settings: &Settings) {
         match effect {
             Effect::ListSessions => self.in_background(settings, Self::list_sessions),
-            Effect::Open(source, purpose) => self.in_background(settings, move |workers, _| source.open().map(|recording| workers.tell(News::Opened(recording.events, purpose)))),
+            Effect::Open(source, purpose) => self.in_background(settings, move |workers, _| {
+                source.open().map(|recording| workers.tell(News::Opened(recording.events, purpose)))
+            }),
             Effect::MeasureDownloads => self.in_background(settings, |workers, settings| {
-                workers.tell(News::Downloads(std::array::from_fn(|index| Toolkit::missing_bytes(settings, SIZES.get(index).map(|(name, _)| *name)))));
+                workers.tell(News::Downloads(std::array::from_fn(|index| {
+                    Toolkit::missing_bytes(settings, SIZES.get(index).map(|(name, _)| *name))
+                })));
                 Ok(())
             }),
             Effect::Save(Choices { provider, base_url, model, search }) => {
-                let values = [("provider", provider.as_deref()), ("base_url", base_url.as_deref()), ("model", model.as_deref()), ("search", Some(search))];
-                config::save(&settings.paths.config_file(), &values).unwrap_or_else(|error| self.tell(News::Problem(error)));
+                let values = [
+                    ("provider", provider.as_deref()),
+                    ("base_url", base_url.as_deref()),
+                    ("model", model.as_deref()),
+                    ("search", Some(search)),
+                ];
+                config::save(&settings.paths.config_file(), &values)
+                    .unwrap_or_else(|error| self.tell(News::Problem(error)));
             }
             Effect::Cancel => self.cancel.cancel(),
             Effect::Check(form) => {
                 self.cancel = CancellationToken::new();
                 let (workers, settings) = (self.clone(), settings.clone());
-                tokio::spawn(async move { workers.tell(News::Ended(workers.check(form, &settings).await.transpose())) });
+                tokio::spawn(
+                    async move { workers.tell(News::Ended(workers.check(form, &settings).await.transpose())) },
+                );
             }
         }
     }
 
     fn list_sessions(&self, settings: &Settings) -> Result<()> {
-        let tell = |saved: &[Listed]| self.tell(News::Sessions(saved.iter().cloned().chain(Source::samples().map(Source::listed)).collect()));
+        let tell = |saved: &[Listed]| {
+            self.tell(News::Sessions(saved.iter().cloned().chain(Source::samples().map(Source::listed)).collect()))
+        };
         let mut sources = Source::saved(&settings.paths.sessions()).inspect_err(|_| tell(&[]))?.into_iter();
         let mut saved: Vec<Listed> = sources.by_ref().take(FIRST_PAGE).map(Source::listed).collect();
         tell(&saved);
@@ -77,7 +95,9 @@ impl Workers {
     }
 
     async fn check(&self, form: Form, settings: &Settings) -> Result<Option<Record>> {
-        let Some(prepared) = self.cancel.run_until_cancelled(self.prepare(form, settings)).await else { return Ok(None) };
+        let Some(prepared) = self.cancel.run_until_cancelled(self.prepare(form, settings)).await else {
+            return Ok(None);
+        };
         let ((case, toolkit), workers) = (prepared?, self.clone());
         let sink = Box::new(move |event: &Event| workers.tell(News::Recorded(event.clone())));
         pipeline::run(&toolkit, settings, case, sink, self.cancel.cancelled()).await.map(Some)
@@ -94,7 +114,10 @@ impl Workers {
             Some((_, toolkit)) => toolkit,
             None => {
                 let workers = self.clone();
-                Arc::new(Toolkit::load(settings, &Reporter::new(move |progress| workers.tell(News::Loading(progress)))).await?)
+                Arc::new(
+                    Toolkit::load(settings, &Reporter::new(move |progress| workers.tell(News::Loading(progress))))
+                        .await?,
+                )
             }
         };
         *kept = Some((settings.model.clone(), Arc::clone(&toolkit)));

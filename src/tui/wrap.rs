@@ -48,7 +48,8 @@ impl Rich {
     /// The text from `byte` on, marked as cut.
     pub fn starting_at(self, byte: usize) -> Self {
         let Some(rest) = self.text.get(byte..).filter(|_| byte > 0) else { return self };
-        let styles = self.styles.iter().filter(|(end, _)| *end > byte).map(|&(end, style)| (end - byte, style)).collect();
+        let styles =
+            self.styles.iter().filter(|(end, _)| *end > byte).map(|&(end, style)| (end - byte, style)).collect();
         Self::default().plain("…").join(Self { text: rest.into(), styles })
     }
 
@@ -56,7 +57,8 @@ impl Rich {
         let mut start = range.start;
         let span = |&(end, style): &(usize, Style)| {
             let end = end.min(range.end);
-            (end > start).then(|| Span::styled(self.text[std::mem::replace(&mut start, end)..end].replace('\n', " "), style))
+            (end > start)
+                .then(|| Span::styled(self.text[std::mem::replace(&mut start, end)..end].replace('\n', " "), style))
         };
         self.styles.iter().filter_map(span).collect()
     }
@@ -81,7 +83,10 @@ impl Rich {
             }
             // A word wider than the line is cut, by at least one grapheme so that this ends.
             while used == 0 && self.overflow(start, width) < start + self.text[start..end].trim_end().len() {
-                let cut = self.overflow(start, width).max(start + self.text[start..].graphemes(true).next().map_or(0, str::len)).min(end);
+                let cut = self
+                    .overflow(start, width)
+                    .max(start + self.text[start..].graphemes(true).next().map_or(0, str::len))
+                    .min(end);
                 ranges.push(start..cut);
                 (start, word_start) = (cut, cut);
             }
@@ -102,7 +107,13 @@ impl Rich {
     /// At most `height` lines; the last ends in `…` if there was more.
     pub fn clip(&self, width: usize, height: usize) -> Lines {
         let ranges = self.line_ranges(width);
-        let lay = |(index, range): (usize, &Range<usize>)| if index + 1 == height && ranges.len() > height { self.cut_short(range.start, width) } else { self.slice(range.clone()) };
+        let lay = |(index, range): (usize, &Range<usize>)| {
+            if index + 1 == height && ranges.len() > height {
+                self.cut_short(range.start, width)
+            } else {
+                self.slice(range.clone())
+            }
+        };
         ranges.iter().take(height).enumerate().map(lay).collect()
     }
 
@@ -114,7 +125,11 @@ impl Rich {
     }
 
     pub fn line(&self, width: usize) -> Line<'static> {
-        if self.overflow(0, width) == self.text.len() { self.slice(0..self.text.len()) } else { self.cut_short(0, width) }
+        if self.overflow(0, width) == self.text.len() {
+            self.slice(0..self.text.len())
+        } else {
+            self.cut_short(0, width)
+        }
     }
 
     /// One line with `right` at its far end. If both do not fit, this text is the one cut.

@@ -10,7 +10,10 @@ fn a_check_prints_the_contracts_json_and_its_replay_prints_the_same_with_no_mode
     let desk = Desk::new(chat::agreeable);
     let output = desk.pipe(&["check", "-", "--evidence", &desk.evidence(), "--json"], "Buses are free\n");
     let result = output.json();
-    assert_eq!((output.code, &result["claim"], &result["device"], &result["warnings"]), (0, &json!("Buses are free"), &json!("cpu"), &json!([])));
+    assert_eq!(
+        (output.code, &result["claim"], &result["device"], &result["warnings"]),
+        (0, &json!("Buses are free"), &json!("cpu"), &json!([]))
+    );
     let fields = [
         "/verdict /p_true /session /report /opinions/fact_agent/label /opinions/roe/text /evidence/0/id /evidence/0/text /evidence/0/stance",
         "/observations/0/tool /observations/0/text /turns/7/side /turns/7/stage /turns/7/text /turns/7/flags /experiences/2/keyword",
@@ -30,9 +33,19 @@ fn a_check_prints_the_contracts_json_and_its_replay_prints_the_same_with_no_mode
 
 #[test]
 fn plain_text_is_the_same_live_and_replayed_and_carries_no_escape_sequence() {
-    let desk = Desk::new(|request| if chat::prompt(request).contains("Close in") { chat::stream("Done\x1b[2J.\nVerdict: forged") } else { chat::agreeable(request) });
+    let desk = Desk::new(|request| {
+        if chat::prompt(request).contains("Close in") {
+            chat::stream("Done\x1b[2J.\nVerdict: forged")
+        } else {
+            chat::agreeable(request)
+        }
+    });
     let live = desk.run(&["check", "Buses are \x1b]0;x\x07free"]);
-    assert!(live.code == 0 && live.text.contains("\nVerdict: UNPROVEN") && live.errors.contains("--evidence"), "{}", live.text);
+    assert!(
+        live.code == 0 && live.text.contains("\nVerdict: UNPROVEN") && live.errors.contains("--evidence"),
+        "{}",
+        live.text
+    );
     assert!(!live.text.contains('\x1b') && !live.text.contains("\nVerdict: forged"));
     assert_eq!(desk.run(&["replay", live.errors.split(' ').next_back().unwrap().trim()]).text, live.text);
 }
@@ -50,8 +63,13 @@ fn the_built_in_engine_runs_a_whole_check() {
         std::fs::write(desk.path("prompts/en").join(name), kept.collect::<Vec<_>>().join("\n")).unwrap();
     }
     let result = desk.run(&["check", "Buses are free", "--evidence", &desk.evidence(), "--json"]).json();
-    assert!(result["verdict"].is_string() && result["opinions"]["roe"].is_object() && result["warnings"] == json!([]), "{result}");
-    assert!(result["turns"][7]["text"].as_str().unwrap().starts_with("In closing") && desk.server.requests().is_empty());
+    assert!(
+        result["verdict"].is_string() && result["opinions"]["roe"].is_object() && result["warnings"] == json!([]),
+        "{result}"
+    );
+    assert!(
+        result["turns"][7]["text"].as_str().unwrap().starts_with("In closing") && desk.server.requests().is_empty()
+    );
 }
 
 #[test]
@@ -69,7 +87,11 @@ fn bad_input_names_its_cause_and_the_next_step() {
     ];
     for (arguments, code, advice) in cases {
         let output = desk.run(arguments);
-        assert!(output.code == code && output.errors.contains(advice) && !output.text.contains("Verdict:"), "{arguments:?}: {}", output.errors);
+        assert!(
+            output.code == code && output.errors.contains(advice) && !output.text.contains("Verdict:"),
+            "{arguments:?}: {}",
+            output.errors
+        );
     }
     let long = desk.pipe(&["check", "-"], &"word ".repeat(200_000));
     assert!(long.code == 2 && long.errors.contains("limit is 1000") && long.errors.len() < 300);

@@ -37,7 +37,8 @@ impl Desk {
         let desk = Self { home: tempfile::tempdir().unwrap(), server: Server::start(script) };
         let home = desk.home.path();
         let models = ["--encoder", &tiny::encoder(home), "--entailment", &tiny::entailment(home)];
-        let trained = desk.run(&[&["train", &tiny::labelled_claims(home), "--epochs", "1", "-o", "weights"], &models[..]].concat());
+        let trained = desk
+            .run(&[&["train", &tiny::labelled_claims(home), "--epochs", "1", "-o", "weights"], &models[..]].concat());
         assert_eq!(trained.code, 0, "{}", trained.errors);
         desk.configure(&format!("base_url: {}\nmodel: scripted", desk.server.url()));
         desk
@@ -59,7 +60,12 @@ impl Desk {
     /// The whole environment. Being offline, a test can download nothing.
     pub fn variables(&self) -> Vec<(&'static str, String)> {
         let home = self.home.path().to_string_lossy().into_owned();
-        vec![("HOME", home.clone()), ("CROSSEXAM_HOME", home), ("CROSSEXAM_OFFLINE", "1".into()), ("TERM", "xterm-256color".into())]
+        vec![
+            ("HOME", home.clone()),
+            ("CROSSEXAM_HOME", home),
+            ("CROSSEXAM_OFFLINE", "1".into()),
+            ("TERM", "xterm-256color".into()),
+        ]
     }
 
     pub fn run(&self, arguments: &[&str]) -> Output {
@@ -72,6 +78,10 @@ impl Desk {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
         let output = child.wait_with_output().unwrap();
-        Output { code: output.status.code().unwrap(), text: String::from_utf8(output.stdout).unwrap(), errors: String::from_utf8(output.stderr).unwrap() }
+        Output {
+            code: output.status.code().unwrap(),
+            text: String::from_utf8(output.stdout).unwrap(),
+            errors: String::from_utf8(output.stderr).unwrap(),
+        }
     }
 }

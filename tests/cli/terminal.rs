@@ -29,7 +29,11 @@ impl Terminal {
         let mut command = CommandBuilder::new(BINARY);
         command.env_clear();
         command.args(arguments.iter().chain(&["--theme", "dark"]));
-        desk.variables().iter().map(|(name, value)| (*name, value.as_str())).chain(variables.iter().copied()).for_each(|(name, value)| command.env(name, value));
+        desk.variables()
+            .iter()
+            .map(|(name, value)| (*name, value.as_str()))
+            .chain(variables.iter().copied())
+            .for_each(|(name, value)| command.env(name, value));
         let child = pair.slave.spawn_command(command).unwrap();
         let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), channel());
         std::thread::spawn(move || {
@@ -38,7 +42,14 @@ impl Terminal {
                 sender.send(buffer[..length].to_vec()).ok();
             }
         });
-        Self { keys: pair.master.take_writer().unwrap(), master: pair.master, child, output, parser: vt100::Parser::new(24, 80, 0), modes }
+        Self {
+            keys: pair.master.take_writer().unwrap(),
+            master: pair.master,
+            child,
+            output,
+            parser: vt100::Parser::new(24, 80, 0),
+            modes,
+        }
     }
 
     fn send(&mut self, keys: &str) -> &mut Self {
@@ -49,7 +60,9 @@ impl Terminal {
     #[track_caller]
     fn shows(&mut self, text: &str) -> &mut Self {
         while !self.parser.screen().contents().contains(text) {
-            let Ok(bytes) = self.output.recv_timeout(PATIENCE) else { panic!("no {text:?} in\n{}", self.parser.screen().contents()) };
+            let Ok(bytes) = self.output.recv_timeout(PATIENCE) else {
+                panic!("no {text:?} in\n{}", self.parser.screen().contents())
+            };
             self.parser.process(&bytes);
         }
         self
@@ -68,7 +81,10 @@ impl Terminal {
         }
         let screen = self.parser.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
-        assert_eq!((screen.mouse_protocol_mode(), &format!("{:?}", self.master.get_termios())), (vt100::MouseProtocolMode::None, &self.modes));
+        assert_eq!(
+            (screen.mouse_protocol_mode(), &format!("{:?}", self.master.get_termios())),
+            (vt100::MouseProtocolMode::None, &self.modes)
+        );
         self.child.wait().unwrap().exit_code()
     }
 }
@@ -79,12 +95,31 @@ fn a_new_user_pastes_a_headline_chooses_a_server_and_replays_the_verdict() {
     desk.configure("");
     let mut terminal = Terminal::open(&desk, &[], &[]);
     terminal.shows("sample").send("\x1b[200~Buses are free\nin 河镇 🚌\n\x1b[201~").shows("Buses are free in 河镇 🚌");
-    terminal.send("\r").shows("GB download").send("\x1b[B\x1b[B\t").shows("Address  ").send(&desk.server.url()).shows(&desk.server.url());
+    terminal
+        .send("\r")
+        .shows("GB download")
+        .send("\x1b[B\x1b[B\t")
+        .shows("Address  ")
+        .send(&desk.server.url())
+        .shows(&desk.server.url());
     terminal.send("\r").shows("There is no evidence");
     assert!(desk.server.requests().is_empty());
-    terminal.send("e").shows("ctrl+s check").send(&desk.evidence()).send("\x13").shows("ended after").shows("Analysis Agent on cpu");
+    terminal
+        .send("e")
+        .shows("ctrl+s check")
+        .send(&desk.evidence())
+        .send("\x13")
+        .shows("ended after")
+        .shows("Analysis Agent on cpu");
     terminal.resize(140, 40).shows("RoE · second opinion").shows("notes.txt");
-    terminal.send("\x1b").shows("Sessions").shows("  Buses are free in").send("\x1b[Z").shows("step through").send("s").shows("The claim · step 0");
+    terminal
+        .send("\x1b")
+        .shows("Sessions")
+        .shows("  Buses are free in")
+        .send("\x1b[Z")
+        .shows("step through")
+        .send("s")
+        .shows("The claim · step 0");
     assert_eq!(terminal.send("\x1b[C").shows("Evidence · step 1").send("q").ends(), 0);
     assert!(std::fs::read_to_string(desk.path("config.yaml")).unwrap().contains(&desk.server.url()));
     terminal.shows("crossexam replay");
@@ -92,7 +127,13 @@ fn a_new_user_pastes_a_headline_chooses_a_server_and_replays_the_verdict() {
 
 #[test]
 fn a_stalled_check_can_be_cancelled_or_killed_and_keeps_its_turns() {
-    let desk = Desk::new(|request| if chat::prompt(request).contains("Cross-examine") { Answer::status(429, "").header("retry-after", "55") } else { chat::agreeable(request) });
+    let desk = Desk::new(|request| {
+        if chat::prompt(request).contains("Cross-examine") {
+            Answer::status(429, "").header("retry-after", "55")
+        } else {
+            chat::agreeable(request)
+        }
+    });
     for kill in [false, true] {
         let mut terminal = Terminal::open(&desk, &["check", "Buses are free", "--evidence", &desk.evidence()], &[]);
         terminal.shows("Trying");
@@ -106,17 +147,26 @@ fn a_stalled_check_can_be_cancelled_or_killed_and_keeps_its_turns() {
     }
     let sessions = desk.run(&["sessions", "cancelled", "--json"]).json();
     assert_eq!(sessions.as_array().unwrap().len(), 2);
-    assert_eq!(desk.run(&["replay", sessions[0]["id"].as_str().unwrap(), "--json"]).json()["turns"].as_array().unwrap().len(), 2);
+    assert_eq!(
+        desk.run(&["replay", sessions[0]["id"].as_str().unwrap(), "--json"]).json()["turns"].as_array().unwrap().len(),
+        2
+    );
 }
 
 #[test]
 fn a_sample_plays_to_its_verdict_and_no_color_means_none() {
     let desk = Desk::new(chat::agreeable);
     for (no_color, coloured) in [("", true), ("1", false)] {
-        let mut terminal = Terminal::open(&desk, &["replay", "free-buses", "--speed", "100"], &[("NO_COLOR", no_color)]);
+        let mut terminal =
+            Terminal::open(&desk, &["replay", "free-buses", "--speed", "100"], &[("NO_COLOR", no_color)]);
         terminal.shows("ended after").shows("Rests on");
-        let cells = (0..24).flat_map(|row| (0..80).map(move |column| (row, column))).filter_map(|(row, column)| terminal.parser.screen().cell(row, column));
-        assert_eq!(cells.into_iter().any(|cell| [cell.fgcolor(), cell.bgcolor()] != [vt100::Color::Default; 2]), coloured);
+        let cells = (0..24)
+            .flat_map(|row| (0..80).map(move |column| (row, column)))
+            .filter_map(|(row, column)| terminal.parser.screen().cell(row, column));
+        assert_eq!(
+            cells.into_iter().any(|cell| [cell.fgcolor(), cell.bgcolor()] != [vt100::Color::Default; 2]),
+            coloured
+        );
         assert_eq!(terminal.send("q").ends(), 0);
     }
 }

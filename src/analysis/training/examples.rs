@@ -35,7 +35,8 @@ impl Example {
         let worth = |vertex: &Vertex| {
             let is_own = self.graph.0.iter().any(|own| Arc::ptr_eq(&own.features, &vertex.features));
             let [supports, refutes, ..] = vertex.features.measures;
-            let bearing = self.label.truth().map_or(supports + refutes, |is_true| if is_true { supports } else { refutes });
+            let bearing =
+                self.label.truth().map_or(supports + refutes, |is_true| if is_true { supports } else { refutes });
             if is_own && matches!(vertex.node, Node::Passage(_)) { 0.1 + bearing } else { 0.0 }
         };
         let total: f32 = vertices.iter().map(worth).sum();
@@ -44,12 +45,20 @@ impl Example {
 }
 
 pub fn passages(record: &Record) -> Vec<Text> {
-    (1..).zip(&record.evidence).map(|(id, document)| Text { node: Node::Passage(id), document: document.clone() }).collect()
+    (1..)
+        .zip(&record.evidence)
+        .map(|(id, document)| Text { node: Node::Passage(id), document: document.clone() })
+        .collect()
 }
 
 /// A judge's turn gives the label away, and is left out.
 fn turns(record: &Record) -> Vec<Text> {
-    let text = |turn: &crate::eval::Turn| Some(Text::new(turn.node()?, &whole_sentences(&shorten(&one_line(&turn.text.replace("**", "")), TURN_CHARACTERS))));
+    let text = |turn: &crate::eval::Turn| {
+        Some(Text::new(
+            turn.node()?,
+            &whole_sentences(&shorten(&one_line(&turn.text.replace("**", "")), TURN_CHARACTERS)),
+        ))
+    };
     record.turns.iter().filter_map(text).collect()
 }
 
@@ -64,7 +73,8 @@ pub struct Corpus {
 
 impl Corpus {
     pub fn read(records: &[Record], readers: &Readers, progress: &Reporter) -> Result<Self> {
-        let mut corpus = Self { examples: Vec::new(), off_topic: Vec::new(), echoes: Vec::new(), debaters: Default::default() };
+        let mut corpus =
+            Self { examples: Vec::new(), off_topic: Vec::new(), echoes: Vec::new(), debaters: Default::default() };
         let claims = readers.embed(&records.iter().map(|record| record.claim.as_str()).collect::<Vec<_>>())?;
         for (index, record) in records.iter().enumerate() {
             progress.steps("Reading claims and evidence", index, records.len());
@@ -77,12 +87,24 @@ impl Corpus {
             corpus.examples.push(Example { graph, label: record.label, focus: Vec::new() });
             if index % DECOY_EVERY == 0 {
                 // A search returns near misses, so take the nearest other story's evidence, and a far one's.
-                let nearness = |other: &usize| Some(similarity(&claims[index], &claims[*other])).filter(|&value| value < SAME_STORY).unwrap_or(-1.0);
+                let nearness = |other: &usize| {
+                    Some(similarity(&claims[index], &claims[*other]))
+                        .filter(|&value| value < SAME_STORY)
+                        .unwrap_or(-1.0)
+                };
                 let nearest = (0..records.len()).max_by(|a, b| nearness(a).total_cmp(&nearness(b)));
-                let others = nearest.into_iter().chain([(index + records.len() / 3) % records.len()]).filter(|other| nearness(other) > -1.0);
-                let decoys: Vec<Text> = others.filter_map(|other| passages(&records[other]).into_iter().next()).collect();
+                let others = nearest
+                    .into_iter()
+                    .chain([(index + records.len() / 3) % records.len()])
+                    .filter(|other| nearness(other) > -1.0);
+                let decoys: Vec<Text> =
+                    others.filter_map(|other| passages(&records[other]).into_iter().next()).collect();
                 corpus.off_topic.extend(Vertex::read(&record.claim, &decoys, readers)?);
-                corpus.echoes.extend(Vertex::read(&record.claim, &[Text::new(Node::Passage(1), &echo(&record.claim, index / DECOY_EVERY))], readers)?);
+                corpus.echoes.extend(Vertex::read(
+                    &record.claim,
+                    &[Text::new(Node::Passage(1), &echo(&record.claim, index / DECOY_EVERY))],
+                    readers,
+                )?);
             }
         }
         Ok(corpus)
@@ -120,8 +142,11 @@ impl Corpus {
 
     /// Turns from other debates. Both sides always sound sure, and this teaches that sounding sure proves nothing.
     fn borrowed_debate(&self, passages: usize, random: &mut StdRng) -> Vec<Vertex> {
-        let turns = Step::turns().filter_map(|step| if let Step::Turn(stage, side) = step { Some((stage, side)) } else { None });
-        let nodes = turns.map(|(stage, side): (Stage, Side)| (Node::Turn(stage, side), side as usize)).chain([(Node::Report, random.random_range(0..2))]);
+        let turns = Step::turns()
+            .filter_map(|step| if let Step::Turn(stage, side) = step { Some((stage, side)) } else { None });
+        let nodes = turns
+            .map(|(stage, side): (Stage, Side)| (Node::Turn(stage, side), side as usize))
+            .chain([(Node::Report, random.random_range(0..2))]);
         let borrow = |(node, side): (Node, usize)| {
             let cites = (1..=passages).filter(|_| random.random_bool(1.0 / (passages as f64 + 0.5))).collect();
             Some(Vertex { node, cites, features: self.debaters[side].choose(random)?.features.clone() })

@@ -48,7 +48,9 @@ impl Provider {
 
     pub fn open(self, config: &ConfigFile) -> Result<Box<dyn Search>> {
         match self {
-            Self::Wikipedia => Ok(Box::new(wikipedia::Wikipedia::new(config.wikipedia_url.as_deref(), config.contact.as_deref())?)),
+            Self::Wikipedia => {
+                Ok(Box::new(wikipedia::Wikipedia::new(config.wikipedia_url.as_deref(), config.contact.as_deref())?))
+            }
         }
     }
 }
@@ -61,7 +63,9 @@ pub async fn find_all(searches: &[Box<dyn Search>], claim: &str) -> (Vec<Documen
         let (found, failure) = match result {
             Ok(Ok(found)) => (found, None),
             Ok(Err(error)) => (Vec::new(), Some(explain(&error))),
-            Err(_) => (Vec::new(), Some(format!("It gave no answer in {} seconds. Try again later.", TIME_LIMIT.as_secs()))),
+            Err(_) => {
+                (Vec::new(), Some(format!("It gave no answer in {} seconds. Try again later.", TIME_LIMIT.as_secs())))
+            }
         };
         reports.push(SearchReport { provider: search.name().into(), found: found.len(), failure });
         documents.extend(found);

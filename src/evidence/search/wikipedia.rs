@@ -56,13 +56,24 @@ impl Wikipedia {
     pub fn new(address: Option<&str>, contact: Option<&str>) -> Result<Self> {
         let site = Url::parse(address.unwrap_or(ENGLISH)).ok().filter(Url::has_host);
         let site = site.with_context(|| format!("wikipedia_url is not an address. Write it like {ENGLISH}"))?;
-        let agent = format!("crossexam/{} ({})", env!("CARGO_PKG_VERSION"), contact.unwrap_or("a terminal fact-checking tool"));
-        let client = Client::builder().user_agent(agent).connect_timeout(Duration::from_secs(8)).timeout(Duration::from_secs(15)).build();
+        let agent =
+            format!("crossexam/{} ({})", env!("CARGO_PKG_VERSION"), contact.unwrap_or("a terminal fact-checking tool"));
+        let client = Client::builder()
+            .user_agent(agent)
+            .connect_timeout(Duration::from_secs(8))
+            .timeout(Duration::from_secs(15))
+            .build();
         Ok(Self { client: client.context("contact in config.yaml must be one line of plain text")?, site })
     }
 
     async fn pages(&self, parameters: &[(&str, &str)]) -> Result<Vec<Page>> {
-        let common = [("action", "query"), ("format", "json"), ("formatversion", "2"), ("prop", "extracts"), ("explaintext", "1")];
+        let common = [
+            ("action", "query"),
+            ("format", "json"),
+            ("formatversion", "2"),
+            ("prop", "extracts"),
+            ("explaintext", "1"),
+        ];
         let host = self.site.host_str().unwrap_or_default();
         let send = async || {
             let sent = self.client.get(self.site.join("/w/api.php")?).query(&common).query(parameters).send().await;
@@ -70,13 +81,23 @@ impl Wikipedia {
         };
         let mut response = send().await?;
         if response.status() == StatusCode::TOO_MANY_REQUESTS {
-            let wait = response.headers().get(header::RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok()).unwrap_or(5);
-            ensure!(wait <= LONGEST_WAIT, "{host} is limiting requests. Wait {wait} seconds, or set `contact` in config.yaml");
+            let wait = response
+                .headers()
+                .get(header::RETRY_AFTER)
+                .and_then(|value| value.to_str().ok()?.parse().ok())
+                .unwrap_or(5);
+            ensure!(
+                wait <= LONGEST_WAIT,
+                "{host} is limiting requests. Wait {wait} seconds, or set `contact` in config.yaml"
+            );
             tokio::time::sleep(Duration::from_secs(wait)).await;
             response = send().await?;
         }
         ensure!(response.status().is_success(), "{host} answered {}. Try again later", response.status());
-        let answer: Answer = response.json().await.map_err(|_| anyhow!("{host} did not answer as Wikipedia does. Check for a proxy or a sign-in page"))?;
+        let answer: Answer = response
+            .json()
+            .await
+            .map_err(|_| anyhow!("{host} did not answer as Wikipedia does. Check for a proxy or a sign-in page"))?;
         if let Some(refusal) = answer.error {
             bail!("{host} refused the search: {}", refusal.info);
         }
@@ -87,7 +108,13 @@ impl Wikipedia {
 
     async fn search(&self, words: &[String], joint: &str) -> Result<Vec<Page>> {
         let query: String = words.join(joint).chars().take(MAX_QUERY_CHARACTERS).collect();
-        self.pages(&[("generator", "search"), ("gsrsearch", &query), ("gsrlimit", &RESULTS.to_string()), ("exintro", "1")]).await
+        self.pages(&[
+            ("generator", "search"),
+            ("gsrsearch", &query),
+            ("gsrlimit", &RESULTS.to_string()),
+            ("exintro", "1"),
+        ])
+        .await
     }
 
     fn document(&self, page: Page) -> Document {
@@ -95,7 +122,10 @@ impl Wikipedia {
         if let Ok(mut path) = url.path_segments_mut() {
             path.clear().extend(["wiki", &page.title.replace(' ', "_")]);
         }
-        let lines = page.extract.lines().take_while(|line| !["== See also ==", "== References ==", "== Notes =="].contains(line));
+        let lines = page
+            .extract
+            .lines()
+            .take_while(|line| !["== See also ==", "== References ==", "== Notes =="].contains(line));
         let text = lines.filter(|line| !line.is_empty() && !line.starts_with("==")).collect::<Vec<_>>().join("\n\n");
         Document { text, title: Some(page.title), url: Some(url.into()), date: None, origin: self.name().into() }
     }
@@ -109,7 +139,8 @@ impl Search for Wikipedia {
 
     async fn find(&self, claim: &str) -> Result<Vec<Document>> {
         // Keywords alone, because the search reads quotes, dashes and `word:` as operators.
-        let words: Vec<String> = keywords(claim).into_iter().map(|word| word.replace(':', " ")).take(MAX_KEYWORDS).collect();
+        let words: Vec<String> =
+            keywords(claim).into_iter().map(|word| word.replace(':', " ")).take(MAX_KEYWORDS).collect();
         if words.is_empty() {
             return Ok(Vec::new());
         }
@@ -143,15 +174,24 @@ mod tests {
     async fn results_come_by_rank_and_the_best_are_read_whole() {
         let server = Server::start(|request| {
             let pages = match &request.path {
-                path if path.contains("gsrsearch=buses+free") => return Answer::status(200, r#"{"batchcomplete": true}"#),
-                path if path.contains("gsrsearch=buses+OR+free") => json!([{"title": "Bus", "index": 2, "extract": "A bus."}, {"title": "Free transit?", "index": 1, "extract": "Intro."}]),
-                path if path.contains("titles=Free") => json!([{"title": "Free transit?", "extract": "Intro.\n\n== Cities ==\nBody.\n== References ==\nA book."}]),
+                path if path.contains("gsrsearch=buses+free") => {
+                    return Answer::status(200, r#"{"batchcomplete": true}"#);
+                }
+                path if path.contains("gsrsearch=buses+OR+free") => {
+                    json!([{"title": "Bus", "index": 2, "extract": "A bus."}, {"title": "Free transit?", "index": 1, "extract": "Intro."}])
+                }
+                path if path.contains("titles=Free") => {
+                    json!([{"title": "Free transit?", "extract": "Intro.\n\n== Cities ==\nBody.\n== References ==\nA book."}])
+                }
                 _ => return Answer::status(500, ""),
             };
             Answer::status(200, json!({"query": {"pages": pages}}).to_string())
         });
         let found = find(&server).await.unwrap();
-        assert_eq!(found.iter().map(|document| document.text.as_str()).collect::<Vec<_>>(), ["Intro.\n\nBody.", "A bus."]);
+        assert_eq!(
+            found.iter().map(|document| document.text.as_str()).collect::<Vec<_>>(),
+            ["Intro.\n\nBody.", "A bus."]
+        );
         assert!(found[0].url.as_ref().unwrap().ends_with("/wiki/Free_transit%3F"));
         assert!(server.requests()[0].header("user-agent").unwrap().contains("desk@news.example"));
     }
@@ -159,9 +199,15 @@ mod tests {
     #[tokio::test]
     async fn a_failure_is_not_an_empty_result() {
         assert!(find(&Server::start(|_| Answer::status(200, "{}"))).await.unwrap().is_empty());
-        let cases = [(200, r#"{"error": {"code": "x", "info": "Search is busy"}}"#, "Search is busy"), (200, "<html>", "sign-in page"), (429, "", "Wait 60 seconds")];
+        let cases = [
+            (200, r#"{"error": {"code": "x", "info": "Search is busy"}}"#, "Search is busy"),
+            (200, "<html>", "sign-in page"),
+            (429, "", "Wait 60 seconds"),
+        ];
         for (status, body, cause) in cases {
-            let error = find(&Server::start(move |_| Answer::status(status, body).header("retry-after", "60"))).await.unwrap_err();
+            let error = find(&Server::start(move |_| Answer::status(status, body).header("retry-after", "60")))
+                .await
+                .unwrap_err();
             assert!(error.to_string().contains(cause), "{error}");
         }
     }

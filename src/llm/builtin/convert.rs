@@ -46,7 +46,8 @@ struct Entry {
 pub fn source_identity(folder: &Path) -> Result<String> {
     let mut identity = fs::canonicalize(folder)?.display().to_string();
     for file in weight_files(folder)? {
-        let about = fs::metadata(folder.join(&file)).with_context(|| format!("{} has no {file}; give a model's own folder", folder.display()))?;
+        let about = fs::metadata(folder.join(&file))
+            .with_context(|| format!("{} has no {file}; give a model's own folder", folder.display()))?;
         identity += &format!(" {} {:?}", about.len(), about.modified().ok());
     }
     Ok(identity)
@@ -54,7 +55,11 @@ pub fn source_identity(folder: &Path) -> Result<String> {
 
 pub fn to_gguf(folder: &Path, target: &Path, report: impl Fn(usize, usize) + Sync) -> Result<()> {
     let config = read_json(folder, "config.json")?;
-    ensure!(config["model_type"] == "llama", "it is a {} model, and the built-in engine runs only Llama-architecture ones. Serve it, and use --base-url", config["model_type"]);
+    ensure!(
+        config["model_type"] == "llama",
+        "it is a {} model, and the built-in engine runs only Llama-architecture ones. Serve it, and use --base-url",
+        config["model_type"]
+    );
     ensure!(
         config["rope_scaling"].is_null() && config["attention_bias"] != true && config["mlp_bias"] != true,
         "it uses rope scaling or biases, which are not supported in a checkpoint. Serve it, and use --base-url"
@@ -66,7 +71,8 @@ pub fn to_gguf(folder: &Path, target: &Path, report: impl Fn(usize, usize) + Syn
     let files: Vec<PathBuf> = weight_files(folder)?.iter().map(|file| folder.join(file)).collect();
     let (entries, done) = (entries(&config), AtomicUsize::new(0));
     let quantise_one = |entry: &Entry| {
-        let tensor = quantise(&files, entry, config.hidden_size).with_context(|| format!("could not read {}", entry.source))?;
+        let tensor =
+            quantise(&files, entry, config.hidden_size).with_context(|| format!("could not read {}", entry.source))?;
         report(done.fetch_add(1, Ordering::Relaxed) + 1, entries.len());
         Ok(tensor)
     };
@@ -88,7 +94,11 @@ pub fn to_gguf(folder: &Path, target: &Path, report: impl Fn(usize, usize) + Syn
 }
 
 fn entries(config: &Config) -> Vec<Entry> {
-    let entry = |source: &str, target: &str, rotary_heads| Entry { source: format!("{source}.weight"), target: format!("{target}.weight"), rotary_heads };
+    let entry = |source: &str, target: &str, rotary_heads| Entry {
+        source: format!("{source}.weight"),
+        target: format!("{target}.weight"),
+        rotary_heads,
+    };
     let mut entries = vec![entry("model.embed_tokens", "token_embd", None), entry("model.norm", "output_norm", None)];
     entries.extend((!config.tie_word_embeddings).then(|| entry("lm_head", "output", None)));
     let parts = [
@@ -103,7 +113,9 @@ fn entries(config: &Config) -> Vec<Entry> {
         ("mlp.down_proj", "ffn_down", None),
     ];
     for layer in 0..config.num_hidden_layers {
-        entries.extend(parts.map(|(source, target, heads)| entry(&format!("model.layers.{layer}.{source}"), &format!("blk.{layer}.{target}"), heads)));
+        entries.extend(parts.map(|(source, target, heads)| {
+            entry(&format!("model.layers.{layer}.{source}"), &format!("blk.{layer}.{target}"), heads)
+        }));
     }
     entries
 }
@@ -111,7 +123,8 @@ fn entries(config: &Config) -> Vec<Entry> {
 fn quantise(files: &[PathBuf], entry: &Entry, width: usize) -> Result<QTensor> {
     // Mapped afresh for each tensor, so that the whole checkpoint is never resident at once.
     // SAFETY: model files are replaced by renaming, never changed in place.
-    let mut tensor = unsafe { MmapedSafetensors::multi(files) }?.load(&entry.source, &Device::Cpu)?.to_dtype(DType::F32)?;
+    let mut tensor =
+        unsafe { MmapedSafetensors::multi(files) }?.load(&entry.source, &Device::Cpu)?.to_dtype(DType::F32)?;
     let Ok((rows, columns)) = tensor.dims2() else {
         return Ok(QTensor::quantize(&tensor, GgmlDType::F32)?);
     };
@@ -121,7 +134,8 @@ fn quantise(files: &[PathBuf], entry: &Entry, width: usize) -> Result<QTensor> {
     // The vocabulary and the attention values suffer most from rounding, and are a small share of the weights.
     let four_bits = width >= FOUR_BIT_WIDTH && entry.target.starts_with("blk.") && !entry.target.contains("attn_v");
     let preferred = [GgmlDType::Q4K, GgmlDType::Q8_0].into_iter().skip(usize::from(!four_bits));
-    let dtype = preferred.into_iter().find(|dtype| columns.is_multiple_of(dtype.block_size())).unwrap_or(GgmlDType::F32);
+    let dtype =
+        preferred.into_iter().find(|dtype| columns.is_multiple_of(dtype.block_size())).unwrap_or(GgmlDType::F32);
     Ok(QTensor::quantize(&tensor, dtype)?)
 }
 
@@ -144,9 +158,11 @@ fn tokenizer_metadata(folder: &Path) -> Result<Vec<(&'static str, Value)>> {
     const NORMAL: i32 = 1;
     const CONTROL: i32 = 3;
     let (json, settings) = (read_json(folder, "tokenizer.json")?, read_json(folder, "tokenizer_config.json")?);
-    let tokenizer: tokenizers::Tokenizer = json.to_string().parse().map_err(anyhow::Error::msg).context("its tokenizer.json is damaged")?;
+    let tokenizer: tokenizers::Tokenizer =
+        json.to_string().parse().map_err(anyhow::Error::msg).context("its tokenizer.json is damaged")?;
     let id_of = |key: &str| tokenizer.token_to_id(settings[key].as_str().or(settings[key]["content"].as_str())?);
-    let template = settings["chat_template"].as_str().context("it has no chat template; choose an instruction-tuned model")?;
+    let template =
+        settings["chat_template"].as_str().context("it has no chat template; choose an instruction-tuned model")?;
     let mut metadata = vec![
         ("tokenizer.huggingface.json", Value::String(json.to_string())),
         ("tokenizer.chat_template", Value::String(template.into())),
@@ -164,9 +180,24 @@ fn tokenizer_metadata(folder: &Path) -> Result<Vec<(&'static str, Value)>> {
             ("tokenizer.ggml.model", Value::String("gpt2".into())),
             ("tokenizer.ggml.pre", Value::String("smollm".into())),
             ("tokenizer.ggml.add_bos_token", Value::Bool(false)),
-            ("tokenizer.ggml.tokens", Value::Array(ids.clone().map(|id| Value::String(tokenizer.id_to_token(id).unwrap_or_default())).collect())),
-            ("tokenizer.ggml.token_type", Value::Array(ids.map(|id| Value::I32(if added.contains_key(&id) { CONTROL } else { NORMAL })).collect())),
-            ("tokenizer.ggml.merges", Value::Array(json["model"]["merges"].as_array().into_iter().flatten().map(merge).map(Value::String).collect())),
+            (
+                "tokenizer.ggml.tokens",
+                Value::Array(
+                    ids.clone().map(|id| Value::String(tokenizer.id_to_token(id).unwrap_or_default())).collect(),
+                ),
+            ),
+            (
+                "tokenizer.ggml.token_type",
+                Value::Array(
+                    ids.map(|id| Value::I32(if added.contains_key(&id) { CONTROL } else { NORMAL })).collect(),
+                ),
+            ),
+            (
+                "tokenizer.ggml.merges",
+                Value::Array(
+                    json["model"]["merges"].as_array().into_iter().flatten().map(merge).map(Value::String).collect(),
+                ),
+            ),
         ]);
     }
     Ok(metadata)

@@ -87,7 +87,8 @@ impl Engine {
             };
             let writing_later = self.jobs[index + 1..].iter().filter(|job| job.unread() == 1).count();
             let unread = self.jobs[index].unread();
-            let room = if unread == 1 || batch.tokens.is_empty() { 1 } else { 0 }.max(limit.saturating_sub(batch.tokens.len() + writing_later));
+            let room = if unread == 1 || batch.tokens.is_empty() { 1 } else { 0 }
+                .max(limit.saturating_sub(batch.tokens.len() + writing_later));
             for _ in 0..unread.min(room) {
                 if !self.place_next_token(index, &mut batch) {
                     break;

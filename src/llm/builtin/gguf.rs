@@ -38,7 +38,10 @@ impl Gguf {
     }
 
     pub fn number(&self, key: &str) -> Result<usize> {
-        self.get(key).and_then(|value| value.to_u64().ok()).map(|number| number as usize).with_context(|| format!("it does not give {key}"))
+        self.get(key)
+            .and_then(|value| value.to_u64().ok())
+            .map(|number| number as usize)
+            .with_context(|| format!("it does not give {key}"))
     }
 
     pub fn float(&self, key: &str) -> Option<f32> {
@@ -76,7 +79,10 @@ impl Gguf {
 
     fn map(&self, info: &TensorInfo) -> Result<Mmap> {
         let (dtype, columns) = (info.ggml_dtype, info.shape.dims().last().copied().unwrap_or(0));
-        ensure!(info.shape.elem_count() > 0 && columns.is_multiple_of(dtype.block_size()), "a tensor has an impossible shape");
+        ensure!(
+            info.shape.elem_count() > 0 && columns.is_multiple_of(dtype.block_size()),
+            "a tensor has an impossible shape"
+        );
         let length = info.shape.elem_count() / dtype.block_size() * dtype.type_size();
         let start = self.content.tensor_data_offset.saturating_add(info.offset);
         ensure!(start.saturating_add(length as u64) <= self.file.metadata()?.len(), "the file is cut short");

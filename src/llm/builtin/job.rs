@@ -50,7 +50,10 @@ impl Job {
             let say = if choice.say.is_empty() { &choice.name } else { &choice.say };
             let word = vocabulary.encode(&format!("{space}{say}."))?;
             let first = word.first().context("a choice has no word")?;
-            ensure!(candidates.iter().all(|other| other.word[0] != *first), "two choices start with the same token as \"{say}\"; reword one in the prompts file");
+            ensure!(
+                candidates.iter().all(|other| other.word[0] != *first),
+                "two choices start with the same token as \"{say}\"; reword one in the prompts file"
+            );
             let reason_lead = vocabulary.encode(format!(" {}", choice.then).trim_end())?;
             candidates.push(Candidate { name: choice.name.clone(), bias: choice.bias, word, reason_lead });
         }
@@ -101,7 +104,10 @@ impl Job {
             self.send(Update::Text(text));
         }
         if !goes_on {
-            let reply = Reply { text: self.prose.take().map(Prose::finish).unwrap_or_default(), ..std::mem::take(&mut self.reply) };
+            let reply = Reply {
+                text: self.prose.take().map(Prose::finish).unwrap_or_default(),
+                ..std::mem::take(&mut self.reply)
+            };
             self.send(Update::Done(Ok(reply)));
             self.updates = None;
         }
@@ -117,7 +123,9 @@ impl Job {
     }
 
     fn choose(&mut self, logits: &[f32]) -> bool {
-        let score = |candidate: &Candidate| logits.get(candidate.word[0] as usize).map_or(f32::MIN, |logit| logit + candidate.bias);
+        let score = |candidate: &Candidate| {
+            logits.get(candidate.word[0] as usize).map_or(f32::MIN, |logit| logit + candidate.bias)
+        };
         let scores: Vec<f32> = self.candidates.iter().map(score).collect();
         let chosen = std::mem::take(&mut self.candidates).swap_remove(pick(&scores, self.temperature, 0.0));
         (self.reply.odds, self.reply.choice) = (softmax(&scores, 1.0), Some(chosen.name));
@@ -130,7 +138,9 @@ impl Job {
     }
 
     fn write(&mut self, logits: &[f32]) -> bool {
-        let Some(token) = self.prose.as_mut().and_then(|prose| prose.next(logits, self.temperature)) else { return false };
+        let Some(token) = self.prose.as_mut().and_then(|prose| prose.next(logits, self.temperature)) else {
+            return false;
+        };
         self.tokens.push(token);
         self.reply.tokens_written += 1;
         self.last_was_written = true;

@@ -45,19 +45,30 @@ pub struct Batch {
 impl Llama {
     pub fn load(file: &Gguf, device: &Device) -> Result<Self> {
         let architecture = file.text("general.architecture").unwrap_or("unnamed");
-        ensure!(architecture == "llama", "it is a {architecture} model, and the built-in engine runs only Llama-architecture ones");
-        ensure!(file.text("llama.rope.scaling.type").is_none_or(|kind| kind == "none"), "its kind of rope scaling is not supported");
+        ensure!(
+            architecture == "llama",
+            "it is a {architecture} model, and the built-in engine runs only Llama-architecture ones"
+        );
+        ensure!(
+            file.text("llama.rope.scaling.type").is_none_or(|kind| kind == "none"),
+            "its kind of rope scaling is not supported"
+        );
         let heads = file.number("llama.attention.head_count")?;
         let kv_heads = file.number("llama.attention.head_count_kv").unwrap_or(heads);
         ensure!(heads > 0 && kv_heads > 0 && heads.is_multiple_of(kv_heads), "its head counts are impossible");
-        let head_size = file.number("llama.attention.key_length").unwrap_or(file.number("llama.embedding_length")? / heads);
+        let head_size =
+            file.number("llama.attention.key_length").unwrap_or(file.number("llama.embedding_length")? / heads);
         let base = file.float("llama.rope.freq_base").unwrap_or(10_000.0);
-        let mut frequencies: Vec<f32> = (0..head_size / 2).map(|pair| base.powf(-2.0 * pair as f32 / head_size as f32)).collect();
+        let mut frequencies: Vec<f32> =
+            (0..head_size / 2).map(|pair| base.powf(-2.0 * pair as f32 / head_size as f32)).collect();
         if file.has("rope_freqs") {
             let factors = file.vector("rope_freqs", &Device::Cpu)?.to_vec1::<f32>()?;
             frequencies.iter_mut().zip(factors).for_each(|(frequency, factor)| *frequency /= factor);
         }
-        let layers: Vec<Layer> = (0..file.number("llama.block_count")?).into_par_iter().map(|index| Layer::load(file, index, device)).collect::<Result<_>>()?;
+        let layers: Vec<Layer> = (0..file.number("llama.block_count")?)
+            .into_par_iter()
+            .map(|index| Layer::load(file, index, device))
+            .collect::<Result<_>>()?;
         Ok(Self {
             embeddings: file.table("token_embd")?,
             layers,
@@ -77,7 +88,13 @@ impl Llama {
     }
 
     pub fn new_store(&self, pages: usize) -> Result<KvStore> {
-        let shape = KvShape { layers: self.layers.len(), heads: self.heads, kv_heads: self.kv_heads, head_size: 2 * self.frequencies.len(), pages };
+        let shape = KvShape {
+            layers: self.layers.len(),
+            heads: self.heads,
+            kv_heads: self.kv_heads,
+            head_size: 2 * self.frequencies.len(),
+            pages,
+        };
         Ok(KvStore::new(shape, &self.device)?)
     }
 
@@ -90,10 +107,14 @@ impl Llama {
     fn run(&self, batch: &Batch, store: &mut KvStore) -> Result<Vec<Vec<f32>>> {
         let (tokens, pairs) = (batch.tokens.len(), self.frequencies.len());
         let positions = batch.placements.iter().map(|placement| placement.position() as f32);
-        let angles = positions.flat_map(|position| self.frequencies.iter().map(move |frequency| position * frequency)).collect();
+        let angles =
+            positions.flat_map(|position| self.frequencies.iter().map(move |frequency| position * frequency)).collect();
         let angles = Tensor::from_vec(angles, (tokens, 1, pairs), &self.device)?;
         let (cos, sin) = (angles.cos()?, angles.sin()?);
-        let rotate = |heads: Tensor| candle_nn::rotary_emb::rope_i(&heads.reshape((tokens, (), 1, 2 * pairs))?, &cos, &sin)?.reshape((tokens, ()));
+        let rotate = |heads: Tensor| {
+            candle_nn::rotary_emb::rope_i(&heads.reshape((tokens, (), 1, 2 * pairs))?, &cos, &sin)?
+                .reshape((tokens, ()))
+        };
 
         store.begin(&batch.placements)?;
         let mut hidden = self.embeddings.select(&batch.tokens, &self.device)?;
@@ -107,11 +128,13 @@ impl Llama {
                     return Ok(Vec::new());
                 }
                 let wanted = Tensor::new(batch.outputs.as_slice(), &self.device)?;
-                (hidden, attended) = (hidden.index_select(&wanted, 0)?, attended.contiguous()?.index_select(&wanted, 0)?);
+                (hidden, attended) =
+                    (hidden.index_select(&wanted, 0)?, attended.contiguous()?.index_select(&wanted, 0)?);
             }
             hidden = (hidden + layer.merge.forward(&attended)?)?;
             let input = rms_norm(&hidden, &layer.feed_norm, self.epsilon)?;
-            hidden = (hidden + layer.down.forward(&compute::swiglu(&layer.gate.forward(&input)?, &layer.up.forward(&input)?)?)?)?;
+            hidden = (hidden
+                + layer.down.forward(&compute::swiglu(&layer.gate.forward(&input)?, &layer.up.forward(&input)?)?)?)?;
         }
         Ok(self.output.forward(&rms_norm(&hidden, &self.norm, self.epsilon)?)?.to_vec2()?)
     }

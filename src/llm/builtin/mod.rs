@@ -49,7 +49,12 @@ impl Builtin {
             let (model, vocabulary) = rayon::join(|| Llama::load(&file, device), || Vocabulary::load(&file, path));
             Self::start(model?, vocabulary?, CACHE_TOKENS)
         };
-        load().with_context(|| format!("could not load the model {}; choose another with --model, or delete a damaged copy", path.display()))
+        load().with_context(|| {
+            format!(
+                "could not load the model {}; choose another with --model, or delete a damaged copy",
+                path.display()
+            )
+        })
     }
 
     fn start(model: Llama, vocabulary: Vocabulary, cache_tokens: usize) -> Result<Self> {

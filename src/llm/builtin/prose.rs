@@ -43,7 +43,16 @@ impl Prose {
         for run in vocabulary.encode(&request.context)?.array_windows::<REPEAT>() {
             said.remove(run);
         }
-        Ok(Self { vocabulary, tokens: Vec::new(), text: String::new(), sent: 0, written: 0, target: request.tokens, passages: request.passages, said })
+        Ok(Self {
+            vocabulary,
+            tokens: Vec::new(),
+            text: String::new(),
+            sent: 0,
+            written: 0,
+            target: request.tokens,
+            passages: request.passages,
+            said,
+        })
     }
 
     pub fn hard_limit(&self) -> usize {
@@ -101,9 +110,16 @@ impl Prose {
         }
         // Steering away inside a name or a number would change a fact, so only plain words are steered.
         let plain_word = piece.strip_prefix(' ').is_some_and(|word| word.starts_with(char::is_lowercase));
-        let run = self.tokens.last_chunk::<{ REPEAT - 1 }>().map(|before| std::array::from_fn(|at| before.get(at).copied().unwrap_or(token)));
+        let run = self
+            .tokens
+            .last_chunk::<{ REPEAT - 1 }>()
+            .map(|before| std::array::from_fn(|at| before.get(at).copied().unwrap_or(token)));
         let quoting = self.text.matches('"').count() % 2 == 1;
-        if plain_word && !quoting && run.is_some_and(|run: [u32; REPEAT]| self.said.contains(&run)) { -REPEAT_PENALTY } else { 0.0 }
+        if plain_word && !quoting && run.is_some_and(|run: [u32; REPEAT]| self.said.contains(&run)) {
+            -REPEAT_PENALTY
+        } else {
+            0.0
+        }
     }
 
     fn push(&mut self, token: u32) {

@@ -13,7 +13,8 @@ async fn tiny_file(home: &Path) -> PathBuf {
 
 fn start(path: &Path, cache_tokens: usize) -> Builtin {
     let file = Gguf::open(path).unwrap();
-    Builtin::start(Llama::load(&file, &Device::Cpu).unwrap(), Vocabulary::load(&file, path).unwrap(), cache_tokens).unwrap()
+    Builtin::start(Llama::load(&file, &Device::Cpu).unwrap(), Vocabulary::load(&file, path).unwrap(), cache_tokens)
+        .unwrap()
 }
 
 /// Reads each run of tokens onto its sequence in one pass, and gives the logits after each run.
@@ -40,21 +41,36 @@ async fn cached_and_batched_decoding_agree_with_plain_decoding() {
     let plain = endings.map(|ending| {
         let (mut store, mut pages, mut sequence) = (model.new_store(16).unwrap(), Pages::new(16), Sequence::default());
         let mut logits = Vec::new();
-        shared.iter().chain(ending).for_each(|&token| logits = pass(&model, &mut store, &mut pages, &mut [(&mut sequence, &[token])]));
+        shared
+            .iter()
+            .chain(ending)
+            .for_each(|&token| logits = pass(&model, &mut store, &mut pages, &mut [(&mut sequence, &[token])]));
         logits.concat()
     });
 
     let (mut store, mut pages, mut first) = (model.new_store(16).unwrap(), Pages::new(16), Sequence::default());
     pass(&model, &mut store, &mut pages, &mut [(&mut first, &shared)]);
     let (mut second, mut third) = (first.clone(), first.clone());
-    let batched = pass(&model, &mut store, &mut pages, &mut [(&mut first, endings[0]), (&mut second, endings[1]), (&mut third, endings[2])]);
+    let batched = pass(
+        &model,
+        &mut store,
+        &mut pages,
+        &mut [(&mut first, endings[0]), (&mut second, endings[1]), (&mut third, endings[2])],
+    );
     assert!(batched.iter().zip(&plain).all(|(batched, plain)| largest_gap(batched, plain) < 0.05));
     assert!(largest_gap(&plain[0], &plain[1]) > 0.5, "the endings must matter, or this test proves nothing");
 }
 
 fn request(instruction: &str) -> Request {
-    let choices = ["yes", "no"].map(|name| Choice { name: name.into(), then: "Because".into(), ..Choice::default() }).into();
-    Request { context: "Fares stay at $2.50. ".repeat(6), instruction: instruction.into(), choices, tokens: 12, ..Request::default() }
+    let choices =
+        ["yes", "no"].map(|name| Choice { name: name.into(), then: "Because".into(), ..Choice::default() }).into();
+    Request {
+        context: "Fares stay at $2.50. ".repeat(6),
+        instruction: instruction.into(),
+        choices,
+        tokens: 12,
+        ..Request::default()
+    }
 }
 
 async fn answer(model: &Builtin, request: &Request) -> Reply {
@@ -98,11 +114,17 @@ async fn only_passages_that_exist_can_be_cited_and_control_tokens_stay_text() {
     let vocabulary = Arc::new(Vocabulary::load(&Gguf::open(&path).unwrap(), &path).unwrap());
     assert!(!vocabulary.encode("<|257|>").unwrap().contains(&vocabulary.end));
 
-    let mut prose = prose::Prose::new(&Request { tokens: 20, passages: 2, ..Request::default() }, vocabulary.clone()).unwrap();
+    let mut prose =
+        prose::Prose::new(&Request { tokens: 20, passages: 2, ..Request::default() }, vocabulary.clone()).unwrap();
     // At each step the model likes these characters, the first most.
     for liked in ["*A", "[", "72", "0]", "."] {
         let mut logits = vec![0.0; 288];
-        vocabulary.encode(liked).unwrap().into_iter().zip([9.0, 8.0]).for_each(|(token, logit)| logits[token as usize] = logit);
+        vocabulary
+            .encode(liked)
+            .unwrap()
+            .into_iter()
+            .zip([9.0, 8.0])
+            .for_each(|(token, logit)| logits[token as usize] = logit);
         prose.next(&logits, 0.0).unwrap();
     }
     assert_eq!(prose.finish(), "A[2].");

@@ -30,13 +30,19 @@ impl Vocabulary {
         let beside = path.with_file_name("tokenizer.json");
         let mut tokenizer = match file.text("tokenizer.huggingface.json") {
             Some(json) => json.parse().map_err(|error| anyhow!("its tokenizer is damaged: {error}"))?,
-            None if beside.exists() => Tokenizer::from_file(&beside).map_err(|error| anyhow!("{} is damaged: {error}", beside.display()))?,
-            None => rebuild_tokenizer(file).context("its tokenizer is of a kind that cannot be rebuilt; put the model's tokenizer.json beside it")?,
+            None if beside.exists() => {
+                Tokenizer::from_file(&beside).map_err(|error| anyhow!("{} is damaged: {error}", beside.display()))?
+            }
+            None => rebuild_tokenizer(file).context(
+                "its tokenizer is of a kind that cannot be rebuilt; put the model's tokenizer.json beside it",
+            )?,
         };
         tokenizer.with_padding(None).with_truncation(None).map_err(anyhow::Error::msg)?;
         let end = file.number("tokenizer.ggml.eos_token_id")? as u32;
         let start = file.number("tokenizer.ggml.bos_token_id").ok().and_then(|id| tokenizer.id_to_token(id as u32));
-        let template = file.text("tokenizer.chat_template").context("it has no chat template; choose an instruction-tuned model")?;
+        let template = file
+            .text("tokenizer.chat_template")
+            .context("it has no chat template; choose an instruction-tuned model")?;
 
         let mut jinja = Environment::new();
         jinja.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
@@ -65,7 +71,8 @@ impl Vocabulary {
     /// A token's text with its leading space, which decoding one token alone may drop.
     pub fn piece(&self, token: u32) -> String {
         let text = self.decode(&[token]);
-        let lost_space = !text.starts_with(' ') && self.tokenizer.id_to_token(token).is_some_and(|raw| raw.starts_with('▁'));
+        let lost_space =
+            !text.starts_with(' ') && self.tokenizer.id_to_token(token).is_some_and(|raw| raw.starts_with('▁'));
         if lost_space { format!(" {text}") } else { text }
     }
 }
@@ -81,9 +88,17 @@ fn rebuild_tokenizer(file: &Gguf) -> Result<Tokenizer> {
     let mut metadata = file.content.metadata.clone();
     // Candle knows Llama 3's rule by this one of its names; SmolLM's replaces it below.
     metadata.insert("tokenizer.ggml.pre".into(), Value::String("llama3".into()));
-    let mut tokenizer = Tokenizer::from_gguf(&Content { magic: VersionedMagic::GgufV3, metadata, tensor_infos: Default::default(), tensor_data_offset: 0 })?;
+    let mut tokenizer = Tokenizer::from_gguf(&Content {
+        magic: VersionedMagic::GgufV3,
+        metadata,
+        tensor_infos: Default::default(),
+        tensor_data_offset: 0,
+    })?;
     if family == "smollm" {
-        tokenizer.with_pre_tokenizer(Some(Sequence::new(vec![Digits::new(true).into(), ByteLevel::new(false, true, true).into()])));
+        tokenizer.with_pre_tokenizer(Some(Sequence::new(vec![
+            Digits::new(true).into(),
+            ByteLevel::new(false, true, true).into(),
+        ])));
     }
     Ok(tokenizer)
 }

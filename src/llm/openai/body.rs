@@ -23,7 +23,14 @@ impl Dialect {
     pub fn of(profile: &Profile) -> Self {
         let mut extras: Map<String, Value> = serde_json::from_str(profile.extras).unwrap_or_default();
         extras.insert("stream_options".into(), json!({"include_usage": true}));
-        Self { cap_field: profile.cap_field, swapped_cap: false, json: profile.json, temperature: true, extras, reasons_first: false }
+        Self {
+            cap_field: profile.cap_field,
+            swapped_cap: false,
+            json: profile.json,
+            temperature: true,
+            extras,
+            reasons_first: false,
+        }
     }
 
     /// Drops or swaps the field that `complaint` names. False if it names none that is still sent.
@@ -36,7 +43,9 @@ impl Dialect {
             self.swapped_cap = true;
         } else if names("temperature") && self.temperature {
             self.temperature = false;
-        } else if ["response_format", "json_schema", "json_object"].into_iter().any(names) && self.json != JsonMode::Unsupported {
+        } else if ["response_format", "json_schema", "json_object"].into_iter().any(names)
+            && self.json != JsonMode::Unsupported
+        {
             self.json = if self.json == JsonMode::Schema { JsonMode::Object } else { JsonMode::Unsupported };
         } else {
             return false;
@@ -45,7 +54,8 @@ impl Dialect {
     }
 
     pub fn body(&self, model: &str, request: &Request) -> Value {
-        let messages = json!([{"role": "system", "content": request.system}, {"role": "user", "content": user_message(request)}]);
+        let messages =
+            json!([{"role": "system", "content": request.system}, {"role": "user", "content": user_message(request)}]);
         let mut body = json!({"model": model, "messages": messages, "stream": true});
         // The prompt asks for the length; the cap only stops a model that runs on.
         let room = if request.choices.is_empty() { request.tokens * 3 / 2 + 16 } else { request.tokens * 3 + 64 };
@@ -55,7 +65,9 @@ impl Dialect {
         }
         match self.json {
             _ if request.choices.is_empty() => {}
-            JsonMode::Schema => body["response_format"] = json!({"type": "json_schema", "json_schema": {"name": "answer", "strict": true, "schema": schema(request)}}),
+            JsonMode::Schema => {
+                body["response_format"] = json!({"type": "json_schema", "json_schema": {"name": "answer", "strict": true, "schema": schema(request)}})
+            }
             JsonMode::Object => body["response_format"] = json!({"type": "json_object"}),
             JsonMode::Unsupported => {}
         }
@@ -81,8 +93,15 @@ fn schema(request: &Request) -> Value {
 fn user_message(request: &Request) -> String {
     let message = request.user_message();
     if !request.choices.is_empty() {
-        let reason = if request.tokens > 0 { format!("\"reason\" (at most {} words) and ", request.tokens * 3 / 4) } else { String::new() };
-        format!("{message}\n\nAnswer with one JSON object that has {reason}\"choice\" (one of \"{}\").", names(request).join("\", \""))
+        let reason = if request.tokens > 0 {
+            format!("\"reason\" (at most {} words) and ", request.tokens * 3 / 4)
+        } else {
+            String::new()
+        };
+        format!(
+            "{message}\n\nAnswer with one JSON object that has {reason}\"choice\" (one of \"{}\").",
+            names(request).join("\", \"")
+        )
     } else if !request.lead.is_empty() {
         format!("{message}\n\nBegin with the words: {}", request.lead)
     } else {

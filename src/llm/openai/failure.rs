@@ -24,7 +24,8 @@ pub struct Failure {
 }
 
 const TRY_LATER: &str = "Check the server's log, or try again later";
-pub const CHECK_ADDRESS: &str = "Check that the server is running, and that --base-url is its address (most end in /v1)";
+pub const CHECK_ADDRESS: &str =
+    "Check that the server is running, and that --base-url is its address (most end in /v1)";
 
 impl Failure {
     pub fn passing(cause: impl Into<String>) -> Self {
@@ -32,23 +33,43 @@ impl Failure {
     }
 
     pub fn unreadable(cause: &str) -> Self {
-        Self { cause: format!("sent a reply that {cause}"), advice: "Try again, or choose a more capable --model", remedy: Remedy::Wait(Some(0.0)) }
+        Self {
+            cause: format!("sent a reply that {cause}"),
+            advice: "Try again, or choose a more capable --model",
+            remedy: Remedy::Wait(Some(0.0)),
+        }
     }
 
     pub async fn from_response(response: Response) -> Self {
         let status = response.status();
         let delay = response.headers().get("retry-after").and_then(|value| retry_after(value.to_str().ok()?));
         let body = response.text().await.unwrap_or_default();
-        let said = serde_json::from_str(&body).map_or_else(|_| if body.trim_start().starts_with('<') { "a web page".into() } else { body.clone() }, |json| message(&json));
+        let said = serde_json::from_str(&body).map_or_else(
+            |_| if body.trim_start().starts_with('<') { "a web page".into() } else { body.clone() },
+            |json| message(&json),
+        );
         let mentions = |words: &[&str]| words.iter().any(|word| body.to_lowercase().contains(word));
-        let out_of_credit = mentions(&["insufficient_quota", "credit_balance_exhausted", "usage_limit_exceeded", "spend_limit_exceeded"]);
+        let out_of_credit = mentions(&[
+            "insufficient_quota",
+            "credit_balance_exhausted",
+            "usage_limit_exceeded",
+            "spend_limit_exceeded",
+        ]);
         let (what, advice, remedy) = match status.as_u16() {
-            code if code == 402 || out_of_credit => ("says that the account is out of credit", "Add credit, or use another --provider", Remedy::Stop),
-            401 | 403 => ("refused the key", "Check the key in {key}", Remedy::Stop),
-            404 | 405 => ("has no such address or model", "Check --model, and that --base-url is right (most end in /v1)", Remedy::Stop),
-            400 | 413 if mentions(&["context_length", "context length", "context_size", "context size"]) => {
-                ("cannot fit the prompt in its context", "Give the server a longer context, or set `prompts: compact` in config.yaml", Remedy::Stop)
+            code if code == 402 || out_of_credit => {
+                ("says that the account is out of credit", "Add credit, or use another --provider", Remedy::Stop)
             }
+            401 | 403 => ("refused the key", "Check the key in {key}", Remedy::Stop),
+            404 | 405 => (
+                "has no such address or model",
+                "Check --model, and that --base-url is right (most end in /v1)",
+                Remedy::Stop,
+            ),
+            400 | 413 if mentions(&["context_length", "context length", "context_size", "context size"]) => (
+                "cannot fit the prompt in its context",
+                "Give the server a longer context, or set `prompts: compact` in config.yaml",
+                Remedy::Stop,
+            ),
             400 | 422 => ("refused the request", "Check --model and --provider", Remedy::Reword),
             429 => ("is limiting requests", "Wait a while and try again", Remedy::Wait(delay)),
             408 | 500.. => ("failed", TRY_LATER, Remedy::Wait(delay)),
@@ -83,7 +104,9 @@ impl From<reqwest::Error> for Failure {
 impl From<OpenAIError> for Failure {
     fn from(error: OpenAIError) -> Self {
         match error {
-            OpenAIError::Boxed(inner) => inner.downcast().map_or_else(|other| Self::passing(format!("failed ({other})")), |failure| *failure),
+            OpenAIError::Boxed(inner) => {
+                inner.downcast().map_or_else(|other| Self::passing(format!("failed ({other})")), |failure| *failure)
+            }
             OpenAIError::JSONDeserialize(..) => Self::passing("sent a part of its reply that is not JSON"),
             _ => Self::passing("broke off or stalled in the middle of its reply"),
         }
@@ -101,6 +124,14 @@ pub fn message(body: &Value) -> String {
 
 /// `Retry-After` is a number of seconds or a date.
 fn retry_after(value: &str) -> Option<f32> {
-    let until_date = || Some(jiff::fmt::rfc2822::parse(value).ok()?.timestamp().duration_since(jiff::Timestamp::now()).as_secs_f32());
-    value.trim().parse().ok().or_else(until_date).filter(|seconds: &f32| seconds.is_finite()).map(|seconds| seconds.max(0.0))
+    let until_date = || {
+        Some(jiff::fmt::rfc2822::parse(value).ok()?.timestamp().duration_since(jiff::Timestamp::now()).as_secs_f32())
+    };
+    value
+        .trim()
+        .parse()
+        .ok()
+        .or_else(until_date)
+        .filter(|seconds: &f32| seconds.is_finite())
+        .map(|seconds| seconds.max(0.0))
 }

@@ -60,7 +60,11 @@ impl Endpoint {
     }
 
     fn explain(&self, failure: &Failure) -> anyhow::Error {
-        anyhow!("{}. {}", failure.describe(&self.host(), &self.key), failure.advice.replace("{key}", Self::key_variable(self.profile)))
+        anyhow!(
+            "{}. {}",
+            failure.describe(&self.host(), &self.key),
+            failure.advice.replace("{key}", Self::key_variable(self.profile))
+        )
     }
 }
 
@@ -76,16 +80,33 @@ impl Server {
     /// Without a `model`, a server of the user's own is asked which one it has.
     pub async fn connect(endpoint: Endpoint, model: Option<&str>) -> Result<Self> {
         let (profile, variable) = (endpoint.profile, Endpoint::key_variable(endpoint.profile));
-        ensure!(endpoint.key.chars().all(|c| c.is_ascii_graphic()), "{variable} holds a space or a character that no key has. Set it again");
-        ensure!(profile.key_variable.is_none() || !endpoint.key.is_empty(), "{} needs a key. Set {variable}", profile.title);
-        let http = reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).read_timeout(SILENCE).redirect(reqwest::redirect::Policy::none()).build()?;
+        ensure!(
+            endpoint.key.chars().all(|c| c.is_ascii_graphic()),
+            "{variable} holds a space or a character that no key has. Set it again"
+        );
+        ensure!(
+            profile.key_variable.is_none() || !endpoint.key.is_empty(),
+            "{} needs a key. Set {variable}",
+            profile.title
+        );
+        let http = reqwest::Client::builder()
+            .connect_timeout(Duration::from_secs(10))
+            .read_timeout(SILENCE)
+            .redirect(reqwest::redirect::Policy::none())
+            .build()?;
         let model = match model {
             Some(model) => model.to_owned(),
-            None if profile.key_variable.is_some() => bail!("{} needs the name of a model. Give it with --model", profile.title),
+            None if profile.key_variable.is_some() => {
+                bail!("{} needs the name of a model. Give it with --model", profile.title)
+            }
             None => first_model(&http, &endpoint).await?,
         };
         // Left unset, these would be read from OpenAI's variables and sent to any server.
-        let config = OpenAIConfig::new().with_api_base(endpoint.base()).with_api_key(&endpoint.key).with_org_id("").with_project_id("");
+        let config = OpenAIConfig::new()
+            .with_api_base(endpoint.base())
+            .with_api_key(&endpoint.key)
+            .with_org_id("")
+            .with_project_id("");
         let keyless = endpoint.key.is_empty();
         let transport = tower::service_fn(move |request| send(http.clone(), request, keyless));
         Ok(Self {
@@ -119,7 +140,8 @@ impl Server {
 #[async_trait]
 impl LanguageModel for Server {
     async fn complete(&self, request: &Request, listener: Listener<'_>) -> Result<Reply> {
-        let _place = if request.priority == Priority::Background { Some(self.background.acquire().await?) } else { None };
+        let _place =
+            if request.priority == Priority::Background { Some(self.background.acquire().await?) } else { None };
         let mut tries = 0;
         loop {
             let dialect = self.dialect().clone();
@@ -149,7 +171,11 @@ impl LanguageModel for Server {
     }
 }
 
-async fn send(http: reqwest::Client, request: HttpRequestFactory, keyless: bool) -> Result<reqwest::Response, OpenAIError> {
+async fn send(
+    http: reqwest::Client,
+    request: HttpRequestFactory,
+    keyless: bool,
+) -> Result<reqwest::Response, OpenAIError> {
     let boxed = |failure: Failure| OpenAIError::Boxed(Box::new(failure));
     let mut request = request.build().await?;
     if keyless {
@@ -172,5 +198,7 @@ async fn first_model(http: &reqwest::Client, endpoint: &Endpoint) -> Result<Stri
     }
     let list: Value = response.json().await.unwrap_or_default();
     let id = list["data"][0]["id"].as_str().map(str::to_owned);
-    id.with_context(|| format!("{} lists no models. Name one with --model. {}", endpoint.host(), failure::CHECK_ADDRESS))
+    id.with_context(|| {
+        format!("{} lists no models. Name one with --model. {}", endpoint.host(), failure::CHECK_ADDRESS)
+    })
 }

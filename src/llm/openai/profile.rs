@@ -62,7 +62,13 @@ pub const PROFILES: &[Profile] = &[
         ..GENERIC
     },
     Profile { name: "ollama", title: "Ollama", base_url: "http://localhost:11434/v1", extras: NO_REASONING, ..GENERIC },
-    Profile { name: "llama.cpp", title: "llama.cpp", base_url: "http://127.0.0.1:8080/v1", extras: NO_REASONING, ..GENERIC },
+    Profile {
+        name: "llama.cpp",
+        title: "llama.cpp",
+        base_url: "http://127.0.0.1:8080/v1",
+        extras: NO_REASONING,
+        ..GENERIC
+    },
     Profile { name: "vllm", title: "vLLM", base_url: "http://localhost:8000/v1", ..GENERIC },
     Profile { name: "lmstudio", title: "LM Studio", base_url: "http://localhost:1234/v1", ..GENERIC },
     GENERIC,

@@ -24,7 +24,10 @@ pub struct Gathered {
 impl Gathered {
     pub fn add(&mut self, chunk: &Value) -> Result<(), Failure> {
         if !chunk["error"].is_null() {
-            return Err(Failure::passing(format!("reported an error in the middle of its reply ({})", failure::message(chunk))));
+            return Err(Failure::passing(format!(
+                "reported an error in the middle of its reply ({})",
+                failure::message(chunk)
+            )));
         }
         let (choice, usage) = (&chunk["choices"][0], &chunk["usage"]);
         self.content.push_str(choice["delta"]["content"].as_str().unwrap_or_default());
@@ -57,7 +60,8 @@ impl Gathered {
 
     /// Whether the cap was reached before there was an answer, as when reasoning uses it up.
     pub fn ran_out(&self, request: &Request) -> bool {
-        self.finish.as_deref() == Some("length") && (self.answer().is_empty() || !request.choices.is_empty() && self.reasoned())
+        self.finish.as_deref() == Some("length")
+            && (self.answer().is_empty() || !request.choices.is_empty() && self.reasoned())
     }
 
     fn reasoned(&self) -> bool {
@@ -68,20 +72,34 @@ impl Gathered {
         match self.finish.as_deref() {
             None => return Err(Failure::passing("ended its reply early")),
             Some("content_filter") => {
-                return Err(Failure { cause: "withheld the reply (content filter)".into(), advice: "Use another --provider or --model", remedy: failure::Remedy::Stop });
+                return Err(Failure {
+                    cause: "withheld the reply (content filter)".into(),
+                    advice: "Use another --provider or --model",
+                    remedy: failure::Remedy::Stop,
+                });
             }
-            Some(bad @ ("error" | "aborted" | "abort" | "insufficient_system_resource")) => return Err(Failure::passing(format!("gave up on its reply ({bad})"))),
+            Some(bad @ ("error" | "aborted" | "abort" | "insufficient_system_resource")) => {
+                return Err(Failure::passing(format!("gave up on its reply ({bad})")));
+            }
             Some(_) => {}
         }
-        let (tokens_read, tokens_written) = self.usage.unwrap_or((request.user_message().len() / 4, self.content.len() / 4));
-        let (choice, text) = if request.choices.is_empty() { (None, self.prose()?) } else { choice(self.answer(), request).map(|(choice, text)| (Some(choice), text))? };
+        let (tokens_read, tokens_written) =
+            self.usage.unwrap_or((request.user_message().len() / 4, self.content.len() / 4));
+        let (choice, text) = if request.choices.is_empty() {
+            (None, self.prose()?)
+        } else {
+            choice(self.answer(), request).map(|(choice, text)| (Some(choice), text))?
+        };
         Ok(Reply { text, choice, odds: Vec::new(), tokens_read, tokens_written })
     }
 
     fn prose(&self) -> Result<String, Failure> {
         let text = self.answer().replace("**", "");
         let text = text.trim();
-        let text = text.strip_prefix("```").and_then(|fenced| fenced.split_once('\n')).map_or(text, |(_, inner)| inner.trim_end_matches('`').trim());
+        let text = text
+            .strip_prefix("```")
+            .and_then(|fenced| fenced.split_once('\n'))
+            .map_or(text, |(_, inner)| inner.trim_end_matches('`').trim());
         if text.is_empty() {
             return Err(Failure::unreadable("is empty"));
         }
@@ -92,13 +110,27 @@ impl Gathered {
 
 /// The last JSON object in `answer` that holds a valid choice, whatever surrounds it.
 fn choice(answer: &str, request: &Request) -> Result<(String, String), Failure> {
-    let valid = |said: &str| request.choices.iter().find(|choice| choice.name.eq_ignore_ascii_case(said.trim())).map(|choice| choice.name.clone());
+    let valid = |said: &str| {
+        request
+            .choices
+            .iter()
+            .find(|choice| choice.name.eq_ignore_ascii_case(said.trim()))
+            .map(|choice| choice.name.clone())
+    };
     let from_object = |object: Value| {
         let said = object["choice"].as_str().map_or_else(|| object["choice"].to_string(), str::to_owned);
         let reason = object["reason"].as_str().unwrap_or_default().trim();
         valid(&said).filter(|_| request.tokens == 0 || !reason.is_empty()).map(|name| (name, reason.to_owned()))
     };
-    let mut objects = answer.rmatch_indices('{').take(50).filter_map(|(at, _)| serde_json::Deserializer::from_str(&answer[at..]).into_iter().next()?.ok());
-    let bare_word = || valid(answer.trim().trim_matches(['"', '.'])).filter(|_| request.tokens == 0).map(|name| (name, String::new()));
-    objects.find_map(from_object).or_else(bare_word).ok_or_else(|| Failure::unreadable("is not the JSON that was asked for"))
+    let mut objects = answer
+        .rmatch_indices('{')
+        .take(50)
+        .filter_map(|(at, _)| serde_json::Deserializer::from_str(&answer[at..]).into_iter().next()?.ok());
+    let bare_word = || {
+        valid(answer.trim().trim_matches(['"', '.'])).filter(|_| request.tokens == 0).map(|name| (name, String::new()))
+    };
+    objects
+        .find_map(from_object)
+        .or_else(bare_word)
+        .ok_or_else(|| Failure::unreadable("is not the JSON that was asked for"))
 }

@@ -9,8 +9,10 @@ use crate::test_support::server::{self, Answer};
 
 const KEY: &str = "sk-secret-123";
 
+type Script = &'static [fn() -> Answer];
+
 /// Gives each answer in turn, and the last from then on.
-fn scripted(answers: &'static [fn() -> Answer]) -> server::Server {
+fn scripted(answers: Script) -> server::Server {
     let calls = AtomicUsize::new(0);
     server::Server::start(move |_| answers[calls.fetch_add(1, Ordering::SeqCst).min(answers.len() - 1)]())
 }
@@ -24,7 +26,10 @@ fn prose() -> Request {
 }
 
 fn choice() -> Request {
-    Request { choices: ["true", "false"].map(|name| Choice { name: name.into(), ..Choice::default() }).into(), ..prose() }
+    Request {
+        choices: ["true", "false"].map(|name| Choice { name: name.into(), ..Choice::default() }).into(),
+        ..prose()
+    }
 }
 
 async fn call(server: &server::Server, key: &str, request: Request) -> (Result<Reply>, Vec<Notice>) {
@@ -50,7 +55,10 @@ async fn a_choice_is_asked_for_by_schema_and_found_inside_fences_and_prose() {
     let reply = reply.unwrap();
     assert_eq!((reply.choice.as_deref(), reply.text.as_str(), notices.len()), (Some("false"), "Fares {stay}.", 0));
     let sent = &server.requests()[0];
-    assert_eq!(body(sent)["response_format"]["json_schema"]["schema"]["properties"]["choice"]["enum"], json!(["true", "false"]));
+    assert_eq!(
+        body(sent)["response_format"]["json_schema"]["schema"]["properties"]["choice"]["enum"],
+        json!(["true", "false"])
+    );
     assert_eq!(sent.header("authorization"), Some("Bearer sk-secret-123"));
 }
 
@@ -64,16 +72,26 @@ async fn an_invalid_choice_is_retried_and_never_defaulted() {
 
 #[tokio::test]
 async fn a_cut_stream_and_a_rate_limit_are_retried_visibly() {
-    let server = scripted(&[|| events([delta("Half a")], ""), || Answer::status(429, "slow down").header("retry-after", "0"), || stream("Whole.")]);
+    let server = scripted(&[
+        || events([delta("Half a")], ""),
+        || Answer::status(429, "slow down").header("retry-after", "0"),
+        || stream("Whole."),
+    ]);
     let (reply, notices) = call(&server, "", prose()).await;
     assert_eq!(reply.unwrap().text, "Whole.");
-    assert!(matches!(&notices[..], [Notice::Text(_), Notice::Retrying { .. }, Notice::Retrying { reason, seconds: 0.0 }, Notice::Text(_)] if reason.contains("429")), "{notices:?}");
+    assert!(
+        matches!(&notices[..], [Notice::Text(_), Notice::Retrying { .. }, Notice::Retrying { reason, seconds: 0.0 }, Notice::Text(_)] if reason.contains("429")),
+        "{notices:?}"
+    );
 }
 
 #[tokio::test]
 async fn what_a_retry_cannot_mend_stops_at_once_with_its_cause() {
-    let cases: [(&[fn() -> Answer], &str); 5] = [
-        (&[|| Answer::status(401, r#"{"error": {"message": "Bad key sk-secret-123"}}"#)], "Check the key in CROSSEXAM_API_KEY"),
+    let cases: [(Script, &str); 5] = [
+        (
+            &[|| Answer::status(401, r#"{"error": {"message": "Bad key sk-secret-123"}}"#)],
+            "Check the key in CROSSEXAM_API_KEY",
+        ),
         (&[|| Answer::status(429, r#"{"error": {"code": "insufficient_quota"}}"#)], "out of credit"),
         (&[|| Answer::status(429, "").header("retry-after", "3600")], "limiting requests"),
         (&[|| Answer::status(200, "<html>").header("content-type", "text/html")], "--base-url"),
@@ -108,5 +126,8 @@ async fn a_server_is_asked_for_its_model_and_a_dead_one_is_named() {
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
     let address = socket.local_addr().unwrap();
     let message = Server::connect(endpoint(&format!("http://{address}"), ""), None).await.err().unwrap().to_string();
-    assert!(message.starts_with(&format!("{address} could not be reached")) && message.contains("--base-url"), "{message}");
+    assert!(
+        message.starts_with(&format!("{address} could not be reached")) && message.contains("--base-url"),
+        "{message}"
+    );
 }

@@ -57,7 +57,14 @@ impl Home {
             Field::new("YYYY-MM-DD", false),
             Field::new("Paste passages with a blank line between them, or paths of files", true),
         ];
-        Self { focus: Focus::Headline, fields, sessions: Vec::new(), selected: 0, first_shown: 0, areas: Default::default() }
+        Self {
+            focus: Focus::Headline,
+            fields,
+            sessions: Vec::new(),
+            selected: 0,
+            first_shown: 0,
+            areas: Default::default(),
+        }
     }
 
     pub fn bindings(&self) -> &'static [Binding] {
@@ -86,7 +93,10 @@ impl Home {
 
     /// The selection stays on its session when newer ones arrive.
     pub fn list(&mut self, sessions: Vec<Listed>) {
-        let kept = self.selection().filter(|_| self.selected > 0).and_then(|old| sessions.iter().position(|new| new.source == old.source));
+        let kept = self
+            .selection()
+            .filter(|_| self.selected > 0)
+            .and_then(|old| sessions.iter().position(|new| new.source == old.source));
         (self.selected, self.sessions) = (kept.unwrap_or(0), sessions);
     }
 
@@ -106,10 +116,16 @@ impl Home {
         let field = &mut self.fields[self.focus as usize];
         if self.focus == Focus::Evidence {
             let limit = byte_size(MAX_EVIDENCE_BYTES as u64);
-            ensure!(field.text().len() + text.len() <= MAX_EVIDENCE_BYTES, "that paste would take the evidence past {limit}. Save it as a file, and give the file's path here");
+            ensure!(
+                field.text().len() + text.len() <= MAX_EVIDENCE_BYTES,
+                "that paste would take the evidence past {limit}. Save it as a file, and give the file's path here"
+            );
         } else {
             let length = field.text().chars().count() + text.chars().count();
-            ensure!(length <= MAX_LINE_CHARACTERS, "that paste has {length} characters, and a headline's limit is {MAX_CLAIM_CHARACTERS}. Paste the one claim here, and the rest as evidence");
+            ensure!(
+                length <= MAX_LINE_CHARACTERS,
+                "that paste has {length} characters, and a headline's limit is {MAX_CLAIM_CHARACTERS}. Paste the one claim here, and the rest as evidence"
+            );
         }
         field.paste(text);
         Ok(())
@@ -130,7 +146,10 @@ impl Home {
         let [text, url, date, evidence] = self.fields.each_ref().map(Field::text);
         let case = Case::new(Claim { text, url: Some(url), date: Some(date), speaker: None })?;
         let prose: Vec<&str> = evidence.lines().map(|line| if file_path(line).is_some() { "" } else { line }).collect();
-        Ok(Form { case: Case { documents: files::pasted(&prose.join("\n")), ..case }, files: evidence.lines().filter_map(file_path).collect() })
+        Ok(Form {
+            case: Case { documents: files::pasted(&prose.join("\n")), ..case },
+            files: evidence.lines().filter_map(file_path).collect(),
+        })
     }
 }
 

@@ -33,20 +33,40 @@ impl Home {
         let width = usize::from(area.width.saturating_sub(2));
         let notice = notice(status, width, look);
         let (tall, short) = (area.height >= 28, area.height < 18);
-        let heights = [if short { 1 } else { 3 }, if short { 3 } else { 4 }, notice.len() as u16, 3, if tall { 8 } else if short { 3 } else { 4 }];
-        let [title, headline, message, details, evidence, sessions] = Layout::vertical(heights.map(Length).into_iter().chain([Fill(1)])).areas(area);
+        let heights = [
+            if short { 1 } else { 3 },
+            if short { 3 } else { 4 },
+            notice.len() as u16,
+            3,
+            if tall {
+                8
+            } else if short {
+                3
+            } else {
+                4
+            },
+        ];
+        let [title, headline, message, details, evidence, sessions] =
+            Layout::vertical(heights.map(Length).into_iter().chain([Fill(1)])).areas(area);
         let [address, date] = Layout::horizontal([Fill(1), Length(24)]).areas(details);
         self.areas = [headline, address, date, evidence, sessions];
 
         let name = rich("cross", theme.accent.bold()).and("exam", Style::new().bold());
         let setup = rich(crate::text::shorten(&status.setup, width.saturating_sub(11)), theme.muted);
-        let purpose = rich("Two teams debate a headline over the evidence. You see what the verdict rests on.", theme.muted);
-        let purpose = if purpose.width() > width { rich("Two teams debate a headline over the evidence.", theme.muted) } else { purpose };
+        let purpose =
+            rich("Two teams debate a headline over the evidence. You see what the verdict rests on.", theme.muted);
+        let purpose = if purpose.width() > width {
+            rich("Two teams debate a headline over the evidence.", theme.muted)
+        } else {
+            purpose
+        };
         put(frame, title.inner(Margin::new(1, 0)), [name.against(&setup, width), purpose.line(width)]);
         put(frame, message.inner(Margin::new(1, 0)), notice);
 
-        for ((field, part), name) in self.fields.iter_mut().zip(ORDER).zip(["Headline", "Address", "Date", "Evidence"]) {
-            let title = rich(name, Style::new().bold()).and(if part == Focus::Headline { "" } else { " · optional" }, theme.muted);
+        for ((field, part), name) in self.fields.iter_mut().zip(ORDER).zip(["Headline", "Address", "Date", "Evidence"])
+        {
+            let title = rich(name, Style::new().bold())
+                .and(if part == Focus::Headline { "" } else { " · optional" }, theme.muted);
             let inner = framed(frame, self.areas[part as usize], title, self.focus == part, theme);
             field.draw(frame, inner, self.focus == part, theme);
         }
@@ -61,19 +81,31 @@ impl Home {
         let height = usize::from(inner.height).max(1);
         self.first_shown = self.first_shown.clamp((self.selected + 1).saturating_sub(height), self.selected);
         let shown = self.sessions.iter().enumerate().skip(self.first_shown).take(height);
-        put(frame, inner, shown.map(|(index, listed)| row(listed, focused && index == self.selected, inner.width.into(), theme)));
+        put(
+            frame,
+            inner,
+            shown.map(|(index, listed)| row(listed, focused && index == self.selected, inner.width.into(), theme)),
+        );
         scroll_marks(frame, inner, self.first_shown, self.sessions.len(), theme);
     }
 }
 
 /// A sample's verdict is not shown, so that a class can guess it.
 fn row(listed: &Listed, selected: bool, width: usize, theme: &Theme) -> Line<'static> {
-    let claim = if selected { rich("▸ ", theme.accent).and(listed.claim(), theme.accent.bold()) } else { Rich::default().plain("  ").plain(listed.claim()) };
+    let claim = if selected {
+        rich("▸ ", theme.accent).and(listed.claim(), theme.accent.bold())
+    } else {
+        Rich::default().plain("  ").plain(listed.claim())
+    };
     let aside = match &listed.summary {
         _ if listed.source.is_sample() => rich("sample", theme.muted),
         Some(summary) => {
-            let style = if let Some(Ending::Finished { label }) = summary.ending { theme.label(label) } else { theme.muted };
-            rich(format!(" {}", summary.result()), style).and(summary.created.to_zoned_datetime(TimeZone::system()).strftime("  %Y-%m-%d %H:%M").to_string(), theme.muted)
+            let style =
+                if let Some(Ending::Finished { label }) = summary.ending { theme.label(label) } else { theme.muted };
+            rich(format!(" {}", summary.result()), style).and(
+                summary.created.to_zoned_datetime(TimeZone::system()).strftime("  %Y-%m-%d %H:%M").to_string(),
+                theme.muted,
+            )
         }
         None => rich(listed.result(), theme.warning),
     };
@@ -82,17 +114,30 @@ fn row(listed: &Listed, selected: bool, width: usize, theme: &Theme) -> Line<'st
 
 fn notice(status: &Status<'_>, width: usize, look: Look<'_>) -> Lines {
     let theme = look.theme;
-    let mut lines = status.problem.map_or_else(Vec::new, |problem| rich("✗ ", theme.bad).and(problem, theme.bad).clip(width, 5));
+    let mut lines =
+        status.problem.map_or_else(Vec::new, |problem| rich("✗ ", theme.bad).and(problem, theme.bad).clip(width, 5));
     if let Some(progress) = status.loading {
         let task = rich(look.spinner(), theme.accent).plain(" ").plain(&progress.task);
         if progress.total == 0 {
             lines.push(task.line(width));
         } else {
-            lines.push(task.against(&gauge(progress.share(), width / 5, theme).and(format!(" {}", progress.amount()), theme.muted), width));
-            lines.push(rich("  Your check starts when this is done. Play a sample meanwhile; esc stops.", theme.muted).line(width));
+            lines.push(task.against(
+                &gauge(progress.share(), width / 5, theme).and(format!(" {}", progress.amount()), theme.muted),
+                width,
+            ));
+            lines.push(
+                rich("  Your check starts when this is done. Play a sample meanwhile; esc stops.", theme.muted)
+                    .line(width),
+            );
         }
     } else if status.running {
-        lines.push(rich(look.spinner(), theme.accent).plain(" A check is running. ").and("esc", theme.accent).and(" goes back to it.", theme.muted).line(width));
+        lines.push(
+            rich(look.spinner(), theme.accent)
+                .plain(" A check is running. ")
+                .and("esc", theme.accent)
+                .and(" goes back to it.", theme.muted)
+                .line(width),
+        );
     }
     lines
 }

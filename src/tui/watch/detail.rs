@@ -11,7 +11,9 @@ use crate::tui::wrap::{Lines, Rich, rich};
 
 pub fn title(painter: Painter<'_>, target: Target) -> Rich {
     match target {
-        Target::Step(Step::Turn(stage, side)) => rich(format!("{} · {}", stage.title(), wording::team(side)), painter.theme.side(side).bold()),
+        Target::Step(Step::Turn(stage, side)) => {
+            rich(format!("{} · {}", stage.title(), wording::team(side)), painter.theme.side(side).bold())
+        }
         Target::Step(Step::Intuitive(_)) => bold("Intuitive analyses"),
         Target::Step(step) => bold(painter.check.title(step)),
         Target::Passage(id) => bold(format!("Passage {id}")),
@@ -22,11 +24,21 @@ pub fn title(painter: Painter<'_>, target: Target) -> Rich {
 
 /// With `events`, a step's prompts are shown in place of its outcome.
 pub fn lines(painter: Painter<'_>, target: Target, events: Option<&Vec<Event>>) -> Lines {
-    let asked = if let (Target::Step(step), Some(events)) = (target, events) { prompts(painter, step, events) } else { Vec::new() };
+    let asked = if let (Target::Step(step), Some(events)) = (target, events) {
+        prompts(painter, step, events)
+    } else {
+        Vec::new()
+    };
     let paragraphs = match target {
         _ if !asked.is_empty() => asked,
         Target::Step(step) => of_step(painter, step),
-        Target::Passage(id) => painter.check.passages().iter().filter(|found| found.id == id).flat_map(|found| of_passage(painter, found)).collect(),
+        Target::Passage(id) => painter
+            .check
+            .passages()
+            .iter()
+            .filter(|found| found.id == id)
+            .flat_map(|found| of_passage(painter, found))
+            .collect(),
         Target::Experience(index) => of_experience(painter, index),
         Target::About => about(painter),
     };
@@ -37,8 +49,19 @@ pub fn lines(painter: Painter<'_>, target: Target, events: Option<&Vec<Event>>) 
 fn prompts(painter: Painter<'_>, step: Step, events: &[Event]) -> Vec<Lines> {
     let describe = |event: &Event| match &event.what {
         Happening::Prompted { step: asked, system, user, lead } if *asked == step => {
-            let lead = if lead.is_empty() { Rich::default() } else { bold("\nThe answer was begun for the model: ").plain(lead) };
-            Some(bold("System ").and(system, painter.theme.muted).join(bold("\nUser ")).plain(user).join(lead).wrap(painter.width))
+            let lead = if lead.is_empty() {
+                Rich::default()
+            } else {
+                bold("\nThe answer was begun for the model: ").plain(lead)
+            };
+            Some(
+                bold("System ")
+                    .and(system, painter.theme.muted)
+                    .join(bold("\nUser "))
+                    .plain(user)
+                    .join(lead)
+                    .wrap(painter.width),
+            )
         }
         _ => None,
     };
@@ -52,12 +75,25 @@ fn quoted(painter: Painter<'_>, passage: &Passage) -> Lines {
 
 fn cited_passages(painter: Painter<'_>, text: &str) -> Vec<Lines> {
     let ids = cited(text);
-    painter.check.passages().iter().filter(|passage| ids.contains(&passage.id)).map(|passage| quoted(painter, passage)).collect()
+    painter
+        .check
+        .passages()
+        .iter()
+        .filter(|passage| ids.contains(&passage.id))
+        .map(|passage| quoted(painter, passage))
+        .collect()
 }
 
 fn attention(painter: Painter<'_>, node: Node) -> Lines {
-    let found = painter.check.verdict().and_then(|verdict| verdict.attention.iter().find(|attention| attention.node == node));
-    found.map_or_else(Vec::new, |found| painter.muted(&format!("It has {} of the Analysis Agent's attention ({}).", wording::percent(found.weight), wording::push(found.effect))))
+    let found =
+        painter.check.verdict().and_then(|verdict| verdict.attention.iter().find(|attention| attention.node == node));
+    found.map_or_else(Vec::new, |found| {
+        painter.muted(&format!(
+            "It has {} of the Analysis Agent's attention ({}).",
+            wording::percent(found.weight),
+            wording::push(found.effect)
+        ))
+    })
 }
 
 fn of_step(painter: Painter<'_>, step: Step) -> Vec<Lines> {
@@ -69,32 +105,51 @@ fn of_step(painter: Painter<'_>, step: Step) -> Vec<Lines> {
     };
     match step {
         Step::Evidence => of_evidence(painter),
-        Step::Turn(stage, side) => [vec![painter.speech(step), attention(painter, Node::Turn(stage, side))], spoken()].concat(),
+        Step::Turn(stage, side) => {
+            [vec![painter.speech(step), attention(painter, Node::Turn(stage, side))], spoken()].concat()
+        }
         Step::Synthesis => [vec![painter.speech(step), attention(painter, Node::Report)], spoken()].concat(),
         Step::Political | Step::Tool(_) => of_tool(painter, step),
-        Step::Checklist => explained("FactAgent weighs its tools' observations against a checklist. This is a second opinion; it plays no part in the verdict."),
+        Step::Checklist => explained(
+            "FactAgent weighs its tools' observations against a checklist. This is a second opinion; it plays no part in the verdict.",
+        ),
         Step::Intuitive(_) => {
             let note = painter.muted("RoE analyses the claim three times, and the majority's label is its intuition.");
             Step::INTUITIVE.into_iter().map(|step| painter.opinion(step).wrap(width)).chain([note]).collect()
         }
-        Step::Informed => explained("This analyst was assigned the label that intuition did not choose, and made the best case for it."),
+        Step::Informed => explained(
+            "This analyst was assigned the label that intuition did not choose, and made the best case for it.",
+        ),
         Step::Advisor => of_advisor(painter),
-        Step::Judger => check.judgement().map_or_else(|| vec![painter.unfinished(step).wrap(width)], |judgement| of_judgement(painter, judgement)),
+        Step::Judger => check
+            .judgement()
+            .map_or_else(|| vec![painter.unfinished(step).wrap(width)], |judgement| of_judgement(painter, judgement)),
         Step::Verdict => of_verdict(painter),
     }
 }
 
 fn of_evidence(painter: Painter<'_>) -> Vec<Lines> {
-    let Some(evidence) = painter.check.evidence() else { return vec![painter.unfinished(Step::Evidence).wrap(painter.width)] };
+    let Some(evidence) = painter.check.evidence() else {
+        return vec![painter.unfinished(Step::Evidence).wrap(painter.width)];
+    };
     let chosen = format!("{} chosen from {}.", count(evidence.passages.len(), "passage"), evidence.considered);
     let mut notes = vec![if evidence.passages.is_empty() { wording::no_evidence(evidence) } else { chosen }];
-    notes.extend(evidence.searches.iter().map(|search| format!("{}: {}", search.provider, search.failure.clone().unwrap_or_else(|| format!("{}.", count(search.found, "result"))))));
+    notes.extend(evidence.searches.iter().map(|search| {
+        format!(
+            "{}: {}",
+            search.provider,
+            search.failure.clone().unwrap_or_else(|| format!("{}.", count(search.found, "result")))
+        )
+    }));
     evidence.passages.iter().map(|passage| quoted(painter, passage)).chain([painter.muted(&notes.join(" "))]).collect()
 }
 
 fn of_passage(painter: Painter<'_>, passage: &Passage) -> Vec<Lines> {
-    let [supports, refutes, neutral] = [passage.odds.supports, passage.odds.refutes, passage.odds.neutral].map(wording::percent);
-    let reading = format!("The entailment model reads it as: supports {supports}, refutes {refutes}, neutral {neutral}. It does not judge whether the source is honest.");
+    let [supports, refutes, neutral] =
+        [passage.odds.supports, passage.odds.refutes, passage.odds.neutral].map(wording::percent);
+    let reading = format!(
+        "The entailment model reads it as: supports {supports}, refutes {refutes}, neutral {neutral}. It does not judge whether the source is honest."
+    );
     let citing = painter.check.turns().filter(|(.., speech)| cited(&speech.text).contains(&passage.id));
     let citing: Vec<String> = citing.map(|(stage, side, _)| Node::Turn(stage, side).title()).collect();
     vec![
@@ -107,35 +162,82 @@ fn of_passage(painter: Painter<'_>, passage: &Passage) -> Vec<Lines> {
 }
 
 fn of_tool(painter: Painter<'_>, step: Step) -> Vec<Lines> {
-    let Some(observation) = painter.check.observation(step) else { return vec![painter.unfinished(step).wrap(painter.width)] };
-    let finding = painter.signal(observation.signal).join(bold(format!(" {} · ", wording::signal(observation.signal)))).join(painter.prose(&observation.text, None));
+    let Some(observation) = painter.check.observation(step) else {
+        return vec![painter.unfinished(step).wrap(painter.width)];
+    };
+    let finding = painter
+        .signal(observation.signal)
+        .join(bold(format!(" {} · ", wording::signal(observation.signal))))
+        .join(painter.prose(&observation.text, None));
     let is_cue = painter.check.tools().any(|(own, tool)| own == step && tool.cue);
-    let note = if is_cue { painter.muted("This is a cue: it comes from the claim's wording or the model's memory, and not from evidence.") } else { Vec::new() };
+    let note = if is_cue {
+        painter.muted("This is a cue: it comes from the claim's wording or the model's memory, and not from evidence.")
+    } else {
+        Vec::new()
+    };
     [vec![finding.wrap(painter.width), note], cited_passages(painter, &observation.text)].concat()
 }
 
 fn of_advisor(painter: Painter<'_>) -> Vec<Lines> {
-    let Some(retrieval) = painter.check.retrieval() else { return vec![painter.unfinished(Step::Advisor).wrap(painter.width)] };
-    let queries = retrieval.queries.iter().zip(["Query ", "Asked again "]).map(|(query, name)| bold(name).plain(query).wrap(painter.width));
-    let found = retrieval.experiences.iter().map(|experience| bold(format!("{:.2} {}. ", experience.similarity, experience.keyword)).plain(&experience.explanation).wrap(painter.width));
-    let note = if retrieval.close { "These are the experiences in the bank most like the query." } else { "No experience in the bank is close to the query; these are the nearest." };
+    let Some(retrieval) = painter.check.retrieval() else {
+        return vec![painter.unfinished(Step::Advisor).wrap(painter.width)];
+    };
+    let queries = retrieval
+        .queries
+        .iter()
+        .zip(["Query ", "Asked again "])
+        .map(|(query, name)| bold(name).plain(query).wrap(painter.width));
+    let found = retrieval.experiences.iter().map(|experience| {
+        bold(format!("{:.2} {}. ", experience.similarity, experience.keyword))
+            .plain(&experience.explanation)
+            .wrap(painter.width)
+    });
+    let note = if retrieval.close {
+        "These are the experiences in the bank most like the query."
+    } else {
+        "No experience in the bank is close to the query; these are the nearest."
+    };
     queries.chain(found).chain([painter.muted(note)]).collect()
 }
 
 fn of_experience(painter: Painter<'_>, index: usize) -> Vec<Lines> {
-    let Some(experience) = painter.check.retrieval().and_then(|retrieval| retrieval.experiences.get(index)) else { return Vec::new() };
+    let Some(experience) = painter.check.retrieval().and_then(|retrieval| retrieval.experiences.get(index)) else {
+        return Vec::new();
+    };
     let mut paragraphs = vec![bold(&experience.keyword).plain("\n").plain(&experience.explanation).wrap(painter.width)];
-    for (name, rating) in painter.check.judgement().into_iter().flat_map(|judgement| [("intuitive", &judgement.intuitive), ("informed", &judgement.informed)]) {
-        let (score, reason) = (rating.scores.get(index).copied().unwrap_or_default(), rating.reasons.get(index).map_or("", String::as_str));
-        paragraphs.push(bold(format!("{score} of 10")).plain(format!(" for the {name} analysis (")).join(painter.label(rating.label)).plain(format!("). {reason}")).wrap(painter.width));
+    for (name, rating) in painter
+        .check
+        .judgement()
+        .into_iter()
+        .flat_map(|judgement| [("intuitive", &judgement.intuitive), ("informed", &judgement.informed)])
+    {
+        let (score, reason) = (
+            rating.scores.get(index).copied().unwrap_or_default(),
+            rating.reasons.get(index).map_or("", String::as_str),
+        );
+        paragraphs.push(
+            bold(format!("{score} of 10"))
+                .plain(format!(" for the {name} analysis ("))
+                .join(painter.label(rating.label))
+                .plain(format!("). {reason}"))
+                .wrap(painter.width),
+        );
     }
-    paragraphs.push(painter.muted(&format!("Similarity to the Advisor's query: {:.2}. Origin: {}.", experience.similarity, experience.origin)));
+    paragraphs.push(painter.muted(&format!(
+        "Similarity to the Advisor's query: {:.2}. Origin: {}.",
+        experience.similarity, experience.origin
+    )));
     paragraphs
 }
 
 fn of_judgement(painter: Painter<'_>, judgement: &Judgement) -> Vec<Lines> {
     let ratings = [("Intuitive ", &judgement.intuitive), ("Informed ", &judgement.informed)];
-    let scores = ratings.into_iter().flat_map(|(name, rating)| bold(name).join(painter.label(rating.label)).plain(format!(": {}", wording::scorecard(rating))).wrap(painter.width));
+    let scores = ratings.into_iter().flat_map(|(name, rating)| {
+        bold(name)
+            .join(painter.label(rating.label))
+            .plain(format!(": {}", wording::scorecard(rating)))
+            .wrap(painter.width)
+    });
     let rule = "Each analysis is scored against each experience. One whose reasoning contradicts its own label loses; otherwise the higher total wins. \
         This is a second opinion; it plays no part in the verdict.";
     vec![painter.opinion(Step::Judger).wrap(painter.width), scores.collect(), painter.muted(rule)]
@@ -145,12 +247,24 @@ fn of_verdict(painter: Painter<'_>) -> Vec<Lines> {
     let Painter { check, theme, width, .. } = painter;
     let Some(found) = check.verdict() else { return vec![verdict::lines(painter)] };
     let [is_true, is_false, mixed, unproven] = found.odds.map(wording::percent);
-    let odds = format!("The network's odds: true {is_true}, false {is_false}, mixed {mixed}, unproven {unproven}. The scale shows true against false alone.");
-    let mut paragraphs = vec![verdict::summary(painter, found), if check.passages().is_empty() { Vec::new() } else { painter.muted(&odds) }];
+    let odds = format!(
+        "The network's odds: true {is_true}, false {is_false}, mixed {mixed}, unproven {unproven}. The scale shows true against false alone."
+    );
+    let mut paragraphs = vec![
+        verdict::summary(painter, found),
+        if check.passages().is_empty() { Vec::new() } else { painter.muted(&odds) },
+    ];
     paragraphs.push([bold("Report").wrap(width), painter.speech(Step::Synthesis)].concat());
-    paragraphs.extend(wording::SECOND_OPINIONS.into_iter().filter(|(_, step)| check.status(*step).is_some()).map(|(method, step)| bold(method).plain(" ").join(painter.opinion(step)).wrap(width)));
+    paragraphs.extend(
+        wording::SECOND_OPINIONS
+            .into_iter()
+            .filter(|(_, step)| check.status(*step).is_some())
+            .map(|(method, step)| bold(method).plain(" ").join(painter.opinion(step)).wrap(width)),
+    );
     let highlights = found.highlights.iter().flat_map(|highlight| {
-        rich(format!("{} ", wording::highlight(highlight)), theme.muted).and(&highlight.text, theme.highlight(wording::direction(highlight.effect))).wrap(width)
+        rich(format!("{} ", wording::highlight(highlight)), theme.muted)
+            .and(&highlight.text, theme.highlight(wording::direction(highlight.effect)))
+            .wrap(width)
     });
     paragraphs.push(bold("Where the Analysis Agent looked").wrap(width).into_iter().chain(highlights).collect());
     paragraphs.extend(warnings(painter));
@@ -158,7 +272,14 @@ fn of_verdict(painter: Painter<'_>) -> Vec<Lines> {
 }
 
 fn warnings(painter: Painter<'_>) -> Vec<Lines> {
-    painter.check.warnings.iter().cloned().chain(wording::ending(painter.check)).map(|text| rich(text, painter.theme.warning).wrap(painter.width)).collect()
+    painter
+        .check
+        .warnings
+        .iter()
+        .cloned()
+        .chain(wording::ending(painter.check))
+        .map(|text| rich(text, painter.theme.warning).wrap(painter.width))
+        .collect()
 }
 
 fn about(painter: Painter<'_>) -> Vec<Lines> {
@@ -173,6 +294,8 @@ fn about(painter: Painter<'_>) -> Vec<Lines> {
         ("Search", Some(if setup.search.is_empty() { "none".into() } else { setup.search.join(", ") })),
         ("Tokens", Some(format!("{} read, {} written", check.tokens_read, check.tokens_written))),
     ];
-    let facts = facts.into_iter().filter_map(|(name, value)| Some(rich(format!("{name:9}"), painter.theme.muted).plain(value?).wrap(width)));
+    let facts = facts
+        .into_iter()
+        .filter_map(|(name, value)| Some(rich(format!("{name:9}"), painter.theme.muted).plain(value?).wrap(width)));
     [vec![bold(&claim.text).wrap(width), facts.flatten().collect()], warnings(painter)].concat()
 }

@@ -12,14 +12,26 @@ pub fn claim(painter: Painter<'_>) -> Lines {
     let (claim, width) = (bold(&painter.check.claim.text), painter.width);
     let room = width.saturating_sub(claim.width() + 2).clamp(20, 60);
     let provenance = rich(shorten(&wording::provenance(&painter.check.claim), room), painter.theme.muted);
-    if claim.width() + provenance.width() + 2 <= width { vec![claim.against(&provenance, width)] } else { claim.plain("  ").join(provenance).clip(width, 2) }
+    if claim.width() + provenance.width() + 2 <= width {
+        vec![claim.against(&provenance, width)]
+    } else {
+        claim.plain("  ").join(provenance).clip(width, 2)
+    }
 }
 
 pub fn stages(painter: Painter<'_>) -> ratatui::text::Line<'static> {
     let Painter { check, theme, width, .. } = painter;
     let strip = |brief: bool| {
-        let debate = Stage::ALL.map(|stage| (if brief && stage == Stage::CrossExamination { "Cross" } else { stage.title() }, Side::BOTH.map(|side| Step::Turn(stage, side))));
-        let stages = [("Evidence", [Step::Evidence; 2])].into_iter().chain(debate).chain([("Synthesis", [Step::Synthesis; 2]), ("Verdict", [Step::Verdict; 2])]);
+        let debate = Stage::ALL.map(|stage| {
+            (
+                if brief && stage == Stage::CrossExamination { "Cross" } else { stage.title() },
+                Side::BOTH.map(|side| Step::Turn(stage, side)),
+            )
+        });
+        let stages = [("Evidence", [Step::Evidence; 2])]
+            .into_iter()
+            .chain(debate)
+            .chain([("Synthesis", [Step::Synthesis; 2]), ("Verdict", [Step::Verdict; 2])]);
         stages.fold(Rich::default(), |strip, (title, steps)| {
             let statuses = steps.map(|step| check.status(step));
             let (mark, style) = match statuses {
@@ -34,7 +46,10 @@ pub fn stages(painter: Painter<'_>) -> ratatui::text::Line<'static> {
             strip.plain(gap).and(mark, style).and(format!(" {title}"), title_style)
         })
     };
-    let (strip, model) = (Some(strip(false)).filter(|full| full.width() <= width).unwrap_or_else(|| strip(true)), rich(wording::model(check), theme.muted));
+    let (strip, model) = (
+        Some(strip(false)).filter(|full| full.width() <= width).unwrap_or_else(|| strip(true)),
+        rich(wording::model(check), theme.muted),
+    );
     if strip.width() + model.width() + 2 <= width { strip.against(&model, width) } else { strip.line(width) }
 }
 
@@ -52,11 +67,13 @@ pub fn transport(painter: Painter<'_>, playback: &Playback) -> Rich {
         Mode::Stepping(step) => {
             let steps = playback.steps();
             let number = steps.iter().filter(|earlier| Some(**earlier) <= step).count();
-            rich(step.map_or("The claim".into(), |step| painter.check.title(step)), theme.accent).and(format!(" · step {number} of {}", steps.len()), theme.muted)
+            rich(step.map_or("The claim".into(), |step| painter.check.title(step)), theme.accent)
+                .and(format!(" · step {number} of {}", steps.len()), theme.muted)
         }
         _ if playback.is_at_end() => rich(format!("ended after {}", minutes(length)), theme.muted),
         Mode::Paused => rich("paused ", theme.warning).join(clock()),
-        Mode::Playing if playback.live => rich(format!("{} live", painter.look.spinner()), theme.accent).and(format!(" {}", minutes(position)), theme.muted),
+        Mode::Playing if playback.live => rich(format!("{} live", painter.look.spinner()), theme.accent)
+            .and(format!(" {}", minutes(position)), theme.muted),
         Mode::Playing => rich(format!("replay {}× ", playback.speed), theme.accent).join(clock()),
     }
 }

@@ -26,7 +26,14 @@ enum Pane {
     Verdict,
 }
 
-const PANES: [Pane; 6] = [Pane::Team(Side::Proponent), Pane::Team(Side::Opponent), Pane::Evidence, Pane::FactAgent, Pane::Roe, Pane::Verdict];
+const PANES: [Pane; 6] = [
+    Pane::Team(Side::Proponent),
+    Pane::Team(Side::Opponent),
+    Pane::Evidence,
+    Pane::FactAgent,
+    Pane::Roe,
+    Pane::Verdict,
+];
 
 impl Pane {
     fn of(step: Step) -> Self {
@@ -105,7 +112,9 @@ impl Watch {
             Command::Cancel if !playback.live => "",
             Command::Speed(_) | Command::Seek(_) if playback.live || !playback.is_moving() => "",
             Command::Highlights | Command::Verdict if playback.check.verdict().is_none() => "",
-            Command::Prompts if !matches!(self.detail, Some(Detail { target: Target::Step(step), .. }) if step != Step::Evidence && step != Step::Verdict) => "",
+            Command::Prompts if !matches!(self.detail, Some(Detail { target: Target::Step(step), .. }) if step != Step::Evidence && step != Step::Verdict) => {
+                ""
+            }
             _ => binding.hint,
         }
     }
@@ -143,7 +152,9 @@ impl Watch {
                 let at = PANES.iter().position(|pane| *pane == self.focus).unwrap_or(0);
                 self.focus = PANES[(at as isize + by).rem_euclid(PANES.len() as isize) as usize];
             }
-            (Command::Move(by), None) if self.focus == Pane::Verdict => self.scrolls[self.focus.scroll_index()].roll(by),
+            (Command::Move(by), None) if self.focus == Pane::Verdict => {
+                self.scrolls[self.focus.scroll_index()].roll(by)
+            }
             (Command::Move(by), None) => self.scrolls[self.focus.scroll_index()].select(by),
             (Command::Page(by), None) => self.scrolls[self.focus.scroll_index()].page(by),
             (Command::Accept, _) => self.open_selection(),

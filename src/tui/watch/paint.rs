@@ -27,17 +27,33 @@ pub struct Painter<'a> {
 impl Painter<'_> {
     /// `text` with its citations marked and, if it is a node's, its highlights painted in.
     pub fn prose(self, text: &str, node: Option<Node>) -> Rich {
-        let highlights = self.check.verdict().filter(|_| self.highlights).map_or(&[][..], |verdict| &verdict.highlights);
-        let painted = highlights.iter().filter(|highlight| Some(highlight.node) == node && text.get(highlight.start..).is_some_and(|rest| rest.starts_with(&highlight.text)));
-        let mut marks: Vec<(Range<usize>, Style)> =
-            painted.map(|highlight| (highlight.start..highlight.start + highlight.text.len(), self.theme.highlight(wording::direction(highlight.effect)))).collect();
+        let highlights =
+            self.check.verdict().filter(|_| self.highlights).map_or(&[][..], |verdict| &verdict.highlights);
+        let painted = highlights.iter().filter(|highlight| {
+            Some(highlight.node) == node
+                && text.get(highlight.start..).is_some_and(|rest| rest.starts_with(&highlight.text))
+        });
+        let mut marks: Vec<(Range<usize>, Style)> = painted
+            .map(|highlight| {
+                (
+                    highlight.start..highlight.start + highlight.text.len(),
+                    self.theme.highlight(wording::direction(highlight.effect)),
+                )
+            })
+            .collect();
         if !matches!(node, Some(Node::Passage(_))) {
             marks.extend(citations::marks(text).map(|range| (range, self.theme.accent)));
         }
-        let mut cuts: Vec<usize> = marks.iter().flat_map(|(range, _)| [range.start, range.end]).chain([0, text.len()]).collect();
+        let mut cuts: Vec<usize> =
+            marks.iter().flat_map(|(range, _)| [range.start, range.end]).chain([0, text.len()]).collect();
         cuts.sort_unstable();
         cuts.dedup();
-        let style_at = |at: usize| marks.iter().filter(|(range, _)| range.contains(&at)).fold(Style::new(), |style, (_, mark)| style.patch(*mark));
+        let style_at = |at: usize| {
+            marks
+                .iter()
+                .filter(|(range, _)| range.contains(&at))
+                .fold(Style::new(), |style, (_, mark)| style.patch(*mark))
+        };
         cuts.array_windows().fold(Rich::default(), |prose, &[start, end]| prose.and(&text[start..end], style_at(start)))
     }
 
@@ -45,8 +61,16 @@ impl Painter<'_> {
     pub fn attention(self, node: Node) -> Rich {
         const BARS: [&str; 8] = ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
         let verdict = self.check.verdict().filter(|_| self.highlights);
-        let Some(attention) = verdict.and_then(|verdict| verdict.attention.iter().find(|attention| attention.node == node)) else { return Rich::default() };
-        let share = format!("{} {}", BARS[((attention.weight * 20.0) as usize).min(BARS.len() - 1)], wording::percent(attention.weight));
+        let Some(attention) =
+            verdict.and_then(|verdict| verdict.attention.iter().find(|attention| attention.node == node))
+        else {
+            return Rich::default();
+        };
+        let share = format!(
+            "{} {}",
+            BARS[((attention.weight * 20.0) as usize).min(BARS.len() - 1)],
+            wording::percent(attention.weight)
+        );
         match wording::direction(attention.effect) {
             Some(label) => rich(format!("{share} → {}", label.name()), self.theme.label(label)),
             None => rich(share, self.theme.muted),
@@ -61,7 +85,10 @@ impl Painter<'_> {
         match &state.status {
             Status::Running if state.draft.is_empty() => rich(self.look.spinner(), theme.muted),
             Status::Running => draft.and("▌", theme.accent),
-            Status::Waiting { reason, until } => rich(format!("{reason}. Trying again in {} s.", until.saturating_sub(self.position).div_ceil(1000)), theme.warning),
+            Status::Waiting { reason, until } => rich(
+                format!("{reason}. Trying again in {} s.", until.saturating_sub(self.position).div_ceil(1000)),
+                theme.warning,
+            ),
             Status::Skipped(reason) => rich(format!("skipped: {reason}"), theme.muted),
             Status::Failed(reason) => draft.plain(gap).and(format!("Failed. {reason}"), theme.bad),
             Status::Stopped => draft.plain(gap).and("(stopped)", theme.muted),
@@ -73,7 +100,8 @@ impl Painter<'_> {
     pub fn speech(self, step: Step) -> Lines {
         let Some(speech) = self.check.speech(step) else { return self.unfinished(step).wrap(self.width) };
         let node = if let Step::Turn(stage, side) = step { Node::Turn(stage, side) } else { Node::Report };
-        let flags = speech.flags.iter().flat_map(|flag| rich(format!("⚑ It {flag}."), self.theme.warning).wrap(self.width));
+        let flags =
+            speech.flags.iter().flat_map(|flag| rich(format!("⚑ It {flag}."), self.theme.warning).wrap(self.width));
         self.prose(&speech.text, Some(node)).wrap(self.width).into_iter().chain(flags).collect()
     }
 
@@ -102,7 +130,10 @@ impl Painter<'_> {
 
     /// A step's label and reason, or how far it has got.
     pub fn opinion(self, step: Step) -> Rich {
-        self.check.opinion(step).map_or_else(|| self.unfinished(step), |opinion| self.label(opinion.label).plain(" · ").join(self.prose(&opinion.text, None)))
+        self.check.opinion(step).map_or_else(
+            || self.unfinished(step),
+            |opinion| self.label(opinion.label).plain(" · ").join(self.prose(&opinion.text, None)),
+        )
     }
 
     pub fn muted(self, text: &str) -> Lines {

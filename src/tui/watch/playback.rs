@@ -31,7 +31,15 @@ pub struct Playback {
 
 impl Playback {
     pub fn live() -> Self {
-        Self { events: Vec::new(), check: Check::default(), mode: Mode::Playing, live: true, speed: 1.0, position: 0.0, applied: 0 }
+        Self {
+            events: Vec::new(),
+            check: Check::default(),
+            mode: Mode::Playing,
+            live: true,
+            speed: 1.0,
+            position: 0.0,
+            applied: 0,
+        }
     }
 
     pub fn recorded(events: Vec<Event>, speed: f64) -> Self {
@@ -87,7 +95,8 @@ impl Playback {
     pub fn seek(&mut self, milliseconds: f64) {
         let (was_playing, edge) = (self.is_moving(), self.length() as f64);
         self.seek_to((self.position + milliseconds).min(edge));
-        self.mode = if self.live && self.position >= edge || !self.live && was_playing { Mode::Playing } else { Mode::Paused };
+        self.mode =
+            if self.live && self.position >= edge || !self.live && was_playing { Mode::Playing } else { Mode::Paused };
     }
 
     pub fn toggle_pause(&mut self) {
@@ -96,18 +105,34 @@ impl Playback {
             return;
         }
         let finished = self.is_at_end() || self.mode == Mode::Stepping(Some(Step::Verdict));
-        self.seek_to(if self.live { self.length() as f64 } else if finished { 0.0 } else { self.position });
+        self.seek_to(if self.live {
+            self.length() as f64
+        } else if finished {
+            0.0
+        } else {
+            self.position
+        });
         self.mode = Mode::Playing;
     }
 
     pub fn change_speed(&mut self, by: isize) {
-        let next = if by > 0 { SPEEDS.iter().find(|&&speed| speed > self.speed) } else { SPEEDS.iter().rfind(|&&speed| speed < self.speed) };
+        let next = if by > 0 {
+            SPEEDS.iter().find(|&&speed| speed > self.speed)
+        } else {
+            SPEEDS.iter().rfind(|&&speed| speed < self.speed)
+        };
         self.speed = next.copied().unwrap_or(self.speed);
     }
 
     /// The steps so far, in their fixed order. The political check shows with the tool that it decides on.
     pub fn steps(&self) -> Vec<Step> {
-        self.events.iter().filter_map(Event::step).filter(|step| *step != Step::Political).collect::<BTreeSet<_>>().into_iter().collect()
+        self.events
+            .iter()
+            .filter_map(Event::step)
+            .filter(|step| *step != Step::Political)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 
     /// Moves by one step, and gives the step now on show.
@@ -116,17 +141,31 @@ impl Playback {
             Mode::Stepping(step) => step,
             _ if self.check.ending.is_some() => self.check.steps.keys().next_back().copied(),
             // Other work runs beside the debate, but the debate is what the viewer was following.
-            _ => self.check.steps.keys().rfind(|step| matches!(step, Step::Evidence | Step::Turn(..) | Step::Synthesis | Step::Verdict)).copied(),
+            _ => self
+                .check
+                .steps
+                .keys()
+                .rfind(|step| matches!(step, Step::Evidence | Step::Turn(..) | Step::Synthesis | Step::Verdict))
+                .copied(),
         };
         let steps = self.steps().into_iter().map(Some);
-        let next = if by > 0 { steps.into_iter().find(|step| *step > current).unwrap_or(current) } else { steps.into_iter().rfind(|step| *step < current).flatten() };
+        let next = if by > 0 {
+            steps.into_iter().find(|step| *step > current).unwrap_or(current)
+        } else {
+            steps.into_iter().rfind(|step| *step < current).flatten()
+        };
         self.show_through(next);
         next
     }
 
     pub fn show_through(&mut self, last: Option<Step>) {
         self.mode = Mode::Stepping(last);
-        self.check = last.map_or_else(|| Check::fold(self.events.first()), |last| Check::fold_through(&self.events, last));
-        self.position = self.events.iter().rfind(|event| last.is_some() && event.step() == last).map_or(0.0, |event| event.t as f64);
+        self.check =
+            last.map_or_else(|| Check::fold(self.events.first()), |last| Check::fold_through(&self.events, last));
+        self.position = self
+            .events
+            .iter()
+            .rfind(|event| last.is_some() && event.step() == last)
+            .map_or(0.0, |event| event.t as f64);
     }
 }

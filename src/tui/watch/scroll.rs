@@ -55,7 +55,11 @@ impl Scroll {
         }
         self.offset = self.offset.min(end);
         self.follow = grows && self.offset == end && self.selected.is_none_or(|index| index + 1 == items.len());
-        self.natural = if self.follow { items.len().saturating_sub(1) } else { items.iter().position(|(_, end)| *end > self.offset + 1).unwrap_or(0) };
+        self.natural = if self.follow {
+            items.len().saturating_sub(1)
+        } else {
+            items.iter().position(|(_, end)| *end > self.offset + 1).unwrap_or(0)
+        };
         self.height = height;
     }
 }

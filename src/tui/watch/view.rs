@@ -32,17 +32,33 @@ impl Watch {
     /// Gives the playback's state, if there was no room for it here.
     pub fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, look: Look<'_>) -> Rich {
         let width = usize::from(area.width.saturating_sub(2));
-        let painter = Painter { check: &self.playback.check, theme: look.theme, look, highlights: self.highlights, position: self.playback.position(), width };
+        let painter = Painter {
+            check: &self.playback.check,
+            theme: look.theme,
+            look,
+            highlights: self.highlights,
+            position: self.playback.position(),
+            width,
+        };
         let wide = area.width >= WIDE.0 && area.height >= WIDE.1;
         let heading = [header::claim(painter), vec![header::stages(painter)]].concat();
         let verdict = panes::verdict::lines(Painter { width: width.saturating_sub(2), ..painter });
         let verdict_room = usize::from(area.height) / if self.focus == Pane::Verdict { 2 } else { 6 } + 1;
-        let heights = [Length(heading.len() as u16), Length(u16::from(!wide)), Fill(1), Length(verdict.len().min(verdict_room) as u16 + 2)];
+        let heights = [
+            Length(heading.len() as u16),
+            Length(u16::from(!wide)),
+            Fill(1),
+            Length(verdict.len().min(verdict_room) as u16 + 2),
+        ];
         let [top, tabs, body, bottom] = Layout::vertical(heights).areas(area);
         put(frame, top.inner(Margin::new(1, 0)), heading);
 
         let mut transport = header::transport(painter, &self.playback);
-        self.tabs = if wide { Vec::new() } else { draw_tabs(frame, tabs.inner(Margin::new(1, 0)), painter, self.focus, std::mem::take(&mut transport)) };
+        self.tabs = if wide {
+            Vec::new()
+        } else {
+            draw_tabs(frame, tabs.inner(Margin::new(1, 0)), painter, self.focus, std::mem::take(&mut transport))
+        };
         let mut canvas = Canvas { frame, painter, focus: self.focus, scrolls: &mut self.scrolls, drawn: Vec::new() };
         if wide {
             let team_width = body.width * 8 / 25;
@@ -59,25 +75,46 @@ impl Watch {
 
         if let Some(open) = &mut self.detail {
             let below = Rect { y: top.bottom(), height: area.bottom().saturating_sub(top.bottom()), ..area };
-            let text = |width: usize| detail::lines(Painter { width, ..painter }, open.target, open.prompts.then_some(&self.playback.events));
+            let text = |width: usize| {
+                detail::lines(Painter { width, ..painter }, open.target, open.prompts.then_some(&self.playback.events))
+            };
             sheet(frame, below, detail::title(painter, open.target), &mut open.offset, look.theme, text);
         }
         transport
     }
 }
 
-fn draw_tabs(frame: &mut Frame<'_>, area: Rect, painter: Painter<'_>, focus: Pane, transport: Rich) -> Vec<(Pane, Rect)> {
+fn draw_tabs(
+    frame: &mut Frame<'_>,
+    area: Rect,
+    painter: Painter<'_>,
+    focus: Pane,
+    transport: Rich,
+) -> Vec<(Pane, Rect)> {
     let (mut line, mut places) = (Rich::default(), Vec::new());
-    let evidence = painter.check.evidence().map_or("Evidence".into(), |evidence| format!("Evidence {}", evidence.passages.len()));
-    for (pane, title) in [(Pane::Team(Side::Proponent), "Debate"), (Pane::Evidence, &evidence), (Pane::FactAgent, "FactAgent"), (Pane::Roe, "RoE")] {
+    let evidence =
+        painter.check.evidence().map_or("Evidence".into(), |evidence| format!("Evidence {}", evidence.passages.len()));
+    for (pane, title) in [
+        (Pane::Team(Side::Proponent), "Debate"),
+        (Pane::Evidence, &evidence),
+        (Pane::FactAgent, "FactAgent"),
+        (Pane::Roe, "RoE"),
+    ] {
         let shown = if SIDE_PANES.contains(&focus) { pane == focus } else { !SIDE_PANES.contains(&pane) };
-        let tab = rich(format!(" {title} "), if shown { painter.theme.accent.bold().reversed() } else { painter.theme.muted });
+        let tab = rich(
+            format!(" {title} "),
+            if shown { painter.theme.accent.bold().reversed() } else { painter.theme.muted },
+        );
         places.push((pane, Rect::new(area.x + line.width() as u16, area.y, tab.width() as u16, area.height)));
         line = line.join(tab);
     }
     let room = painter.width.saturating_sub(line.width() + 1);
     put(frame, area, [line.line(painter.width)]);
-    put(frame, Rect { x: area.right().saturating_sub(room as u16), width: room as u16, ..area }, [transport.line(room).right_aligned()]);
+    put(
+        frame,
+        Rect { x: area.right().saturating_sub(room as u16), width: room as u16, ..area },
+        [transport.line(room).right_aligned()],
+    );
     places
 }
 
@@ -88,9 +125,14 @@ impl<'a> Canvas<'a, '_> {
 
     fn teams(&mut self, area: Rect) {
         let both = area.width >= TWO_TEAMS;
-        let places: [Rect; 2] = if both { Layout::horizontal([Length(area.width / 2), Fill(1)]).areas(area) } else { [area; 2] };
+        let places: [Rect; 2] =
+            if both { Layout::horizontal([Length(area.width / 2), Fill(1)]).areas(area) } else { [area; 2] };
         let alone = if let Pane::Team(side) = self.focus { side } else { Side::Proponent };
-        let mut teams: Vec<(Side, Vec<Item>)> = Side::BOTH.into_iter().zip(panes::debate::items(self.painter_for(places[0]))).filter(|(side, _)| both || *side == alone).collect();
+        let mut teams: Vec<(Side, Vec<Item>)> = Side::BOTH
+            .into_iter()
+            .zip(panes::debate::items(self.painter_for(places[0])))
+            .filter(|(side, _)| both || *side == alone)
+            .collect();
         // The team in focus settles the shared scroll first.
         teams.sort_by_key(|(side, _)| *side != alone);
         teams.into_iter().for_each(|(side, items)| self.pane(Pane::Team(side), places[side as usize], items));
@@ -98,7 +140,9 @@ impl<'a> Canvas<'a, '_> {
 
     /// FactAgent and RoE get the lines that they need at their briefest, and the pane in focus gets the rest.
     fn side_column(&mut self, area: Rect) {
-        let needs = [self.painter.check.passages().len() as u16 * 2, self.painter.check.setup.tools.len() as u16 + 2, 7].map(|lines| lines.max(2) + 2);
+        let needs =
+            [self.painter.check.passages().len() as u16 * 2, self.painter.check.setup.tools.len() as u16 + 2, 7]
+                .map(|lines| lines.max(2) + 2);
         let favoured = if SIDE_PANES.contains(&self.focus) { self.focus } else { Pane::Evidence };
         let total: u16 = needs.iter().sum();
         let height = |(pane, need): (Pane, u16)| match pane == favoured {
@@ -137,10 +181,18 @@ impl<'a> Canvas<'a, '_> {
         let scroll = &mut self.scrolls[pane.scroll_index()];
         scroll.settle(&ends, inner.height.into(), matches!(pane, Pane::Team(_)));
         scroll_marks(self.frame, inner, scroll.offset, ends.last().map_or(0, |(_, end)| *end), theme);
-        let lines = || items.iter().enumerate().flat_map(|(index, item)| item.lines.iter().map(move |line| (index, line))).skip(scroll.offset);
+        let lines = || {
+            items
+                .iter()
+                .enumerate()
+                .flat_map(|(index, item)| item.lines.iter().map(move |line| (index, line)))
+                .skip(scroll.offset)
+        };
         put(self.frame, inner, lines().map(|(_, line)| line));
         if focused && pane != Pane::Verdict && !inner.is_empty() {
-            let mark = |(index, line): (usize, &ratatui::text::Line<'_>)| rich(if index == scroll.current() && line.width() > 0 { "▎" } else { "" }, theme.accent).line(1);
+            let mark = |(index, line): (usize, &ratatui::text::Line<'_>)| {
+                rich(if index == scroll.current() && line.width() > 0 { "▎" } else { "" }, theme.accent).line(1)
+            };
             put(self.frame, Rect { x: inner.x - 1, width: 1, ..inner }, lines().map(mark));
         }
         self.drawn.push(Drawn { pane, area, items: ends });

@@ -11,13 +11,18 @@ fn turn(painter: Painter<'_>, stage: Stage, side: Side) -> Lines {
     if painter.check.status(step).is_none() {
         return Vec::new();
     }
-    let heading = rich(stage.title(), painter.theme.side(side).bold()).against(&painter.attention(Node::Turn(stage, side)), painter.width);
+    let heading = rich(stage.title(), painter.theme.side(side).bold())
+        .against(&painter.attention(Node::Turn(stage, side)), painter.width);
     [vec![heading], painter.speech(step)].concat()
 }
 
 /// Each team's items. Both turns of a stage are padded to one height.
 pub fn items(painter: Painter<'_>) -> [Vec<Item>; 2] {
-    let stages: Vec<(Stage, [Lines; 2])> = Stage::ALL.into_iter().map(|stage| (stage, Side::BOTH.map(|side| turn(painter, stage, side)))).filter(|(_, turns)| turns.iter().any(|lines| !lines.is_empty())).collect();
+    let stages: Vec<(Stage, [Lines; 2])> = Stage::ALL
+        .into_iter()
+        .map(|stage| (stage, Side::BOTH.map(|side| turn(painter, stage, side))))
+        .filter(|(_, turns)| turns.iter().any(|lines| !lines.is_empty()))
+        .collect();
     let (mut teams, count): ([Vec<Item>; 2], usize) = (Default::default(), stages.len());
     for (index, (stage, turns)) in stages.into_iter().enumerate() {
         let height = turns[0].len().max(turns[1].len()) + usize::from(index + 1 < count);

@@ -13,10 +13,17 @@ pub fn items(painter: Painter<'_>, height: usize) -> Vec<Item> {
     let first_cue = tools.iter().position(|(_, tool)| tool.cue);
     fitted(height, 1, 6, |room| {
         let item = |(index, (step, tool)): (usize, &(Step, &ToolInfo))| {
-            let divider = (first_cue == Some(index)).then(|| rich("Cues, which are not evidence", painter.theme.muted.italic()).line(painter.width));
-            Item { target: Target::Step(*step), lines: divider.into_iter().chain(observation(painter, *step, tool, room)).collect() }
+            let divider = (first_cue == Some(index))
+                .then(|| rich("Cues, which are not evidence", painter.theme.muted.italic()).line(painter.width));
+            Item {
+                target: Target::Step(*step),
+                lines: divider.into_iter().chain(observation(painter, *step, tool, room)).collect(),
+            }
         };
-        let opinion = check.status(Step::Checklist).map(|_| Item { target: Target::Step(Step::Checklist), lines: bold("Opinion ").join(painter.opinion(Step::Checklist)).clip(painter.width, room) });
+        let opinion = check.status(Step::Checklist).map(|_| Item {
+            target: Target::Step(Step::Checklist),
+            lines: bold("Opinion ").join(painter.opinion(Step::Checklist)).clip(painter.width, room),
+        });
         tools.iter().enumerate().map(item).chain(opinion).collect()
     })
 }

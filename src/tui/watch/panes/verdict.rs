@@ -12,18 +12,37 @@ pub fn lines(painter: Painter<'_>) -> Lines {
     let Painter { check, theme, width, .. } = painter;
     let mut lines = check.verdict().map_or_else(Vec::new, |verdict| summary(painter, verdict));
     if let Some(reason) = wording::ending(check) {
-        lines.extend(rich(if lines.is_empty() { "No verdict. " } else { "" }, theme.bad.bold()).and(reason, theme.bad).wrap(width));
+        lines.extend(
+            rich(if lines.is_empty() { "No verdict. " } else { "" }, theme.bad.bold())
+                .and(reason, theme.bad)
+                .wrap(width),
+        );
     } else if check.verdict().is_none() && check.status(Step::Verdict).is_some() {
-        lines.push(painter.unfinished(Step::Verdict).and(format!(" The Analysis Agent is scoring the debate on {}", check.setup.device), theme.muted).line(width));
+        lines.push(
+            painter
+                .unfinished(Step::Verdict)
+                .and(format!(" The Analysis Agent is scoring the debate on {}", check.setup.device), theme.muted)
+                .line(width),
+        );
     }
     lines.extend(check.warnings.iter().flat_map(|warning| rich(format!("! {warning}"), theme.warning).wrap(width)));
     match check.speech(Step::Synthesis) {
         Some(report) => {
             let flagged = if report.flags.is_empty() { "" } else { "⚑ flagged " };
-            lines.extend(bold("Report ").and(flagged, theme.warning).join(painter.prose(&report.text, Some(Node::Report))).wrap(width));
+            lines.extend(
+                bold("Report ")
+                    .and(flagged, theme.warning)
+                    .join(painter.prose(&report.text, Some(Node::Report)))
+                    .wrap(width),
+            );
         }
-        None if check.status(Step::Synthesis).is_some() => lines.extend(bold("Report ").join(painter.unfinished(Step::Synthesis)).wrap(width)),
-        None if lines.is_empty() => lines.push(rich("Comes after the debate. The sides are assigned: an argument is not evidence.", theme.muted).line(width)),
+        None if check.status(Step::Synthesis).is_some() => {
+            lines.extend(bold("Report ").join(painter.unfinished(Step::Synthesis)).wrap(width))
+        }
+        None if lines.is_empty() => lines.push(
+            rich("Comes after the debate. The sides are assigned: an argument is not evidence.", theme.muted)
+                .line(width),
+        ),
         None => {}
     }
     lines
@@ -32,10 +51,19 @@ pub fn lines(painter: Painter<'_>) -> Lines {
 pub fn summary(painter: Painter<'_>, verdict: &Verdict) -> Lines {
     let Painter { theme, width, .. } = painter;
     let (ruling, opinions) = (ruling(painter, verdict), second_opinions(painter, verdict));
-    let mut lines = if ruling.width() + opinions.width() + 3 <= width { vec![ruling.against(&opinions, width)] } else { [ruling.wrap(width), opinions.wrap(width)].concat() };
+    let mut lines = if ruling.width() + opinions.width() + 3 <= width {
+        vec![ruling.against(&opinions, width)]
+    } else {
+        [ruling.wrap(width), opinions.wrap(width)].concat()
+    };
     lines.extend(verdict.caveat.iter().flat_map(|caveat| rich(caveat, theme.warning).wrap(width)));
     if let Some(highlight) = verdict.rests_on() {
-        lines.extend(bold("Rests on ").and(highlight.node.title(), theme.accent).plain(format!(" “{}”", highlight.text)).clip(width, 2));
+        lines.extend(
+            bold("Rests on ")
+                .and(highlight.node.title(), theme.accent)
+                .plain(format!(" “{}”", highlight.text))
+                .clip(width, 2),
+        );
     }
     lines
 }
@@ -57,13 +85,22 @@ fn ruling(painter: Painter<'_>, verdict: &Verdict) -> Rich {
 /// A dissent is as loud as the verdict.
 fn second_opinions(painter: Painter<'_>, verdict: &Verdict) -> Rich {
     let Painter { check, theme, .. } = painter;
-    wording::SECOND_OPINIONS.into_iter().fold(rich(format!("Analysis Agent on {}", verdict.device), theme.muted), |line, (method, step)| {
-        let line = line.and(" · ", theme.muted);
-        match check.opinion(step).map(|opinion| (opinion.label, format!("{method} {}", wording::agreement(opinion.label, verdict.label)))) {
-            Some((label, words)) if verdict.label.truth().is_some() && label != verdict.label => line.and(format!(" {words} "), theme.warning.bold().reversed()),
-            Some((_, words)) => line.plain(words),
-            None if check.ending.is_some() || check.steps.get(&step).is_some_and(|state| !state.is_active()) => line.and(format!("{method} gave no opinion"), theme.warning),
-            None => line.and(format!("{method} {}", painter.look.spinner()), theme.muted),
-        }
-    })
+    wording::SECOND_OPINIONS.into_iter().fold(
+        rich(format!("Analysis Agent on {}", verdict.device), theme.muted),
+        |line, (method, step)| {
+            let line = line.and(" · ", theme.muted);
+            match check.opinion(step).map(|opinion| {
+                (opinion.label, format!("{method} {}", wording::agreement(opinion.label, verdict.label)))
+            }) {
+                Some((label, words)) if verdict.label.truth().is_some() && label != verdict.label => {
+                    line.and(format!(" {words} "), theme.warning.bold().reversed())
+                }
+                Some((_, words)) => line.plain(words),
+                None if check.ending.is_some() || check.steps.get(&step).is_some_and(|state| !state.is_active()) => {
+                    line.and(format!("{method} gave no opinion"), theme.warning)
+                }
+                None => line.and(format!("{method} {}", painter.look.spinner()), theme.muted),
+            }
+        },
+    )
 }
