@@ -2,5 +2,6 @@
 
 mod commands;
 mod desk;
+mod real_weights;
 #[cfg(unix)]
 mod terminal;
