@@ -84,7 +84,7 @@ tasks:
       {% if ours %}
       That does not change the facts. The claim is {{ assigned }} because
       {% elif theirs %}
-      I concede that [{{ theirs[0] }}] counts against me. Still, it leaves open the question of
+      I concede that [{{ theirs[0] }}] counts against me. Still, it does not tell us
       {% else %}
       I cannot prove it, but I still think the claim is {{ assigned }} because
       {% endif %}
@@ -131,7 +131,7 @@ tasks:
     reads: evidence
     ask: Is the claim true or false? Explain why.
     lead: The claim is
-    tokens: 36
+    tokens: 30
     temperature: 1
     choices:
       - { name: "true", bias: 0.5 }
@@ -141,10 +141,10 @@ tasks:
     reads: evidence
     ask: The claim is known to be {{ label }}. Explain why.
     lead: The claim is
-    tokens: 36
+    tokens: 32
     choices:
-      - { name: "true" }
-      - { name: "false" }
+      - { name: "true", then: "According to the evidence," }
+      - { name: "false", then: "According to the evidence," }
 
   advisor:
     ask: |

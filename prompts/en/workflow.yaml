@@ -21,8 +21,8 @@ tools:
       lead: The claim is
       tokens: 26
       choices:
-        - { name: clear, say: confirmed, then: The evidence confirms that }
-        - { name: warning, say: contradicted, then: "The evidence conflicts with it, saying that" }
+        - { name: clear, say: confirmed, then: "{% if supporting %}[{{ supporting[0] }}]{% else %}The evidence{% endif %} confirms that" }
+        - { name: warning, say: contradicted, then: "{% if refuting %}[{{ refuting[0] }}] conflicts{% else %}The evidence conflicts{% endif %} with the claim. It states that" }
         - { name: unsure, say: unverified, then: "The evidence does not say whether" }
     full:
       reads: evidence
@@ -60,7 +60,7 @@ tools:
       tokens: 14
       choices:
         - { name: clear, say: neutral, then: "The wording is plain, with no" }
-        - { name: warning, say: sensational, bias: 0.4, then: "The wording is loaded, as in" }
+        - { name: warning, say: sensational, bias: 0.4, then: "The wording is loaded, with words such as" }
     full:
       ask: >-
         Look only at the claim's wording. Choose warning if it has teasers, provocative or emotional words, or
@@ -75,9 +75,9 @@ tools:
     compact:
       ask: Look only at the spelling, punctuation and capital letters. Is the writing professional or sloppy?
       lead: The writing is
-      tokens: 14
+      tokens: 8
       choices:
-        - { name: clear, say: professional, then: The spelling and punctuation are }
+        - { name: clear, say: professional, then: It has no obvious errors of }
         - { name: warning, say: sloppy, bias: -1.6, then: "The writing is sloppy, with" }
     full:
       ask: >-
@@ -118,7 +118,7 @@ tools:
       choices:
         - { name: clear, say: reputable, then: "From the model's memory, the site is a" }
         - { name: warning, say: unreliable, then: "From the model's memory, the site is known for" }
-        - { name: unsure, say: unknown, then: "The model does not know this site, so" }
+        - { name: unsure, say: unknown, then: "The model does not know this site, so it cannot say" }
     full:
       ask: >-
         The claim was published on {{ site }}. What do you know of that site? Choose warning if it is known for false

@@ -56,7 +56,10 @@ impl Task {
         ensure!(offered.iter().all(|name| choices.contains(name)), "its choices may only be named {choices:?}");
         ensure!(choices.is_empty() || offered.len() >= 2, "it needs at least two of the choices {choices:?}");
         ensure!(!choices.is_empty() || self.tokens > 0, "it needs a length in `tokens`");
-        [&self.ask, &self.lead].into_iter().try_for_each(|template| check_syntax(template))
+        [&self.ask, &self.lead]
+            .into_iter()
+            .chain(self.choices.iter().map(|choice| &choice.then))
+            .try_for_each(|template| check_syntax(template))
     }
 }
 
@@ -178,7 +181,11 @@ impl Prompts {
             context,
             instruction: render(&task.ask)?,
             lead: render(&task.lead)?,
-            choices: task.choices.clone(),
+            choices: task
+                .choices
+                .iter()
+                .map(|choice| Ok(Choice { then: render(&choice.then)?, ..choice.clone() }))
+                .collect::<Result<_>>()?,
             tokens: task.tokens,
             temperature: task.temperature,
             passages: passages.len(),
