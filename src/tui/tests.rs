@@ -201,7 +201,7 @@ fn a_sample_plays_while_the_model_loads_and_a_live_check_can_be_stepped() {
         window.press(&[Esc, Left]).text().contains("Proponent's opening · step") && window.app.screen == Screen::Live
     );
     events.for_each(|event| window.app.hear(News::Recorded(event)));
-    assert!(!window.text().contains("Rests on") && window.press(&[Char(' ')]).text().contains("Rests on"));
+    assert!(!window.text().contains("Rests on") && window.press(&[End]).text().contains("Rests on"));
 }
 
 #[test]

@@ -53,13 +53,13 @@ impl App {
             (|text: &str| rich(text, Style::new().bold()), self.screen_bindings(), self.settings.offline);
         match &mut self.sheet {
             Some(Sheet::Help { offset }) => {
-                drop(sheet(frame, body, title("Keys"), offset, theme, |width| help(keys_behind, width, theme)))
+                sheet(frame, body, title("Keys"), offset, theme, |width| help(keys_behind, width, theme));
             }
             Some(Sheet::Setup(setup, _)) => setup.draw(frame, body, theme),
             Some(Sheet::NoEvidence(_)) => {
-                drop(sheet(frame, body, title("There is no evidence"), &mut 0, theme, |width| {
+                sheet(frame, body, title("There is no evidence"), &mut 0, theme, |width| {
                     no_evidence(offline, width, theme)
-                }))
+                });
             }
             None => {}
         }
