@@ -84,9 +84,11 @@ tasks:
       {% if ours %}
       That does not change the facts. The claim is {{ assigned }} because
       {% elif theirs %}
-      I concede that [{{ theirs[0] }}] counts against me. Still, it does not tell us
+      I concede that [{{ theirs[0] }}] counts against me. Still, it does not tell us whether
+      {% elif assigned == "true" %}
+      I cannot prove it, but I still think the claim is true because
       {% else %}
-      I cannot prove it, but I still think the claim is {{ assigned }} because
+      It is not for me to disprove it. The weak point in the claim is
       {% endif %}
     tokens: 60
     temperature: 0.3
@@ -100,8 +102,10 @@ tasks:
       In closing, the claim should be rated {{ assigned }}. The key point is that
       {% elif theirs %}
       In closing, I concede that the evidence is against my side. My last hope is that a better source than [{{ theirs[0] }}] might
+      {% elif assigned == "true" %}
+      In closing, the other side has not ruled the claim out. The best reason to believe it is that
       {% else %}
-      In closing, the other side has not shown that the claim is {{ opposite }}. To settle it, we would need
+      In closing, the burden of proof has not been met. Before accepting the claim, we would need
       {% endif %}
     tokens: 55
     temperature: 0.3
@@ -143,8 +147,8 @@ tasks:
     lead: The claim is
     tokens: 32
     choices:
-      - { name: "true", then: "According to the evidence," }
-      - { name: "false", then: "According to the evidence," }
+      - { name: "true", then: "{% if passages %}According to the evidence,{% else %}It could be argued that{% endif %}" }
+      - { name: "false", then: "{% if passages %}According to the evidence,{% else %}It could be argued that{% endif %}" }
 
   advisor:
     ask: |
@@ -157,11 +161,11 @@ tasks:
     tokens: 22
 
   score:
-    reads: nothing
+    reads: evidence
     ask: |
-      Analysis: {{ analysis.text }}
-      Lesson: {{ experience.keyword }}.
-      Does the analysis follow the lesson?
+      An analyst says the claim is {{ analysis.label }}. {{ analysis.text }}
+      Keep this lesson in mind: {{ experience.keyword }}.
+      Is the analyst right?
     choices:
       - { name: "10", say: "Yes" }
       - { name: "1", say: "No" }

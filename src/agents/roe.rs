@@ -70,9 +70,10 @@ pub async fn judge(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Ju
     Ok(Judgement { intuitive, informed, opinion })
 }
 
-/// An analysis that contradicts its own label loses whatever it scores. A tie stays with the majority.
+/// An analysis that contradicts its own label loses whatever it scores. Scores are rough, so
+/// overturning the majority takes a lead of more than one point an experience.
 fn informed_wins(intuitive: &Rating, informed: &Rating) -> bool {
-    (informed.consistent, informed.total()) > (intuitive.consistent, intuitive.total())
+    (informed.consistent, informed.total()) > (intuitive.consistent, intuitive.total() + intuitive.scores.len() as u32)
 }
 
 async fn rate(
@@ -115,10 +116,10 @@ mod tests {
     }
 
     #[test]
-    fn consistency_comes_before_the_total_and_a_tie_stays_with_intuition() {
+    fn consistency_comes_before_the_total_and_a_close_score_stays_with_intuition() {
         assert!(informed_wins(&rating(&[9, 9], false), &rating(&[2, 2], true)));
-        assert!(informed_wins(&rating(&[4, 4], true), &rating(&[4, 5], true)));
-        assert!(!informed_wins(&rating(&[4, 5], true), &rating(&[5, 4], true)));
+        assert!(informed_wins(&rating(&[4, 4], true), &rating(&[6, 5], true)));
+        assert!(!informed_wins(&rating(&[4, 5], true), &rating(&[5, 6], true)));
     }
 
     #[test]

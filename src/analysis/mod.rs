@@ -85,7 +85,7 @@ impl Analyst {
         } else if is_true.max(is_false) > mixed.max(unproven) {
             let percent = |odds: f32| (odds * 100.0).floor();
             Some(format!(
-                "Not sure enough to rule: {}% on its likeliest answer, and a ruling needs {:.0}%.",
+                "Not sure enough to rule: its best odds are {}%, and a ruling needs {:.0}%.",
                 percent(is_true.max(is_false)),
                 self.calibration.threshold * 100.0
             ))

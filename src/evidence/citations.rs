@@ -5,12 +5,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::pattern;
 use crate::session::{Claim, Passage};
 use crate::text::{shorten, words};
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the patterns in this file are valid")
-}
 
 static CITATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[[0-9]{1,4}(?:\s*[,;–-]\s*[0-9]{1,4})*\]"));
 static QUOTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r#""([^"]*)"|“([^”]*)”|「([^」]*)」"#));

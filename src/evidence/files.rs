@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use regex::Regex;
 
-use super::is_link;
+use super::{is_link, pattern};
 use crate::session::Document;
 use crate::text::{byte_size, decode, one_line};
 
@@ -85,10 +85,6 @@ fn json_lines(text: &str) -> Result<Vec<Document>> {
         false => serde_json::Deserializer::from_str(text).into_iter().collect(),
     };
     documents.map_err(|error| anyhow!("{error}. Each line should be like {{\"text\": \"…\", \"url\": \"…\"}}"))
-}
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the patterns in this file are valid")
 }
 
 fn html(page: &str) -> Result<Document> {

@@ -7,7 +7,12 @@ mod passages;
 pub mod rank;
 pub mod search;
 
+use regex::Regex;
 use url::Url;
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("patterns are written in the source, and tested")
+}
 
 /// A web address's host, without `www.`. The scheme may be missing.
 pub fn site(address: &str) -> Option<String> {

@@ -99,7 +99,7 @@ fn roe(check: &Check) -> Vec<String> {
             wording::scorecard(&judgement.intuitive),
             wording::scorecard(&judgement.informed)
         ));
-        lines.push(format!("Opinion: {}.", judgement.opinion.label.name()));
+        lines.push(format!("Opinion: {}{}.", judgement.opinion.label.name(), wording::near_miss(judgement)));
     }
     section("RoE", lines)
 }

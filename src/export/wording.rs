@@ -1,7 +1,9 @@
 //! Phrases that the screen and the plain report share, so that both say the same.
 
 use crate::evidence::site;
-use crate::session::{Check, Claim, Document, Ending, Evidence, Highlight, Label, Rating, Side, Signal, Step};
+use crate::session::{
+    Check, Claim, Document, Ending, Evidence, Highlight, Judgement, Label, Rating, Side, Signal, Step,
+};
 use crate::text::count;
 
 pub const SECOND_OPINIONS: [(&str, Step); 2] = [("FactAgent", Step::Checklist), ("RoE", Step::Judger)];
@@ -84,6 +86,13 @@ pub fn scorecard(rating: &Rating) -> String {
         rating.total(),
         if rating.consistent { "" } else { ", but its reasoning contradicts its label" }
     )
+}
+
+/// Says why, when intuition stood against a higher total.
+pub fn near_miss(judgement: &Judgement) -> &'static str {
+    let Judgement { intuitive, informed, opinion } = judgement;
+    let outscored = informed.consistent == intuitive.consistent && informed.total() > intuitive.total();
+    if outscored && opinion.label == intuitive.label { ", too close to overturn" } else { "" }
 }
 
 pub fn model(check: &Check) -> String {

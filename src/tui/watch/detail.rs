@@ -238,7 +238,8 @@ fn of_judgement(painter: Painter<'_>, judgement: &Judgement) -> Vec<Lines> {
             .plain(format!(": {}", wording::scorecard(rating)))
             .wrap(painter.width)
     });
-    let rule = "Each analysis is scored against each experience. One whose reasoning contradicts its own label loses; otherwise the higher total wins. \
+    let rule = "Each analysis is scored against each experience. One whose reasoning contradicts its own label loses; otherwise intuition stands unless the informed analysis \
+        leads by more than one point an experience. \
         This is a second opinion; it plays no part in the verdict.";
     vec![painter.opinion(Step::Judger).wrap(painter.width), scores.collect(), painter.muted(rule)]
 }

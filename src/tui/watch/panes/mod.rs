@@ -22,5 +22,13 @@ fn fitted(height: usize, least: usize, most: usize, items: impl Fn(usize) -> Vec
         return roomy;
     }
     let first_try = (height / roomy.len().max(1) + 1).min(most);
-    (least + 1..=first_try).rev().map(&items).find(|items| total(items) <= height).unwrap_or_else(|| items(least))
+    let room = (least + 1..=first_try).rfind(|&room| total(&items(room)) <= height).unwrap_or(least);
+    // Lines left over go to the first items.
+    let mut chosen = items(room);
+    for (index, taller) in items(room + 1).into_iter().enumerate() {
+        if total(&chosen) + taller.lines.len() <= height + chosen[index].lines.len() {
+            chosen[index] = taller;
+        }
+    }
+    chosen
 }

@@ -94,5 +94,8 @@ fn opinion(painter: Painter<'_>, judgement: &Judgement) -> ratatui::text::Line<'
             rich(format!("✗ {}", rating.total()), painter.theme.muted)
         }
     };
-    bold("Opinion ").join(painter.label(judgement.opinion.label)).against(&columns(painter, total), painter.width)
+    bold("Opinion ")
+        .join(painter.label(judgement.opinion.label))
+        .and(crate::export::wording::near_miss(judgement), painter.theme.muted)
+        .against(&columns(painter, total), painter.width)
 }
