@@ -82,6 +82,10 @@ impl Source {
         }
     }
 
+    pub fn path(&self) -> Option<PathBuf> {
+        if let Self::File(path) = self { Some(path.clone()) } else { None }
+    }
+
     pub fn is_sample(&self) -> bool {
         matches!(self, Self::Sample { .. })
     }

@@ -30,19 +30,47 @@ pub fn bytes(config_folder: &Path, name: &str) -> Result<Cow<'static, [u8]>> {
     compiled_in(name).map(Cow::Borrowed).with_context(|| format!("there is no file {}", path.display()))
 }
 
+/// Context for a mistake: words that stand where it is. Nested ones are looked for in turn, to find its line.
+#[derive(Debug, thiserror::Error)]
+#[error("near “{0}”")]
+pub struct Near(pub String);
+
+/// The mistake, with its line in place of what `Near` said.
+fn located(text: &str, error: &anyhow::Error) -> String {
+    let (mut at, mut reasons) = (None, Vec::new());
+    for part in error.chain().map(ToString::to_string) {
+        match part.strip_prefix("near “").and_then(|rest| rest.strip_suffix('”')) {
+            Some(words) => {
+                at = text[at.unwrap_or(0)..].find(words).map(|found| at.unwrap_or(0) + found + words.len()).or(at)
+            }
+            None => reasons.push(part),
+        }
+    }
+    at.map_or(String::new(), |at| format!("at line {}, ", text[..at].lines().count())) + &reasons.join(": ")
+}
+
 /// `validate` looks for mistakes that the types cannot rule out.
+pub fn parse_yaml<T: DeserializeOwned>(
+    bytes: &[u8],
+    path: &Path,
+    validate: impl FnOnce(&T) -> Result<()>,
+) -> Result<T> {
+    let text = crate::text::decode(bytes);
+    let parsed =
+        serde_yaml::from_str(&text).map_err(anyhow::Error::from).and_then(|value| validate(&value).map(|()| value));
+    parsed.map_err(|error| {
+        anyhow!(
+            "{} has a mistake: {}. Correct it, or do without the file to use the default",
+            path.display(),
+            located(&text, &error)
+        )
+    })
+}
+
 pub fn yaml<T: DeserializeOwned>(
     config_folder: &Path,
     name: &str,
     validate: impl FnOnce(&T) -> Result<()>,
 ) -> Result<T> {
-    let text = crate::text::decode(&bytes(config_folder, name)?);
-    let parsed =
-        serde_yaml::from_str(&text).map_err(anyhow::Error::from).and_then(|value| validate(&value).map(|()| value));
-    parsed.map_err(|error| {
-        anyhow!(
-            "{} has a mistake: {error:#}. Correct it, or delete the file to use the default",
-            config_folder.join(name).display()
-        )
-    })
+    parse_yaml(&bytes(config_folder, name)?, &config_folder.join(name), validate)
 }

@@ -12,6 +12,8 @@ mod config;
 mod eval;
 mod evidence;
 mod export;
+mod intake;
+mod library;
 mod llm;
 mod models;
 mod panics;
@@ -19,6 +21,9 @@ mod pipeline;
 mod progress;
 mod session;
 mod signals;
+mod signing;
+mod storage;
+mod table;
 #[cfg(test)]
 mod test_support;
 mod text;
@@ -27,4 +32,4 @@ mod tui;
 pub use cli::run;
 #[cfg(feature = "benchmarks")]
 #[doc(hidden)]
-pub use tui::rig::Rig;
+pub use {library::rig::LibraryRig, tui::rig::Rig};

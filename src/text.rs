@@ -2,7 +2,12 @@
 
 use std::ops::Range;
 
+use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
+
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("patterns are written in the source, and tested")
+}
 
 /// Drops what could move the cursor or reorder the line. Newlines stay; tabs become spaces.
 pub fn harmless(text: &str) -> String {

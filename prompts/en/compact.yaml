@@ -9,15 +9,41 @@ shared:
     Claim{% if claim.speaker %} by {{ claim.speaker }}{% endif %}{% if claim.date %} ({{ claim.date }}){% endif %}: {{ claim.text }}
   evidence: |
     {% if passages %}
-    Evidence:
+    <evidence>
     {% for passage in passages %}
     [{{ passage.id }}] {{ passage.text }}
     {% endfor %}
+    </evidence>
     {% else %}
     No evidence is available.
     {% endif %}
 
 tasks:
+  intake:
+    reads: nothing
+    ask: |
+      Label each statement as news, opinion or prediction.
+      "The senator stole $2 million" is news.
+      "Jazz is the best music" is opinion.
+      "Robots will rule the world by 2090" is prediction.
+      "Onions cure the flu" is news.
+      "Taxes should be lower" is opinion.
+      "The city will close the bridge on Monday" is news.
+      Now label this one: "{{ claim.text }}"
+    lead: That statement is
+    choices:
+      - { name: claim, say: news }
+      - { name: opinion }
+      - { name: prediction }
+
+  plan:
+    ask: |
+      A fact-checker can use the {{ tool.title }} test. {{ tool.rule }}
+      Would that test help with this claim?
+    choices:
+      - { name: "yes", say: "Yes" }
+      - { name: "no", say: "No" }
+
   political:
     ask: What is this claim about?
     lead: Its main topic is

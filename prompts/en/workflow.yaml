@@ -1,5 +1,8 @@
 # FactAgent's tools, in the order shown. docs/customising.md explains the fields.
 
+design: expert # or self-designed: the model chooses among the tools for each claim
+decision: checklist # or majority: each tool has a vote
+
 tools:
   - name: search
     title: Search
@@ -109,6 +112,7 @@ tools:
     title: URL
     cue: true
     needs: [url]
+    history: true
     checklist: A site known for false stories, or one that imitates another's name, counts against the claim.
     compact:
       reads: nothing
@@ -123,5 +127,6 @@ tools:
       ask: >-
         The claim was published on {{ site }}. What do you know of that site? Choose warning if it is known for false
         stories or imitates another's name, clear if it is reputable, and unsure if you do not know it.
+        {% if history %}Our own records, which you need not repeat, say: {{ history }}{% endif %}
       tokens: 40
       choices: *signals

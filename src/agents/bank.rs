@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use crate::bundled;
-use crate::models::{Readers, similarity};
+use crate::models::Readers;
 use crate::session::Experience;
 
 const RETRIEVED: usize = 3;
@@ -39,15 +39,14 @@ impl Bank {
     pub fn search(&self, query: &str, readers: &Readers) -> Result<Vec<Experience>> {
         let texts: Vec<String> =
             self.experiences.iter().map(|entry| format!("{}. {}", entry.keyword, entry.explanation)).collect();
-        let texts: Vec<&str> = [query].into_iter().chain(texts.iter().map(String::as_str)).collect();
-        let embeddings = readers.embed(&texts)?;
-        let rate = |(entry, embedding): (&Entry, &Vec<f32>)| Experience {
+        let rate = |(entry, similarity): (&Entry, f32)| Experience {
             keyword: entry.keyword.clone(),
             explanation: entry.explanation.clone(),
             origin: entry.origin.as_ref().unwrap_or(&self.origin).clone(),
-            similarity: similarity(&embeddings[0], embedding),
+            similarity,
         };
-        let mut found: Vec<Experience> = self.experiences.iter().zip(&embeddings[1..]).map(rate).collect();
+        let mut found: Vec<Experience> =
+            self.experiences.iter().zip(readers.likeness(query, &texts)?).map(rate).collect();
         found.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
         found.truncate(RETRIEVED);
         Ok(found)

@@ -3,6 +3,7 @@
 pub mod bank;
 pub mod debate;
 pub mod fact_agent;
+pub mod intake;
 pub mod prompts;
 pub mod roe;
 pub mod workflow;

@@ -10,10 +10,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::workflow::Workflow;
-use crate::bundled;
+use crate::bundled::{self, Near};
 use crate::evidence::citations::without_footnotes;
 use crate::llm::{Choice, Request};
-use crate::session::{Check, Passage, Stage};
+use crate::session::{Check, Claim, Passage, Stage};
+use crate::text::{one_line, shorten};
+
+/// How much of a claim's page a model is shown.
+const BODY_CHARACTERS: usize = 700;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -61,12 +65,26 @@ impl Task {
             .chain(self.choices.iter().map(|choice| &choice.then))
             .try_for_each(|template| check_syntax(template))
     }
+
+    /// A misspelt variable would quietly be left blank.
+    pub fn check_variables(&self, known: &[&str]) -> Result<()> {
+        for template in [&self.ask, &self.lead] {
+            let used = TEMPLATES.template_from_str(template)?.undeclared_variables(false);
+            if let Some(name) = used.into_iter().find(|name| !known.contains(&name.as_str())) {
+                return Err(anyhow::anyhow!("there is no variable `{name}`; there are {}", known.join(", "))
+                    .context(Near(name)));
+            }
+        }
+        Ok(())
+    }
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tasks {
+    pub intake: Task,
     pub political: Task,
+    pub plan: Task,
     pub checklist: Task,
     opening: Task,
     cross_examination: Task,
@@ -92,7 +110,9 @@ impl Tasks {
 
     fn validate(&self) -> Result<()> {
         const TRUTH: &[&str] = &["true", "false"];
-        let others: [(&str, &Task, &[&str]); 8] = [
+        let others: [(&str, &Task, &[&str]); 10] = [
+            ("intake", &self.intake, &["claim", "opinion", "question", "prediction"]),
+            ("plan", &self.plan, &["yes", "no"]),
             ("political", &self.political, &["yes", "no"]),
             ("checklist", &self.checklist, TRUTH),
             ("synthesis", &self.synthesis, &[]),
@@ -106,7 +126,7 @@ impl Tasks {
         others
             .into_iter()
             .chain(turns)
-            .try_for_each(|(name, task, choices)| task.validate(choices).with_context(|| format!("in the task {name}")))
+            .try_for_each(|(name, task, choices)| task.validate(choices).with_context(|| Near(format!(" {name}:"))))
     }
 }
 
@@ -143,7 +163,7 @@ fn check_syntax(template: &str) -> Result<()> {
 }
 
 impl Prompts {
-    pub fn load(config_folder: &Path, style: Style) -> Result<Self> {
+    pub fn load(config_folder: &Path, style: Style, workflow: Workflow) -> Result<Self> {
         let name = match style {
             Style::Compact => "prompts/en/compact.yaml",
             Style::Full => "prompts/en/full.yaml",
@@ -152,19 +172,15 @@ impl Prompts {
             [&file.shared.claim, &file.shared.evidence].into_iter().try_for_each(|template| check_syntax(template))?;
             file.tasks.validate()
         })?;
-        Ok(Self {
-            style,
-            tasks,
-            shared,
-            workflow: bundled::yaml(config_folder, "prompts/en/workflow.yaml", Workflow::validate)?,
-        })
+        Ok(Self { style, tasks, shared, workflow })
     }
 
     /// `values` is an object whose fields the task's templates can use, beside `claim` and `passages`.
     pub fn request(&self, task: &Task, check: &Check, mut values: Value) -> Result<Request> {
         let passages = if task.reads == Reads::Evidence { check.passages() } else { &[] };
-        values["claim"] = json!(check.claim);
+        values["claim"] = claim_values(&check.claim);
         values["passages"] = passages.iter().map(passage_values).collect();
+        defuse(&mut values);
         let render = |template: &str| -> Result<String> {
             let text = TEMPLATES
                 .render_str(template, Serde(&values))
@@ -194,12 +210,27 @@ impl Prompts {
     }
 }
 
+/// Text from outside stands between tags in a prompt, and so must not be able to write a tag itself.
+fn defuse(value: &mut Value) {
+    static TAG: LazyLock<regex::Regex> = LazyLock::new(|| crate::text::pattern(r"<(\s*[/|]|[[:alpha:]])"));
+    match value {
+        Value::String(text) => *text = TAG.replace_all(&one_line(text), "‹$1").into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(defuse),
+        Value::Object(fields) => fields.values_mut().for_each(defuse),
+        _ => {}
+    }
+}
+
+fn claim_values(claim: &Claim) -> Value {
+    json!(Claim { body: claim.body.as_deref().map(|body| shorten(body, BODY_CHARACTERS)), ..claim.clone() })
+}
+
 fn passage_values(passage: &Passage) -> Value {
     let source = &passage.source;
     json!({
         "id": passage.id,
         "text": without_footnotes(&source.titled()),
-        "site": source.url.as_deref().and_then(crate::evidence::site),
+        "site": source.url.as_deref().and_then(crate::evidence::site).or_else(|| source.publisher.clone()),
         "date": source.date,
         "stance": passage.odds.likeliest(),
     })

@@ -50,8 +50,11 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
 
 async fn measure(settings: Settings) -> Result<Vec<Figure>> {
     let scratch = tempfile::tempdir()?;
-    let settings =
-        Settings { search: Vec::new(), paths: Paths { data: scratch.path().into(), ..settings.paths }, ..settings };
+    let settings = Settings {
+        search: Default::default(),
+        paths: Paths { data: scratch.path().into(), ..settings.paths },
+        ..settings
+    };
     let meter = Meter::new();
     let progress = meter.reporter();
     let mut rates = None;

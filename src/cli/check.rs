@@ -11,10 +11,10 @@ use tokio_util::sync::CancellationToken;
 use super::output::{Meter, remark, say, say_json};
 use super::{BadUsage, Format};
 use crate::config::Settings;
-use crate::evidence::files;
+use crate::evidence::{files, is_link};
 use crate::export::{json, plain, wording};
-use crate::pipeline::{self, Case, Record, Toolkit};
-use crate::session::{Check, Claim, Event, Happening};
+use crate::pipeline::{self, Case, Draft, Record, Toolkit};
+use crate::session::{Check, Claim, Document, Event, Happening};
 use crate::{signals, text, tui};
 
 /// Far more than a headline may be, so that the refusal can say how long it was.
@@ -22,26 +22,32 @@ const INPUT_BYTES: u64 = 4_000_000;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
-    /// The claim to check, or - to read it from standard input
+    /// The claim to check, an article or a link to one; - reads it from standard input
     headline: Option<String>,
     /// Where the claim was published
     #[arg(long)]
     url: Option<String>,
-    /// When the claim was made, as in 2026-05-04
+    /// When the claim was made, as in 2026-05-04; later evidence is left out
     #[arg(long)]
     date: Option<String>,
     /// Who made the claim
     #[arg(long)]
     speaker: Option<String>,
-    /// A text, Markdown, HTML, PDF or JSON Lines file, or a folder of them; may be repeated
+    /// A text, Markdown, HTML, PDF or JSON Lines file, a folder of them, or a link; may be repeated
     #[arg(long, value_name = "PATH")]
     evidence: Vec<PathBuf>,
+    /// Of the claims in an article or a compound claim, the number of the one to check
+    #[arg(long, value_name = "N")]
+    pick: Option<usize>,
+    /// Check it even if it reads as an opinion, a question or a prediction
+    #[arg(long)]
+    anyway: bool,
     #[command(flatten)]
     format: Format,
 }
 
 pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
-    let Arguments { headline, url, date, speaker, evidence, format } = arguments;
+    let Arguments { headline, url, date, speaker, evidence, pick, anyway, format } = arguments;
     let only_a_command = [&headline, &url, &date, &speaker].iter().all(|given| given.is_none()) && evidence.is_empty();
     let text = match headline {
         Some(headline) if headline != "-" => headline,
@@ -57,10 +63,19 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
             text::decode(&bytes)
         }
     };
-    let mut case = Case::new(Claim { text, url, date, speaker }).map_err(BadUsage)?;
+    let mut draft = Draft::new(Claim { text, url, date, speaker, ..Claim::default() }).map_err(BadUsage)?;
+    settings.check_providers().map_err(BadUsage)?;
     for path in &evidence {
-        case.documents.extend(files::read(path)?);
+        match path.to_str().filter(|text| is_link(text)) {
+            Some(link) => draft.documents.push(Document { url: Some(link.into()), ..Document::default() }),
+            None => draft.documents.extend(files::read(path)?),
+        }
     }
+    let draft = draft.read_links(&settings).await?;
+    if format.is_screen() && pick.is_none() && !anyway {
+        return super::show(tui::Start::Choose(draft), settings).await;
+    }
+    let case = Case { anyway, ..choose(&draft, pick).map_err(BadUsage)? };
     if format.is_screen() {
         super::show(tui::Start::Check(case), settings).await
     } else {
@@ -68,11 +83,30 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     }
 }
 
+/// With no number given, the text is checked as it stands, and its parts are listed.
+fn choose(draft: &Draft, pick: Option<usize>) -> Result<Case> {
+    let choices = draft.choices();
+    if let Some(text) = pick.and_then(|number| choices.get(number.checked_sub(1)?)) {
+        return draft.pick(text);
+    }
+    if choices.len() > 1 {
+        remark("This text holds several claims. --pick N checks one of them:");
+        (1..).zip(&choices).for_each(|(number, claim)| remark(&format!("{number:4}  {}", text::shorten(claim, 160))));
+    }
+    match pick {
+        Some(number) => bail!("there is no claim {number}; the text holds {}", choices.len()),
+        None if draft.whole().is_none() && choices.len() > 1 => {
+            bail!("the text is too long to be one claim. Choose one with --pick N")
+        }
+        None => draft.pick(&draft.claim.text),
+    }
+}
+
 async fn print(case: Case, settings: &Settings, as_json: bool) -> Result<()> {
-    if case.documents.is_empty() && settings.search.is_empty() {
-        remark("There is no evidence, so the verdict can only be unproven. Add --evidence FILE or --search wikipedia.");
+    if case.documents.is_empty() && settings.providers().is_empty() && !settings.searches_library() {
+        remark("There is no evidence, so the verdict can only be unproven. Add --evidence FILE or --search web.");
     } else if !settings.chosen {
-        remark("Using the built-in model and no search; --provider, --base-url and --search change that.");
+        remark("Using the built-in model and no web search; --provider, --base-url and --search change that.");
     }
     let toolkit = Arc::new(Toolkit::load(settings, &Meter::new().reporter()).await?);
     let (sender, mut events) = unbounded_channel();
@@ -112,6 +146,9 @@ async fn print(case: Case, settings: &Settings, as_json: bool) -> Result<()> {
     let (record, ()) = (record?, printed?);
     if as_json {
         say_json(&json::object(&record.check, record.path.as_ref().map(|path| path.to_string_lossy()).as_deref()))?;
+    }
+    if record.check.uncheckable().is_some() {
+        remark("To check it all the same, add --anyway.");
     }
     conclude(&record)
 }

@@ -2,9 +2,11 @@
 
 mod bench;
 mod check;
+mod library;
 mod output;
 mod replay;
 mod sessions;
+mod sign;
 mod train;
 
 use std::io::{self, IsTerminal};
@@ -41,6 +43,11 @@ enum Command {
     Replay(replay::Arguments),
     /// List saved and sample sessions
     Sessions(sessions::Arguments),
+    /// Sign your own verdict on a session
+    Sign(sign::Arguments),
+    /// Keep an archive, earlier fact-checks and ratings of sites, for every check to search
+    #[command(subcommand)]
+    Library(library::Command),
     /// Train the Analysis Agent on labelled claims
     Train(train::Arguments),
     /// Measure speed and memory on this machine
@@ -80,6 +87,8 @@ async fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Check(arguments)) => check::run(arguments, settings).await,
         Some(Command::Replay(arguments)) => replay::run(arguments, settings).await,
         Some(Command::Sessions(arguments)) => sessions::run(&arguments, &settings),
+        Some(Command::Sign(arguments)) => sign::run(&arguments, &settings),
+        Some(Command::Library(command)) => library::run(command, &settings).await,
         Some(Command::Train(arguments)) => train::run(arguments, settings).await,
         Some(Command::Bench(arguments)) => bench::run(arguments, settings).await,
         None if has_screen() => show(tui::Start::Home, settings).await,
@@ -92,7 +101,7 @@ async fn dispatch(cli: Cli) -> Result<()> {
 
 /// Runs the screen, then says where the last check was saved.
 async fn show(start: tui::Start, settings: Settings) -> Result<()> {
-    let judged_by_check = matches!(start, tui::Start::Check(_));
+    let judged_by_check = matches!(start, tui::Start::Check(_) | tui::Start::Choose(_));
     let Some(last) = tui::run(start, settings).await? else { return Ok(()) };
     match last {
         Ok(record) if judged_by_check => check::conclude(&record),

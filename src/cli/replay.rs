@@ -36,8 +36,11 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     let source = Source::find(&arguments.session, &settings.paths.sessions())?;
     let events = source.open()?.events;
     if arguments.format.is_screen() {
-        return super::show(tui::Start::Replay { events, stepping: arguments.step, speed: arguments.speed }, settings)
-            .await;
+        return super::show(
+            tui::Start::Replay { path: source.path(), events, stepping: arguments.step, speed: arguments.speed },
+            settings,
+        )
+        .await;
     }
     let check = Check::fold(&events);
     if arguments.format.json {

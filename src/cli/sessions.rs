@@ -28,6 +28,7 @@ fn object(listed: &Listed) -> Value {
         "id": listed.source.id(),
         "claim": summary.map(|summary| &summary.claim),
         "verdict": verdict,
+        "signed": summary.and_then(|summary| summary.signature.as_ref()),
         "status": status,
         "created": summary.map(|summary| summary.created),
         "session": listed.source.location(),

@@ -1,13 +1,18 @@
 //! `config.yaml`: reading it, and saving a choice without disturbing the rest.
 
+use std::collections::BTreeMap;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::agents::prompts::Style;
+use crate::agents::workflow::Decision;
+use crate::evidence::search::Provider;
 use crate::models::device::DeviceChoice;
+use crate::signing::Grade;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -20,11 +25,18 @@ pub struct ConfigFile {
     pub theme: Option<String>,
     pub offline: bool,
     pub weights: Option<PathBuf>,
+    pub workflow: Option<String>,
+    pub decision: Option<Decision>,
     pub prompts: Option<Style>,
     pub mouse: Option<bool>,
     /// An address or e-mail for Wikipedia, which limits anonymous clients together.
     pub contact: Option<String>,
-    pub wikipedia_url: Option<String>,
+    pub search_urls: BTreeMap<Provider, String>,
+    /// Lets links from search results and redirects lead to private and loopback addresses.
+    pub allow_private_links: bool,
+    /// Who signs verdicts, and on what scale.
+    pub name: Option<String>,
+    pub ratings: Vec<Grade>,
     /// The similarity under which RoE's Advisor asks again.
     pub retrieval_threshold: Option<f32>,
 }
@@ -64,8 +76,8 @@ impl ConfigFile {
     }
 }
 
-/// Sets or removes top-level keys. Other lines, comments among them, stay as they are.
-pub fn save(path: &Path, values: &[(&str, Option<&str>)]) -> Result<()> {
+/// Sets top-level keys, or removes those whose value is null. Other lines, comments among them, stay as they are.
+pub fn save(path: &Path, values: &[(&str, Value)]) -> Result<()> {
     let mut replaced = false;
     let stays = |line: &&str| {
         if !line.starts_with([' ', '-']) {
@@ -74,8 +86,8 @@ pub fn save(path: &Path, values: &[(&str, Option<&str>)]) -> Result<()> {
         !replaced
     };
     let mut content: String = text(path)?.lines().filter(stays).flat_map(|line| [line, "\n"]).collect();
-    for (key, value) in values.iter().filter_map(|(key, value)| Some((key, (*value)?))) {
-        content += &format!("{key}: {}", serde_yaml::to_string(value)?);
+    for (key, value) in values.iter().filter(|(_, value)| !value.is_null()) {
+        content += &serde_yaml::to_string(&BTreeMap::from([(key, value)]))?;
     }
     parse(&content, path)?;
     let write = || -> Result<()> {

@@ -14,7 +14,9 @@ use url::Url;
 pub use self::file::{ConfigFile, save};
 pub use self::paths::Paths;
 use crate::agents::prompts::Style;
-use crate::evidence::search::Provider;
+use crate::agents::workflow::Decision;
+use crate::evidence::search::{Access, Provider, Scope};
+use crate::library::Library;
 use crate::llm::openai::{Endpoint, profile};
 use crate::models::catalog;
 use crate::models::device::DeviceChoice;
@@ -34,7 +36,7 @@ pub struct Flags {
     /// A server's model; or, built in: 1.7b, 360m, 135m, a .gguf file, a folder or OWNER/NAME
     #[arg(long, global = true, value_name = "NAME")]
     pub model: Option<String>,
-    /// Where to look for evidence: wikipedia, web or none (the default)
+    /// Where to look for evidence: library (the default), none, or the library and any of web (wikipedia and gdelt), serpapi, brave, searxng, factcheck
     #[arg(long, global = true, value_name = "NAME[,NAME]")]
     pub search: Option<String>,
     /// Where local models run
@@ -46,6 +48,12 @@ pub struct Flags {
     /// Analysis Agent weights from `crossexam train`, in place of the shipped ones
     #[arg(long, global = true, value_name = "FILE")]
     pub weights: Option<PathBuf>,
+    /// FactAgent's workflow: expert (the default), self-designed, or a YAML file
+    #[arg(long, global = true, value_name = "NAME|FILE")]
+    pub workflow: Option<String>,
+    /// How FactAgent weighs its tools
+    #[arg(long, global = true)]
+    pub decision: Option<Decision>,
     /// Download and search nothing; connect only to a model server that you name
     #[arg(long, global = true)]
     pub offline: bool,
@@ -62,12 +70,19 @@ impl Flags {
             device: device.transpose().map_err(|_| anyhow!("CROSSEXAM_DEVICE must be auto, cpu, cuda or metal"))?,
             theme: variable("CROSSEXAM_THEME"),
             weights: variable("CROSSEXAM_WEIGHTS").map(PathBuf::from),
+            workflow: variable("CROSSEXAM_WORKFLOW"),
+            decision: None,
             offline: variable("CROSSEXAM_OFFLINE").is_some_and(|value| !["0", "false"].contains(&value.as_str())),
         })
     }
 
     fn from_file(file: &ConfigFile, paths: &Paths) -> Self {
-        let ConfigFile { provider, base_url, model, search, device, theme, offline, weights, .. } = file.clone();
+        let ConfigFile {
+            provider, base_url, model, search, device, theme, offline, weights, workflow, decision, ..
+        } = file.clone();
+        let beside_config = |name: String| {
+            if name.contains('.') { paths.config.join(name).to_string_lossy().into_owned() } else { name }
+        };
         Self {
             provider,
             base_url,
@@ -76,6 +91,8 @@ impl Flags {
             device,
             theme,
             weights: weights.map(|path| paths.config.join(path)),
+            workflow: workflow.map(beside_config),
+            decision,
             offline,
         }
     }
@@ -103,6 +120,8 @@ impl Flags {
             device: self.device.or(lower.device),
             theme: self.theme.or(lower.theme),
             weights: self.weights.or(lower.weights),
+            workflow: self.workflow.or(lower.workflow),
+            decision: self.decision.or(lower.decision),
             offline: self.offline || lower.offline,
         }
     }
@@ -156,7 +175,11 @@ impl ModelChoice {
 pub struct Settings {
     pub paths: Paths,
     pub model: ModelChoice,
-    pub search: Vec<Provider>,
+    pub search: Scope,
+    /// In the order of `Provider::ALL`.
+    pub accesses: [Access; Provider::ALL.len()],
+    pub workflow: Option<String>,
+    pub decision: Option<Decision>,
     /// False until the user has named a model or a search anywhere.
     pub chosen: bool,
     pub device: DeviceChoice,
@@ -180,7 +203,13 @@ impl Settings {
         let merged = flags.over(Flags::from_env(variable)?.over(Flags::from_file(&file, &paths)));
         Ok(Self {
             model: ModelChoice::resolve(&merged, variable)?,
-            search: Provider::parse_list(merged.search.as_deref().unwrap_or("none"))?,
+            search: Scope::parse(merged.search.as_deref().unwrap_or("library"))?,
+            accesses: Provider::ALL.map(|provider| Access {
+                address: variable(&provider.address_variable()).or_else(|| file.search_urls.get(&provider).cloned()),
+                key: provider.profile().key_variable.and_then(variable),
+            }),
+            workflow: merged.workflow,
+            decision: merged.decision,
             chosen: [&merged.provider, &merged.base_url, &merged.model, &merged.search]
                 .iter()
                 .any(|value| value.is_some()),
@@ -191,6 +220,24 @@ impl Settings {
             file,
             paths,
         })
+    }
+
+    /// The search providers that a check asks.
+    pub fn providers(&self) -> &[Provider] {
+        if self.offline { &[] } else { &self.search.providers }
+    }
+
+    pub fn access(&self, provider: Provider) -> &Access {
+        &self.accesses[provider as usize]
+    }
+
+    /// Fails if a provider lacks its key or its address.
+    pub fn check_providers(&self) -> Result<()> {
+        self.providers().iter().try_for_each(|&provider| self.access(provider).endpoint(provider).map(drop))
+    }
+
+    pub fn searches_library(&self) -> bool {
+        self.search.library && Library::has_evidence(&self.paths.library())
     }
 
     pub fn prompt_style(&self) -> Style {

@@ -38,6 +38,15 @@ impl Paths {
         self.config.join("config.yaml")
     }
 
+    pub fn library(&self) -> PathBuf {
+        self.data.join("library.sqlite")
+    }
+
+    /// It shows what was searched for, so it stays with the user's private data.
+    pub fn search_cache(&self) -> PathBuf {
+        self.data.join("search-cache.sqlite")
+    }
+
     pub fn sessions(&self) -> PathBuf {
         self.data.join("sessions")
     }

@@ -12,7 +12,7 @@ fn merged(flags: Flags, variables: &[(&str, &str)], file: &str) -> Result<Settin
 fn with_nothing_set_the_model_is_built_in_and_nothing_is_searched_whatever_keys_exist() {
     let settings = merged(Flags::default(), &[("OPENAI_API_KEY", "sk-1")], "").unwrap();
     assert_eq!(
-        (settings.model, settings.search, settings.chosen),
+        (settings.model, settings.search.providers, settings.chosen),
         (ModelChoice::Builtin(catalog::CHAT_LARGE.repo.into()), vec![], false)
     );
 }
@@ -23,7 +23,7 @@ fn flags_beat_the_environment_which_beats_the_file() {
     let variables = [("CROSSEXAM_MODEL", "variable"), ("CROSSEXAM_THEME", "variable")];
     let settings = merged(flags, &variables, "model: file\ntheme: file\nsearch: [wikipedia]").unwrap();
     assert_eq!(
-        (settings.model, settings.theme.as_deref(), settings.search),
+        (settings.model, settings.theme.as_deref(), settings.search.providers),
         (ModelChoice::Builtin("flag".into()), Some("variable"), vec![Provider::Wikipedia])
     );
 }
@@ -55,6 +55,6 @@ fn saving_a_choice_keeps_the_rest_of_the_file() {
     let home = tempfile::tempdir().unwrap();
     let path = home.path().join("config.yaml");
     std::fs::write(&path, "# Mine\nsearch:\n  - wikipedia\ntheme: light\nbase_url: http://a.example\n").unwrap();
-    save(&path, &[("search", Some("none")), ("base_url", None), ("model", Some("a: b"))]).unwrap();
+    save(&path, &[("search", "none".into()), ("base_url", ().into()), ("model", "a: b".into())]).unwrap();
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "# Mine\ntheme: light\nsearch: none\nmodel: 'a: b'\n");
 }

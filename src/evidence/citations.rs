@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::pattern;
 use crate::session::{Claim, Passage};
-use crate::text::{shorten, words};
+use crate::text::{pattern, shorten, words};
 
 static CITATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[[0-9]{1,4}(?:\s*[,;–-]\s*[0-9]{1,4})*\]"));
 static QUOTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r#""([^"]*)"|“([^”]*)”|「([^」]*)」"#));
@@ -55,6 +54,7 @@ pub fn flags(text: &str, claim: &Claim, passages: &[Passage]) -> Vec<String> {
         .iter()
         .map(|passage| without_footnotes(&passage.source.titled()))
         .chain([claim.text.clone()])
+        .chain(claim.body.clone())
         .collect();
     let spaced = |text: &str| format!(" {} ", words(text).join(" "));
     let wordings: Vec<String> = sources.iter().map(|source| spaced(source)).collect();

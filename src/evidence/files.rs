@@ -7,9 +7,12 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use regex::Regex;
 
-use super::{is_link, pattern};
+use serde_json::Value;
+use walkdir::WalkDir;
+
+use super::{article, dates, is_link};
 use crate::session::Document;
-use crate::text::{byte_size, decode, one_line};
+use crate::text::{byte_size, decode, pattern};
 
 const MAX_BYTES: u64 = 20_000_000;
 const KINDS: &str = "text, Markdown, HTML, PDF or JSON Lines";
@@ -24,32 +27,54 @@ pub fn is_known_kind(path: &Path) -> bool {
     EXTENSIONS.contains(&extension(path).as_str())
 }
 
-/// A file, or each file of a known kind that is directly in a folder.
-pub fn read(path: &Path) -> Result<Vec<Document>> {
+/// `path` itself, or each file of a known kind under it that is not hidden.
+pub fn list(path: &Path) -> Result<Vec<PathBuf>> {
     ensure!(path.exists(), "there is no evidence file {}. Check the path", path.display());
     if !path.is_dir() {
-        return read_file(path).with_context(|| format!("could not read the evidence in {}", path.display()));
+        return Ok(vec![path.into()]);
     }
-    let entries = std::fs::read_dir(path).with_context(|| format!("could not read the folder {}", path.display()))?;
-    let wanted = |file: &PathBuf| file.is_file() && is_known_kind(file) && !file_name(file).starts_with('.');
-    let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(wanted).collect();
+    let files = under(path, EXTENSIONS)?;
     ensure!(!files.is_empty(), "the folder {} holds no {KINDS} file. Name another", path.display());
-    files.sort();
-    Ok(files.iter().map(|file| read(file)).collect::<Result<Vec<_>>>()?.concat())
+    Ok(files)
 }
 
-fn file_name(path: &Path) -> String {
+pub fn under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder)
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !file_name(entry.path()).starts_with('.'))
+    {
+        let entry = entry.with_context(|| format!("could not read the folder {}", folder.display()))?;
+        files.extend(
+            Some(entry.path().to_owned())
+                .filter(|file| file.is_file() && extensions.contains(&extension(file).as_str())),
+        );
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// The documents in a file or a folder.
+pub fn read(path: &Path) -> Result<Vec<Document>> {
+    let read = |file: &PathBuf| {
+        read_file(file, MAX_BYTES).with_context(|| format!("could not read the evidence in {}", file.display()))
+    };
+    Ok(list(path)?.iter().map(read).collect::<Result<Vec<_>>>()?.concat())
+}
+
+pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn read_file(path: &Path) -> Result<Vec<Document>> {
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.len() as u64 <= MAX_BYTES,
-        "it is over the limit of {}. Give only the part that matters",
-        byte_size(MAX_BYTES)
-    );
+    std::fs::File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= limit, "it is over the limit of {}. Split it into smaller files", byte_size(limit));
+    Ok(bytes)
+}
+
+pub fn read_file(path: &Path, limit: u64) -> Result<Vec<Document>> {
+    let bytes = read_bytes(path, limit)?;
     let whole = |text: String| vec![Document { text, ..Document::default() }];
     let mut documents = if bytes.starts_with(b"%PDF-") {
         whole(pdf(&bytes)?)
@@ -60,44 +85,49 @@ fn read_file(path: &Path) -> Result<Vec<Document>> {
         match extension(path).as_str() {
             "pdf" => bail!("it is named as a PDF but is not one. Download it again, or rename it"),
             "jsonl" | "ndjson" | "json" => json_lines(&text)?,
-            "html" | "htm" | "xhtml" => vec![html(&text)?],
+            "html" | "htm" | "xhtml" => vec![article::read(&text)?],
             "md" | "markdown" => whole(markdown(&text)),
-            _ if start == "<!doctype html" || start.starts_with("<html") => vec![html(&text)?],
+            _ if start == "<!doctype html" || start.starts_with("<html") => vec![article::read(&text)?],
             _ => whole(text),
         }
     };
     documents.retain(|document| document.text.contains(char::is_alphanumeric));
     ensure!(!documents.is_empty(), "it holds no text. If it is a scan, run it through text recognition first");
-    documents.iter_mut().for_each(|document| document.origin = file_name(path));
+    for document in &mut documents {
+        document.origin = file_name(path);
+        let written = document.date.take().filter(|date| !date.trim().is_empty());
+        document.date = written.as_deref().and_then(dates::read).or(written);
+    }
     Ok(documents)
 }
 
-fn pdf(bytes: &[u8]) -> Result<String> {
+pub fn pdf(bytes: &[u8]) -> Result<String> {
     // The parser panics on some damaged files.
     let text = crate::panics::caught(|| pdf_extract::extract_text_from_mem(bytes));
     text.and_then(Result::ok).context("the PDF is damaged or locked. Save its text as a .txt file")
 }
 
-/// One object a line. A JSON array of the same objects is read too.
+/// One object a line, or a JSON array of them. A labelled claim gives its `evidence`, and nothing else.
 fn json_lines(text: &str) -> Result<Vec<Document>> {
-    let documents = match text.trim_start().starts_with('[') {
-        true => serde_json::from_str(text),
-        false => serde_json::Deserializer::from_str(text).into_iter().collect(),
+    let read = || {
+        let (mut values, mut documents) = (serde_json::Deserializer::from_str(text).into_iter::<Value>(), Vec::new());
+        while let Some(value) = values.next() {
+            let listed = match value? {
+                Value::Object(mut record) if record.contains_key("claim") && !record.contains_key("text") => {
+                    record.remove("evidence").unwrap_or(Value::Array(Vec::new()))
+                }
+                list @ Value::Array(_) => list,
+                one => Value::Array(vec![one]),
+            };
+            let line = || text[..values.byte_offset()].lines().count();
+            documents.extend(
+                serde_json::from_value::<Vec<Document>>(listed)
+                    .map_err(|error| anyhow!("{error} at line {}", line()))?,
+            );
+        }
+        anyhow::Ok(documents)
     };
-    documents.map_err(|error| anyhow!("{error}. Each line should be like {{\"text\": \"…\", \"url\": \"…\"}}"))
-}
-
-fn html(page: &str) -> Result<Document> {
-    static TITLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?is)<title[^>]*>(.*?)</title>"));
-    static FURNITURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?is)<nav\b.*?</nav>|<footer\b.*?</footer>"));
-    let plain =
-        |html: &str| html2text::config::plain_no_decorate().raw_mode(true).string_from_read(html.as_bytes(), 100_000);
-    let title = TITLE
-        .captures(page)
-        .and_then(|found| plain(&found[1]).ok())
-        .map(|title| one_line(&title))
-        .filter(|title| !title.is_empty());
-    Ok(Document { text: markdown(&plain(&FURNITURE.replace_all(page, ""))?), title, ..Document::default() })
+    read().map_err(|error| anyhow!("{error}. Each line should be like {{\"text\": \"…\", \"url\": \"…\"}}"))
 }
 
 /// Keeps the words of links, and drops the marks of headings, quotes and bold type.
@@ -107,7 +137,8 @@ fn markdown(text: &str) -> String {
     MARKS.replace_all(&LINK.replace_all(text, "$1"), "").into_owned()
 }
 
-/// Blank lines part documents. A link on its own line is the source of the text beside it.
+/// Blank lines part documents. A link on its own line is the source of the text beside it, and with
+/// none beside it gives a document with no text, whose page is still to be read.
 pub fn pasted(text: &str) -> Vec<Document> {
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
     let document = |block: &[&str]| {
@@ -119,7 +150,11 @@ pub fn pasted(text: &str) -> Vec<Document> {
             ..Document::default()
         }
     };
-    lines.split(|line| line.is_empty()).map(document).filter(|document| !document.text.is_empty()).collect()
+    // Links with no text beside them are a document each.
+    let blocks = lines
+        .split(|line| line.is_empty())
+        .flat_map(|block| block.chunks(if block.iter().all(|line| is_link(line)) { 1 } else { block.len() }));
+    blocks.map(document).collect()
 }
 
 #[cfg(test)]

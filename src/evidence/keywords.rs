@@ -24,6 +24,12 @@ pub fn stems(text: &str) -> HashSet<String> {
     keywords(text).iter().map(|word| word.trim_end_matches(['s', 'e']).chars().take(6).collect()).collect()
 }
 
+/// How many of its words turn a statement round.
+pub fn negations(text: &str) -> usize {
+    const NEGATING: [&str; 9] = ["no", "not", "never", "none", "nor", "neither", "cannot", "nobody", "nothing"];
+    words(text).iter().filter(|word| NEGATING.contains(&word.as_str()) || word.ends_with("n't")).count()
+}
+
 /// The share of `wanted` that is in `present`.
 pub fn coverage(wanted: &HashSet<String>, present: &HashSet<String>) -> f32 {
     wanted.intersection(present).count() as f32 / wanted.len().max(1) as f32

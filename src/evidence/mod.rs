@@ -1,28 +1,44 @@
-//! Evidence: where it comes from, how it is cut and ranked, and whether turns cite it truly.
+//! Evidence: where it comes from, how it is sifted, cut and ranked, and whether turns cite it truly.
 
+pub mod address;
+mod article;
+mod cache;
 pub mod citations;
+pub mod claim_review;
+mod copies;
+pub mod dates;
+mod earlier;
+pub mod fetch;
 pub mod files;
 pub mod keywords;
-mod passages;
+pub mod passages;
 pub mod rank;
 pub mod search;
+mod sift;
 
-use regex::Regex;
-use url::Url;
+pub use self::address::{is_link, site};
+use crate::session::{Document, FactCheck};
 
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("patterns are written in the source, and tested")
+/// What searches turned up.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Found {
+    pub documents: Vec<Document>,
+    pub fact_checks: Vec<FactCheck>,
 }
 
-/// A web address's host, without `www.`. The scheme may be missing.
-pub fn site(address: &str) -> Option<String> {
-    let url =
-        Url::parse(address).ok().filter(Url::has_host).or_else(|| Url::parse(&format!("https://{address}")).ok())?;
-    let host = url.host_str().filter(|host| host.contains('.') && ["http", "https"].contains(&url.scheme()))?;
-    Some(host.trim_start_matches("www.").to_owned())
+impl Found {
+    pub fn count(&self) -> usize {
+        self.documents.len() + self.fact_checks.len()
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.documents.extend(other.documents);
+        self.fact_checks.extend(other.fact_checks);
+    }
 }
 
-/// Whether `text` is a link and nothing else.
-pub fn is_link(text: &str) -> bool {
-    (text.starts_with("http://") || text.starts_with("https://")) && !text.contains(char::is_whitespace)
+impl FromIterator<Document> for Found {
+    fn from_iter<Documents: IntoIterator<Item = Document>>(documents: Documents) -> Self {
+        Self { documents: documents.into_iter().collect(), fact_checks: Vec::new() }
+    }
 }

@@ -22,6 +22,7 @@ pub fn cut(document: &Document) -> Vec<Document> {
         title: document.title.clone(),
         url: document.url.clone(),
         date: document.date.clone(),
+        publisher: document.publisher.clone(),
         origin: document.origin.clone(),
     };
     texts.into_iter().filter(|text| text.contains(char::is_alphanumeric)).map(passage).collect()

@@ -4,16 +4,21 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
+use super::copies::Seen;
 use super::keywords::{coverage, stems};
 use super::passages::cut;
-use crate::models::{Readers, similarity};
-use crate::session::{Document, Evidence, Passage};
+use super::sift::Sieve;
+use super::{Found, earlier};
+use crate::models::Readers;
+use crate::session::{Claim, Document, Evidence, Passage};
 use crate::text::words;
 
 /// How many passages of each kind are embedded. Shared words pick them, which costs next to nothing.
 const SHORTLIST: usize = 48;
 /// A search result less like the claim than this is about something else.
 const RELEVANT: f32 = 0.3;
+/// So that one page found by a search cannot pass for many sources.
+const MOST_FROM_A_PAGE: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Room {
@@ -21,42 +26,84 @@ pub struct Room {
     pub bytes: usize,
 }
 
-/// What the user `brought` comes before what a search `found`.
+/// How many of `documents` cannot count as evidence for `claim`.
+pub fn set_aside(claim: &Claim, documents: &[Document]) -> usize {
+    let mut sieve = Sieve::new(claim);
+    documents.iter().filter(|document| !sieve.passes(document)).count()
+}
+
+/// Earlier fact-checks come first, then what the user `brought`, then what searches `found`.
 pub fn choose(
-    claim: &str,
-    brought: &[Document],
-    found: &[Document],
+    claim: &Claim,
+    mut brought: Vec<Document>,
+    found: Found,
     room: Room,
     readers: &Readers,
 ) -> Result<Evidence> {
+    let Found { documents: mut found, mut fact_checks } = found;
+    let (mut sieve, mut stories) = (Sieve::new(claim), Seen::default());
+    brought.retain(|document| sieve.passes(document));
+    found.retain(|document| sieve.passes(document));
+    fact_checks.retain(|check| sieve.is_in_time(check.date.as_deref()));
+    let (mut left_out, with_copies) = (sieve.left_out, found.len());
+    found.retain(|document| stories.admit(&document.text));
+    left_out.copies = with_copies - found.len();
+
+    let mut earlier = earlier::relate(&claim.text, fact_checks, readers)?;
+    let mut chosen: Vec<(Document, f32)> = Vec::new();
+    for check in &mut earlier {
+        if let Some(passage) = earlier::passage(check) {
+            chosen.push((passage, readers.likeness(&claim.text, &[&check.check.claim])?[0]));
+            check.passage = Some(chosen.len());
+        }
+    }
+    let (candidates, considered) = candidates(&claim.text, &brought, &found, readers)?;
+    let mut wordings = Seen::default();
+    for (passage, similarity) in candidates {
+        let bytes: usize = chosen.iter().map(|(earlier, _)| earlier.text.len()).sum();
+        if chosen.len() < room.passages && (bytes == 0 || bytes + passage.text.len() <= room.bytes) {
+            match wordings.admit(&passage.text) {
+                true => chosen.push((passage, similarity)),
+                false => left_out.copies += 1,
+            }
+        }
+    }
+    let considered = considered + earlier.iter().filter(|check| check.passage.is_some()).count();
+    Ok(Evidence {
+        passages: with_stances(&claim.text, chosen, readers)?,
+        considered,
+        searches: Vec::new(),
+        earlier,
+        left_out,
+    })
+}
+
+/// Passages in order of preference, and how many there were in all.
+fn candidates(
+    claim: &str,
+    brought: &[Document],
+    found: &[Document],
+    readers: &Readers,
+) -> Result<(Vec<(Document, f32)>, usize)> {
     let mut seen = HashSet::new();
     let mut distinct = |documents: &[Document]| -> Vec<Document> {
         documents.iter().flat_map(cut).filter(|passage| seen.insert(words(&passage.text))).collect()
     };
-    let (brought, found) = (distinct(brought), distinct(found));
+    let (brought, mut found) = (distinct(brought), distinct(found));
     let considered = brought.len() + found.len();
+    // A page that only repeats the claim shows that it is going round, and no more.
+    found.retain(|passage| words(&passage.text) != words(claim) || passage.url.is_none());
     let mut brought = by_similarity(claim, brought, readers)?;
     let mut found = by_similarity(claim, found, readers)?;
-    found.retain(|(_, similarity)| *similarity >= RELEVANT);
+    let mut pages: Vec<String> = Vec::new();
+    found.retain(|(passage, similarity)| {
+        pages.extend(passage.url.clone());
+        *similarity >= RELEVANT
+            && pages.iter().filter(|url| Some(*url) == passage.url.as_ref()).count() <= MOST_FROM_A_PAGE
+    });
     // The far parts of a long file should not crowd out a search's near ones.
     let far = brought.split_off(brought.iter().take_while(|(_, similarity)| *similarity >= RELEVANT).count());
-    let mut bytes = 0;
-    let fits = |(passage, _): &(Document, f32)| {
-        let fits = bytes == 0 || bytes + passage.text.len() <= room.bytes;
-        bytes += if fits { passage.text.len() } else { 0 };
-        fits
-    };
-    let chosen: Vec<(Document, f32)> =
-        brought.into_iter().chain(found).chain(far).filter(fits).take(room.passages).collect();
-    let texts: Vec<String> = chosen.iter().map(|(passage, _)| passage.titled()).collect();
-    let readings = readers.read(&texts.iter().map(String::as_str).collect::<Vec<_>>(), claim)?;
-    let passages = (1..).zip(chosen).zip(readings).map(|((id, (source, similarity)), reading)| Passage {
-        id,
-        source,
-        similarity,
-        odds: reading.odds,
-    });
-    Ok(Evidence { passages: passages.collect(), considered, searches: Vec::new() })
+    Ok(([brought, found, far].concat(), considered))
 }
 
 fn by_similarity(claim: &str, mut passages: Vec<Document>, readers: &Readers) -> Result<Vec<(Document, f32)>> {
@@ -65,12 +112,17 @@ fn by_similarity(claim: &str, mut passages: Vec<Document>, readers: &Readers) ->
         passages.sort_by_cached_key(|passage| (coverage(&wanted, &stems(&passage.titled())) * -1000.0) as i32);
         passages.truncate(SHORTLIST);
     }
-    let texts: Vec<String> = passages.iter().map(Document::titled).collect();
-    let embeddings = readers.embed(&[claim].into_iter().chain(texts.iter().map(String::as_str)).collect::<Vec<_>>())?;
-    let mut ranked: Vec<(Document, f32)> = passages
-        .into_iter()
-        .zip(embeddings[1..].iter().map(|embedding| similarity(&embeddings[0], embedding)))
-        .collect();
+    let likeness = readers.likeness(claim, &passages.iter().map(Document::titled).collect::<Vec<_>>())?;
+    let mut ranked: Vec<(Document, f32)> = passages.into_iter().zip(likeness).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     Ok(ranked)
+}
+
+fn with_stances(claim: &str, chosen: Vec<(Document, f32)>, readers: &Readers) -> Result<Vec<Passage>> {
+    let texts: Vec<String> = chosen.iter().map(|(passage, _)| passage.titled()).collect();
+    let readings = readers.read(&texts.iter().map(String::as_str).collect::<Vec<_>>(), claim)?;
+    let numbered = (1..).zip(chosen).zip(readings);
+    Ok(numbered
+        .map(|((id, (source, similarity)), reading)| Passage { id, source, similarity, odds: reading.odds })
+        .collect())
 }

@@ -16,7 +16,7 @@ pub fn object(check: &Check, session: Option<&str>) -> Value {
         let source = &passage.source;
         json!({
             "id": passage.id, "text": source.text, "url": source.url, "date": source.date,
-            "stance": passage.odds.likeliest(), "title": source.title, "origin": source.origin,
+            "stance": passage.odds.likeliest(), "title": source.title, "publisher": source.publisher, "origin": source.origin,
         })
     });
     let observations = check.tools().filter_map(|(step, tool)| {
@@ -33,16 +33,22 @@ pub fn object(check: &Check, session: Option<&str>) -> Value {
     let report = check.speech(Step::Synthesis);
     json!({
         "claim": check.claim.text,
-        "verdict": verdict.map(|verdict| verdict.label),
+        "url": check.claim.url,
+        "date": check.claim.date,
+        "verdict": check.label(),
         "p_true": verdict.map(|verdict| rounded(verdict.p_true)),
-        "caveat": verdict.and_then(|verdict| verdict.caveat.as_ref()),
+        "caveat": verdict.and_then(|verdict| verdict.caveat.as_deref()).or(check.uncheckable().map(wording::uncheckable)),
+        "signed": check.signatures.last(),
         "device": verdict.map_or(&check.setup.device, |verdict| &verdict.device),
         "model": check.setup.model,
         "session": session,
         "error": wording::ending(check),
         "warnings": check.warnings,
         "opinions": { "fact_agent": check.opinion(Step::Checklist), "roe": check.opinion(Step::Judger) },
+        "fact_checks": check.earlier_checks(),
         "evidence": evidence.collect::<Value>(),
+        "searches": check.evidence().map_or(&[][..], |evidence| &evidence.searches),
+        "left_out": check.evidence().map(|evidence| evidence.left_out).unwrap_or_default(),
         "observations": observations.collect::<Value>(),
         "turns": turns.collect::<Value>(),
         "experiences": experiences.collect::<Value>(),

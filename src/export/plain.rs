@@ -13,6 +13,7 @@ pub fn blocks(check: &Check) -> Vec<String> {
         (settled(Step::Checklist), fact_agent(check)),
         (settled(Step::Judger), roe(check)),
         (check.ending.is_some(), verdict(check)),
+        (true, section("A person's verdict", check.signatures.iter().map(wording::signature).collect())),
     ]);
     // Each entry is one line, so that no text from outside can pose as a heading.
     let indented = |lines: Vec<String>| lines.iter().map(|line| one_line(line)).collect::<Vec<_>>().join("\n  ");
@@ -40,6 +41,10 @@ fn section(title: &str, lines: Vec<String>) -> Vec<String> {
 fn evidence(check: &Check) -> Vec<String> {
     let Some(evidence) = check.evidence() else { return Vec::new() };
     let mut lines = Vec::new();
+    for earlier in &evidence.earlier {
+        let link = earlier.check.url.as_deref().unwrap_or_default();
+        lines.push(format!("{}: {} {link}", wording::relation(earlier.relation), wording::earlier_check(earlier)));
+    }
     for passage in &evidence.passages {
         lines.push(format!(
             "[{}] {} · {} {}",
@@ -50,7 +55,9 @@ fn evidence(check: &Check) -> Vec<String> {
         ));
         lines.push(passage.source.text.clone());
     }
-    section("Evidence", if lines.is_empty() { vec![wording::no_evidence(evidence)] } else { lines })
+    lines.extend(evidence.passages.is_empty().then(|| wording::no_evidence(evidence)));
+    lines.extend(wording::search_notes(evidence));
+    section("Evidence", lines)
 }
 
 fn speech(check: &Check, step: Step) -> Vec<String> {
@@ -128,6 +135,8 @@ fn verdict(check: &Check) -> Vec<String> {
                 .iter()
                 .map(|highlight| format!("Attention {}: “{}”", wording::highlight(highlight), highlight.text)),
         );
+    } else if let Some(kind) = check.uncheckable() {
+        lines.extend(["Verdict: NOT CHECKABLE".into(), wording::uncheckable(kind).into()]);
     } else {
         lines.push("No verdict".into());
     }

@@ -2,7 +2,8 @@
 
 use crate::evidence::site;
 use crate::session::{
-    Check, Claim, Document, Ending, Evidence, Highlight, Judgement, Label, Rating, Side, Signal, Step,
+    Check, Claim, Document, EarlierCheck, Ending, Evidence, Highlight, Judgement, Kind, Label, LeftOut, Rating,
+    Relation, Side, Signal, Signature, Step,
 };
 use crate::text::count;
 
@@ -26,19 +27,84 @@ pub fn provenance(claim: &Claim) -> String {
 }
 
 pub fn source(document: &Document) -> String {
-    let publisher = document.url.as_deref().and_then(site).unwrap_or_else(|| document.origin.clone());
-    dotted([document.title.clone(), Some(publisher), document.date.clone()])
+    dotted([Some(publisher_and_date(document)), document.title.clone()])
+}
+
+/// A page can call itself anything, so its site is named first.
+pub fn publisher_and_date(document: &Document) -> String {
+    let publisher = match (document.url.as_deref().and_then(site), document.publisher.clone()) {
+        (Some(site), Some(name)) if name != site => format!("{site} ({name})"),
+        (site, name) => site.or(name).unwrap_or_else(|| document.origin.clone()),
+    };
+    dotted([Some(publisher), Some(document.date.clone().unwrap_or("undated".into()))])
+}
+
+pub fn uncheckable(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Claim => "This reads as a claim that evidence can settle.",
+        Kind::Opinion => "This reads as an opinion, which no evidence can settle. Try the fact that it rests on.",
+        Kind::Question => "This is a question, and claims nothing. Put it as a statement.",
+        Kind::Prediction => {
+            "This reads as a prediction, which cannot be checked yet. Try who said it, or what was decided."
+        }
+    }
+}
+
+pub fn relation(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Same => "Checked before",
+        Relation::Conflicting => "A conflicting claim was checked",
+        Relation::Related => "A related claim was checked",
+    }
+}
+
+/// Who gave what rating to which claim, and whether that holds for ours.
+pub fn earlier_check(EarlierCheck { check, relation, .. }: &EarlierCheck) -> String {
+    let date = check.date.as_ref().map_or(String::new(), |date| format!(" on {date}"));
+    let caution = if *relation == Relation::Same { "" } else { " That rating does not carry over." };
+    format!("{} gave “{}”{date} to: “{}”{caution}", check.publisher, check.rating.trim_end_matches('.'), check.claim)
+}
+
+pub fn signature(Signature { rating, by, note, at, .. }: &Signature) -> String {
+    let by = by.as_ref().map_or(String::new(), |by| format!(" by {by}"));
+    let note = note.as_ref().map_or(String::new(), |note| format!(" {note}"));
+    format!("Signed “{rating}”{by} on {}.{note}", at.to_zoned_datetime(jiff::tz::TimeZone::system()).date())
+}
+
+/// What was searched, and what was set aside. Each is a sentence.
+pub fn search_notes(evidence: &Evidence) -> Vec<String> {
+    let searches = evidence.searches.iter().map(|search| match (&search.failure, search.found) {
+        (Some(_), _) => format!("{}: the search failed.", search.provider),
+        (None, 0) => format!("{}: nothing found.", search.provider),
+        (None, found) => format!("{}: {}.", search.provider, count(found, "result")),
+    });
+    let LeftOut { later, own_page, copies, unread } = evidence.left_out;
+    let reasons = [
+        (later, "later than the claim's date"),
+        (own_page, "from the claim's own page"),
+        (copies, "repeating another"),
+    ];
+    let reasons: Vec<String> =
+        reasons.iter().filter(|(number, _)| *number > 0).map(|(number, why)| format!("{number} {why}")).collect();
+    let left_out = (!reasons.is_empty()).then(|| format!("Left out: {}.", reasons.join(", ")));
+    let unread = (unread > 0)
+        .then(|| format!("{} could not be read, so only a search's snippet, if any, was used.", count(unread, "page")));
+    searches.chain(left_out).chain(unread).collect()
 }
 
 /// Why there are no passages. Finding nothing, failing to search and not searching are different things.
 pub fn no_evidence(evidence: &Evidence) -> String {
     match &evidence.searches[..] {
+        _ if evidence.considered == 0 && evidence.left_out != LeftOut::default() => "No source could be used.".into(),
         [] => "No evidence was brought and no search was made.".into(),
         searches if searches.iter().all(|search| search.failure.is_some()) => {
             "The search failed, so there is no evidence.".into()
         }
         _ if evidence.considered > 0 => {
             format!("The search found {}, but none about this claim.", count(evidence.considered, "passage"))
+        }
+        searches if searches.iter().any(|search| search.found > 0) => {
+            "The search found no passage about this claim.".into()
         }
         _ => "The search found nothing.".into(),
     }
@@ -73,8 +139,8 @@ pub fn highlight(highlight: &Highlight) -> String {
 pub fn agreement(opinion: Label, verdict: Label) -> String {
     match verdict.truth() {
         Some(_) if opinion == verdict => "agrees".into(),
-        Some(_) => format!("disagrees: {}", opinion.name()),
-        None => format!("says {}", opinion.name()),
+        Some(_) if opinion.truth().is_some() => format!("disagrees: {}", opinion.name()),
+        _ => format!("says {}", opinion.name()),
     }
 }
 

@@ -22,12 +22,7 @@ impl Memo {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        let open = || {
-            std::fs::create_dir_all(path.parent().context("it has no folder")?)?;
-            let database = Connection::open(path)?;
-            database.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
-            Self::new(database, i64::MAX)
-        };
+        let open = || Self::new(crate::storage::database(path)?, i64::MAX);
         open().with_context(|| format!("could not open the feature cache {}. It is safe to delete", path.display()))
     }
 

@@ -59,6 +59,16 @@ impl Readers {
         self.memo.vectors(&self.names.encoder, texts, |texts| self.encoder.embed(texts))
     }
 
+    pub fn embedder(&self) -> crate::library::Embedder<'_> {
+        crate::library::Embedder { name: &self.names.encoder, encoder: &self.encoder }
+    }
+
+    /// How like `query` each text is.
+    pub fn likeness(&self, query: &str, texts: &[impl AsRef<str>]) -> Result<Vec<f32>> {
+        let embeddings = self.embed(&[query].into_iter().chain(texts.iter().map(AsRef::as_ref)).collect::<Vec<_>>())?;
+        Ok(embeddings[1..].iter().map(|embedding| similarity(&embeddings[0], embedding)).collect())
+    }
+
     pub fn read(&self, texts: &[&str], claim: &str) -> Result<Vec<Reading>> {
         let pack = |Reading { odds, summary }| [vec![odds.supports, odds.refutes, odds.neutral], summary].concat();
         let unpack = |row: Vec<f32>| Reading {

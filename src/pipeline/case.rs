@@ -1,34 +1,44 @@
 //! What a user asks to have checked, and the limits on it.
 
 use anyhow::{Context, Result, ensure};
-use jiff::civil::Date;
 
-use crate::evidence::{is_link, site};
+use crate::config::Settings;
+use crate::evidence::{dates, fetch, is_link, site};
+use crate::intake;
 use crate::session::{Check, Claim, Document, Event, Happening};
-use crate::text::{one_line, shorten};
+use crate::text::{harmless, one_line, shorten};
 
 pub const MAX_CLAIM_CHARACTERS: usize = 1000;
+pub const MAX_ARTICLE_CHARACTERS: usize = 50_000;
 const MAX_DETAIL_CHARACTERS: usize = 2000;
 
+/// One claim, ready to be checked.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Case {
     pub claim: Claim,
     pub documents: Vec<Document>,
+    /// Check it even if it reads as an opinion, a question or a prediction.
+    pub anyway: bool,
 }
 
-impl Case {
+/// What was typed or pasted: a claim, several, an article or a link.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Draft {
+    /// Its text keeps its paragraphs.
+    pub claim: Claim,
+    /// One with no text stands for a page that is still to be read.
+    pub documents: Vec<Document>,
+}
+
+impl Draft {
     /// Tidies what was typed. A blank detail counts as not given.
     pub fn new(typed: Claim) -> Result<Self> {
-        let text = one_line(&typed.text);
+        let text = harmless(&typed.text.replace("\r\n", "\n")).trim().to_owned();
         let length = text.chars().count();
         ensure!(text.contains(char::is_alphanumeric), "the headline is empty. Type or paste the claim to check");
         ensure!(
-            length <= MAX_CLAIM_CHARACTERS,
-            "the headline has {length} characters and the limit is {MAX_CLAIM_CHARACTERS}. Give the one claim to check, and the rest as evidence"
-        );
-        ensure!(
-            !is_link(&text),
-            "this is a link, and crossexam does not fetch pages. Give the page's headline, with the link as its address (--url)"
+            length <= MAX_ARTICLE_CHARACTERS,
+            "the text has {length} characters. A claim's limit is {MAX_CLAIM_CHARACTERS}, and an article's {MAX_ARTICLE_CHARACTERS}. Give the one claim to check"
         );
         let detail = |name: &str, value: Option<String>| {
             let value = value.as_deref().map(one_line).filter(|value| !value.is_empty());
@@ -44,38 +54,82 @@ impl Case {
                 format!("\"{}\" is not a web address. Write it like https://example.com/story", shorten(url, 60))
             })?;
         }
-        let date = detail("date", typed.date)?.as_deref().map(iso_date).transpose()?;
-        Ok(Self { claim: Claim { text, url, date, speaker: detail("speaker", typed.speaker)? }, documents: Vec::new() })
+        let read = |text: String| {
+            dates::read(&text).with_context(|| {
+                format!("\"{}\" is not a date that crossexam can read. Write it like 2026-05-04", shorten(&text, 40))
+            })
+        };
+        let date = detail("date", typed.date)?.map(read).transpose()?;
+        let claim =
+            Claim { text, url, until: date.clone(), date, speaker: detail("speaker", typed.speaker)?, body: None };
+        Ok(Self { claim, documents: Vec::new() })
     }
 
+    pub fn has_links(&self) -> bool {
+        is_link(&self.claim.text) || self.documents.iter().any(|document| document.text.is_empty())
+    }
+
+    /// Reads the pages that were given as links. The claim's own gives its headline, address, date and body.
+    pub async fn read_links(mut self, settings: &Settings) -> Result<Self> {
+        if is_link(&self.claim.text) {
+            let (page, claim) = (fetch::named_page(&self.claim.text, settings).await?, &mut self.claim);
+            let body = shorten(&harmless(&page.text), MAX_ARTICLE_CHARACTERS);
+            claim.text = page.title.unwrap_or_else(|| body.clone());
+            (claim.url, claim.date, claim.body) = (page.url, claim.date.take().or(page.date), Some(body));
+        }
+        for document in self.documents.iter_mut().filter(|document| document.text.is_empty()) {
+            *document = fetch::named_page(document.url.as_deref().unwrap_or_default(), settings).await?;
+        }
+        Ok(self)
+    }
+
+    /// The text as it stands, if it is short enough to be one claim.
+    pub fn whole(&self) -> Option<String> {
+        Some(one_line(&self.claim.text)).filter(|text| text.chars().count() <= MAX_CLAIM_CHARACTERS)
+    }
+
+    /// The claims that could be checked: the whole, and then its parts if it has several.
+    pub fn choices(&self) -> Vec<String> {
+        let (whole, text) = (self.whole(), &self.claim.text);
+        let mut parts =
+            intake::claims(&self.claim.body.as_ref().map_or(text.clone(), |body| format!("{text}\n\n{body}")));
+        parts.retain(|part| Some(part) != whole.as_ref() && part.chars().count() <= MAX_CLAIM_CHARACTERS);
+        let is_single = whole.is_some() && parts.len() < 2 && self.claim.body.is_none();
+        whole.into_iter().chain(parts.into_iter().filter(|_| !is_single)).collect()
+    }
+
+    /// `text` is one of the choices, perhaps edited. What it was cut from stays with it as context.
+    pub fn pick(&self, text: &str) -> Result<Case> {
+        let text = one_line(text);
+        let length = text.chars().count();
+        ensure!(text.contains(char::is_alphanumeric), "the claim is empty. Type the claim to check");
+        ensure!(
+            length <= MAX_CLAIM_CHARACTERS,
+            "the claim has {length} characters and the limit is {MAX_CLAIM_CHARACTERS}. Give the one claim to check"
+        );
+        let source = Some(self.claim.text.clone()).filter(|source| one_line(source) != text);
+        let claim = Claim { text, body: self.claim.body.clone().or(source), ..self.claim.clone() };
+        Ok(Case { claim, documents: self.documents.clone(), anyway: false })
+    }
+}
+
+impl Case {
     /// A recording's claim, with the evidence that was brought to it, or else the passages that it used.
     pub fn from_recording(events: &[Event]) -> Self {
         let check = Check::fold(events);
         let brought = events.iter().find_map(|event| {
             if let Happening::EvidenceBrought { documents } = &event.what { Some(documents.clone()) } else { None }
         });
-        Self {
-            documents: brought
-                .unwrap_or_else(|| check.passages().iter().map(|passage| passage.source.clone()).collect()),
-            claim: check.claim,
-        }
+        let used = || {
+            check
+                .passages()
+                .iter()
+                .map(|passage| passage.source.clone())
+                .filter(|source| source.origin != "fact-check")
+                .collect()
+        };
+        Self { documents: brought.unwrap_or_else(used), anyway: check.uncheckable().is_some(), claim: check.claim }
     }
-}
-
-/// Day-first and month-first numbers cannot be told apart, so neither is taken.
-fn iso_date(text: &str) -> Result<String> {
-    let spelled = || {
-        ["%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y"]
-            .iter()
-            .find_map(|format| Date::strptime(format, text).ok())
-    };
-    let date =
-        text.get(..10).and_then(|day| day.parse().ok()).or_else(spelled).filter(|date: &Date| date.year() >= 1000);
-    Ok(date
-        .with_context(|| {
-            format!("\"{}\" is not a date that crossexam can read. Write it like 2026-05-04", shorten(text, 40))
-        })?
-        .to_string())
 }
 
 #[cfg(test)]
@@ -83,14 +137,20 @@ mod tests {
     use super::*;
 
     fn claim(text: &str, url: &str, date: &str) -> Result<Claim> {
-        Case::new(Claim { text: text.into(), url: Some(url.into()), date: Some(date.into()), speaker: None })
-            .map(|case| case.claim)
+        let draft = Draft::new(Claim {
+            text: text.into(),
+            url: Some(url.into()),
+            date: Some(date.into()),
+            ..Claim::default()
+        })?;
+        Ok(draft.pick(&draft.claim.text)?.claim)
     }
 
     #[test]
     fn what_was_typed_is_tidied() {
         for date in ["2026-05-04", "2026-05-04T09:00:00Z", "4 May 2026", "May 4, 2026"] {
-            let expected = Claim { text: "Buses are free".into(), date: Some("2026-05-04".into()), ..Claim::default() };
+            let day = Some("2026-05-04".to_owned());
+            let expected = Claim { text: "Buses are free".into(), date: day.clone(), until: day, ..Claim::default() };
             assert_eq!(claim(" Buses\r\nare\u{a0}free ", " ", date).unwrap(), expected);
         }
     }
@@ -101,12 +161,21 @@ mod tests {
         let cases = [
             (" …", "", "", "empty"),
             (&long, "", "", "limit is 1000"),
-            ("https://a.example/b", "", "", "link"),
+            (&long[..2000], "", "", "limit is 1000"),
             ("a", "no address", "", "web address"),
             ("a", "", "04/05/26", "like 2026-05-04"),
         ];
         for (text, url, date, cause) in cases {
             assert!(claim(text, url, date).unwrap_err().to_string().contains(cause), "{cause}");
         }
+    }
+
+    #[test]
+    fn a_part_keeps_the_whole_as_its_context() {
+        let draft = |text: &str| Draft::new(Claim { text: text.into(), ..Claim::default() }).unwrap();
+        assert_eq!(draft("Wow! Buses are free.").choices(), ["Wow! Buses are free."]);
+        let compound = draft("Buses are free and trams are cheap");
+        assert_eq!(compound.choices(), [&compound.claim.text, "Buses are free", "Trams are cheap"]);
+        assert_eq!(compound.pick("Trams are cheap").unwrap().claim.body, Some(compound.claim.text));
     }
 }

@@ -2,6 +2,7 @@
 
 mod asker;
 mod case;
+mod gather;
 mod recorder;
 mod steps;
 #[cfg(test)]
@@ -13,11 +14,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-pub use self::case::{Case, MAX_CLAIM_CHARACTERS};
+pub use self::case::{Case, Draft, MAX_ARTICLE_CHARACTERS, MAX_CLAIM_CHARACTERS};
 use self::recorder::Recorder;
 pub use self::recorder::Sink;
 pub use self::toolkit::Toolkit;
-use crate::agents::roe::RETRIEVAL_THRESHOLD;
+
 use crate::config::Settings;
 use crate::session::{Check, Ending, Happening, Setup};
 use crate::text::explain;
@@ -39,20 +40,18 @@ pub async fn run(
     sink: Sink,
     cancelled: impl Future<Output = ()>,
 ) -> Result<Record> {
-    let providers = settings.search.iter().filter(|_| !settings.offline);
-    let searches = providers.map(|provider| provider.open(&settings.file)).collect::<Result<Vec<_>>>()?;
-    let setup = Setup { search: searches.iter().map(|search| search.name().into()).collect(), ..toolkit.setup.clone() };
+    let sources = gather::Sources::open(settings)?;
+    let setup = Setup { search: sources.names.clone(), ..toolkit.setup.clone() };
     let recorder = Recorder::start(&settings.paths.sessions(), case.claim, setup, sink);
     if (1..=KEPT_EVIDENCE_BYTES).contains(&case.documents.iter().map(|document| document.text.len()).sum()) {
         recorder.record(Happening::EvidenceBrought { documents: case.documents.clone() });
     }
-    if searches.len() < settings.search.len() {
-        recorder.warn("Nothing was searched, because crossexam is set to work offline.".into());
+    if settings.providers().len() < settings.search.providers.len() {
+        recorder.warn("The web was not searched, because crossexam is set to work offline.".into());
     }
-    let retrieval_threshold = settings.file.retrieval_threshold.unwrap_or(RETRIEVAL_THRESHOLD);
-    let steps = steps::Steps { toolkit, recorder: &recorder, searches: &searches, retrieval_threshold };
+    let steps = steps::Steps { toolkit, settings, recorder: &recorder, sources: &sources };
     let ending = tokio::select! {
-        result = steps.run(case.documents) => match result {
+        result = steps.run(case.documents, case.anyway) => match result {
             Ok(label) => Ending::Finished { label },
             Err(error) => Ending::Failed { reason: explain(&error) },
         },

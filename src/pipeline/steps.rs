@@ -7,26 +7,29 @@ use futures_util::future::join_all;
 
 use super::Toolkit;
 use super::asker::Asker;
+use super::gather::Sources;
 use super::recorder::Recorder;
-use crate::agents::prompts::Style;
-use crate::agents::workflow::{Need, Tool};
-use crate::agents::{debate, fact_agent, roe};
-use crate::evidence::rank::{self, Room};
-use crate::evidence::search::{Search, find_all};
-use crate::session::{Check, Document, Evidence, Happening, Label, Outcome, Side, Stage, Step};
+use crate::agents::workflow::{Design, Need, Tool};
+use crate::agents::{debate, fact_agent, intake, roe};
+use crate::config::Settings;
+use crate::library::{History, Library};
+use crate::session::{Check, Document, Happening, Label, Outcome, Side, Stage, Step};
 use crate::text::explain;
 
 pub struct Steps<'a> {
     pub toolkit: &'a Arc<Toolkit>,
     pub recorder: &'a Recorder,
-    pub searches: &'a [Box<dyn Search>],
-    pub retrieval_threshold: f32,
+    pub settings: &'a Settings,
+    pub sources: &'a Sources,
 }
 
 impl<'a> Steps<'a> {
     /// The verdict needs the evidence and the whole debate. A second opinion that fails costs only itself.
-    pub async fn run(&self, brought: Vec<Document>) -> Result<Label> {
-        let (label, second_opinions) = if self.searches.is_empty() {
+    pub async fn run(&self, brought: Vec<Document>, anyway: bool) -> Result<Label> {
+        if !anyway && !self.is_checkable().await {
+            return Ok(Label::NotCheckable);
+        }
+        let (label, second_opinions) = if self.sources.web.is_none() {
             // Ranking is quick, and a model that had begun on the tools would hold up the debate.
             self.evidence(brought).await?;
             self.after_evidence(self.claim_tools()).await?
@@ -45,6 +48,13 @@ impl<'a> Steps<'a> {
             }
         }
         Ok(label)
+    }
+
+    /// If intake fails, the text is taken for a claim, since checking an opinion costs less than refusing a claim.
+    async fn is_checkable(&self) -> bool {
+        let prompts = &self.toolkit.prompts;
+        let classify = |check, ask| async move { intake::classify(prompts, &check, &ask).await.map(Outcome::Intake) };
+        self.step(Step::Intake, classify).await.is_err() || self.recorder.check().uncheckable().is_none()
     }
 
     async fn after_evidence(&self, claim_tools: impl Future<Output = ()>) -> Result<(Label, [Result<()>; 2])> {
@@ -70,29 +80,17 @@ impl<'a> Steps<'a> {
     }
 
     /// Runs local models off the threads that serve keys and streams.
-    async fn compute<T: Send + 'static>(&self, work: impl FnOnce(&Toolkit) -> Result<T> + Send + 'static) -> Result<T> {
+    pub(super) async fn compute<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Toolkit) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let toolkit = Arc::clone(self.toolkit);
         tokio::task::spawn_blocking(move || work(&toolkit)).await?
     }
 
     async fn evidence(&self, brought: Vec<Document>) -> Result<()> {
-        let room = match self.toolkit.prompts.style {
-            Style::Compact => Room { passages: 6, bytes: 2400 },
-            Style::Full => Room { passages: 8, bytes: 5200 },
-        };
-        let gather = |check: Check, _| async move {
-            let (found, searches) = find_all(self.searches, &check.claim.text).await;
-            for search in &searches {
-                if let Some(failure) = &search.failure {
-                    self.recorder.warn(format!("The {} search failed. {failure}", search.provider));
-                }
-            }
-            let evidence = self
-                .compute(move |toolkit| rank::choose(&check.claim.text, &brought, &found, room, &toolkit.readers))
-                .await?;
-            Ok(Outcome::Evidence(Evidence { searches, ..evidence }))
-        };
-        self.step(Step::Evidence, gather).await
+        self.step(Step::Evidence, |check, _| async { self.gather(check.claim, brought).await.map(Outcome::Evidence) })
+            .await
     }
 
     async fn verdict(&self) -> Result<Label> {
@@ -123,23 +121,38 @@ impl<'a> Steps<'a> {
     }
 
     async fn tool(&self, step: Step, tool: &Tool) {
-        if let Some(reason) = fact_agent::reason_to_skip(tool, &self.recorder.check()) {
+        let prompts = &self.toolkit.prompts;
+        if let Some(reason) = fact_agent::reason_to_skip(tool, prompts.workflow.design, &self.recorder.check()) {
             return self.recorder.record(Happening::StepSkipped { step, reason: reason.into() });
         }
-        let prompts = &self.toolkit.prompts;
         // The failure is on record, and the checklist does without this tool.
         self.step(step, |check, ask| async move {
-            fact_agent::observe(prompts, tool, &check, &ask).await.map(Outcome::Observation)
+            let history = self.history(check.claim.url.as_deref().filter(|_| tool.history))?;
+            fact_agent::observe(prompts, tool, &history, &check, &ask).await.map(Outcome::Observation)
         })
         .await
         .ok();
     }
 
+    fn history(&self, address: Option<&str>) -> Result<History> {
+        let Some(address) = address else { return Ok(History::default()) };
+        Library::existing(&self.settings.paths.library())?
+            .map_or(Ok(History::default()), |library| library.history(address))
+    }
+
     /// The tools that read only the claim, and so need not wait for a search.
     async fn claim_tools(&self) {
         let prompts = &self.toolkit.prompts;
+        let is_expert = prompts.workflow.design == Design::Expert;
+        if !is_expert {
+            self.step(Step::Plan, |check, ask| async move {
+                fact_agent::plan(prompts, &check, &ask).await.map(Outcome::Plan)
+            })
+            .await
+            .ok();
+        }
         let political = async {
-            if prompts.workflow.tools.iter().any(|tool| tool.needs.contains(&Need::Political)) {
+            if is_expert && prompts.workflow.tools.iter().any(|tool| tool.needs.contains(&Need::Political)) {
                 self.step(Step::Political, |check, ask| async move {
                     fact_agent::is_political(prompts, &check, &ask).await.map(Outcome::Political)
                 })
@@ -155,14 +168,16 @@ impl<'a> Steps<'a> {
     }
 
     async fn fact_agent(&self, claim_tools: impl Future<Output = ()>) -> Result<()> {
-        let reading = |political: bool| {
+        let prompts = &self.toolkit.prompts;
+        // Those that wait on the political check or on the plan come second.
+        let reading = |second: bool| {
             self.tools(move |tool| {
-                tool.needs.contains(&Need::Evidence) && tool.needs.contains(&Need::Political) == political
+                let waits = tool.needs.contains(&Need::Political) || prompts.workflow.design == Design::SelfDesigned;
+                tool.needs.contains(&Need::Evidence) && waits == second
             })
         };
         tokio::join!(claim_tools, reading(false));
         reading(true).await;
-        let prompts = &self.toolkit.prompts;
         self.step(Step::Checklist, |check, ask| async move {
             fact_agent::decide(prompts, &check, &ask).await.map(Outcome::Opinion)
         })
@@ -185,9 +200,10 @@ impl<'a> Steps<'a> {
             roe::informed(prompts, &check, &ask).await.map(Outcome::Opinion)
         })
         .await?;
+        let threshold = self.settings.file.retrieval_threshold.unwrap_or(roe::RETRIEVAL_THRESHOLD);
         let search = |query: String| self.compute(move |toolkit| toolkit.bank.search(&query, &toolkit.readers));
         self.step(Step::Advisor, |check, ask| async move {
-            roe::advise(prompts, &check, &ask, self.retrieval_threshold, search).await.map(Outcome::Retrieval)
+            roe::advise(prompts, &check, &ask, threshold, search).await.map(Outcome::Retrieval)
         })
         .await?;
         self.step(

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use crate::agents::bank::Bank;
 use crate::agents::prompts::Prompts;
+use crate::agents::workflow::Workflow;
 use crate::analysis::{Analyst, Weights};
 use crate::config::{BUILTIN, ModelChoice, Settings};
 use crate::llm::LanguageModel;
@@ -27,7 +28,9 @@ impl Toolkit {
     /// What can be refused quickly is tried before anything is downloaded.
     pub async fn load(settings: &Settings, progress: &Reporter) -> Result<Self> {
         let Settings { paths, .. } = settings;
-        let prompts = Prompts::load(&paths.config, settings.prompt_style())?;
+        settings.check_providers()?;
+        let workflow = Workflow::load(&paths.config, settings.workflow.as_deref(), settings.decision)?;
+        let prompts = Prompts::load(&paths.config, settings.prompt_style(), workflow)?;
         let bank = Bank::load(&paths.config)?;
         let weights = Weights::open(settings.weights.as_deref(), &paths.config)?;
         let (device, hub) = (settings.device.open()?, Hub::from_env(settings.offline));

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Document, Evidence, Judgement, Label, Observation, Opinion, Retrieval, Speech, Step, Verdict};
+use super::{
+    Document, Evidence, Judgement, Kind, Label, Observation, Opinion, Retrieval, Signature, Speech, Step, Verdict,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Claim {
@@ -10,6 +12,12 @@ pub struct Claim {
     pub url: Option<String>,
     pub date: Option<String>,
     pub speaker: Option<String>,
+    /// The page or article that the claim was taken from. It is context, and never evidence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub body: Option<String>,
+    /// Evidence dated after this day is left out. A date read from the claim's page does not set it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +43,10 @@ pub struct Setup {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
+    Intake(Kind),
     Evidence(Evidence),
+    /// The names of the tools that the model chose for itself.
+    Plan(Vec<String>),
     Political(bool),
     Observation(Observation),
     Speech(Speech),
@@ -114,6 +125,10 @@ pub enum Happening {
     CheckEnded {
         ending: Ending,
     },
+    /// A later one corrects it, and both stay on record.
+    VerdictSigned {
+        signature: Signature,
+    },
     /// A kind that a later version added.
     #[serde(other)]
     Unknown,
@@ -139,7 +154,12 @@ impl Event {
             | StepFinished { step, .. }
             | StepSkipped { step, .. }
             | StepFailed { step, .. } => Some(step),
-            CheckStarted { .. } | EvidenceBrought { .. } | Warned { .. } | CheckEnded { .. } | Unknown => None,
+            CheckStarted { .. }
+            | EvidenceBrought { .. }
+            | Warned { .. }
+            | CheckEnded { .. }
+            | VerdictSigned { .. }
+            | Unknown => None,
         }
     }
 }

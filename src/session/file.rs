@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Claim, Ending, Event, Happening};
+use super::{Claim, Ending, Event, Happening, Signature};
 
 const FORMAT: &str = "crossexam-session";
 const VERSION: u32 = 1;
@@ -46,20 +46,14 @@ pub struct Writer {
 impl Writer {
     /// Names sort by time, so a list can show the newest without opening the rest.
     pub fn create(folder: &Path, claim: &Claim, created: Timestamp) -> io::Result<Self> {
-        let (mut folders, mut options) = (fs::DirBuilder::new(), File::options());
-        #[cfg(unix)]
-        {
-            std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        }
-        folders.recursive(true).create(folder)?;
+        let mut options = crate::storage::private_in(folder)?;
         let words = claim.text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| (1..20).contains(&word.len()));
         let stem = words.take(4).fold(created.strftime("%Y%m%d-%H%M%S").to_string(), |stem, word| {
             format!("{stem}-{}", word.to_lowercase())
         });
         let (mut path, mut copy) = (folder.join(format!("{stem}.jsonl")), 1);
         let file = loop {
-            match options.append(true).create_new(true).open(&path) {
+            match options.create_new(true).open(&path) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => copy += 1,
                 opened => break opened?,
             }
@@ -75,9 +69,21 @@ impl Writer {
         Ok(writer)
     }
 
+    /// Opens a saved session to add to it. A torn last line is ended first, so that it costs only itself.
+    pub fn reopen(path: &Path) -> io::Result<Self> {
+        let (mut file, mut last) = (File::options().read(true).append(true).open(path)?, [0]);
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+        if last != *b"\n" {
+            file.write_all(b"\n")?;
+        }
+        Ok(Self { file, path: path.into() })
+    }
+
     pub fn append(&mut self, event: &Event) -> io::Result<()> {
         self.write_line(event)?;
-        if matches!(event.what, Happening::CheckEnded { .. }) { self.file.sync_data() } else { Ok(()) }
+        let is_final = matches!(event.what, Happening::CheckEnded { .. } | Happening::VerdictSigned { .. });
+        if is_final { self.file.sync_data() } else { Ok(()) }
     }
 
     /// One unbuffered write a line, so that a killed process loses at most the line in hand.
@@ -135,14 +141,14 @@ pub struct Summary {
     pub claim: String,
     /// `None` if the check was interrupted.
     pub ending: Option<Ending>,
+    pub signature: Option<Signature>,
 }
 
 impl Summary {
-    /// Reads only the first two lines and the last.
+    /// Reads the first two lines, and back from the last only as far as the check's ending.
     pub fn read(source: impl Read + Seek) -> Result<Self> {
-        const TAIL: u64 = 4096;
         let mut reader = BufReader::new(source);
-        let (mut header, mut first, mut tail) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut header, mut first) = (Vec::new(), Vec::new());
         reader.read_until(b'\n', &mut header)?;
         let created = Header::parse(&header)?.created;
         reader.read_until(b'\n', &mut first)?;
@@ -150,18 +156,28 @@ impl Summary {
             anyhow::bail!("it holds no claim");
         };
         let length = reader.seek(SeekFrom::End(0))?;
-        reader.seek(SeekFrom::Start(length.saturating_sub(TAIL)))?;
-        reader.read_to_end(&mut tail)?;
-        let ending = match tail.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().map(serde_json::from_slice) {
-            Some(Ok(Event { what: Happening::CheckEnded { ending }, .. })) => Some(ending),
-            _ => None,
-        };
-        Ok(Self { created, claim: claim.text, ending })
+        let mut summary = Self { created, claim: claim.text, ending: None, signature: None };
+        for reach in [4096, length] {
+            let mut tail = Vec::new();
+            reader.seek(SeekFrom::Start(length.saturating_sub(reach)))?;
+            reader.read_to_end(&mut tail)?;
+            for event in
+                tail.rsplit(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Event>(line).ok())
+            {
+                match event.what {
+                    Happening::VerdictSigned { signature } => _ = summary.signature.get_or_insert(signature),
+                    Happening::CheckEnded { ending } => return Ok(Self { ending: Some(ending), ..summary }),
+                    Happening::TextAdded { .. } => return Ok(summary),
+                    _ => {}
+                }
+            }
+        }
+        Ok(summary)
     }
 
     pub fn result(&self) -> &'static str {
         match &self.ending {
-            Some(Ending::Finished { label }) => label.name(),
+            Some(Ending::Finished { label }) => label.title(),
             Some(Ending::Failed { .. }) => "failed",
             Some(Ending::Cancelled) => "cancelled",
             None => "incomplete",

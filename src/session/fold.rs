@@ -41,6 +41,8 @@ pub struct Check {
     pub steps: BTreeMap<Step, StepState>,
     pub warnings: Vec<String>,
     pub ending: Option<Ending>,
+    /// Oldest first. The last one stands.
+    pub signatures: Vec<Signature>,
     /// The time of the latest event, in milliseconds.
     pub elapsed: u64,
     pub tokens_read: usize,
@@ -67,8 +69,9 @@ impl Check {
     /// The steps up to `last`, and nothing that would give away what follows.
     pub fn fold_through(events: &[Event], last: Step) -> Self {
         let mut check = Self::fold(events.iter().filter(|event| event.step().is_none_or(|step| step <= last)));
-        if last != Step::Verdict && matches!(check.ending, Some(Ending::Finished { .. })) {
-            check.ending = None;
+        if last != Step::Verdict && check.uncheckable().is_none() {
+            check.ending.take_if(|ending| matches!(ending, Ending::Finished { .. }));
+            check.signatures.clear();
         }
         check
     }
@@ -109,6 +112,7 @@ impl Check {
                     .filter(|state| state.is_active())
                     .for_each(|state| state.status = Status::Stopped);
             }
+            Happening::VerdictSigned { signature } => self.signatures.push(signature.clone()),
             Happening::EvidenceBrought { .. } | Happening::Prompted { .. } | Happening::Unknown => {}
         }
     }
@@ -119,6 +123,24 @@ impl Check {
 
     pub fn status(&self, step: Step) -> Option<&Status> {
         self.steps.get(&step).map(|state| &state.status)
+    }
+
+    /// What the text is, if intake found that it is no claim.
+    pub fn uncheckable(&self) -> Option<Kind> {
+        outcome!(self, Step::Intake, Intake).copied().filter(|kind| *kind != Kind::Claim)
+    }
+
+    /// The machine's answer.
+    pub fn label(&self) -> Option<Label> {
+        self.verdict().map(|verdict| verdict.label).or(self.uncheckable().map(|_| Label::NotCheckable))
+    }
+
+    pub fn plan(&self) -> Option<&Vec<String>> {
+        outcome!(self, Step::Plan, Plan)
+    }
+
+    pub fn earlier_checks(&self) -> &[EarlierCheck] {
+        self.evidence().map_or(&[], |evidence| &evidence.earlier)
     }
 
     pub fn evidence(&self) -> Option<&Evidence> {
@@ -181,7 +203,9 @@ impl Check {
 
     pub fn title(&self, step: Step) -> String {
         match step {
+            Step::Intake => "Intake".into(),
             Step::Evidence => "Evidence".into(),
+            Step::Plan => "FactAgent's plan".into(),
             Step::Political => "Political check".into(),
             Step::Tool(index) => {
                 self.setup.tools.get(usize::from(index)).map_or("Tool".into(), |tool| format!("{} tool", tool.title))

@@ -3,15 +3,19 @@
 //! Nothing here knows about models or screens, which is why a replay needs neither.
 
 mod event;
+mod evidence;
 mod file;
 mod findings;
 mod fold;
 mod step;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 pub use event::{Claim, Ending, Event, Happening, Outcome, Setup, ToolInfo};
+pub use evidence::*;
 pub use file::{Recording, Summary, Writer};
 pub use findings::*;
 pub use fold::{Check, Status};
 pub use step::{Side, Stage, Step};
+pub use verdict::*;

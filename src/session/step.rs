@@ -79,7 +79,10 @@ impl Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum Step {
+    Intake,
     Evidence,
+    /// In a self-designed workflow, the model's choice of tools.
+    Plan,
     /// Whether the claim is political, which decides if some tools apply.
     Political,
     /// An index into the setup's tools.
@@ -105,7 +108,9 @@ impl Step {
 impl fmt::Display for Step {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Intake => write!(out, "intake"),
             Self::Evidence => write!(out, "evidence"),
+            Self::Plan => write!(out, "plan"),
             Self::Political => write!(out, "political"),
             Self::Tool(index) => write!(out, "tool:{index}"),
             Self::Turn(stage, side) => write!(out, "turn:{}:{}", stage.name(), side.name()),
@@ -135,7 +140,7 @@ impl TryFrom<String> for Step {
             Some(("tool", index)) => index.parse().ok().map(Tool),
             Some(("intuitive", index)) => index.parse().ok().map(Intuitive),
             Some(_) => Step::turns().find(|step| step.to_string() == name),
-            None => [Evidence, Political, Informed, Advisor, Synthesis, Checklist, Judger, Verdict]
+            None => [Intake, Evidence, Plan, Political, Informed, Advisor, Synthesis, Checklist, Judger, Verdict]
                 .into_iter()
                 .find(|step| step.to_string() == name),
         };

@@ -26,14 +26,15 @@ pub fn prompt(request: &Request) -> String {
     body(request)["messages"][1]["content"].as_str().unwrap_or_default().to_owned()
 }
 
-/// A well-formed answer to any step: its last choice, or a sentence that names the speaker.
+/// A well-formed answer to any step: `claim` or its last choice, or a sentence that names the speaker.
 pub fn agreeable(request: &Request) -> Answer {
     let (body, prompt) = (body(request), prompt(request));
     if request.path.ends_with("/models") {
         return Answer::status(200, r#"{"data": [{"id": "scripted"}]}"#);
     }
     if let Some(choices) = body["response_format"]["json_schema"]["schema"]["properties"]["choice"]["enum"].as_array() {
-        return stream(&json!({"reason": "A scripted reason.", "choice": choices.last()}).to_string());
+        let choice = choices.iter().find(|choice| *choice == "claim").or(choices.last());
+        return stream(&json!({"reason": "A scripted reason.", "choice": choice}).to_string());
     }
     let side = ["proponent", "opponent"]
         .into_iter()

@@ -1,8 +1,9 @@
-//! What tests share. `chat`, `server` and `tiny` use nothing of this crate, so `tests/` includes them too.
+//! What tests share. `chat`, `server`, `tiny` and `web` use nothing of this crate, so `tests/` includes them too.
 
 pub mod chat;
 pub mod server;
 pub mod tiny;
+pub mod web;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -57,7 +57,7 @@ impl Answer {
         stream.set_nodelay(true)?;
         let headers: String = self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         stream.write_all(format!("HTTP/1.1 {} Scripted\r\n{headers}\r\n", self.status).as_bytes())?;
-        self.body.as_bytes().chunks(31).try_for_each(|piece| stream.write_all(piece))
+        self.body.as_bytes().chunks(31.max(self.body.len() / 1000)).try_for_each(|piece| stream.write_all(piece))
     }
 }
 

@@ -1,24 +1,34 @@
 //! The app's state, and how news from the workers changes it. It does no I/O: it asks for `Effect`s.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::home::{Form, Home};
-use super::setup::{Choices, Downloads, Setup};
+use super::sheets::Sheet;
+use super::sheets::claims::Claims;
+use super::sheets::setup::{Choices, Downloads, Setup};
 use super::watch::Watch;
 use super::watch::playback::Playback;
 use crate::archive::{Listed, Source};
 use crate::config::Settings;
-use crate::pipeline::{Case, Record};
+use crate::pipeline::{Case, Draft, Record};
 use crate::progress::Progress;
-use crate::session::{Ending, Event};
+use crate::session::{Ending, Event, Label, Signature};
 use crate::text::explain;
 
 pub enum Start {
     Home,
+    /// Asks which claim is meant, if there are several.
+    Choose(Draft),
     Check(Case),
-    Replay { events: Vec<Event>, stepping: bool, speed: f64 },
+    Replay {
+        path: Option<PathBuf>,
+        events: Vec<Event>,
+        stepping: bool,
+        speed: f64,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,14 +45,22 @@ pub enum Effect {
     Open(Source, Purpose),
     MeasureDownloads,
     Save(Choices),
-    Check(Form),
+    /// Read the form's files and links.
+    Read(Form),
+    Check(Case),
+    Sign(PathBuf, Signature),
     Cancel,
 }
 
 /// What the world outside reports.
 pub enum News {
     Sessions(Vec<Listed>),
-    Opened(Vec<Event>, Purpose),
+    /// Whether the library holds anything to search.
+    Library(bool),
+    Opened(Option<PathBuf>, Vec<Event>, Purpose),
+    /// `None` if the reading was cancelled.
+    Read(Option<Result<Draft>>),
+    Appended(PathBuf, Event),
     Downloads(Downloads),
     Loading(Progress),
     Recorded(Event),
@@ -58,15 +76,6 @@ pub enum Screen {
     Replay,
 }
 
-pub enum Sheet {
-    Help {
-        offset: usize,
-    },
-    /// With the check that is waiting on the answer, if any.
-    Setup(Box<Setup>, Option<Form>),
-    NoEvidence(Form),
-}
-
 pub struct App {
     pub settings: Settings,
     pub screen: Screen,
@@ -80,6 +89,7 @@ pub struct App {
     pub busy: bool,
     /// Whether the latest check started behind a replay and has not been looked at.
     pub unseen: bool,
+    has_library: bool,
     pub problem: Option<String>,
     pub last: Option<Result<Record>>,
     /// Milliseconds that the app has been animating for.
@@ -91,6 +101,8 @@ pub struct App {
 impl App {
     pub fn new(start: Start, settings: Settings) -> Self {
         let mut app = Self {
+            // A check may start before the workers have looked inside.
+            has_library: settings.paths.library().exists(),
             settings,
             screen: Screen::Home,
             sheet: None,
@@ -108,11 +120,15 @@ impl App {
         };
         match start {
             Start::Home => {}
+            Start::Choose(draft) => {
+                app.home.fill(&draft.claim);
+                app.offer(draft);
+            }
             Start::Check(case) => {
                 app.home.fill(&case.claim);
-                app.request(Form { case, files: Vec::new() });
+                app.request(case);
             }
-            Start::Replay { events, stepping, speed } => app.show_replay(events, stepping, speed),
+            Start::Replay { path, events, stepping, speed } => app.show_replay(path, events, stepping, speed),
         }
         app
     }
@@ -143,8 +159,24 @@ impl App {
     pub fn hear(&mut self, news: News) {
         match news {
             News::Sessions(sessions) => self.home.list(sessions),
-            News::Opened(events, Purpose::Afresh) => self.check_afresh(&events),
-            News::Opened(events, purpose) => self.show_replay(events, purpose == Purpose::StepThrough, 1.0),
+            News::Library(has_evidence) => self.has_library = has_evidence,
+            News::Opened(_, events, Purpose::Afresh) => self.check_afresh(&events),
+            News::Opened(path, events, purpose) => self.show_replay(path, events, purpose == Purpose::StepThrough, 1.0),
+            News::Read(result) => {
+                (self.busy, self.loading) = (false, None);
+                match result {
+                    Some(Ok(draft)) => self.offer(draft),
+                    Some(Err(error)) => self.complain(&error),
+                    None => {}
+                }
+            }
+            News::Appended(path, event) => {
+                let watches = self.live.iter_mut().chain(&mut self.replay);
+                watches
+                    .filter(|watch| watch.path.as_ref() == Some(&path))
+                    .for_each(|watch| watch.playback.append(event.clone()));
+                self.effects.push(Effect::ListSessions);
+            }
             News::Downloads(downloads) => {
                 if let Some(Sheet::Setup(setup, _)) = &mut self.sheet {
                     setup.downloads = Some(downloads);
@@ -158,17 +190,17 @@ impl App {
         }
     }
 
-    fn show_replay(&mut self, events: Vec<Event>, stepping: bool, speed: f64) {
+    fn show_replay(&mut self, path: Option<PathBuf>, events: Vec<Event>, stepping: bool, speed: f64) {
         let mut playback = Playback::recorded(events, speed);
         if stepping {
             playback.show_through(None);
         }
-        (self.replay, self.screen) = (Some(Watch::new(playback)), Screen::Replay);
+        (self.replay, self.screen) = (Some(Watch::new(playback, path)), Screen::Replay);
     }
 
     fn record(&mut self, event: Event) {
         if self.loading.take().is_some() {
-            self.live = Some(Watch::new(Playback::live()));
+            self.live = Some(Watch::new(Playback::live(), None));
             self.unseen = self.screen == Screen::Replay;
             self.screen = if self.unseen { Screen::Replay } else { Screen::Live };
         }
@@ -179,14 +211,16 @@ impl App {
         (self.busy, self.loading) = (false, None);
         match &result {
             Some(Err(error)) => self.complain(error),
-            // After a failure the form stays, to be tried again. So does one that was filled in meanwhile.
-            Some(Ok(Record { check, .. }))
-                if matches!(check.ending, Some(Ending::Finished { .. }))
-                    && self.home.form().is_ok_and(|form| form.case.claim.text == check.claim.text) =>
-            {
-                self.home.clear()
+            Some(Ok(Record { check, path })) => {
+                self.live.iter_mut().for_each(|watch| watch.path.clone_from(path));
+                // The form stays if it is to be tried again, holds other claims, or was filled in meanwhile.
+                let is_done = matches!(check.ending, Some(Ending::Finished { label }) if label != Label::NotCheckable);
+                if is_done && self.home.form().is_ok_and(|form| form.draft.whole().as_ref() == Some(&check.claim.text))
+                {
+                    self.home.clear();
+                }
             }
-            _ => {}
+            None => {}
         }
         self.last = result.or(self.last.take());
         self.effects.push(Effect::ListSessions);
@@ -194,31 +228,62 @@ impl App {
 
     pub fn check_afresh(&mut self, events: &[Event]) {
         self.screen = Screen::Home;
-        self.request(Form { case: Case::from_recording(events), files: Vec::new() });
+        self.request(Case::from_recording(events));
     }
 
-    /// Asks what must be asked first, and then starts the check.
-    pub fn request(&mut self, form: Form) {
-        let searches = !self.settings.search.is_empty() && !self.settings.offline;
-        if self.busy {
-            self.problem = Some("One check runs at a time. Wait for it to end, or cancel it.".into());
-        } else if !self.settings.chosen {
-            self.ask_setup(Some(form));
-        } else if form.case.documents.is_empty() && form.files.is_empty() && !searches {
-            self.sheet = Some(Sheet::NoEvidence(form));
-        } else {
-            self.start(form);
+    pub fn searches_library(&self) -> bool {
+        self.has_library && self.settings.search.library
+    }
+
+    fn is_free(&mut self) -> bool {
+        self.problem = self.busy.then(|| "One check runs at a time. Wait for it to end, or cancel it.".into());
+        !self.busy
+    }
+
+    pub fn submit(&mut self, form: Form) {
+        if form.files.is_empty() && !form.draft.has_links() {
+            self.offer(form.draft);
+        } else if self.is_free() {
+            self.work("Reading", Effect::Read(form));
         }
     }
 
-    pub fn ask_setup(&mut self, waiting: Option<Form>) {
+    fn offer(&mut self, draft: Draft) {
+        match draft.choices() {
+            choices if choices.len() > 1 => self.sheet = Some(Sheet::Claims(Box::new(Claims::new(draft, choices)))),
+            _ => match draft.pick(&draft.claim.text) {
+                Ok(case) => self.request(case),
+                Err(error) => self.complain(&error),
+            },
+        }
+    }
+
+    /// Asks what must be asked first, and then starts the check.
+    pub fn request(&mut self, case: Case) {
+        if !self.is_free() {
+            return;
+        }
+        if !self.settings.chosen {
+            self.ask_setup(Some(case));
+        } else if case.documents.is_empty() && self.settings.providers().is_empty() && !self.searches_library() {
+            self.sheet = Some(Sheet::NoEvidence(case));
+        } else {
+            self.start(case);
+        }
+    }
+
+    pub fn ask_setup(&mut self, waiting: Option<Case>) {
         self.sheet = Some(Sheet::Setup(Box::new(Setup::new(&self.settings)), waiting));
         self.effects.push(Effect::MeasureDownloads);
     }
 
-    pub fn start(&mut self, form: Form) {
+    pub fn start(&mut self, case: Case) {
+        self.work("Getting ready", Effect::Check(case));
+    }
+
+    fn work(&mut self, task: &str, effect: Effect) {
         self.busy = true;
-        self.loading = Some(Progress { task: "Getting ready".into(), done: 0, total: 0, in_bytes: false });
-        self.effects.push(Effect::Check(form));
+        self.loading = Some(Progress { task: task.into(), done: 0, total: 0, in_bytes: false });
+        self.effects.push(effect);
     }
 }

@@ -39,12 +39,20 @@ impl Field {
 
     pub fn paste(&mut self, text: &str) {
         let text = harmless(&text.replace("\r\n", "\n").replace('\r', "\n"));
-        self.area.insert_str(if self.multi_line { text } else { text.trim_matches('\n').replace('\n', " ") });
+        if self.multi_line {
+            self.area.insert_str(text);
+        } else {
+            // A line break may only be wrapping, but a blank line parts an article's paragraphs.
+            let paragraphs: Vec<String> =
+                text.trim_matches('\n').split("\n\n").map(|paragraph| paragraph.replace('\n', " ")).collect();
+            self.area.insert_str(paragraphs.join("\n\n"));
+        }
     }
 
     pub fn press(&mut self, key: KeyEvent) {
+        let lines = self.area.lines().len();
         self.area.input(key);
-        if !self.multi_line && self.area.lines().len() > 1 {
+        if !self.multi_line && self.area.lines().len() == lines + 1 {
             self.area.undo();
         }
     }

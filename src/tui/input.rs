@@ -3,10 +3,12 @@
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-use super::app::{App, Effect, Purpose, Screen, Sheet};
+use super::app::{App, Effect, Purpose, Screen};
 use super::field::Field;
 use super::home::Focus;
 use super::keys::{self, Binding, Command};
+use super::sheets::Sheet;
+use super::sheets::sign::Sign;
 use crate::text::explain;
 
 const WHEEL_LINES: isize = 3;
@@ -34,17 +36,12 @@ impl App {
     }
 
     pub fn bindings(&mut self) -> &'static [Binding] {
-        match self.sheet {
-            Some(Sheet::Help { .. }) => keys::HELP_SHEET,
-            Some(Sheet::Setup(..)) => keys::SETUP,
-            Some(Sheet::NoEvidence(_)) => keys::NO_EVIDENCE,
-            None => self.screen_bindings(),
-        }
+        self.sheet.as_ref().map(Sheet::bindings).unwrap_or_else(|| self.screen_bindings())
     }
 
     fn field(&mut self) -> Option<&mut Field> {
         match &mut self.sheet {
-            Some(Sheet::Setup(setup, _)) => setup.field(),
+            Some(sheet) => sheet.field(),
             None if self.screen == Screen::Home => self.home.field(),
             _ => None,
         }
@@ -57,7 +54,7 @@ impl App {
                 self.problem = self.home.paste(&text).err().map(|error| explain(&error))
             }
             Event::Paste(text) => {
-                self.field().into_iter().for_each(|field| field.paste(&crate::text::shorten(text.trim(), 2000)))
+                self.field().into_iter().for_each(|field| field.paste(&crate::text::shorten(&text, 2000)))
             }
             Event::Mouse(mouse) => self.point(mouse),
             _ => {}
@@ -65,9 +62,7 @@ impl App {
     }
 
     fn press(&mut self, key: KeyEvent) {
-        if self.screen == Screen::Home {
-            self.problem = None;
-        }
+        self.problem = None;
         let asks_for_help = key.code == KeyCode::Char('?')
             && self.sheet.is_none()
             && self.field().is_some_and(|field| field.is_empty());
@@ -75,6 +70,7 @@ impl App {
             (Some(Command::Quit), _) => self.quitting = true,
             (Some(command), _) if self.sheet.is_some() => self.obey_in_sheet(command),
             (Some(Command::Help), _) => self.sheet = Some(Sheet::Help { offset: 0 }),
+            (Some(Command::Settings), _) => self.ask_setup(None),
             (Some(Command::Passage), KeyCode::Char(digit)) => {
                 self.watch().into_iter().for_each(|watch| watch.open_passage(digit as usize - '0' as usize))
             }
@@ -98,12 +94,12 @@ impl App {
             Command::Page(by) => self.home.select(by * 10),
             Command::Jump(by) => self.home.select(by * isize::MAX),
             Command::Focus(by) | Command::Move(by) => self.home.shift_focus(by),
-            Command::Settings => self.ask_setup(None),
+
             Command::Back if self.loading.is_some() => self.effects.push(Effect::Cancel),
             Command::Back if self.busy => self.screen = Screen::Live,
             Command::Back => self.home.focus = Focus::Headline,
             Command::Submit => match self.home.form() {
-                Ok(form) => self.request(form),
+                Ok(form) => self.submit(form),
                 Err(error) => self.complain(&error),
             },
             _ => {}
@@ -117,50 +113,15 @@ impl App {
             Command::Back if watch.close() => {}
             Command::Back => self.screen = if std::mem::take(&mut self.unseen) { Screen::Live } else { Screen::Home },
             Command::Cancel if is_live => self.effects.push(Effect::Cancel),
+            Command::Sign => match watch.path.clone() {
+                Some(path) => self.sheet = Some(Sheet::Sign(Box::new(Sign::new(path, &self.settings)))),
+                None => self.problem = Some("Only a saved check that has ended can be signed, and no sample.".into()),
+            },
             Command::Afresh => {
                 let events = watch.playback.events.clone();
                 self.check_afresh(&events);
             }
             _ => watch.obey(command),
-        }
-    }
-
-    fn obey_in_sheet(&mut self, command: Command) {
-        let Some(sheet) = self.sheet.take() else { return };
-        match (sheet, command) {
-            (_, Command::Back) => {}
-            (Sheet::Help { offset }, Command::Move(by)) => {
-                self.sheet = Some(Sheet::Help { offset: offset.saturating_add_signed(by) })
-            }
-            (Sheet::Help { offset }, Command::Page(by)) => {
-                self.sheet = Some(Sheet::Help { offset: offset.saturating_add_signed(by * 10) })
-            }
-            (Sheet::NoEvidence(form), Command::Accept) => self.start(form),
-            (Sheet::NoEvidence(_), Command::AddEvidence) => self.home.focus = Focus::Evidence,
-            (Sheet::NoEvidence(form), Command::SearchInstead) if !self.settings.offline => {
-                self.settings.search = vec![crate::evidence::search::Provider::Wikipedia];
-                self.start(form);
-            }
-            (Sheet::Setup(mut setup, waiting), Command::Accept) => {
-                match setup.choices().and_then(|choices| choices.apply(&mut self.settings).map(|()| choices)) {
-                    Ok(choices) => {
-                        self.effects.push(Effect::Save(choices));
-                        waiting.into_iter().for_each(|form| self.request(form));
-                    }
-                    Err(error) => {
-                        setup.problem = Some(explain(&error));
-                        self.sheet = Some(Sheet::Setup(setup, waiting));
-                    }
-                }
-            }
-            (mut sheet, command) => {
-                match (&mut sheet, command) {
-                    (Sheet::Setup(setup, _), Command::Move(by)) => setup.choose(by),
-                    (Sheet::Setup(setup, _), Command::Focus(by)) => setup.shift_focus(by),
-                    _ => {}
-                }
-                self.sheet = Some(sheet);
-            }
         }
     }
 

@@ -35,6 +35,8 @@ pub enum Command {
     About,
     Prompts,
     Cancel,
+    Toggle,
+    Sign,
 }
 
 #[derive(Clone, Copy)]
@@ -123,8 +125,10 @@ pub const WATCH: &[Binding] = &[
     bind("↑/↓", "", "Choose an item in the pane", MOVE),
     bind("enter", "open", "Open the item in full", &[(Plain(Enter), Accept)]),
     bind("c", "cancel", "Cancel the running check; what is done is kept", &[(letter('c'), Cancel)]),
+    bind("r", "", "Check this claim and evidence afresh", &[(letter('r'), Afresh)]),
     bind("esc", "home", "Go to the home screen", &[(Plain(Esc), Back)]),
     bind("v", "verdict", "Open the verdict and the report", &[(letter('v'), Verdict)]),
+    bind("s", "sign", "Sign your own verdict", &[(letter('s'), Sign)]),
     bind("h", "highlights", "Show or hide the attention highlights", &[(letter('h'), Highlights)]),
     bind(
         "+/-",
@@ -137,7 +141,7 @@ pub const WATCH: &[Binding] = &[
     PAGE,
     PASSAGES,
     bind("i", "", "Show the whole claim, the model and any warnings", &[(letter('i'), About)]),
-    bind("r", "", "Check this claim and evidence afresh", &[(letter('r'), Afresh)]),
+    SETTINGS,
     HELP,
     QUIT,
 ];
@@ -160,7 +164,21 @@ pub const HELP_SHEET: &[Binding] = &[
     PAGE,
 ];
 
+pub const CLAIMS: &[Binding] = &[
+    bind("↑/↓", "choose", "", ARROWS),
+    bind("enter", "check this one", "", &[(Plain(Enter), Accept)]),
+    bind("esc", "back", "", &[(Plain(Esc), Back)]),
+];
+
+pub const SIGN: &[Binding] = &[
+    bind("↑/↓", "choose", "", ARROWS),
+    bind("tab", "name or reason", "", FOCUS),
+    bind("enter", "sign", "", &[(Plain(Enter), Accept)]),
+    bind("esc", "back", "", &[(Plain(Esc), Back)]),
+];
+
 pub const SETUP: &[Binding] = &[
+    bind("space", "tick", "", &[(letter(' '), Toggle)]),
     bind("↑/↓", "choose", "", ARROWS),
     bind("tab", "next", "", FOCUS),
     bind("enter", "save and go on", "", &[(Plain(Enter), Accept)]),
@@ -168,7 +186,7 @@ pub const SETUP: &[Binding] = &[
 ];
 
 pub const NO_EVIDENCE: &[Binding] = &[
-    bind("w", "search Wikipedia", "", &[(letter('w'), SearchInstead)]),
+    bind("w", "search the web", "", &[(letter('w'), SearchInstead)]),
     bind("e", "add evidence", "", &[(letter('e'), AddEvidence)]),
     bind("enter", "run without", "", &[(Plain(Enter), Accept)]),
     bind("esc", "back", "", &[(Plain(Esc), Back)]),

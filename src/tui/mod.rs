@@ -8,7 +8,7 @@ mod input;
 mod keys;
 #[cfg(feature = "benchmarks")]
 pub mod rig;
-mod setup;
+mod sheets;
 mod terminal;
 #[cfg(test)]
 mod tests;

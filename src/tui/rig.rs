@@ -31,7 +31,8 @@ impl Rig {
             .map(|name| Source::find(name, &paths.sessions())?.open())
             .transpose()?
             .map(|recording| recording.events);
-        let start = events.map_or(Start::Home, |events| Start::Replay { events, stepping: false, speed: 1.0 });
+        let start =
+            events.map_or(Start::Home, |events| Start::Replay { path: None, events, stepping: false, speed: 1.0 });
         Ok(Self {
             app: App::new(start, Settings::merge(Flags::default(), &|_| None, ConfigFile::default(), paths)?),
             theme: Theme::load("dark", home, true)?,

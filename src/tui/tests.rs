@@ -38,7 +38,7 @@ impl Window {
     }
 
     fn replay(size: (u16, u16)) -> Self {
-        Self::new(Start::Replay { events: sample(), stepping: false, speed: 1.0 }, size)
+        Self::new(Start::Replay { path: None, events: sample(), stepping: false, speed: 1.0 }, size)
     }
 
     fn buffer(&mut self) -> Buffer {
@@ -105,7 +105,7 @@ fn whole_screens() {
 
 #[test]
 fn stepping_gives_nothing_away_before_the_last_step_and_goes_back_the_same_way() {
-    let mut window = Window::new(Start::Replay { events: sample(), stepping: true, speed: 1.0 }, SIZES[1]);
+    let mut window = Window::new(Start::Replay { path: None, events: sample(), stepping: true, speed: 1.0 }, SIZES[1]);
     let mut seen = vec![window.text()];
     while !seen.last().unwrap().contains("Verdict · step") {
         assert!(
@@ -179,10 +179,10 @@ fn a_paste_never_submits_or_acts_as_keys() {
 #[test]
 fn a_sample_plays_while_the_model_loads_and_a_live_check_can_be_stepped() {
     let mut window = Window::new(Start::Home, SIZES[1]);
-    window.app.hear(News::Opened(sample(), Purpose::Afresh));
+    window.app.hear(News::Opened(None, sample(), Purpose::Afresh));
     window.press(&[Enter]);
     assert!(
-        matches!(&window.app.effects[..], [Effect::MeasureDownloads, Effect::Save(_), Effect::Check(form)] if form.case.documents.len() == 4)
+        matches!(&window.app.effects[..], [Effect::MeasureDownloads, Effect::Save(_), Effect::Check(case)] if case.documents.len() == 4)
     );
     window.app.hear(News::Loading(crate::progress::Progress {
         task: "Downloading".into(),
@@ -190,7 +190,7 @@ fn a_sample_plays_while_the_model_loads_and_a_live_check_can_be_stepped() {
         total: 1 << 32,
         in_bytes: true,
     }));
-    window.app.hear(News::Opened(sample(), Purpose::Replay));
+    window.app.hear(News::Opened(None, sample(), Purpose::Replay));
     assert!(window.text().contains("Downloading 1.1 GB of 4.3 GB"));
 
     let mut events = sample().into_iter();
@@ -202,6 +202,57 @@ fn a_sample_plays_while_the_model_loads_and_a_live_check_can_be_stepped() {
     );
     events.for_each(|event| window.app.hear(News::Recorded(event)));
     assert!(!window.text().contains("Rests on") && window.press(&[End]).text().contains("Rests on"));
+}
+
+#[test]
+fn an_articles_claims_can_be_edited_and_picked() {
+    let mut window = Window::new(Start::Home, SIZES[0]);
+    window.app.settings.chosen = true;
+    let article = "Buses go free\n\nThe mayor cut fares to zero and closed two schools. It cost $4 million";
+    window
+        .send(Event::Paste(article.into()))
+        .press(&[Enter, Down, Down, Down, Down])
+        .send(Event::Paste(" in May".into()));
+    insta::assert_snapshot!("claims_80x24", window.text());
+    window.press(&[KeyCode::Up, Down, Enter, Enter]);
+    assert!(matches!(&window.app.effects[..], [Effect::Check(case)] if case.claim.text == "It cost $4 million in May"));
+}
+
+#[test]
+fn a_provider_with_no_key_cannot_be_chosen() {
+    let mut window = Window::new(Start::Home, SIZES[0]);
+    assert!(
+        window
+            .press(&[KeyCode::F(2), Tab, Char(' '), Down, Down, Char(' '), Enter])
+            .text()
+            .contains("Set SERPAPI_API_KEY")
+    );
+    window
+        .press(&[Char(' '), Down, Down, Char(' '), Down])
+        .send(Event::Paste("http://searx.example".into()))
+        .press(&[Enter]);
+    let Some(Effect::Save(choices)) = window.app.effects.last() else { panic!("nothing was saved") };
+    assert_eq!(
+        serde_json::json!(choices[3..]),
+        serde_json::json!([["search", "wikipedia,searxng"], ["search_urls", {"searxng": "http://searx.example"}]])
+    );
+    assert!(window.text().contains("searches Wikipedia, SearXNG"));
+}
+
+#[test]
+fn signing_needs_a_choice_and_is_shown_apart_from_the_machines_verdict() {
+    let mut window = Window::new(
+        Start::Replay { path: Some("saved".into()), events: sample(), stepping: false, speed: 1.0 },
+        SIZES[0],
+    );
+    assert!(window.press(&[End, Char('s'), Enter]).text().contains("Choose a rating first"));
+    let Some(Effect::Sign(path, signature)) = window.press(&[Down, Enter]).app.effects.pop() else {
+        panic!("nothing was signed")
+    };
+    let t = sample().last().unwrap().t;
+    window.app.hear(News::Appended(path, session::Event { t, what: Happening::VerdictSigned { signature } }));
+    assert!(window.text().contains("Signed “True”") && window.text().contains("The machine suggested  FALSE"));
+    assert!(!window.press(&[Left]).text().contains("Signed"));
 }
 
 #[test]

@@ -1,16 +1,14 @@
 //! Draws the app: the screen, any sheet over it, and the hint line.
 
-use ratatui::Frame;
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Margin};
-use ratatui::style::Style;
-
-use super::app::{App, Screen, Sheet};
-use super::chrome::{Look, help, hints, put, sheet};
+use super::app::{App, Screen};
+use super::chrome::{Look, hints, put};
 use super::home::Status;
 use super::keys::{Binding, Command};
 use super::theme::Theme;
-use super::wrap::{Lines, Rich, rich};
+use super::wrap::{Rich, rich};
+use ratatui::Frame;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Margin};
 
 const SMALLEST: (u16, u16) = (30, 10);
 
@@ -31,16 +29,12 @@ impl App {
         if let Some(watch) = self.watch() {
             transport = watch.draw(frame, body, look);
         } else {
-            let searches: Vec<&str> = self
-                .settings
-                .search
-                .iter()
-                .filter(|_| !self.settings.offline)
-                .map(|provider| provider.title())
-                .collect();
+            let providers = self.settings.providers().iter().map(|provider| provider.title());
+            let searches: Vec<&str> =
+                self.searches_library().then_some("your library").into_iter().chain(providers).collect();
             let search =
                 if searches.is_empty() { "no search".into() } else { format!("searches {}", searches.join(", ")) };
-            let setup = format!("{} · {search}", self.settings.model.describe());
+            let setup = [self.settings.model.describe(), search];
             self.home.draw(
                 frame,
                 body,
@@ -49,20 +43,8 @@ impl App {
             );
         }
 
-        let (title, keys_behind, offline) =
-            (|text: &str| rich(text, Style::new().bold()), self.screen_bindings(), self.settings.offline);
-        match &mut self.sheet {
-            Some(Sheet::Help { offset }) => {
-                sheet(frame, body, title("Keys"), offset, theme, |width| help(keys_behind, width, theme));
-            }
-            Some(Sheet::Setup(setup, _)) => setup.draw(frame, body, theme),
-            Some(Sheet::NoEvidence(_)) => {
-                sheet(frame, body, title("There is no evidence"), &mut 0, theme, |width| {
-                    no_evidence(offline, width, theme)
-                });
-            }
-            None => {}
-        }
+        let (keys_behind, offline) = (self.screen_bindings(), self.settings.offline);
+        self.sheet.iter_mut().for_each(|sheet| sheet.draw(frame, body, keys_behind, offline, theme));
 
         let bindings = self.bindings();
         let watch = if self.sheet.is_none() { self.watch() } else { None };
@@ -76,11 +58,11 @@ impl App {
         put(frame, footer.inner(Margin::new(1, 0)), [hints.against(&transport, width)]);
     }
 
-    /// News of the user's own check, while a replay is on screen.
+    /// A problem, or news of the user's own check while a replay is on screen.
     fn aside(&self, look: Look<'_>) -> Option<Rich> {
         let theme = look.theme;
         match (&self.problem, &self.loading) {
-            _ if self.screen != Screen::Replay => None,
+            _ if self.screen == Screen::Home => None,
             (Some(problem), _) => Some(rich(format!("✗ {problem}"), theme.bad)),
             (_, Some(progress)) => Some(
                 rich(look.spinner(), theme.accent)
@@ -89,18 +71,4 @@ impl App {
             _ => self.unseen.then(|| rich("Your check has started. Press esc to watch it.", theme.accent.bold())),
         }
     }
-}
-
-fn no_evidence(offline: bool, width: usize, theme: &Theme) -> Lines {
-    let why = "You brought none and search is off. The debate can still run, but on wording and the model's memory alone: the verdict will be unproven, with a lean.";
-    let options = [
-        ("w", "Search Wikipedia until you quit; it gets each headline's keywords."),
-        ("e", "Go back and add evidence of your own."),
-        ("enter", "Run without evidence."),
-    ];
-    let options = options
-        .into_iter()
-        .skip(usize::from(offline))
-        .flat_map(|(key, text)| rich(format!("{key:7}"), theme.accent).plain(text).wrap(width));
-    Rich::default().plain(why).wrap(width).into_iter().chain([Default::default()]).chain(options).collect()
 }

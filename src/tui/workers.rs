@@ -9,11 +9,12 @@ use tokio_util::sync::CancellationToken;
 
 use super::app::{Effect, News};
 use super::home::Form;
-use super::setup::{Choices, SIZES};
+use super::sheets::setup::SIZES;
 use crate::archive::{Listed, Source};
 use crate::config::{self, ModelChoice, Settings};
 use crate::evidence::files;
-use crate::pipeline::{self, Case, Record, Toolkit};
+use crate::library::Library;
+use crate::pipeline::{self, Case, Draft, Record, Toolkit};
 use crate::progress::Reporter;
 use crate::session::Event;
 
@@ -51,7 +52,7 @@ impl Workers {
         match effect {
             Effect::ListSessions => self.in_background(settings, Self::list_sessions),
             Effect::Open(source, purpose) => self.in_background(settings, move |workers, _| {
-                source.open().map(|recording| workers.tell(News::Opened(recording.events, purpose)))
+                source.open().map(|recording| workers.tell(News::Opened(source.path(), recording.events, purpose)))
             }),
             Effect::MeasureDownloads => self.in_background(settings, |workers, settings| {
                 workers.tell(News::Downloads(std::array::from_fn(|index| {
@@ -59,22 +60,24 @@ impl Workers {
                 })));
                 Ok(())
             }),
-            Effect::Save(Choices { provider, base_url, model, search }) => {
-                let values = [
-                    ("provider", provider.as_deref()),
-                    ("base_url", base_url.as_deref()),
-                    ("model", model.as_deref()),
-                    ("search", Some(search)),
-                ];
-                config::save(&settings.paths.config_file(), &values)
-                    .unwrap_or_else(|error| self.tell(News::Problem(error)));
+            Effect::Save(choices) => config::save(&settings.paths.config_file(), &choices)
+                .unwrap_or_else(|error| self.tell(News::Problem(error))),
+            Effect::Sign(path, signature) => self.in_background(settings, move |workers, settings| {
+                crate::signing::sign(&path, signature, settings).map(|event| workers.tell(News::Appended(path, event)))
+            }),
+            Effect::Read(form) => {
+                self.cancel = CancellationToken::new();
+                let (workers, settings) = (self.clone(), settings.clone());
+                tokio::spawn(async move {
+                    workers.tell(News::Read(workers.cancel.run_until_cancelled(read(form, &settings)).await))
+                });
             }
             Effect::Cancel => self.cancel.cancel(),
-            Effect::Check(form) => {
+            Effect::Check(case) => {
                 self.cancel = CancellationToken::new();
                 let (workers, settings) = (self.clone(), settings.clone());
                 tokio::spawn(
-                    async move { workers.tell(News::Ended(workers.check(form, &settings).await.transpose())) },
+                    async move { workers.tell(News::Ended(workers.check(case, &settings).await.transpose())) },
                 );
             }
         }
@@ -87,6 +90,7 @@ impl Workers {
         let mut sources = Source::saved(&settings.paths.sessions()).inspect_err(|_| tell(&[]))?.into_iter();
         let mut saved: Vec<Listed> = sources.by_ref().take(FIRST_PAGE).map(Source::listed).collect();
         tell(&saved);
+        self.tell(News::Library(Library::has_evidence(&settings.paths.library())));
         if sources.len() > 0 {
             saved.extend(sources.map(Source::listed));
             tell(&saved);
@@ -94,19 +98,14 @@ impl Workers {
         Ok(())
     }
 
-    async fn check(&self, form: Form, settings: &Settings) -> Result<Option<Record>> {
-        let Some(prepared) = self.cancel.run_until_cancelled(self.prepare(form, settings)).await else {
-            return Ok(None);
-        };
-        let ((case, toolkit), workers) = (prepared?, self.clone());
+    async fn check(&self, case: Case, settings: &Settings) -> Result<Option<Record>> {
+        let Some(loaded) = self.cancel.run_until_cancelled(self.load(settings)).await else { return Ok(None) };
+        let (toolkit, workers) = (loaded?, self.clone());
         let sink = Box::new(move |event: &Event| workers.tell(News::Recorded(event.clone())));
         pipeline::run(&toolkit, settings, case, sink, self.cancel.cancelled()).await.map(Some)
     }
 
-    async fn prepare(&self, Form { mut case, files }: Form, settings: &Settings) -> Result<(Case, Arc<Toolkit>)> {
-        for path in files {
-            case.documents.extend(tokio::task::spawn_blocking(move || files::read(&path)).await??);
-        }
+    async fn load(&self, settings: &Settings) -> Result<Arc<Toolkit>> {
         let mut kept = self.toolkit.lock().await;
         // Another model is dropped before this one loads, so that both are never in memory.
         let loaded = kept.take().filter(|(model, _)| *model == settings.model);
@@ -121,6 +120,13 @@ impl Workers {
             }
         };
         *kept = Some((settings.model.clone(), Arc::clone(&toolkit)));
-        Ok((case, toolkit))
+        Ok(toolkit)
     }
+}
+
+async fn read(Form { mut draft, files }: Form, settings: &Settings) -> Result<Draft> {
+    for path in files {
+        draft.documents.extend(tokio::task::spawn_blocking(move || files::read(&path)).await??);
+    }
+    draft.read_links(settings).await
 }

@@ -20,6 +20,10 @@ pub struct Rich {
     styles: Vec<(usize, Style)>,
 }
 
+pub fn bold(text: impl AsRef<str>) -> Rich {
+    rich(text, Style::new().bold())
+}
+
 pub fn rich(text: impl AsRef<str>, style: Style) -> Rich {
     Rich::default().and(text, style)
 }

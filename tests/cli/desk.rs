@@ -6,6 +6,8 @@ pub mod chat;
 pub mod server;
 #[path = "../../src/test_support/tiny.rs"]
 pub mod tiny;
+#[path = "../../src/test_support/web.rs"]
+pub mod web;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -18,6 +20,8 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_crossexam");
 pub struct Desk {
     pub home: tempfile::TempDir,
     pub server: Server,
+    /// While this holds, a test can reach nothing but the model's server.
+    pub offline: bool,
 }
 
 pub struct Output {
@@ -34,7 +38,7 @@ impl Output {
 
 impl Desk {
     pub fn new(script: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> Self {
-        let desk = Self { home: tempfile::tempdir().unwrap(), server: Server::start(script) };
+        let desk = Self { home: tempfile::tempdir().unwrap(), server: Server::start(script), offline: true };
         let home = desk.home.path();
         let models = ["--encoder", &tiny::encoder(home), "--entailment", &tiny::entailment(home)];
         let trained = desk
@@ -52,18 +56,25 @@ impl Desk {
         std::fs::write(self.path("config.yaml"), format!("weights: weights\n{lines}\n")).unwrap();
     }
 
-    pub fn evidence(&self) -> String {
-        std::fs::write(self.path("notes.txt"), tiny::DENYING).unwrap();
-        self.path("notes.txt").to_string_lossy().into_owned()
+    /// Gives the file's path.
+    pub fn write(&self, name: &str, content: &str) -> String {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+        self.path(name).to_string_lossy().into_owned()
     }
 
-    /// The whole environment. Being offline, a test can download nothing.
+    pub fn evidence(&self) -> String {
+        self.write("notes.txt", tiny::DENYING)
+    }
+
+    /// The whole environment. A test can download no model.
     pub fn variables(&self) -> Vec<(&'static str, String)> {
         let home = self.home.path().to_string_lossy().into_owned();
         vec![
             ("HOME", home.clone()),
             ("CROSSEXAM_HOME", home),
-            ("CROSSEXAM_OFFLINE", "1".into()),
+            ("CROSSEXAM_OFFLINE", self.offline.to_string()),
+            ("HF_HUB_OFFLINE", "1".into()),
             ("TERM", "xterm-256color".into()),
         ]
     }

@@ -1,74 +1,191 @@
-//! Search providers behind one trait.
+//! Search providers behind one trait, asked all at once.
 
+mod brave;
+mod fact_check;
+mod gdelt;
+mod provider;
+mod searxng;
+mod serpapi;
+mod service;
+#[cfg(test)]
+mod tests;
 mod wikipedia;
 
+use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 use async_trait::async_trait;
 use futures_util::future::join_all;
+use jiff::civil::Date;
+use serde_json::Value;
 
-use crate::config::ConfigFile;
-use crate::session::{Document, SearchReport};
-use crate::text::explain;
+pub use self::provider::{Provider, Scope};
+pub use self::service::Access;
+use self::service::Service;
+use super::address::page_key;
+use super::cache::Cache;
+use super::fetch::{self, Reach};
+use super::keywords::keywords;
+use super::{Found, dates, is_link};
+use crate::config::Settings;
+use crate::session::{Claim, Document, SearchReport};
+use crate::text::{explain, one_line};
 
 const TIME_LIMIT: Duration = Duration::from_secs(40);
+const MAX_KEYWORDS: usize = 12;
+const MAX_KEYWORD_CHARACTERS: usize = 24;
+/// Results taken from each provider, and how many of those have their pages read.
+const RESULTS: usize = 8;
+const PAGES: usize = 4;
+
+/// All that a provider is told. Keywords alone, because services read quotes, dashes and `word:` as operators.
+struct Query {
+    keywords: Vec<String>,
+    until: Option<Date>,
+}
+
+impl Query {
+    fn of(claim: &Claim) -> Self {
+        let words = keywords(&claim.text.replace(':', " "))
+            .into_iter()
+            .filter(|word| word.chars().count() <= MAX_KEYWORD_CHARACTERS);
+        Self {
+            keywords: words.take(MAX_KEYWORDS).collect(),
+            until: claim.until.as_ref().and_then(|date| date.parse().ok()),
+        }
+    }
+
+    fn text(&self) -> String {
+        self.keywords.join(" ")
+    }
+}
 
 #[async_trait]
-pub trait Search: Send + Sync {
-    fn name(&self) -> &'static str;
-    /// An empty list means that the search worked and found nothing.
-    async fn find(&self, claim: &str) -> Result<Vec<Document>>;
+trait Search: Send + Sync {
+    /// Best first. An empty list means that the search worked and found nothing.
+    async fn find(&self, service: &Service, query: &Query) -> Result<Found>;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Provider {
-    Wikipedia,
-}
-
-impl Provider {
-    pub fn parse_list(names: &str) -> Result<Vec<Self>> {
-        let mut providers = Vec::new();
-        for name in names.split(',').map(str::trim) {
-            match name.to_lowercase().as_str() {
-                "none" | "" => {}
-                "wikipedia" | "web" => providers.push(Self::Wikipedia),
-                _ => bail!("there is no search provider \"{name}\". Choose wikipedia, web or none"),
-            }
-        }
-        providers.dedup();
-        Ok(providers)
-    }
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Wikipedia => "Wikipedia",
-        }
-    }
-
-    pub fn open(self, config: &ConfigFile) -> Result<Box<dyn Search>> {
-        match self {
-            Self::Wikipedia => {
-                Ok(Box::new(wikipedia::Wikipedia::new(config.wikipedia_url.as_deref(), config.contact.as_deref())?))
-            }
-        }
+fn search_of(provider: Provider) -> &'static dyn Search {
+    match provider {
+        Provider::Wikipedia => &wikipedia::Wikipedia,
+        Provider::Gdelt => &gdelt::Gdelt,
+        Provider::SerpApi => &serpapi::SerpApi,
+        Provider::Brave => &brave::Brave,
+        Provider::Searxng => &searxng::Searxng,
+        Provider::FactCheck => &fact_check::FactCheckTools,
     }
 }
 
-/// Asks every provider at once. One that fails costs only its own results.
-pub async fn find_all(searches: &[Box<dyn Search>], claim: &str) -> (Vec<Document>, Vec<SearchReport>) {
-    let results = join_all(searches.iter().map(|search| tokio::time::timeout(TIME_LIMIT, search.find(claim)))).await;
-    let (mut documents, mut reports) = (Vec::new(), Vec::new());
-    for (search, result) in searches.iter().zip(results) {
-        let (found, failure) = match result {
-            Ok(Ok(found)) => (found, None),
-            Ok(Err(error)) => (Vec::new(), Some(explain(&error))),
-            Err(_) => {
-                (Vec::new(), Some(format!("It gave no answer in {} seconds. Try again later.", TIME_LIMIT.as_secs())))
-            }
+/// A list of links, given a service's names for their address, snippet and date.
+fn links(list: &Value, [url, snippet, date]: [&str; 3]) -> Found {
+    let link = |result: &Value| {
+        let text = |field: &str| result[field].as_str().map(one_line).filter(|text| !text.is_empty());
+        Some(Document {
+            url: Some(text(url).filter(|url| is_link(url))?),
+            text: text(snippet).unwrap_or_default(),
+            title: text("title"),
+            date: text(date).and_then(|date| {
+                dates::read_relative(
+                    &date,
+                    jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date(),
+                )
+            }),
+            ..Document::default()
+        })
+    };
+    list.as_array().into_iter().flatten().filter_map(link).take(RESULTS).collect()
+}
+
+pub struct Searched {
+    pub found: Found,
+    pub reports: Vec<SearchReport>,
+    /// Pages that could not be read.
+    pub unread: usize,
+}
+
+/// The providers that the user chose.
+pub struct Web {
+    services: Vec<Service>,
+    cache: Arc<Cache>,
+    reach: Reach,
+}
+
+impl Web {
+    /// `None` if there is nothing to ask.
+    pub fn open(settings: &Settings) -> Result<Option<Self>> {
+        if settings.providers().is_empty() {
+            return Ok(None);
+        }
+        let cache = Arc::new(Cache::open(&settings.paths.search_cache())?);
+        let open = |&provider: &Provider| {
+            Service::new(provider, settings.access(provider), settings.file.contact.as_deref(), cache.clone())
         };
-        reports.push(SearchReport { provider: search.name().into(), found: found.len(), failure });
-        documents.extend(found);
+        let services = settings.providers().iter().map(open).collect::<Result<_>>()?;
+        Ok(Some(Self {
+            services,
+            cache,
+            reach: if settings.file.allow_private_links { Reach::Any } else { Reach::Public },
+        }))
     }
-    (documents, reports)
+
+    /// A provider that fails costs only its own results.
+    pub async fn search(&self, claim: &Claim) -> Searched {
+        let query = Query::of(claim);
+        let answers = join_all(self.services.iter().map(|service| self.ask(service, &query))).await;
+        let (mut results, mut fact_checks, mut reports, mut seen) =
+            (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
+        for (service, answer) in self.services.iter().zip(answers) {
+            let (title, failure) = (service.provider.title(), answer.as_ref().err().map(explain));
+            let found = answer.unwrap_or_default();
+            reports.push(SearchReport { provider: title.into(), found: found.count(), failure });
+            fact_checks.extend(found.fact_checks);
+            let is_new =
+                |document: &Document| document.url.as_deref().and_then(page_key).is_none_or(|key| seen.insert(key));
+            let mut pages = if service.provider == Provider::Wikipedia { 0 } else { PAGES };
+            for document in found.documents.into_iter().filter(is_new) {
+                let worth_reading = pages > 0 && !dates::is_later(document.date.as_deref(), claim.until.as_deref());
+                pages -= usize::from(worth_reading);
+                results.push(self.fill(Document { origin: title.into(), ..document }, worth_reading));
+            }
+        }
+        let (mut documents, unread): (Vec<Document>, Vec<bool>) = join_all(results).await.into_iter().unzip();
+        documents.retain(|document| {
+            !document.text.is_empty() || dates::is_later(document.date.as_deref(), claim.until.as_deref())
+        });
+        Searched {
+            found: Found { documents, fact_checks },
+            reports,
+            unread: unread.into_iter().filter(|&unread| unread).count(),
+        }
+    }
+
+    async fn ask(&self, service: &Service, query: &Query) -> Result<Found> {
+        if query.keywords.is_empty() {
+            return Ok(Found::default());
+        }
+        let key = [service.endpoint.as_str(), &query.text(), &format!("{:?}", query.until)];
+        let answer = self.cache.remember(&key, search_of(service.provider).find(service, query));
+        let late = |_| anyhow!("it gave no answer in {} seconds. Try again later", TIME_LIMIT.as_secs());
+        tokio::time::timeout(TIME_LIMIT, answer).await.map_err(late)?
+    }
+
+    /// The result with its page in place of its snippet, and whether that failed.
+    async fn fill(&self, result: Document, worth_reading: bool) -> (Document, bool) {
+        let Some(link) = result.url.as_deref().filter(|_| worth_reading) else { return (result, false) };
+        match self.cache.remember(&[link, &format!("{:?}", self.reach)], fetch::page(link, self.reach)).await {
+            Ok(page) => (
+                Document {
+                    title: page.title.or(result.title),
+                    date: page.date.or(result.date),
+                    origin: result.origin,
+                    ..page
+                },
+                false,
+            ),
+            Err(_) => (result, true),
+        }
+    }
 }

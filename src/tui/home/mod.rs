@@ -10,7 +10,7 @@ use super::field::Field;
 use super::keys::{self, Binding};
 use crate::archive::Listed;
 use crate::evidence::files;
-use crate::pipeline::{Case, MAX_CLAIM_CHARACTERS};
+use crate::pipeline::{Draft, MAX_ARTICLE_CHARACTERS, MAX_CLAIM_CHARACTERS};
 use crate::session::Claim;
 use crate::text::byte_size;
 
@@ -18,7 +18,6 @@ pub use self::view::Status;
 
 /// The fields lay out all their text on every key, so more than this would make typing slow.
 const MAX_EVIDENCE_BYTES: usize = 200_000;
-const MAX_LINE_CHARACTERS: usize = 10 * MAX_CLAIM_CHARACTERS;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Focus {
@@ -45,17 +44,17 @@ pub struct Home {
 /// What the form holds: a claim with any pasted evidence, and files still to be read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Form {
-    pub case: Case,
+    pub draft: Draft,
     pub files: Vec<PathBuf>,
 }
 
 impl Home {
     pub fn new() -> Self {
         let fields = [
-            Field::new("Paste or type the claim to check", false),
+            Field::new("Paste or type a claim, an article or a link", false),
             Field::new("where it was published", false),
             Field::new("YYYY-MM-DD", false),
-            Field::new("Paste passages with a blank line between them, or paths of files", true),
+            Field::new("Paste passages with a blank line between them, links, or paths of files", true),
         ];
         Self {
             focus: Focus::Headline,
@@ -123,8 +122,8 @@ impl Home {
         } else {
             let length = field.text().chars().count() + text.chars().count();
             ensure!(
-                length <= MAX_LINE_CHARACTERS,
-                "that paste has {length} characters, and a headline's limit is {MAX_CLAIM_CHARACTERS}. Paste the one claim here, and the rest as evidence"
+                length <= MAX_ARTICLE_CHARACTERS,
+                "that paste has {length} characters. A claim's limit is {MAX_CLAIM_CHARACTERS}, and an article's {MAX_ARTICLE_CHARACTERS}. Paste the one claim to check"
             );
         }
         field.paste(text);
@@ -133,7 +132,7 @@ impl Home {
 
     /// Puts a claim from elsewhere into the form, so that it can be edited or tried again.
     pub fn fill(&mut self, claim: &Claim) {
-        let texts = [Some(&claim.text), claim.url.as_ref(), claim.date.as_ref()];
+        let texts = [Some(&claim.text), claim.url.as_ref(), claim.until.as_ref()];
         self.fields.iter_mut().zip(texts).for_each(|(field, text)| field.set(text.map_or("", String::as_str)));
     }
 
@@ -144,10 +143,10 @@ impl Home {
 
     pub fn form(&self) -> Result<Form> {
         let [text, url, date, evidence] = self.fields.each_ref().map(Field::text);
-        let case = Case::new(Claim { text, url: Some(url), date: Some(date), speaker: None })?;
+        let draft = Draft::new(Claim { text, url: Some(url), date: Some(date), ..Claim::default() })?;
         let prose: Vec<&str> = evidence.lines().map(|line| if file_path(line).is_some() { "" } else { line }).collect();
         Ok(Form {
-            case: Case { documents: files::pasted(&prose.join("\n")), ..case },
+            draft: Draft { documents: files::pasted(&prose.join("\n")), ..draft },
             files: evidence.lines().filter_map(file_path).collect(),
         })
     }

@@ -20,7 +20,7 @@ const MAX_WIDTH: u16 = 110;
 /// What the home screen says about the rest of the app.
 pub struct Status<'a> {
     /// The model and the search, and so where text goes.
-    pub setup: String,
+    pub setup: [String; 2],
     pub problem: Option<&'a str>,
     pub loading: Option<&'a Progress>,
     pub running: bool,
@@ -52,15 +52,15 @@ impl Home {
         self.areas = [headline, address, date, evidence, sessions];
 
         let name = rich("cross", theme.accent.bold()).and("exam", Style::new().bold());
-        let setup = rich(crate::text::shorten(&status.setup, width.saturating_sub(11)), theme.muted);
+        let [model, search] = status.setup.each_ref().map(|text| rich(crate::text::shorten(text, width.saturating_sub(11)), theme.muted));
         let purpose =
             rich("Two teams debate a headline over the evidence. You see what the verdict rests on.", theme.muted);
-        let purpose = if purpose.width() > width {
+        let purpose = if purpose.width() + search.width() + 2 > width {
             rich("Two teams debate a headline over the evidence.", theme.muted)
         } else {
             purpose
         };
-        put(frame, title.inner(Margin::new(1, 0)), [name.against(&setup, width), purpose.line(width)]);
+        put(frame, title.inner(Margin::new(1, 0)), [name.against(&model, width), purpose.against(&search, width)]);
         put(frame, message.inner(Margin::new(1, 0)), notice);
 
         for ((field, part), name) in self.fields.iter_mut().zip(ORDER).zip(["Headline", "Address", "Date", "Evidence"])
@@ -102,7 +102,13 @@ fn row(listed: &Listed, selected: bool, width: usize, theme: &Theme) -> Line<'st
         Some(summary) => {
             let style =
                 if let Some(Ending::Finished { label }) = summary.ending { theme.label(label) } else { theme.muted };
-            rich(format!(" {}", summary.result()), style).and(
+            let result = match &summary.signature {
+                Some(signature) => {
+                    rich(" signed ", theme.muted).and(&signature.rating, theme.label(signature.label).bold())
+                }
+                None => rich(format!(" {}", summary.result()), style),
+            };
+            result.and(
                 summary.created.to_zoned_datetime(TimeZone::system()).strftime("  %Y-%m-%d %H:%M").to_string(),
                 theme.muted,
             )

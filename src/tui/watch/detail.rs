@@ -1,13 +1,13 @@
 //! Any item in full, with what it leads to.
 
 use super::Target;
-use super::paint::{Painter, bold};
+use super::paint::Painter;
 use super::panes::verdict;
 use crate::evidence::citations::cited;
 use crate::export::wording;
-use crate::session::{Event, Happening, Judgement, Node, Passage, Step};
+use crate::session::{EarlierCheck, Event, Happening, Judgement, Node, Passage, Step};
 use crate::text::count;
-use crate::tui::wrap::{Lines, Rich, rich};
+use crate::tui::wrap::{Lines, Rich, bold, rich};
 
 pub fn title(painter: Painter<'_>, target: Target) -> Rich {
     match target {
@@ -17,6 +17,7 @@ pub fn title(painter: Painter<'_>, target: Target) -> Rich {
         Target::Step(Step::Intuitive(_)) => bold("Intuitive analyses"),
         Target::Step(step) => bold(painter.check.title(step)),
         Target::Passage(id) => bold(format!("Passage {id}")),
+        Target::Earlier(_) => bold("Earlier fact-check"),
         Target::Experience(_) => bold("Experience"),
         Target::About => bold("This check"),
     }
@@ -39,6 +40,9 @@ pub fn lines(painter: Painter<'_>, target: Target, events: Option<&Vec<Event>>) 
             .filter(|found| found.id == id)
             .flat_map(|found| of_passage(painter, found))
             .collect(),
+        Target::Earlier(index) => {
+            painter.check.earlier_checks().get(index).map_or_else(Vec::new, |earlier| of_earlier(painter, earlier))
+        }
         Target::Experience(index) => of_experience(painter, index),
         Target::About => about(painter),
     };
@@ -109,7 +113,7 @@ fn of_step(painter: Painter<'_>, step: Step) -> Vec<Lines> {
             [vec![painter.speech(step), attention(painter, Node::Turn(stage, side))], spoken()].concat()
         }
         Step::Synthesis => [vec![painter.speech(step), attention(painter, Node::Report)], spoken()].concat(),
-        Step::Political | Step::Tool(_) => of_tool(painter, step),
+        Step::Plan | Step::Political | Step::Tool(_) => of_tool(painter, step),
         Step::Checklist => explained(
             "FactAgent weighs its tools' observations against a checklist. This is a second opinion; it plays no part in the verdict.",
         ),
@@ -124,7 +128,7 @@ fn of_step(painter: Painter<'_>, step: Step) -> Vec<Lines> {
         Step::Judger => check
             .judgement()
             .map_or_else(|| vec![painter.unfinished(step).wrap(width)], |judgement| of_judgement(painter, judgement)),
-        Step::Verdict => of_verdict(painter),
+        Step::Intake | Step::Verdict => of_verdict(painter),
     }
 }
 
@@ -134,14 +138,28 @@ fn of_evidence(painter: Painter<'_>) -> Vec<Lines> {
     };
     let chosen = format!("{} chosen from {}.", count(evidence.passages.len(), "passage"), evidence.considered);
     let mut notes = vec![if evidence.passages.is_empty() { wording::no_evidence(evidence) } else { chosen }];
-    notes.extend(evidence.searches.iter().map(|search| {
-        format!(
-            "{}: {}",
-            search.provider,
-            search.failure.clone().unwrap_or_else(|| format!("{}.", count(search.found, "result")))
-        )
-    }));
-    evidence.passages.iter().map(|passage| quoted(painter, passage)).chain([painter.muted(&notes.join(" "))]).collect()
+    notes.extend(wording::search_notes(evidence));
+    let failures = evidence
+        .searches
+        .iter()
+        .filter_map(|search| Some(format!("{}: {}", search.provider, search.failure.as_ref()?)));
+    let earlier = evidence.earlier.iter().map(|earlier| painter.earlier(earlier).wrap(painter.width));
+    let passages = evidence.passages.iter().map(|passage| quoted(painter, passage));
+    earlier
+        .chain(passages)
+        .chain([notes.join(" ")].into_iter().chain(failures).map(|note| painter.muted(&note)))
+        .collect()
+}
+
+fn of_earlier(painter: Painter<'_>, earlier: &EarlierCheck) -> Vec<Lines> {
+    let role = earlier
+        .passage
+        .map_or("It plays no part in the verdict.".into(), |id| format!("It counts as evidence, as passage [{id}]."));
+    vec![
+        painter.earlier(earlier).wrap(painter.width),
+        rich(earlier.check.url.as_deref().unwrap_or_default(), painter.theme.accent).wrap(painter.width),
+        painter.muted(&format!("A model matched the two claims, so compare them yourself. {role}")),
+    ]
 }
 
 fn of_passage(painter: Painter<'_>, passage: &Passage) -> Vec<Lines> {
@@ -252,6 +270,7 @@ fn of_verdict(painter: Painter<'_>) -> Vec<Lines> {
         "The network's odds: true {is_true}, false {is_false}, mixed {mixed}, unproven {unproven}. The scale shows true against false alone."
     );
     let mut paragraphs = vec![
+        verdict::signatures(painter, true),
         verdict::summary(painter, found),
         if check.passages().is_empty() { Vec::new() } else { painter.muted(&odds) },
     ];
@@ -287,6 +306,7 @@ fn about(painter: Painter<'_>) -> Vec<Lines> {
     let Painter { check, width, .. } = painter;
     let (claim, setup) = (&check.claim, &check.setup);
     let place = setup.host.as_ref().map_or(format!("built in, on {}", setup.device), |host| format!("at {host}"));
+    let source = claim.body.iter().flat_map(|body| [bold("Taken from").wrap(width), painter.muted(body)]);
     let facts = [
         ("Speaker", claim.speaker.clone()),
         ("Address", claim.url.clone()),
@@ -298,5 +318,5 @@ fn about(painter: Painter<'_>) -> Vec<Lines> {
     let facts = facts
         .into_iter()
         .filter_map(|(name, value)| Some(rich(format!("{name:9}"), painter.theme.muted).plain(value?).wrap(width)));
-    [vec![bold(&claim.text).wrap(width), facts.flatten().collect()], warnings(painter)].concat()
+    [vec![bold(&claim.text).wrap(width), facts.flatten().collect()], warnings(painter), source.collect()].concat()
 }

@@ -1,12 +1,12 @@
 //! The claim, the strip of stages, and where the playback stands.
 
-use super::paint::{Painter, bold};
+use super::paint::Painter;
 use super::playback::{Mode, Playback};
 use crate::export::wording;
 use crate::session::{Side, Stage, Status, Step};
 use crate::text::shorten;
 use crate::tui::chrome::gauge;
-use crate::tui::wrap::{Lines, Rich, rich};
+use crate::tui::wrap::{Lines, Rich, bold, rich};
 
 pub fn claim(painter: Painter<'_>) -> Lines {
     let (claim, width) = (bold(&painter.check.claim.text), painter.width);
@@ -35,6 +35,7 @@ pub fn stages(painter: Painter<'_>) -> ratatui::text::Line<'static> {
         stages.fold(Rich::default(), |strip, (title, steps)| {
             let statuses = steps.map(|step| check.status(step));
             let (mark, style) = match statuses {
+                [None, None] if check.uncheckable().is_some() => ("–", theme.muted),
                 [None, None] => ("○", theme.muted),
                 [Some(Status::Done(_)), Some(Status::Done(_))] => ("✓", theme.good),
                 [Some(Status::Failed(_)), _] | [_, Some(Status::Failed(_))] => ("✗", theme.bad),

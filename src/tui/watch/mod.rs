@@ -8,6 +8,8 @@ pub mod playback;
 mod scroll;
 mod view;
 
+use std::path::PathBuf;
+
 use ratatui::layout::{Position, Rect};
 
 use self::playback::{Mode, Playback};
@@ -40,9 +42,9 @@ impl Pane {
         match step {
             Step::Evidence => Self::Evidence,
             Step::Turn(_, side) => Self::Team(side),
-            Step::Political | Step::Tool(_) | Step::Checklist => Self::FactAgent,
+            Step::Plan | Step::Political | Step::Tool(_) | Step::Checklist => Self::FactAgent,
             Step::Intuitive(_) | Step::Informed | Step::Advisor | Step::Judger => Self::Roe,
-            Step::Synthesis | Step::Verdict => Self::Verdict,
+            Step::Intake | Step::Synthesis | Step::Verdict => Self::Verdict,
         }
     }
 
@@ -63,6 +65,7 @@ impl Pane {
 enum Target {
     Step(Step),
     Passage(usize),
+    Earlier(usize),
     Experience(usize),
     About,
 }
@@ -83,6 +86,8 @@ struct Drawn {
 
 pub struct Watch {
     pub playback: Playback,
+    /// The session's file. `None` for a sample, and while the check runs.
+    pub path: Option<PathBuf>,
     focus: Pane,
     scrolls: [Scroll; 5],
     highlights: bool,
@@ -93,10 +98,19 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(playback: Playback) -> Self {
+    pub fn new(playback: Playback, path: Option<PathBuf>) -> Self {
         let mut scrolls: [Scroll; 5] = Default::default();
         scrolls[0].follow = true;
-        Self { playback, focus: PANES[0], scrolls, highlights: true, detail: None, drawn: Vec::new(), tabs: Vec::new() }
+        Self {
+            playback,
+            path,
+            focus: PANES[0],
+            scrolls,
+            highlights: true,
+            detail: None,
+            drawn: Vec::new(),
+            tabs: Vec::new(),
+        }
     }
 
     pub fn bindings(&self) -> &'static [Binding] {
@@ -109,6 +123,9 @@ impl Watch {
         match binding.command() {
             Command::Pause if playback.is_at_end() => "replay",
             Command::Pause if !playback.is_moving() => "play",
+            Command::Afresh if playback.check.uncheckable().is_some() => "check anyway",
+            Command::Sign if self.path.is_none() || playback.check.ending.is_none() => "",
+            Command::Settings => "",
             Command::Cancel if !playback.live => "",
             Command::Speed(_) | Command::Seek(_) if playback.live || !playback.is_moving() => "",
             Command::Highlights | Command::Verdict if playback.check.verdict().is_none() => "",

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 
 use crate::evidence::citations;
 use crate::export::wording;
-use crate::session::{Check, Label, Node, Passage, Signal, Stance, Status, Step};
+use crate::session::{Check, EarlierCheck, Label, Node, Passage, Relation, Signal, Stance, Status, Step};
 use crate::tui::chrome::Look;
 use crate::tui::theme::Theme;
 use crate::tui::wrap::{Lines, Rich, rich};
@@ -116,6 +116,13 @@ impl Painter<'_> {
         rich(format!("[{}] ", passage.id), self.theme.accent).and(format!("{mark} {}", stance.name()), style)
     }
 
+    /// Only a rating that holds for this claim is in colour.
+    pub fn earlier(self, earlier: &EarlierCheck) -> Rich {
+        let label = earlier.check.label.filter(|_| earlier.relation == Relation::Same);
+        let style = label.map_or(Style::new(), |label| self.theme.label(label));
+        rich(format!("{}: ", wording::relation(earlier.relation)), style.bold()).plain(wording::earlier_check(earlier))
+    }
+
     pub fn signal(self, signal: Signal) -> Rich {
         match signal {
             Signal::Clear => rich("✓", self.theme.good),
@@ -139,8 +146,4 @@ impl Painter<'_> {
     pub fn muted(self, text: &str) -> Lines {
         rich(text, self.theme.muted).wrap(self.width)
     }
-}
-
-pub fn bold(text: impl AsRef<str>) -> Rich {
-    rich(text, Style::new().bold())
 }

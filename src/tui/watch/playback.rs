@@ -75,6 +75,12 @@ impl Playback {
         self.live &= !ends;
     }
 
+    /// Adds what a person did after the check, and shows the end, where it is.
+    pub fn append(&mut self, event: Event) {
+        self.events.push(event);
+        self.seek(f64::MAX);
+    }
+
     pub fn advance(&mut self, elapsed: Duration) {
         if self.is_moving() {
             self.seek_to(self.position + elapsed.as_secs_f64() * 1000.0 * if self.live { 1.0 } else { self.speed });
@@ -124,15 +130,11 @@ impl Playback {
         self.speed = next.copied().unwrap_or(self.speed);
     }
 
-    /// The steps so far, in their fixed order. The political check shows with the tool that it decides on.
+    /// The steps so far, in their fixed order. One that only decides on others shows with them.
     pub fn steps(&self) -> Vec<Step> {
-        self.events
-            .iter()
-            .filter_map(Event::step)
-            .filter(|step| *step != Step::Political)
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect()
+        let steps: BTreeSet<Step> = self.events.iter().filter_map(Event::step).collect();
+        let decides = |step: &Step| matches!(step, Step::Intake | Step::Plan | Step::Political) && steps.len() > 1;
+        steps.iter().copied().filter(|step| !decides(step)).collect()
     }
 
     /// Moves by one step, and gives the step now on show.

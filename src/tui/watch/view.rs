@@ -4,14 +4,14 @@ use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
-use super::paint::{Painter, bold};
+use super::paint::Painter;
 use super::panes::{self, Item};
 use super::scroll::Scroll;
 use super::{Drawn, Pane, Target, Watch, detail, header};
 use crate::export::wording;
 use crate::session::{Side, Step};
 use crate::tui::chrome::{Look, framed, put, scroll_marks, sheet};
-use crate::tui::wrap::{Rich, rich};
+use crate::tui::wrap::{Rich, bold, rich};
 
 /// From this size on, the side panes stand beside the debate.
 const WIDE: (u16, u16) = (108, 28);
@@ -140,9 +140,12 @@ impl<'a> Canvas<'a, '_> {
 
     /// FactAgent and RoE get the lines that they need at their briefest, and the pane in focus gets the rest.
     fn side_column(&mut self, area: Rect) {
-        let needs =
-            [self.painter.check.passages().len() as u16 * 2, self.painter.check.setup.tools.len() as u16 + 2, 7]
-                .map(|lines| lines.max(2) + 2);
+        let needs = [
+            (self.painter.check.passages().len() + self.painter.check.earlier_checks().len()) as u16 * 2,
+            self.painter.check.setup.tools.len() as u16 + 2,
+            7,
+        ]
+        .map(|lines| lines.max(2) + 2);
         let favoured = if SIDE_PANES.contains(&self.focus) { self.focus } else { Pane::Evidence };
         let total: u16 = needs.iter().sum();
         let height = |(pane, need): (Pane, u16)| match pane == favoured {

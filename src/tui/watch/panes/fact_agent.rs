@@ -3,8 +3,8 @@
 use super::{Item, fitted};
 use crate::session::{Step, ToolInfo};
 use crate::tui::watch::Target;
-use crate::tui::watch::paint::{Painter, bold};
-use crate::tui::wrap::{Lines, Rich, indented, rich};
+use crate::tui::watch::paint::Painter;
+use crate::tui::wrap::{Lines, Rich, bold, indented, rich};
 
 pub fn items(painter: Painter<'_>, height: usize) -> Vec<Item> {
     let check = painter.check;

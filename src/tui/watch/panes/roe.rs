@@ -3,8 +3,8 @@
 use super::{Item, fitted};
 use crate::session::{Experience, Judgement, Rating, Retrieval, Step};
 use crate::tui::watch::Target;
-use crate::tui::watch::paint::{Painter, bold};
-use crate::tui::wrap::{Rich, indented, rich};
+use crate::tui::watch::paint::Painter;
+use crate::tui::wrap::{Rich, bold, indented, rich};
 
 pub fn items(painter: Painter<'_>, height: usize) -> Vec<Item> {
     let Painter { check, width, .. } = painter;

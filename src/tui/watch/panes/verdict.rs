@@ -1,9 +1,9 @@
 //! The verdict, the second opinions beside it, what it rests on, and the report.
 
 use crate::export::wording;
-use crate::session::{Node, Step, Verdict};
-use crate::tui::watch::paint::{Painter, bold};
-use crate::tui::wrap::{Lines, Rich, rich};
+use crate::session::{Node, Relation, Step, Verdict};
+use crate::tui::watch::paint::Painter;
+use crate::tui::wrap::{Lines, Rich, bold, rich};
 
 const SCALE: usize = 17;
 
@@ -11,6 +11,12 @@ const SCALE: usize = 17;
 pub fn lines(painter: Painter<'_>) -> Lines {
     let Painter { check, theme, width, .. } = painter;
     let mut lines = check.verdict().map_or_else(Vec::new, |verdict| summary(painter, verdict));
+    if let Some(kind) = check.uncheckable() {
+        lines = rich(" NOT CHECKABLE ", theme.warning.bold().reversed())
+            .plain(" ")
+            .plain(wording::uncheckable(kind))
+            .wrap(width);
+    }
     if let Some(reason) = wording::ending(check) {
         lines.extend(
             rich(if lines.is_empty() { "No verdict. " } else { "" }, theme.bad.bold())
@@ -45,7 +51,20 @@ pub fn lines(painter: Painter<'_>) -> Lines {
         ),
         None => {}
     }
-    lines
+    [signatures(painter, false), lines].concat()
+}
+
+/// A person's verdict stands above the machine's, which is then named a suggestion.
+pub fn signatures(painter: Painter<'_>, with_corrected: bool) -> Lines {
+    let Painter { check, theme, width, .. } = painter;
+    let Some((last, corrected)) = check.signatures.split_last() else { return Vec::new() };
+    let standing = rich(wording::signature(last), theme.label(last.label).bold());
+    let corrected = corrected
+        .iter()
+        .rev()
+        .filter(|_| with_corrected)
+        .flat_map(|old| painter.muted(&format!("Corrected: {}", wording::signature(old))));
+    standing.clip(width, if with_corrected { usize::MAX } else { 1 }).into_iter().chain(corrected).collect()
 }
 
 pub fn summary(painter: Painter<'_>, verdict: &Verdict) -> Lines {
@@ -57,6 +76,8 @@ pub fn summary(painter: Painter<'_>, verdict: &Verdict) -> Lines {
         [ruling.wrap(width), opinions.wrap(width)].concat()
     };
     lines.extend(verdict.caveat.iter().flat_map(|caveat| rich(caveat, theme.warning).wrap(width)));
+    let same = painter.check.earlier_checks().iter().find(|earlier| earlier.relation == Relation::Same);
+    lines.extend(same.map(|earlier| painter.earlier(earlier).line(width)));
     if let Some(highlight) = verdict.rests_on() {
         lines.extend(
             bold("Rests on ")
@@ -72,7 +93,8 @@ fn ruling(painter: Painter<'_>, verdict: &Verdict) -> Rich {
     let (theme, style) = (painter.theme, painter.theme.label(verdict.label));
     let at = ((verdict.p_true.clamp(0.0, 1.0) * (SCALE - 1) as f32).round() as usize).min(SCALE - 1);
     let lean = verdict.wording().split_once(", ").map_or(String::new(), |(_, lean)| format!(" {lean}"));
-    rich(format!(" {} ", verdict.label.name().to_uppercase()), style.bold().reversed())
+    rich(if painter.check.signatures.is_empty() { "" } else { "The machine suggested " }, theme.muted)
+        .and(format!(" {} ", verdict.label.name().to_uppercase()), style.bold().reversed())
         .and(lean, style)
         .and("  false ", theme.muted)
         .and("━".repeat(at), theme.border)
@@ -92,7 +114,9 @@ fn second_opinions(painter: Painter<'_>, verdict: &Verdict) -> Rich {
             match check.opinion(step).map(|opinion| {
                 (opinion.label, format!("{method} {}", wording::agreement(opinion.label, verdict.label)))
             }) {
-                Some((label, words)) if verdict.label.truth().is_some() && label != verdict.label => {
+                Some((label, words))
+                    if verdict.label.truth().zip(label.truth()).is_some_and(|(ours, theirs)| ours != theirs) =>
+                {
                     line.and(format!(" {words} "), theme.warning.bold().reversed())
                 }
                 Some((_, words)) => line.plain(words),

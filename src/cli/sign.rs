@@ -1,0 +1,34 @@
+//! `crossexam sign`: a person's verdict on a saved session.
+
+use anyhow::{Result, anyhow, bail};
+
+use super::BadUsage;
+use super::output::say;
+use crate::archive::Source;
+use crate::config::Settings;
+use crate::export::wording;
+use crate::signing;
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// A path, or an id from `crossexam sessions`
+    session: String,
+    /// true, mixed, unproven or false, unless config.yaml sets a scale of your own
+    rating: String,
+    /// Your reason
+    #[arg(long)]
+    note: Option<String>,
+    /// Your name; by default, `name` in config.yaml
+    #[arg(long, value_name = "NAME")]
+    by: Option<String>,
+}
+
+pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
+    let signature = signing::signature(&arguments.rating, arguments.note.as_deref(), arguments.by.as_deref(), settings)
+        .map_err(BadUsage)?;
+    let Source::File(path) = Source::find(&arguments.session, &settings.paths.sessions())? else {
+        bail!(BadUsage(anyhow!("a sample cannot be signed. Check its claim afresh, and sign that session")));
+    };
+    signing::sign(&path, signature.clone(), settings)?;
+    say(&wording::signature(&signature))
+}

@@ -1,0 +1,74 @@
+//! Tells when two texts are copies of one story.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use super::keywords::negations;
+use crate::text::words;
+
+/// Words to a run.
+const RUN: usize = 4;
+/// The share of the shorter text's runs that a copy has too.
+const SHARED: f32 = 0.7;
+/// In a text of fewer words, one changed figure or "not" is the point, and no slip of a copy editor.
+const BRIEF: usize = 120;
+
+pub struct Wording {
+    runs: HashSet<u64>,
+    figures: Vec<String>,
+    negations: usize,
+}
+
+impl Wording {
+    pub fn of(text: &str) -> Self {
+        let words = words(text);
+        let hash = |run: &[String]| BuildHasherDefault::<DefaultHasher>::default().hash_one(run);
+        Self {
+            runs: words.windows(RUN.min(words.len()).max(1)).map(hash).collect(),
+            figures: words.iter().filter(|word| word.contains(char::is_numeric)).cloned().collect(),
+            negations: negations(text),
+        }
+    }
+
+    /// A long text that quotes a short one is no copy of it.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        let (fewer, more) = (self.runs.len().min(other.runs.len()), self.runs.len().max(other.runs.len()));
+        let agree = fewer >= BRIEF || (&self.figures, self.negations) == (&other.figures, other.negations);
+        agree && more < 2 * fewer && self.runs.intersection(&other.runs).count() as f32 >= SHARED * fewer as f32
+    }
+}
+
+/// The texts met so far.
+#[derive(Default)]
+pub struct Seen(Vec<Wording>);
+
+impl Seen {
+    /// False if `text` is a copy of an earlier one.
+    pub fn admit(&mut self, text: &str) -> bool {
+        let wording = Wording::of(text);
+        let is_new = !self.0.iter().any(|earlier| wording.is_copy_of(earlier));
+        self.0.extend(is_new.then_some(wording));
+        is_new
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reprint_is_a_copy_but_a_correction_or_a_reply_is_not() {
+        let story = "The council voted on Monday to keep the fare at 2 euros for every route in the city until the end of next year, \
+            the transit office said in a statement that was sent to all local papers.";
+        let others = [
+            format!("RIVERTON (Wire) {story} Share this."),
+            story.replace("2 euros", "3 euros"),
+            story.replace("to keep", "not to keep"),
+            format!("{story} {}", (0..60).map(|index| "word".repeat(index) + " ").collect::<String>()),
+        ];
+        assert_eq!(
+            others.map(|other| Wording::of(&other).is_copy_of(&Wording::of(story))),
+            [true, false, false, false]
+        );
+    }
+}

@@ -1,0 +1,199 @@
+//! Reads a page from the web, within limits of size, time and redirects.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use reqwest::{Client, ClientBuilder, Response, header, redirect};
+use url::{Host, Url};
+
+use super::address::is_public;
+use super::{article, files};
+use crate::config::{Settings, environment};
+use crate::session::Document;
+use crate::text::{byte_size, decode, pattern, shorten};
+
+const MAX_BYTES: usize = 4_000_000;
+const MAX_REDIRECTS: usize = 5;
+const TIME_LIMIT: Duration = Duration::from_secs(12);
+
+/// A client that says who it is, and follows no redirect by itself.
+pub fn client(contact: Option<&str>) -> ClientBuilder {
+    let agent =
+        format!("crossexam/{} ({})", env!("CARGO_PKG_VERSION"), contact.unwrap_or("a terminal fact-checking tool"));
+    Client::builder()
+        .user_agent(agent)
+        .redirect(redirect::Policy::none())
+        .connect_timeout(Duration::from_secs(8))
+        .timeout(TIME_LIMIT)
+}
+
+pub async fn body(mut response: Response) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(|_| anyhow!("its answer broke off. Try again later"))? {
+        bytes.extend(chunk);
+        ensure!(bytes.len() <= MAX_BYTES, "its answer is over the limit of {}", byte_size(MAX_BYTES as u64));
+    }
+    Ok(bytes)
+}
+
+/// Which private and loopback addresses a link may lead to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    /// None. Anyone can get a link into search results.
+    Public,
+    /// The one that the link itself names, for a link that the user gave.
+    Named,
+    Any,
+}
+
+impl Reach {
+    fn allows(self, link: &Url, hop: &Url, addresses: &[SocketAddr]) -> bool {
+        self == Self::Any
+            || self == Self::Named && link.origin() == hop.origin()
+            || addresses.iter().all(|address| is_public(address.ip()))
+    }
+}
+
+/// The page at a link that the user gave.
+pub async fn named_page(link: &str, settings: &Settings) -> Result<Document> {
+    let reach = if settings.file.allow_private_links { Reach::Any } else { Reach::Named };
+    let read = async {
+        ensure!(!settings.offline, "crossexam is set to work offline");
+        page(link, reach).await
+    };
+    read.await
+        .map_err(|error| anyhow!("could not read {}: {error:#}. Paste the page's text instead", shorten(link, 80)))
+}
+
+pub async fn page(link: &str, reach: Reach) -> Result<Document> {
+    let read = async {
+        let (url, response) = follow(Url::parse(link).context("it is not a web address")?, reach).await?;
+        let kind = response
+            .headers()
+            .get(header::CONTENT_TYPE)
+            .and_then(|value| value.to_str().ok())
+            .unwrap_or("text/html")
+            .to_lowercase();
+        ensure!(
+            ["text/", "html", "pdf", "octet-stream"].iter().any(|known| kind.contains(known)),
+            "it is {kind}, and not a page"
+        );
+        let bytes = body(response).await?;
+        let document = tokio::task::spawn_blocking(move || document(&bytes, &kind)).await??;
+        ensure!(document.text.contains(char::is_alphanumeric), "it has no text without a browser");
+        // A page can claim any address for itself, so the one that it came from is kept.
+        Ok(Document { url: Some(url.into()), origin: "link".into(), ..document })
+    };
+    tokio::time::timeout(TIME_LIMIT, read)
+        .await
+        .map_err(|_| anyhow!("it took over {} seconds", TIME_LIMIT.as_secs()))?
+}
+
+async fn follow(link: Url, reach: Reach) -> Result<(Url, Response)> {
+    let mut hop = link.clone();
+    for _ in 0..=MAX_REDIRECTS {
+        ensure!(["http", "https"].contains(&hop.scheme()), "it leads to something other than a web page");
+        let (host, addresses) = (hop.host_str().unwrap_or_default().to_owned(), resolve(&hop).await?);
+        ensure!(
+            reach.allows(&link, &hop, &addresses),
+            "it leads to a private address, which needs `allow_private_links: true` in config.yaml"
+        );
+        // Connecting to the very addresses that were judged leaves a second look-up no say.
+        let sent = client(None).resolve_to_addrs(&host, &addresses).build()?.get(hop.clone()).send().await;
+        let response = sent.map_err(|_| anyhow!("{host} could not be reached"))?;
+        match response.headers().get(header::LOCATION).filter(|_| response.status().is_redirection()) {
+            Some(next) => {
+                hop = hop.join(&String::from_utf8_lossy(next.as_bytes())).context("it redirects to no address")?
+            }
+            None if response.status().is_success() => return Ok((hop, response)),
+            None => bail!("{host} answered {}", response.status()),
+        }
+    }
+    bail!("it redirects more than {MAX_REDIRECTS} times")
+}
+
+/// Empty where only a proxy can look names up, which leaves the judging to the proxy.
+async fn resolve(url: &Url) -> Result<Vec<SocketAddr>> {
+    let port = url.port_or_known_default().unwrap_or_default();
+    match url.host().context("it names no host")? {
+        Host::Ipv4(address) => Ok(vec![(address, port).into()]),
+        Host::Ipv6(address) => Ok(vec![(address, port).into()]),
+        Host::Domain(name) => {
+            let variables = [format!("{}_proxy", url.scheme()), "all_proxy".into()];
+            let proxied =
+                variables.iter().any(|name| environment(name).or_else(|| environment(&name.to_uppercase())).is_some());
+            match tokio::net::lookup_host((name, port)).await {
+                Ok(addresses) => Ok(addresses.collect()),
+                Err(_) if proxied => Ok(Vec::new()),
+                Err(_) => bail!("{name} could not be found"),
+            }
+        }
+    }
+}
+
+fn document(bytes: &[u8], kind: &str) -> Result<Document> {
+    if bytes.starts_with(b"%PDF-") {
+        return Ok(Document { text: files::pdf(bytes)?, ..Document::default() });
+    }
+    let declared = format!("{kind} {}", String::from_utf8_lossy(&bytes[..bytes.len().min(2048)]));
+    let charset = pattern(r#"(?i)charset=["']?([\w-]+)"#).captures(&declared);
+    let encoding = charset.and_then(|found| encoding_rs::Encoding::for_label(found[1].as_bytes()));
+    let text = encoding.map_or_else(|| decode(bytes), |encoding| encoding.decode(bytes).0.into_owned());
+    ensure!(!text.contains('\0'), "it is not a page of text");
+    if kind.starts_with("text/plain") { Ok(Document { text, ..Document::default() }) } else { article::read(&text) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_support::server::{Answer, Server};
+    use crate::test_support::web::story;
+
+    #[test]
+    fn a_private_address_is_reached_only_if_the_user_named_it_or_allows_all() {
+        let [link, other] = ["http://desk.example/a", "http://desk.example:81/a"].map(|link| Url::parse(link).unwrap());
+        let [public, private]: [SocketAddr; 2] = ["93.184.216.34:80", "10.0.0.1:80"].map(|text| text.parse().unwrap());
+        let allowed = |hop, addresses: &[_]| {
+            [Reach::Public, Reach::Named, Reach::Any].map(|reach| reach.allows(&link, hop, addresses))
+        };
+        assert_eq!(allowed(&other, &[public]), [true, true, true]);
+        assert_eq!(allowed(&link, &[public, private]), [false, true, true]);
+        assert_eq!(allowed(&other, &[private]), [false, false, true]);
+    }
+
+    #[tokio::test]
+    async fn a_page_gives_its_article_and_where_it_ended_up() {
+        let server = Server::start(|request| match request.path.as_str() {
+            "/short" => Answer::status(302, "").header("location", "/story"),
+            _ => story("Fares stay put", "2026-05-01", "Fares stay at €2 through next year."),
+        });
+        let page = page(&format!("{}/short", server.url()), Reach::Named).await.unwrap();
+        let expected = Document {
+            text: "Fares stay at €2 through next year.".into(),
+            title: Some("Fares stay put".into()),
+            url: Some(format!("{}/story", server.url())),
+            date: Some("2026-05-01".into()),
+            publisher: Some("Riverton Post".into()),
+            origin: "link".into(),
+        };
+        assert_eq!(page, expected);
+    }
+
+    #[tokio::test]
+    async fn each_limit_is_named() {
+        let server = Server::start(|request| match request.path.as_str() {
+            "/loop" => Answer::status(301, "").header("location", "/loop"),
+            "/ftp" => Answer::status(301, "").header("location", "file:///a"),
+            "/huge" => Answer::status(200, "a".repeat(MAX_BYTES + 1)),
+            "/photo" => Answer::status(200, "").header("content-type", "image/png"),
+            _ => Answer::status(404, ""),
+        });
+        let causes =
+            [("loop", "more than 5"), ("ftp", "other than"), ("huge", "4 MB"), ("photo", "image/png"), ("gone", "404")];
+        for (path, cause) in causes {
+            let error = page(&format!("{}/{path}", server.url()), Reach::Named).await.unwrap_err();
+            assert!(error.to_string().contains(cause), "{error}");
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Each provider against a local server that answers as the service's documentation says.
+
+use serde_json::json;
+
+use super::*;
+use crate::config::Flags;
+use crate::test_support::server::{Answer, Server};
+use crate::test_support::{settings, web::story};
+
+const KEY: &str = "secret-key";
+
+struct Trial {
+    settings: Settings,
+    _home: tempfile::TempDir,
+}
+
+impl Trial {
+    fn new(providers: &[Provider], server: &Server) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let mut settings = settings(home.path(), Flags::default());
+        settings.search.providers = providers.to_vec();
+        settings.accesses.fill(Access { address: Some(server.url()), key: Some(KEY.into()) });
+        (settings.file.allow_private_links, settings.file.contact) = (true, Some("desk@news.example".into()));
+        Self { settings, _home: home }
+    }
+
+    async fn search(&self) -> Searched {
+        let claim = Claim {
+            text: "The \"buses\" are -free in NY".into(),
+            until: Some("2026-05-04".into()),
+            ..Claim::default()
+        };
+        Web::open(&self.settings).unwrap().unwrap().search(&claim).await
+    }
+}
+
+/// Answers a search with one link, to a story on the same server.
+fn engine(answer: fn(String) -> Value) -> Server {
+    Server::start(move |request| match request.path.as_str() {
+        "/story" => story("Fares stay", "2026-05-01", "Fares stay at two euros."),
+        _ => Answer::status(200, answer(format!("http://{}/story", request.header("host").unwrap())).to_string()),
+    })
+}
+
+#[tokio::test]
+async fn each_engine_is_asked_in_its_own_terms_and_its_pages_are_read() {
+    let cases: [(Provider, fn(String) -> Value, &str); 4] = [
+        (
+            Provider::Gdelt,
+            |url| json!({"articles": [{"url": url, "title": "T", "seendate": "20260502T031500Z"}]}),
+            "/api/v2/doc/doc? query=buses+free+sourcelang enddatetime=20260504235959",
+        ),
+        (
+            Provider::SerpApi,
+            |url| json!({"organic_results": [{"link": url, "snippet": "S"}]}),
+            "/search.json? q=buses+free+ny api_key=secret-key cd_max%3A5%2F4%2F2026",
+        ),
+        (
+            Provider::Brave,
+            |url| json!({"web": {"results": [{"url": url, "description": "S"}]}}),
+            "/res/v1/web/search? q=buses+free+ny to2026-05-04",
+        ),
+        (
+            Provider::Searxng,
+            |url| json!({"results": [{"url": url, "content": "S", "publishedDate": null}, {"url": "javascript:x"}]}),
+            "/search? format=json",
+        ),
+    ];
+    for (provider, answer, asked) in cases {
+        let server = engine(answer);
+        let documents = Trial::new(&[provider], &server).search().await.found.documents;
+        let [page] = &documents[..] else { panic!("{provider:?}: {documents:?}") };
+        assert_eq!(
+            (&*page.text, page.date.as_deref(), &*page.origin),
+            ("Fares stay at two euros.", Some("2026-05-01"), provider.title())
+        );
+        let requests = server.requests();
+        assert!(asked.split(' ').all(|part| requests[0].path.contains(part)), "{}", requests[0].path);
+        assert_eq!(requests[0].header("x-subscription-token"), (provider == Provider::Brave).then_some(KEY));
+        assert!(!format!("{:?}", requests[1]).contains(KEY) && !format!("{requests:?}").contains("desk@"));
+    }
+}
+
+#[tokio::test]
+async fn a_link_to_loopback_is_not_followed_and_its_snippet_stands_in() {
+    let server = engine(|url| json!({"results": [{"url": url, "content": "A snippet."}]}));
+    let mut trial = Trial::new(&[Provider::Searxng], &server);
+    trial.settings.file.allow_private_links = false;
+    let searched = trial.search().await;
+    assert_eq!((&*searched.found.documents[0].text, searched.unread, server.requests().len()), ("A snippet.", 1, 1));
+}
+
+#[tokio::test]
+async fn a_page_that_two_engines_list_is_read_once_and_a_repeated_search_asks_nothing() {
+    let server = engine(|url| json!({"results": [{"url": url}], "organic_results": [{"link": format!("{url}#top")}]}));
+    let trial = Trial::new(&[Provider::SerpApi, Provider::Searxng], &server);
+    for _ in 0..2 {
+        assert_eq!((trial.search().await.found.documents.len(), server.requests().len()), (1, 3));
+    }
+}
+
+#[tokio::test]
+async fn wikipedias_results_come_by_rank_and_the_best_are_read_whole() {
+    let server = Server::start(|request| {
+        let pages = match &request.path {
+            path if path.contains("gsrsearch=buses+free") => return Answer::status(200, r#"{"batchcomplete": true}"#),
+            path if path.contains("gsrsearch=buses+OR+free") => {
+                json!([{"title": "Bus", "index": 2, "extract": "A bus."}, {"title": "Free transit?", "index": 1, "extract": "Intro."}])
+            }
+            path if path.contains("titles=Free") => {
+                json!([{"title": "Free transit?", "extract": "Intro.\n\n== Cities ==\nBody.\n== References ==\nA book."}])
+            }
+            _ => return Answer::status(500, ""),
+        };
+        Answer::status(200, json!({"query": {"pages": pages}}).to_string())
+    });
+    let found = Trial::new(&[Provider::Wikipedia], &server).search().await.found.documents;
+    assert_eq!(found.iter().map(|document| &document.text).collect::<Vec<_>>(), ["Intro.\n\nBody.", "A bus."]);
+    assert_eq!(found[0].url, Some(format!("{}/wiki/Free_transit%3F", server.url())));
+    assert!(server.requests()[0].header("user-agent").unwrap().contains("desk@news.example"));
+}
+
+#[tokio::test]
+async fn googles_reviews_come_as_fact_checks() {
+    let server = engine(
+        |url| json!({"claims": [{"text": "Buses are free", "claimReview": [{"publisher": {"site": "check.example"}, "url": url, "textualRating": "Fake"}]}, {}]}),
+    );
+    let found = Trial::new(&[Provider::FactCheck], &server).search().await.found;
+    assert_eq!(
+        (found.count(), &*found.fact_checks[0].rating, &*found.fact_checks[0].publisher),
+        (1, "Fake", "check.example")
+    );
+    assert!(server.requests()[0].path.starts_with("/v1alpha1/claims:search?query=buses+free+ny&key="));
+}
+
+#[tokio::test]
+async fn finding_nothing_is_not_failing_and_no_failure_shows_the_key() {
+    use Provider::*;
+    let cases = [
+        (Wikipedia, 200, "{}", None),
+        (Wikipedia, 200, r#"{"error": {"code": "x", "info": "Search is busy"}}"#, Some("Search is busy")),
+        (Wikipedia, 200, "<html>", Some("sign-in page")),
+        (Wikipedia, 429, "", Some("Wait 60 seconds")),
+        (Gdelt, 200, "{\"articles\": [], \"title\": \"a\u{1}\\'\"}", None),
+        (Gdelt, 200, "Please limit requests to one every 5 seconds", Some("limit requests")),
+        (SerpApi, 200, r#"{"search_metadata": {"status": "Success"}, "error": "No results"}"#, None),
+        (SerpApi, 401, r#"{"error": "secret-key is invalid"}"#, Some("is invalid. Check the key in SERPAPI_API_KEY")),
+        (Brave, 200, r#"{"type": "search"}"#, None),
+        (Brave, 302, "", Some("Check its address")),
+        (Searxng, 200, r#"{"results": [], "unresponsive_engines": []}"#, None),
+        (
+            Searxng,
+            200,
+            r#"{"results": [], "unresponsive_engines": [["bing", "timeout"]]}"#,
+            Some("did not answer: bing"),
+        ),
+        (Searxng, 403, "", Some("search.formats")),
+        (FactCheck, 200, "{}", None),
+        (FactCheck, 400, r#"{"error": {"code": 400, "message": "API key not valid"}}"#, Some("API key not valid")),
+    ];
+    for (provider, status, body, cause) in cases {
+        let server = Server::start(move |_| {
+            Answer::status(status, body).header("retry-after", "60").header("location", "/elsewhere")
+        });
+        let report = Trial::new(&[provider], &server).search().await.reports.remove(0);
+        let failure = report.failure.as_deref();
+        assert_eq!((report.found, failure.is_some()), (0, cause.is_some()), "{report:?}");
+        assert!(
+            failure.zip(cause).is_none_or(|(failure, cause)| failure.contains(cause) && !failure.contains(KEY)),
+            "{report:?}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_short_rate_limit_is_waited_out_once() {
+    let server = Server::start(|_| Answer::status(429, r#"{"error": "Out of searches"}"#).header("retry-after", "0"));
+    let failure = Trial::new(&[Provider::SerpApi], &server).search().await.reports.remove(0).failure.unwrap();
+    assert!(failure.contains("Out of searches") && server.requests().len() == 2);
+}

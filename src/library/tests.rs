@@ -1,0 +1,89 @@
+use super::*;
+use crate::session::{Claim, Document, Label, Signal, Signature};
+use crate::test_support::readers;
+
+fn library() -> (Library, tempfile::TempDir) {
+    let home = tempfile::tempdir().unwrap();
+    (Library::open(&home.path().join("library")).unwrap(), home)
+}
+
+fn dated(text: &str, date: &str) -> Document {
+    Document { text: text.into(), date: Some(date.into()), ..Document::default() }
+}
+
+#[tokio::test]
+async fn a_file_is_indexed_once_replaced_when_it_changes_and_gone_when_removed() {
+    let (mut library, home) = library();
+    let readers = readers(home.path()).await;
+    let embedder = readers.embedder();
+    let found = |library: &Library, embedder| -> Vec<String> {
+        let hits = library.search("Are \"ferry\" fares rising AND (how)?", None, 5, embedder).unwrap();
+        hits.into_iter().map(|hit| hit.passage.text).collect()
+    };
+    let first = [dated("The ferry fare rises.", "2026-01-01"), dated("Otters swim.", "2026-01-01")];
+    assert_eq!(library.add("/desk/a", &first, embedder, drop).unwrap(), Some(2));
+    assert_eq!(library.add("/desk/a", &first, embedder, drop).unwrap(), None);
+    assert_eq!(found(&library, embedder), ["The ferry fare rises."]);
+    assert_eq!(found(&library, Embedder { name: "another", ..embedder }), ["The ferry fare rises."]);
+    assert!(library.search("is it?", None, 5, embedder).unwrap().is_empty());
+
+    library.add("/desk/a", &[dated("Fares fall.", "2026-01-01")], embedder, drop).unwrap();
+    library.add("/desktop/b", &[dated("Ferries sail.", "2026-01-01")], embedder, drop).unwrap();
+    assert_eq!((found(&library, embedder).len(), library.remove("/desk".as_ref()).unwrap()), (2, 1));
+    assert_eq!(found(&library, embedder), ["Ferries sail."]);
+}
+
+#[tokio::test]
+async fn later_passages_do_not_use_up_the_limit() {
+    let (mut library, home) = library();
+    let readers = readers(home.path()).await;
+    let documents = [dated("Ferry fares", "2026-09-01"), dated("A ferry sailed at noon.", "2026-01-01")];
+    library.add("a", &documents, readers.embedder(), drop).unwrap();
+    let count = |until| library.search("Ferry fares", until, 1, readers.embedder()).unwrap().len();
+    assert_eq!((count(None), count(Some("2026-05-04"))), (1, 2));
+}
+
+#[test]
+fn a_sites_history_has_its_ratings_and_only_signed_verdicts() {
+    let (mut library, _home) = library();
+    let ratings =
+        Import::parse("Domain;Score;Category\npost.co.uk;0,9;\npost.co.uk/humour;0,1;satire\nbad.example;7;").unwrap();
+    assert_eq!(ratings.problems, ["line 4: its score is not a number from 0 to 1"]);
+    library.import("/lists/sites.csv", &ratings).unwrap();
+    let review = r#"{"claimReviewed": "Buses are free", "url": "https://post.co.uk/a", "reviewRating": {"alternateName": "False"}}"#;
+    library.import("reviews.json", &Import::parse(review).unwrap()).unwrap();
+    let known = |library: &Library, address| {
+        library.history(address).map(|history| (history.summary(), history.signal())).unwrap()
+    };
+    assert_eq!(
+        known(&library, "https://news.post.co.uk/humourless"),
+        (Some("sites.csv rates post.co.uk 0.90 of 1.".into()), Some(Signal::Clear))
+    );
+    assert_eq!(
+        known(&library, "post.co.uk/humour/1").0.unwrap(),
+        "sites.csv rates post.co.uk/humour satire, 0.10 of 1."
+    );
+    assert_eq!(known(&library, "compost.co.uk"), (None, None));
+
+    let claim = Claim { text: "Trams are free".into(), url: Some("https://m.post.co.uk/b".into()), ..Claim::default() };
+    for (session, label) in [("one", Label::True), ("one", Label::False), ("two", Label::False)] {
+        let signature =
+            Signature { rating: label.name().into(), label, by: None, note: None, at: jiff::Timestamp::now() };
+        library.record_signed(session, &claim, &signature).unwrap();
+    }
+    let (summary, signal) = known(&library, "post.co.uk");
+    assert!(
+        summary.unwrap().starts_with("Verdicts signed here on post.co.uk: 2 false.") && signal == Some(Signal::Warning)
+    );
+    assert_eq!(library.fact_checks("a free tram").unwrap().len(), 3);
+}
+
+#[test]
+fn a_newer_or_foreign_file_is_refused_and_left_alone() {
+    let (library, home) = library();
+    library.database.pragma_update(None, "user_version", 9).unwrap();
+    assert!(Library::open(&home.path().join("library")).err().unwrap().to_string().contains("library format 9"));
+    let foreign = home.path().join("notes");
+    std::fs::write(&foreign, "my notes ".repeat(99)).unwrap();
+    assert!(Library::open(&foreign).is_err() && std::fs::read_to_string(&foreign).unwrap() == "my notes ".repeat(99));
+}

@@ -1,0 +1,80 @@
+//! The evidence step: the library and the web are searched at once, and the best passages chosen.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Toolkit;
+use super::steps::Steps;
+use crate::agents::prompts::Style;
+use crate::config::Settings;
+use crate::evidence::Found;
+use crate::evidence::rank::{self, Room};
+use crate::evidence::search::Web;
+use crate::library::Library;
+use crate::session::{Claim, Document, Evidence, SearchReport};
+use crate::text::{count, explain};
+
+const LIBRARY: &str = "Library";
+const LIBRARY_PASSAGES: usize = 5;
+
+/// Where one check looks for evidence.
+pub struct Sources {
+    library: Option<PathBuf>,
+    pub web: Option<Web>,
+    pub names: Vec<String>,
+}
+
+impl Sources {
+    pub fn open(settings: &Settings) -> Result<Self> {
+        let library = settings.searches_library().then(|| settings.paths.library());
+        let names = library.iter().map(|_| LIBRARY).chain(settings.providers().iter().map(|provider| provider.title()));
+        Ok(Self { names: names.map(String::from).collect(), web: Web::open(settings)?, library })
+    }
+}
+
+fn from_library(library: &Library, claim: &Claim, toolkit: &Toolkit) -> Result<Found> {
+    let hits = library.search(&claim.text, claim.until.as_deref(), LIBRARY_PASSAGES, toolkit.readers.embedder())?;
+    Ok(Found {
+        documents: hits.into_iter().map(|hit| hit.passage).collect(),
+        fact_checks: library.fact_checks(&claim.text)?,
+    })
+}
+
+impl Steps<'_> {
+    pub(super) async fn gather(&self, claim: Claim, brought: Vec<Document>) -> Result<Evidence> {
+        let library = async {
+            let (path, claim) = (self.sources.library.clone()?, claim.clone());
+            Some(self.compute(move |toolkit| from_library(&Library::open(&path)?, &claim, toolkit)).await)
+        };
+        let web = async { Some(self.sources.web.as_ref()?.search(&claim).await) };
+        let (library, web) = tokio::join!(library, web);
+        let (mut found, mut searches, mut unread) = (Found::default(), Vec::new(), 0);
+        if let Some(result) = library {
+            let failure = result.as_ref().err().map(explain);
+            found = result.unwrap_or_default();
+            searches.push(SearchReport { provider: LIBRARY.into(), found: found.count(), failure });
+        }
+        if let Some(web) = web {
+            found.extend(web.found);
+            searches.extend(web.reports);
+            unread = web.unread;
+        }
+        for SearchReport { provider, failure, .. } in &searches {
+            failure.iter().for_each(|failure| self.recorder.warn(format!("The {provider} search failed. {failure}")));
+        }
+        let set_aside = rank::set_aside(&claim, &brought);
+        if set_aside > 0 {
+            let documents = count(set_aside, "document");
+            self.recorder.warn(format!("Left out of the evidence that you brought: {documents} from the claim's own page, or later than its date."));
+        }
+        let room = match self.toolkit.prompts.style {
+            Style::Compact => Room { passages: 6, bytes: 2400 },
+            Style::Full => Room { passages: 8, bytes: 5200 },
+        };
+        let mut evidence =
+            self.compute(move |toolkit| rank::choose(&claim, brought, found, room, &toolkit.readers)).await?;
+        (evidence.searches, evidence.left_out.unread) = (searches, unread);
+        Ok(evidence)
+    }
+}

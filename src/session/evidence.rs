@@ -1,0 +1,146 @@
+//! The evidence of a check. These types are part of the session format.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Label, Side};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stance {
+    Supports,
+    Refutes,
+    Neutral,
+}
+
+impl Stance {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Supports => "supports",
+            Self::Refutes => "refutes",
+            Self::Neutral => "neutral",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct StanceOdds {
+    pub supports: f32,
+    pub refutes: f32,
+    pub neutral: f32,
+}
+
+impl StanceOdds {
+    pub fn likeliest(self) -> Stance {
+        match self.supports.max(self.refutes) {
+            best if best <= self.neutral => Stance::Neutral,
+            best if best == self.supports => Stance::Supports,
+            _ => Stance::Refutes,
+        }
+    }
+
+    pub fn favouring(self, side: Side) -> f32 {
+        match side {
+            Side::Proponent => self.supports,
+            Side::Opponent => self.refutes,
+        }
+    }
+}
+
+/// A text and where it came from. Evidence files in JSON Lines have this form.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub publisher: Option<String>,
+    /// A file's name, a search provider, or "pasted".
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub origin: String,
+}
+
+impl Document {
+    /// What the models read: a passage may name its subject only in its title.
+    pub fn titled(&self) -> String {
+        match &self.title {
+            Some(title) if !self.text.starts_with(title.as_str()) => format!("{title}: {}", self.text),
+            _ => self.text.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Passage {
+    /// Counts from 1, as turns cite it.
+    pub id: usize,
+    #[serde(flatten)]
+    pub source: Document,
+    pub similarity: f32,
+    pub odds: StanceOdds,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SearchReport {
+    pub provider: String,
+    pub found: usize,
+    /// Set when the search failed, which is not the same as finding nothing.
+    pub failure: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    pub passages: Vec<Passage>,
+    /// How many passages these were chosen from.
+    pub considered: usize,
+    pub searches: Vec<SearchReport>,
+    #[serde(default)]
+    pub earlier: Vec<EarlierCheck>,
+    #[serde(default)]
+    pub left_out: LeftOut,
+}
+
+/// How many sources were set aside, by reason.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LeftOut {
+    pub later: usize,
+    pub own_page: usize,
+    pub copies: usize,
+    /// Pages that could not be read. A search's snippet stands in where there is one.
+    pub unread: usize,
+}
+
+/// Someone's ruling on a claim.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FactCheck {
+    pub claim: String,
+    /// In its publisher's words.
+    pub rating: String,
+    /// `None` if those words are not plain.
+    pub label: Option<Label>,
+    pub publisher: String,
+    pub url: Option<String>,
+    pub date: Option<String>,
+}
+
+/// How a fact-check's claim stands to the one in hand. Only for the same claim does its rating carry over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Relation {
+    Same,
+    Conflicting,
+    Related,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EarlierCheck {
+    #[serde(flatten)]
+    pub check: FactCheck,
+    pub relation: Relation,
+    /// Set if it is also a numbered passage.
+    pub passage: Option<usize>,
+}

@@ -1,0 +1,141 @@
+//! The Analysis Agent's verdict, and a person's. These types are part of the session format.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Label, Side, Stage, Step};
+
+/// A node of the debate graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum Node {
+    Claim,
+    Passage(usize),
+    Turn(Stage, Side),
+    Report,
+}
+
+impl Node {
+    pub fn title(self) -> String {
+        match self {
+            Self::Claim => "the claim's wording".into(),
+            Self::Passage(id) => format!("[{id}]"),
+            Self::Turn(stage, side) => format!("the {}'s {}", side.name(), stage.title().to_lowercase()),
+            Self::Report => "the report".into(),
+        }
+    }
+}
+
+impl fmt::Display for Node {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Claim => write!(out, "claim"),
+            Self::Passage(id) => write!(out, "evidence:{id}"),
+            Self::Turn(stage, side) => Step::Turn(stage, side).fmt(out),
+            Self::Report => write!(out, "report"),
+        }
+    }
+}
+
+impl From<Node> for String {
+    fn from(node: Node) -> Self {
+        node.to_string()
+    }
+}
+
+impl TryFrom<String> for Node {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        if let Some(id) = name.strip_prefix("evidence:").and_then(|id| id.parse().ok()) {
+            return Ok(Self::Passage(id));
+        }
+        match (name.as_str(), Step::try_from(name.clone())) {
+            ("claim", _) => Ok(Self::Claim),
+            ("report", _) => Ok(Self::Report),
+            (_, Ok(Step::Turn(stage, side))) => Ok(Self::Turn(stage, side)),
+            _ => Err(format!("unknown node \"{name}\"")),
+        }
+    }
+}
+
+/// The Analysis Agent's attention to one node.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attention {
+    pub node: Node,
+    /// The weights of all nodes add up to 1.
+    pub weight: f32,
+    /// The log-odds of true with this node, less those without it.
+    pub effect: f32,
+}
+
+/// The Analysis Agent's attention to one sentence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Highlight {
+    pub node: Node,
+    /// Where `text` starts in the node's text, in bytes.
+    pub start: usize,
+    pub text: String,
+    pub weight: f32,
+    /// The log-odds of true with this sentence, less those without it.
+    pub effect: f32,
+}
+
+impl Highlight {
+    pub fn toward(&self) -> Label {
+        Label::from_truth(self.effect > 0.0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub label: Label,
+    /// true / (true + false).
+    pub p_true: f32,
+    /// For true, false, mixed and unproven.
+    pub odds: [f32; 4],
+    pub device: String,
+    /// What a reader must know before relying on the label.
+    pub caveat: Option<String>,
+    pub attention: Vec<Attention>,
+    /// Heaviest first.
+    pub highlights: Vec<Highlight>,
+}
+
+impl Verdict {
+    /// `false`, or `unproven, leaning false`.
+    pub fn wording(&self) -> String {
+        match self.label.truth() {
+            None if (self.p_true - 0.5).abs() >= 0.05 => {
+                format!("{}, leaning {}", self.label.name(), Label::from_truth(self.p_true > 0.5).name())
+            }
+            _ => self.label.name().into(),
+        }
+    }
+
+    /// `p_true` in whole per cent. Rounding never makes it look certain.
+    pub fn percent_true(&self) -> u8 {
+        (self.p_true * 100.0).round().clamp(1.0, 99.0) as u8
+    }
+
+    /// The heaviest sentence of evidence that points the way the verdict does.
+    pub fn rests_on(&self) -> Option<&Highlight> {
+        self.highlights
+            .iter()
+            .find(|highlight| matches!(highlight.node, Node::Passage(_)) && highlight.toward() == self.label)
+    }
+}
+
+/// A person's own verdict. It is never shown as the machine's, nor the machine's as this.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Signature {
+    /// A step of the desk's own scale.
+    pub rating: String,
+    /// What that step counts as.
+    pub label: Label,
+    pub by: Option<String>,
+    pub note: Option<String>,
+    pub at: Timestamp,
+}
