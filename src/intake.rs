@@ -1,9 +1,11 @@
-//! Finds the separate claims in an article or a compound sentence. It only cuts, so each claim is in the author's words.
+//! Reads a text by its form alone: whether it may be no claim, and which separate claims it holds.
+//! Splitting only cuts, so each claim is in the author's words.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::session::Kind;
 use crate::text::{capitalise, one_line, pattern, sentences, words};
 
 const MAX_CLAIMS: usize = 12;
@@ -25,6 +27,23 @@ pub fn is_question(text: &str) -> bool {
     let text = text.trim_end_matches(['"', '”', '\'', '’', '!', ' ']);
     let opens = words(text).first().is_some_and(|word| is_among(word, OPENERS));
     sentences(text).len() == 1 && (text.ends_with('?') && opens || text.ends_with("吗？"))
+}
+
+/// Whether the wording has the marks of this kind of text. Figures and reported speech give something to check.
+pub fn could_be(kind: Kind, text: &str) -> bool {
+    const JUDGING: &str = "should shouldn't ought deserve deserves think believe feel opinion best worst better worse nicer greatest \
+        finest favourite favorite good bad great wrong immoral evil awful terrible horrible disgusting disgrace disgraceful shameful \
+        stupid idiot ridiculous boring ugly beautiful lovely wonderful amazing delicious overrated underrated love hate sucks belongs";
+    const FORECASTING: &str = "will won't shall going gonna likely probably bound soon someday";
+    let words = words(text);
+    let has = |list: &str| words.iter().any(|word| is_among(word, list));
+    let reports = has("say says said announces announced according study");
+    match kind {
+        Kind::Claim => true,
+        Kind::Opinion => has(JUDGING) && !reports && !text.contains(char::is_numeric),
+        Kind::Question => text.contains('?'),
+        Kind::Prediction => has(FORECASTING) && !reports,
+    }
 }
 
 fn is_among(word: &str, list: &str) -> bool {
@@ -128,6 +147,14 @@ mod tests {
             (found.len(), &*found[0], &*found[MAX_CLAIMS - 1]),
             (MAX_CLAIMS, "Buses go free", "Riverton will spend $4 million.")
         );
+    }
+
+    #[test]
+    fn a_plain_or_reported_statement_can_only_be_a_claim() {
+        let kinds = |text| [Kind::Opinion, Kind::Prediction].map(|kind| could_be(kind, text));
+        let texts =
+            ["Vaccines cause autism", "Fares will rise, the mayor says", "Tea is the best drink", "Brazil will win"];
+        assert_eq!(texts.map(kinds), [[false, false], [false, false], [true, false], [false, true]]);
     }
 
     #[test]

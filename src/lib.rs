@@ -6,6 +6,7 @@ mod agents;
 mod analysis;
 mod archive;
 mod bundled;
+mod cache;
 mod cli;
 mod compute;
 mod config;

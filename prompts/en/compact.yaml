@@ -33,8 +33,8 @@ tasks:
     lead: That statement is
     choices:
       - { name: claim, say: news }
-      - { name: opinion }
-      - { name: prediction }
+      - { name: opinion, bias: -3.3 }
+      - { name: prediction, bias: -2.5 }
 
   plan:
     ask: |
@@ -203,4 +203,24 @@ tasks:
     lead: The analyst thinks that the claim is
     choices:
       - { name: "true", bias: 4 }
+      - { name: "false" }
+
+  # The last two serve only `eval`: its baselines, and its judge when the Analysis Agent is taken out.
+  reasoning:
+    reads: evidence
+    ask: Is the claim true or false?
+    lead: Let us think step by step. First,
+    tokens: 70
+
+  answer:
+    reads: evidence
+    ask: |
+      {% for turn in turns %}
+      {{ turn.side }}: {{ turn.text }}
+      {% endfor %}
+      {{ reasoning or "" }}
+      Is the claim true or false?
+    lead: The claim is
+    choices:
+      - { name: "true", bias: 0.5 }
       - { name: "false" }

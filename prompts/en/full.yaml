@@ -164,3 +164,19 @@ tasks:
 
       Set aside your own view. Does this reasoning lead to the claim being true, or false?
     choices: *truth
+
+  # The last two serve only `eval`: its baselines, and its judge when the Analysis Agent is taken out.
+  reasoning:
+    reads: evidence
+    ask: Is the claim true or false? Think step by step, in at most 150 words.
+    tokens: 220
+
+  answer:
+    reads: evidence
+    ask: |
+      {% for turn in turns %}
+      {{ turn.side }}, {{ turn.stage }}: {{ turn.text }}
+      {% endfor %}
+      {{ reasoning or "" }}
+      Is the claim true or false?
+    choices: *truth

@@ -28,7 +28,7 @@ fn least_harmful(check: &Check, side: Side) -> Option<usize> {
     check.passages().iter().max_by(|a, b| worth(a).total_cmp(&worth(b))).map(|passage| passage.id)
 }
 
-fn turn_values((stage, side, speech): (Stage, Side, &Speech)) -> Value {
+pub fn turn_values((stage, side, speech): (Stage, Side, &Speech)) -> Value {
     json!({ "stage": stage.title(), "side": side.title(), "text": speech.text })
 }
 

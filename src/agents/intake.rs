@@ -3,9 +3,9 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::prompts::Prompts;
+use super::prompts::{Prompts, Style};
 use super::{Ask, chosen};
-use crate::intake::is_question;
+use crate::intake::{could_be, is_question};
 use crate::llm::{Priority, Request};
 use crate::session::{Check, Kind};
 
@@ -13,6 +13,15 @@ pub async fn classify(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result
     if is_question(&check.claim.text) {
         return Ok(Kind::Question);
     }
-    let request = Request { priority: Priority::Watched, ..prompts.request(&prompts.tasks.intake, check, json!({}))? };
-    Ok(serde_json::from_value(chosen(&ask.quietly(request).await?)?.into())?)
+    let kind = |name: &str| serde_json::from_value::<Kind>(name.into());
+    let mut request =
+        Request { priority: Priority::Watched, ..prompts.request(&prompts.tasks.intake, check, json!({}))? };
+    // A small model calls whatever it doubts an opinion, so the wording must agree with it.
+    if prompts.style == Style::Compact {
+        request.choices.retain(|choice| kind(&choice.name).is_ok_and(|kind| could_be(kind, &check.claim.text)));
+    }
+    if request.choices.len() < 2 {
+        return Ok(Kind::Claim);
+    }
+    Ok(kind(chosen(&ask.quietly(request).await?)?)?)
 }

@@ -1,6 +1,7 @@
 //! The three methods' agents: a check so far goes in, and a typed finding comes out.
 
 pub mod bank;
+pub mod baseline;
 pub mod debate;
 pub mod fact_agent;
 pub mod intake;

@@ -96,6 +96,8 @@ pub struct Tasks {
     pub advisor: Task,
     pub score: Task,
     pub consistency: Task,
+    pub reasoning: Task,
+    pub answer: Task,
 }
 
 impl Tasks {
@@ -110,7 +112,9 @@ impl Tasks {
 
     fn validate(&self) -> Result<()> {
         const TRUTH: &[&str] = &["true", "false"];
-        let others: [(&str, &Task, &[&str]); 10] = [
+        let others: [(&str, &Task, &[&str]); 12] = [
+            ("reasoning", &self.reasoning, &[]),
+            ("answer", &self.answer, TRUTH),
             ("intake", &self.intake, &["claim", "opinion", "question", "prediction"]),
             ("plan", &self.plan, &["yes", "no"]),
             ("political", &self.political, &["yes", "no"]),

@@ -1,6 +1,6 @@
 //! Graphs as tensors. Features stay flat, and indexes lay them out in padded rows.
 
-use candle_core::{Device, Result, Tensor};
+use candle_core::{DType, Device, Result, Tensor};
 
 use super::graph::{Graph, MEASURES, Sentence, Vertex};
 use super::network::Sizes;
@@ -36,8 +36,14 @@ impl Layout {
 }
 
 pub struct Batch {
-    /// `[vertices, embedding + reading]`
-    pub contents: Tensor,
+    /// `[vertices, embedding]`
+    pub embeddings: Tensor,
+    /// `[vertices, reading]`
+    pub readings: Tensor,
+    /// Where the encoder's top layers are tuned: their input, `[vertices, tokens, embedding]`, and its mask.
+    pub tokens: Option<(Tensor, Tensor)>,
+    /// `[graphs, 1]`
+    pub wording: Tensor,
     /// `[vertices, MEASURES]`
     pub measures: Tensor,
     pub roles: Tensor,
@@ -70,6 +76,18 @@ fn mask(open: bool) -> f32 {
     if open { 0.0 } else { MASKED }
 }
 
+fn padded_tokens(vertices: &[&Vertex], device: &Device) -> Result<Option<(Tensor, Tensor)>> {
+    let Some(states) = vertices.iter().map(|vertex| vertex.features.tokens.as_ref()).collect::<Option<Vec<&Tensor>>>()
+    else {
+        return Ok(None);
+    };
+    let lengths: Vec<usize> = states.iter().map(|states| states.dims()[0]).collect();
+    let layout = Layout::new(&lengths, device)?;
+    let present = lengths.iter().flat_map(|&length| (0..layout.longest).map(move |at| mask(at < length)));
+    let present = Tensor::from_iter(present, device)?.reshape((lengths.len(), 1, layout.longest))?;
+    Ok(Some((layout.spread(&Tensor::cat(&states, 0)?.to_device(device)?.to_dtype(DType::F32)?)?, present)))
+}
+
 impl Batch {
     pub fn new(graphs: &[&Graph], sizes: Sizes, device: &Device) -> Result<Self> {
         let vertices: Vec<&Vertex> = graphs.iter().flat_map(|graph| &graph.0).collect();
@@ -77,15 +95,14 @@ impl Batch {
         let nodes = Layout::new(&graphs.iter().map(|graph| graph.0.len()).collect::<Vec<_>>(), device)?;
         let sentence_counts: Vec<usize> = vertices.iter().map(|vertex| vertex.features.sentences.len()).collect();
         let sentences = Layout::new(&sentence_counts, device)?;
-        let (width, longest) = (sizes.embedding + sizes.reading, nodes.longest);
+        let longest = nodes.longest;
 
         // Brings a reading to about the length of an embedding.
         let scale = 2.0 / (sizes.reading as f32).sqrt();
-        let mut contents = Vec::with_capacity(vertices.len() * width);
+        let mut readings = Vec::with_capacity(vertices.len() * sizes.reading);
         for (row, vertex) in vertices.iter().enumerate() {
-            contents.extend(&vertex.features.embedding);
-            contents.extend(vertex.features.reading.iter().map(|value| value * scale));
-            contents.resize((row + 1) * width, 0.0);
+            readings.extend(vertex.features.reading.iter().map(|value| value * scale));
+            readings.resize((row + 1) * sizes.reading, 0.0);
         }
         let hears = |graph: &Graph, hearer: usize, speaker: usize| match (graph.0.get(hearer), graph.0.get(speaker)) {
             (Some(hearer), Some(speaker)) => hearer.hears(speaker),
@@ -101,7 +118,15 @@ impl Batch {
         let (roles, stages): (Vec<u32>, Vec<u32>) = vertices.iter().map(|vertex| role_and_stage(vertex.node)).unzip();
         let embeddings = all_sentences.iter().flat_map(|sentence| sentence.embedding.iter().copied());
         Ok(Self {
-            contents: Tensor::from_vec(contents, (vertices.len(), width), device)?,
+            embeddings: Tensor::from_iter(
+                vertices.iter().flat_map(|vertex| vertex.features.embedding.iter().copied()),
+                device,
+            )?
+            .reshape((vertices.len(), sizes.embedding))?,
+            readings: Tensor::from_vec(readings, (vertices.len(), sizes.reading), device)?,
+            tokens: padded_tokens(&vertices, device)?,
+            wording: Tensor::from_iter(graphs.iter().map(|graph| graph.0[0].features.measures[0]), device)?
+                .unsqueeze(1)?,
             measures: Tensor::from_iter(vertices.iter().flat_map(|vertex| vertex.features.measures), device)?
                 .reshape(((), MEASURES))?,
             roles: Tensor::new(roles, device)?,

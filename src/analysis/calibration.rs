@@ -28,6 +28,8 @@ pub struct Ruling {
 }
 
 impl Calibration {
+    /// A threshold that no odds reach.
+    pub const NEVER: f32 = 2.0;
     /// The log-odds of true against false.
     pub fn lean(self, logits: Logits) -> f32 {
         (logits[0] - logits[1]) / self.temperature
@@ -38,7 +40,9 @@ impl Calibration {
         let best = (0..CLASSES).max_by(|&a, &b| logits[a].total_cmp(&logits[b])).unwrap_or_default();
         let raised = logits.map(|logit| ((logit - logits[best]) / self.temperature).exp());
         let odds = raised.map(|value| value / raised.iter().sum::<f32>());
-        let withheld = !has_evidence || (LABELS[best].truth().is_some() && odds[best] < self.threshold);
+        let withheld = !has_evidence
+            || self.threshold == Self::NEVER
+            || (LABELS[best].truth().is_some() && odds[best] < self.threshold);
         Ruling {
             label: if withheld { Label::Unproven } else { LABELS[best] },
             odds,

@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::batch::Batch;
-use super::graph::{Graph, Text, Vertex};
+use super::graph::{Graph, Lens, Text, Vertex};
 use super::network::Noise;
-use super::{Analyst, logits};
-use crate::models::Readers;
+use super::{Analyst, Depth, logits};
+
 use crate::session::{Attention, Highlight, Node, Side};
 
 /// Each costs one more reading by the entailment model.
@@ -19,7 +19,8 @@ impl Analyst {
         claim: &str,
         texts: &[Text],
         graph: &Graph,
-        readers: &Readers,
+        lens: Lens<'_>,
+        depth: Depth,
     ) -> Result<(Vec<Attention>, Vec<Highlight>)> {
         let output = self.network.forward(&Batch::new(&[graph], self.network.sizes, &self.device)?, Noise(None))?;
         let node_weights = output.node_attention.flatten_all()?.to_vec1::<f32>()?;
@@ -32,6 +33,9 @@ impl Analyst {
             effect,
         });
 
+        if depth == Depth::Nodes {
+            return Ok((attention.collect(), Vec::new()));
+        }
         let mut sentences = Vec::new();
         for (index, text) in (1..).zip(texts) {
             for (sentence, share) in graph.0[index].features.sentences.iter().zip(&sentence_weights[index]) {
@@ -48,7 +52,7 @@ impl Analyst {
         let mut highlights = worth_showing(sentences);
         let reduced: Vec<Graph> = highlights
             .iter()
-            .map(|highlight| without_sentence(claim, texts, graph, highlight, readers))
+            .map(|highlight| without_sentence(claim, texts, graph, highlight, lens))
             .collect::<Result<_>>()?;
         highlights
             .iter_mut()
@@ -81,18 +85,12 @@ fn worth_showing(mut sentences: Vec<Highlight>) -> Vec<Highlight> {
         .collect()
 }
 
-fn without_sentence(
-    claim: &str,
-    texts: &[Text],
-    graph: &Graph,
-    sentence: &Highlight,
-    readers: &Readers,
-) -> Result<Graph> {
+fn without_sentence(claim: &str, texts: &[Text], graph: &Graph, sentence: &Highlight, lens: Lens<'_>) -> Result<Graph> {
     let mut reduced = graph.without(sentence.node);
     if let Some(mut rest) = texts.iter().find(|text| text.node == sentence.node).cloned() {
         rest.document.text.replace_range(sentence.start..sentence.start + sentence.text.len(), "");
         if !rest.document.text.trim().is_empty() {
-            reduced.0.extend(Vertex::read(claim, &[rest], readers)?);
+            reduced.0.extend(Vertex::read(claim, &[rest], lens)?);
         }
     }
     Ok(reduced)

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
+use candle_core::Tensor;
 
 use crate::evidence::citations::{cited, without_footnotes};
 use crate::evidence::keywords::{coverage, stems};
@@ -13,6 +14,26 @@ use crate::text::sentences;
 
 pub const MEASURES: usize = 8;
 const MAX_SENTENCES: usize = 8;
+
+/// Wording is never allowed to look surer than this, in log-odds.
+const MAX_WORDING_LEAN: f32 = 4.0;
+
+/// What turns texts into features.
+#[derive(Clone, Copy)]
+pub struct Lens<'a> {
+    pub readers: &'a Readers,
+    /// How many of the encoder's top layers the network has tuned, and so runs itself.
+    pub tuned_layers: usize,
+}
+
+impl Lens<'_> {
+    fn tokens(self, texts: &[&str]) -> Result<Vec<Option<Tensor>>> {
+        match self.tuned_layers {
+            0 => Ok(vec![None; texts.len()]),
+            top => Ok(self.readers.encoder.states_below(top, texts)?.into_iter().map(Some).collect()),
+        }
+    }
+}
 
 /// One node's words.
 #[derive(Clone, Debug)]
@@ -26,11 +47,12 @@ impl Text {
         Self { node, document: Document { text: text.into(), ..Document::default() } }
     }
 
-    /// Every node of a check but its claim.
+    /// Every node of a check but its claim, and passages from before the claimed event.
     pub fn all_of(check: &Check) -> Vec<Self> {
         let passages = check
             .passages()
             .iter()
+            .filter(|passage| !passage.predates)
             .map(|passage| Self { node: Node::Passage(passage.id), document: passage.source.clone() });
         let turns = check.turns().map(|(stage, side, speech)| Self::new(Node::Turn(stage, side), &speech.text));
         passages
@@ -62,7 +84,9 @@ pub struct Features {
     pub embedding: Vec<f32>,
     /// The entailment model's summary; empty for the claim itself.
     pub reading: Vec<f32>,
+    /// For the claim, only the first is set: the lean of its wording.
     pub measures: [f32; MEASURES],
+    pub tokens: Option<Tensor>,
     pub sentences: Vec<Sentence>,
 }
 
@@ -74,17 +98,20 @@ pub struct Vertex {
 }
 
 impl Vertex {
-    pub fn claim(claim: &str, readers: &Readers) -> Result<Self> {
-        let embedding = readers.embed(&[claim])?.concat();
+    fn claim(claim: &str, wording_lean: f32, lens: Lens<'_>) -> Result<Self> {
+        let (embedding, tokens) = (lens.readers.embed(&[claim])?.concat(), lens.tokens(&[claim])?.remove(0));
+        let mut measures = [0.0; MEASURES];
+        measures[0] = (wording_lean / MAX_WORDING_LEAN).clamp(-1.0, 1.0);
         let sentences = vec![Sentence { range: 0..claim.len(), embedding: embedding.clone(), closeness: 1.0 }];
         Ok(Self {
             node: Node::Claim,
             cites: Vec::new(),
-            features: Arc::new(Features { embedding, reading: Vec::new(), measures: [0.0; MEASURES], sentences }),
+            features: Arc::new(Features { embedding, reading: Vec::new(), measures, tokens, sentences }),
         })
     }
 
-    pub fn read(claim: &str, texts: &[Text], readers: &Readers) -> Result<Vec<Self>> {
+    pub fn read(claim: &str, texts: &[Text], lens: Lens<'_>) -> Result<Vec<Self>> {
+        let readers = lens.readers;
         let wholes: Vec<String> = texts.iter().map(Text::as_read).collect();
         let wholes: Vec<&str> = wholes.iter().map(String::as_str).collect();
         let ranges: Vec<Vec<Range<usize>>> = texts.iter().map(sentence_ranges).collect();
@@ -96,7 +123,7 @@ impl Vertex {
             readers.embed(&[claim].into_iter().chain(wholes.iter().copied()).chain(pieces).collect::<Vec<_>>())?;
         let mut of_sentences = embeddings.split_off(1 + texts.len()).into_iter();
         let of_claim = embeddings.remove(0);
-        let readings = readers.read(&wholes, claim)?;
+        let (readings, mut tokens) = (readers.read(&wholes, claim)?, lens.tokens(&wholes)?.into_iter());
         let build = |((text, ranges), (embedding, reading)): ((&Text, Vec<_>), (Vec<f32>, Reading))| {
             let sentence = |(range, embedding): (_, Vec<f32>)| Sentence {
                 range,
@@ -109,7 +136,13 @@ impl Vertex {
             Self {
                 node: text.node,
                 cites,
-                features: Arc::new(Features { embedding, reading: reading.summary, measures, sentences }),
+                features: Arc::new(Features {
+                    embedding,
+                    reading: reading.summary,
+                    measures,
+                    tokens: tokens.next().flatten(),
+                    sentences,
+                }),
             }
         };
         Ok(texts.iter().zip(ranges).zip(embeddings.into_iter().zip(readings)).map(build).collect())
@@ -173,8 +206,8 @@ fn measure(claim: &str, text: &str, reading: &Reading, similarity: f32) -> [f32;
 pub struct Graph(pub Vec<Vertex>);
 
 impl Graph {
-    pub fn read(claim: &str, texts: &[Text], readers: &Readers) -> Result<Self> {
-        Ok(Self([vec![Vertex::claim(claim, readers)?], Vertex::read(claim, texts, readers)?].concat()))
+    pub fn read(claim: &str, wording_lean: f32, texts: &[Text], lens: Lens<'_>) -> Result<Self> {
+        Ok(Self([vec![Vertex::claim(claim, wording_lean, lens)?], Vertex::read(claim, texts, lens)?].concat()))
     }
 
     pub fn has_evidence(&self) -> bool {

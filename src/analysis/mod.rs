@@ -8,23 +8,34 @@ mod network;
 #[cfg(test)]
 mod tests;
 pub mod training;
+mod tuned;
 mod weights;
+mod wording;
 
 use anyhow::{Result, ensure};
 use candle_core::Device;
 
 use self::batch::Batch;
 use self::calibration::{Calibration, Logits};
-use self::graph::{Graph, Text};
+use self::graph::{Graph, Lens, Text};
 use self::network::{Network, Noise};
+use self::wording::{Cues, Wording};
 use crate::models::{Readers, device};
-use crate::session::{Check, Label, Verdict};
+use crate::session::{Check, Label, Node, Verdict};
 
 pub use self::calibration::Ruling;
 pub use self::weights::Weights;
 
+/// How far a verdict is explained. Sentences cost more readings by the entailment model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Depth {
+    Nodes,
+    Sentences,
+}
+
 pub struct Analyst {
     network: Network,
+    wording: Wording,
     calibration: Calibration,
     device: Device,
 }
@@ -44,42 +55,47 @@ fn logits(network: &Network, graphs: &[&Graph], device: &Device) -> Result<Vec<L
 
 impl Analyst {
     pub fn new(weights: &Weights, device: &Device) -> Result<Self> {
-        Ok(Self { network: weights.network(device)?, calibration: weights.card.calibration, device: device.clone() })
+        Ok(Self {
+            network: weights.network(device)?,
+            wording: weights.wording()?,
+            calibration: weights.card.calibration,
+            device: device.clone(),
+        })
     }
 
-    fn rule(&self, graph: &Graph) -> Result<Ruling> {
-        Ok(self.calibration.rule(logits(&self.network, &[graph], &self.device)?[0], graph.has_evidence()))
-    }
-
-    /// A ruling on a labelled record's claim and evidence, with no debate.
-    pub fn rule_on(&self, record: &crate::eval::Record, readers: &Readers) -> Result<Ruling> {
-        self.rule(&Graph::read(&record.claim, &training::passages(record), readers)?)
-    }
-
-    pub fn verdict(&self, check: &Check, readers: &Readers) -> Result<Verdict> {
+    pub fn verdict(&self, check: &Check, readers: &Readers, depth: Depth) -> Result<Verdict> {
         let (claim, texts) = (&check.claim.text, Text::all_of(check));
-        let graph = Graph::read(claim, &texts, readers)?;
-        let ruling = self.rule(&graph)?;
-        let (attention, highlights) = self.explain(claim, &texts, &graph, readers)?;
+        let lens = Lens { readers, tuned_layers: self.network.sizes.tuned.map_or(0, |top| top.count) };
+        let has_evidence = texts.iter().any(|text| matches!(text.node, Node::Passage(_)));
+        let lean = self.wording.lean(&Cues::of(claim, check.claim.url.as_deref().filter(|_| !has_evidence)));
+        let graph = Graph::read(claim, lean, &texts, lens)?;
+        let ruling = self.calibration.rule(logits(&self.network, &[&graph], &self.device)?[0], has_evidence);
+        let (attention, highlights) = self.explain(claim, &texts, &graph, lens, depth)?;
         let Ruling { label, odds, p_true } = ruling;
         Ok(Verdict {
             label,
             p_true,
             odds,
             device: device::name(&self.device).into(),
-            caveat: self.caveat(claim, &graph, ruling),
+            caveat: self.caveat(check, ruling),
             attention,
             highlights,
         })
     }
 
-    fn caveat(&self, claim: &str, graph: &Graph, ruling: Ruling) -> Option<String> {
+    fn caveat(&self, check: &Check, ruling: Ruling) -> Option<String> {
         let [is_true, is_false, mixed, unproven] = ruling.odds;
-        let letters = || claim.chars().filter(|c| c.is_alphabetic());
+        let letters = || check.claim.text.chars().filter(|c| c.is_alphabetic());
         if letters().filter(char::is_ascii).count() * 2 < letters().count() {
             Some("The Analysis Agent was trained on English, and this claim is not in English.".into())
-        } else if !graph.has_evidence() {
+        } else if ruling.label == Label::Unproven && check.passages().iter().any(|passage| passage.predates) {
+            Some(
+                "The evidence against this claim is from well before the claimed event, so it cannot refute it.".into(),
+            )
+        } else if check.passages().is_empty() {
             Some("There was no evidence: the lean comes from wording and model memory only.".into())
+        } else if self.calibration.threshold == Calibration::NEVER {
+            Some("These weights were trained with no evidence, so they give only a lean.".into())
         } else if ruling.label != Label::Unproven {
             None
         } else if is_true.max(is_false) > mixed.max(unproven) {

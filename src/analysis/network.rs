@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::batch::{Batch, ROLES, STAGES};
 use super::graph::MEASURES;
+use super::tuned::Tuned;
+use crate::models::TopLayers;
 
 pub const CLASSES: usize = 4;
 const GRAPH_LAYERS: usize = 2;
@@ -16,6 +18,7 @@ const GRAPH_LAYERS: usize = 2;
 const CLOSENESS_SCALE: f64 = 8.0;
 /// Lets the few salience weights move far enough in a short training.
 const SALIENCE_SCALE: f64 = 3.0;
+const WORDING_SCALE: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sizes {
@@ -23,18 +26,20 @@ pub struct Sizes {
     pub reading: usize,
     pub hidden: usize,
     pub heads: usize,
+    #[serde(default)]
+    pub tuned: Option<TopLayers>,
 }
 
 /// Gives the parameter of this name and shape: from a file, or new and uniform within this bound.
 pub type Source<'a> = &'a mut dyn FnMut(&str, &[usize], f32) -> Result<Tensor>;
 
-fn linear(source: Source<'_>, name: &str, inputs: usize, outputs: usize) -> Result<Linear> {
+pub fn linear(source: Source<'_>, name: &str, inputs: usize, outputs: usize) -> Result<Linear> {
     let weight = source(&format!("{name}.weight"), &[outputs, inputs], (inputs as f32).powf(-0.5))?;
     Ok(Linear::new(weight, Some(source(&format!("{name}.bias"), &[outputs], 0.0)?)))
 }
 
 /// From `[graphs, nodes, hidden]` to `[graphs, heads, nodes, hidden / heads]`.
-fn split_heads(states: &Tensor, heads: usize) -> Result<Tensor> {
+pub fn split_heads(states: &Tensor, heads: usize) -> Result<Tensor> {
     let (graphs, nodes, _) = states.dims3()?;
     states.reshape((graphs, nodes, heads, ()))?.transpose(1, 2)?.contiguous()
 }
@@ -100,7 +105,9 @@ pub struct Output {
 
 pub struct Network {
     pub sizes: Sizes,
+    tuned: Option<Tuned>,
     content: Linear,
+    wording: Linear,
     measures: Linear,
     roles: Tensor,
     stages: Tensor,
@@ -120,6 +127,8 @@ impl Network {
         let hidden = sizes.hidden;
         Ok(Self {
             sizes,
+            tuned: sizes.tuned.map(|shape| Tuned::new(shape, sizes.embedding, source)).transpose()?,
+            wording: Linear::new(source("wording.weight", &[CLASSES, 1], 0.0)?, None),
             content: linear(source, "content", sizes.embedding + sizes.reading, hidden)?,
             measures: linear(source, "measures", MEASURES, hidden)?,
             roles: source("roles", &[ROLES, hidden], 0.1)?,
@@ -140,7 +149,12 @@ impl Network {
 
     pub fn forward(&self, batch: &Batch, mut noise: Noise<'_>) -> Result<Output> {
         let Sizes { hidden, heads, .. } = self.sizes;
-        let content = self.content.forward(&noise.drop_values(&batch.contents, 0.3)?)?;
+        let embeddings = match self.tuned.as_ref().zip(batch.tokens.as_ref()) {
+            Some((tuned, (states, mask))) => tuned.embed(states, mask)?,
+            None => batch.embeddings.clone(),
+        };
+        let content =
+            self.content.forward(&noise.drop_values(&Tensor::cat(&[&embeddings, &batch.readings], 1)?, 0.3)?)?;
         let role = (self.roles.index_select(&batch.roles, 0)? + self.stages.index_select(&batch.stages, 0)?)?;
         let flat = (noise.drop_rows(&content, 0.2)? + self.measures.forward(&batch.measures)? + role)?.silu()?;
         let mut states = batch.nodes.spread(&flat)?;
@@ -169,6 +183,7 @@ impl Network {
         let pooled = softmax(&batch.key_mask, D::Minus1)?.matmul(&states)?.squeeze(1)?;
         let joined = Tensor::cat(&[noise.drop_rows(&pooled, 0.5)?, attended, noise.drop_rows(&claim, 0.3)?], 1)?;
         let logits = self.classifier.forward(&noise.drop_values(&self.mix.forward(&joined)?.silu()?, 0.1)?)?;
+        let logits = (logits + self.wording.forward(&(&batch.wording * WORDING_SCALE)?)?)?;
         Ok(Output { logits, node_attention: attention.mean(1)?, sentence_attention })
     }
 }

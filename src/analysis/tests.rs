@@ -2,6 +2,7 @@ use std::path::Path;
 
 use super::training::{Plan, train};
 use super::*;
+use crate::compute::testing::relative_error;
 use crate::progress::Reporter;
 use crate::session::{
     Claim, Document, Event, Evidence, Happening, Node, Outcome, Passage, Side, Speech, Stage, StanceOdds, Step,
@@ -9,7 +10,7 @@ use crate::session::{
 use crate::test_support::{readers, records, tiny};
 
 fn trained(home: &Path, readers: &Readers, epochs: usize, seed: u64) -> Weights {
-    let plan = Plan { epochs, learning_rate: 0.01, seed };
+    let plan = Plan::brief(epochs, seed);
     train(&records(home), plan, readers, &Device::Cpu, &Reporter::new(drop)).unwrap().weights
 }
 
@@ -19,6 +20,7 @@ fn check(passages: &[&str]) -> Check {
         source: Document { text: (*text).into(), ..Document::default() },
         similarity: 0.5,
         odds: StanceOdds::default(),
+        predates: false,
     };
     let evidence =
         Outcome::Evidence(Evidence { passages: (1..).zip(passages).map(passage).collect(), ..Evidence::default() });
@@ -45,7 +47,7 @@ async fn saved_weights_follow_the_evidence_and_say_which_way_it_pushed() {
 
     for (text, label) in [(tiny::CONFIRMING, Label::True), (tiny::DENYING, Label::False)] {
         let check = check(&[text]);
-        let verdict = analyst.verdict(&check, &readers).unwrap();
+        let verdict = analyst.verdict(&check, &readers, Depth::Sentences).unwrap();
         assert_eq!(verdict.label, label);
         assert!((verdict.attention.iter().map(|attention| attention.weight).sum::<f32>() - 1.0).abs() < 1e-4);
         assert_eq!(
@@ -60,7 +62,7 @@ async fn saved_weights_follow_the_evidence_and_say_which_way_it_pushed() {
         };
         assert!(verdict.highlights.len() >= 4 && verdict.highlights.iter().all(is_in_place));
     }
-    let bare = analyst.verdict(&check(&[]), &readers).unwrap();
+    let bare = analyst.verdict(&check(&[]), &readers, Depth::Sentences).unwrap();
     assert!(
         bare.label == Label::Unproven
             && bare.caveat.unwrap().contains("wording and model memory only")
@@ -72,8 +74,9 @@ async fn saved_weights_follow_the_evidence_and_say_which_way_it_pushed() {
 async fn a_seed_fixes_training_and_padding_changes_no_score() {
     let home = tempfile::tempdir().unwrap();
     let readers = readers(home.path()).await;
-    let graphs = [check(&[tiny::DENYING]), check(&["One. Two. Three. Four.", "Five.", "Six."])]
-        .map(|check| Graph::read("Claim", &Text::all_of(&check), &readers).unwrap());
+    let graphs = [check(&[tiny::DENYING]), check(&["One. Two. Three. Four.", "Five.", "Six."])].map(|check| {
+        Graph::read("Claim", 0.0, &Text::all_of(&check), Lens { readers: &readers, tuned_layers: 0 }).unwrap()
+    });
     let score = |seed: u64, graphs: &[&Graph]| {
         logits(&trained(home.path(), &readers, 1, seed).network(&Device::Cpu).unwrap(), graphs, &Device::Cpu).unwrap()
             [0]
@@ -94,4 +97,67 @@ fn the_shipped_weights_are_trained_and_fit_the_default_readers() {
     std::fs::write(home.path().join("other"), "not weights").unwrap();
     let error = Weights::open(Some(&home.path().join("other")), home.path()).err().unwrap();
     assert!(format!("{error:#}").contains("not a file from `crossexam train`"));
+}
+
+#[tokio::test]
+async fn an_interrupted_training_goes_on_to_the_same_weights() {
+    let home = tempfile::tempdir().unwrap();
+    let (readers, records) = (readers(home.path()).await, records(home.path()));
+    let plan = Plan { learning_rates: &[0.003, 0.01], checkpoints: Some(home.path()), ..Plan::brief(3, 1) };
+    let passes = std::sync::Arc::new(std::sync::Mutex::new(Vec::new()));
+    let run = |stop_at: u64| {
+        let passes = passes.clone();
+        let watch = Reporter::new(move |progress| {
+            if progress.task == "Training" {
+                assert!(progress.done != stop_at, "interrupted");
+                passes.lock().unwrap().push(progress.done);
+            }
+        });
+        let trained = crate::panics::caught(std::panic::AssertUnwindSafe(|| {
+            train(&records, plan, &readers, &Device::Cpu, &watch).unwrap()
+        }));
+        trained.map(|trained| trained.runs)
+    };
+    let whole = run(99).unwrap();
+    assert!(run(4).is_none() && whole[0].1 != whole[1].1);
+    assert_eq!(run(99).unwrap(), whole);
+    assert_eq!(*passes.lock().unwrap(), [0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5]);
+}
+
+#[tokio::test]
+async fn tuned_layers_start_as_the_encoders_own_and_then_learn() {
+    let home = tempfile::tempdir().unwrap();
+    let readers = readers(home.path()).await;
+    let (shape, first) = readers.encoder.top_layers(1).unwrap();
+    let tuned = tuned::Tuned::new(shape, 64, &mut |name: &str, _: &[usize], _| Ok(first[name].clone())).unwrap();
+    let graph =
+        Graph::read("Claim", 0.0, &Text::all_of(&check(&[tiny::DENYING])), Lens { readers: &readers, tuned_layers: 1 })
+            .unwrap();
+    let weights = train(
+        &records(home.path()),
+        Plan { tuned_layers: 1, ..Plan::brief(1, 1) },
+        &readers,
+        &Device::Cpu,
+        &Reporter::new(drop),
+    )
+    .unwrap()
+    .weights;
+    let batch = Batch::new(&[&graph], weights.card.sizes, &Device::Cpu).unwrap();
+    let (states, mask) = batch.tokens.unwrap();
+    assert!(relative_error(&tuned.embed(&states, &mask).unwrap(), &batch.embeddings) < 0.03);
+    assert!(relative_error(&weights.tensors["tuned.0.query.weight"], &first["tuned.0.query.weight"]) > 1e-3);
+    assert!(
+        Analyst::new(&weights, &Device::Cpu)
+            .unwrap()
+            .verdict(&check(&[tiny::DENYING]), &readers, Depth::Sentences)
+            .is_ok()
+    );
+}
+
+#[test]
+fn the_graph_layer_matches_pytorch_geometric() {
+    let saved = candle_core::safetensors::load(crate::test_support::fixture("gat.safetensors"), &Device::Cpu).unwrap();
+    let mut source = |name: &str, shape: &[usize], _| saved[name].reshape(shape);
+    let layer = network::GraphAttention::new(&mut source, "gat", 16, 4).unwrap();
+    assert!(relative_error(&layer.forward(&saved["input"], &saved["mask"]).unwrap(), &saved["output"]) < 1e-5);
 }

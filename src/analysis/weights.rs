@@ -1,7 +1,7 @@
 //! The weights file: safetensors, with a card that says what the weights need and how to read their odds.
 
 use std::collections::HashMap;
-use std::io::Write;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -10,12 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use super::calibration::Calibration;
 use super::network::{Network, Sizes};
+use super::wording::{BUCKETS, Wording};
 use crate::bundled;
 use crate::models::ReaderNames;
 
 const VERSION: u32 = 1;
 /// The tensor whose bytes are the card, as JSON.
 const CARD: &str = "card";
+pub(super) const WORDING: &str = "wording.table";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Card {
@@ -29,7 +31,17 @@ pub struct Card {
 
 pub struct Weights {
     pub card: Card,
-    tensors: HashMap<String, Tensor>,
+    pub(super) tensors: HashMap<String, Tensor>,
+}
+
+/// Replaces `path` only once the new file is whole.
+pub(super) fn save_tensors(tensors: &HashMap<String, Tensor>, path: &Path) -> Result<()> {
+    let write = || -> Result<()> {
+        let file = tempfile::NamedTempFile::new_in(std::path::absolute(path)?.parent().context("it has no folder")?)?;
+        safetensors::save(tensors, file.path())?;
+        Ok(file.persist(path).map(drop)?)
+    };
+    write().with_context(|| format!("could not save {}", path.display()))
 }
 
 impl Weights {
@@ -69,18 +81,15 @@ impl Weights {
         Ok(Self { card, tensors })
     }
 
-    /// Replaces `path` only once the new file is whole.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let write = || -> Result<()> {
-            let mut tensors = self.tensors.clone();
-            tensors.insert(CARD.into(), Tensor::new(serde_json::to_vec(&self.card)?, &Device::Cpu)?);
-            let mut file =
-                tempfile::NamedTempFile::new_in(std::path::absolute(path)?.parent().context("it has no folder")?)?;
-            safetensors::save(&tensors, file.path())?;
-            file.flush()?;
-            Ok(file.persist(path).map(drop)?)
-        };
-        write().with_context(|| format!("could not save {}", path.display()))
+        let mut tensors = self.tensors.clone();
+        tensors.insert(CARD.into(), Tensor::new(serde_json::to_vec(&self.card)?, &Device::Cpu)?);
+        save_tensors(&tensors, path)
+    }
+
+    pub(super) fn wording(&self) -> Result<Wording> {
+        let table = self.tensors.get(WORDING).filter(|table| table.dims() == [BUCKETS]);
+        Ok(Wording(table.context("the weights lack their table of words. Train them again")?.to_vec1()?))
     }
 
     pub fn network(&self, device: &Device) -> Result<Network> {

@@ -2,6 +2,8 @@
 
 mod bench;
 mod check;
+mod doctor;
+mod eval;
 mod library;
 mod output;
 mod replay;
@@ -48,7 +50,11 @@ enum Command {
     /// Keep an archive, earlier fact-checks and ratings of sites, for every check to search
     #[command(subcommand)]
     Library(library::Command),
-    /// Train the Analysis Agent on labelled claims
+    /// Score a method on labelled claims; an interrupted run resumes
+    Eval(eval::Arguments),
+    /// Check that the device computes what the CPU does, and time both; downloads nothing
+    Doctor,
+    /// Train the Analysis Agent on labelled claims; an interrupted run resumes
     Train(train::Arguments),
     /// Measure speed and memory on this machine
     Bench(bench::Arguments),
@@ -89,6 +95,8 @@ async fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Sessions(arguments)) => sessions::run(&arguments, &settings),
         Some(Command::Sign(arguments)) => sign::run(&arguments, &settings),
         Some(Command::Library(command)) => library::run(command, &settings).await,
+        Some(Command::Eval(arguments)) => eval::run(arguments, settings).await,
+        Some(Command::Doctor) => doctor::run(&settings).await,
         Some(Command::Train(arguments)) => train::run(arguments, settings).await,
         Some(Command::Bench(arguments)) => bench::run(arguments, settings).await,
         None if has_screen() => show(tui::Start::Home, settings).await,

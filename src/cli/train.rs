@@ -5,39 +5,51 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::output::{Meter, say};
-use crate::analysis::Analyst;
-use crate::analysis::training::{Plan, train};
+use crate::analysis::Weights;
+use crate::analysis::training::{Plan, Teaches, Trained, train};
 use crate::config::Settings;
-use crate::eval::{Record, Scores};
+use crate::eval::Record;
 use crate::models::hub::Hub;
 use crate::models::{Memo, ReaderNames, Readers, catalog};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
-    /// JSON Lines of {"claim", "label", "evidence": [{"text"}], "turns"?}
-    #[arg(required = true, value_name = "FILE")]
+    /// Labelled claims, in any layout that `crossexam eval` reads
+    #[arg(required_unless_present = "signed", value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Also learn from the sessions that you have signed
+    #[arg(long)]
+    signed: bool,
+    /// Labelled claims whose evidence is too dirty to rule on; they teach only which way to lean
+    #[arg(long, value_name = "FILE")]
+    lean_only: Vec<PathBuf>,
     /// Where to save the weights
     #[arg(short, long, value_name = "FILE", default_value = "analysis.safetensors")]
     output: PathBuf,
-    /// Labelled claims to report on afterwards; they play no part in training
-    #[arg(long, value_name = "FILE")]
-    test: Vec<PathBuf>,
-    /// Use at most this many claims from each file
+    /// Go on from these weights, or from the `shipped` ones, with their encoder and entailment model
+    #[arg(long, value_name = "FILE|shipped", conflicts_with_all = ["encoder", "entailment", "fine_tune"])]
+    from: Option<PathBuf>,
+    /// Read at most this many claims from each file; the rest teach only their wording
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
+    /// The same, for the --lean-only files
+    #[arg(long, value_name = "N")]
+    lean_limit: Option<usize>,
     /// Passes over the claims; the best one on a held-out part is kept
     #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u16).range(1..))]
     epochs: u16,
-    /// Adam's rate in the first pass; it then falls in even steps
-    #[arg(long, value_name = "RATE", default_value_t = 0.002)]
-    learning_rate: f64,
+    /// Adam's rates to try; each falls in even steps over the passes
+    #[arg(long, value_name = "RATE[,RATE]", value_delimiter = ',', default_value = "0.001,0.002,0.004")]
+    learning_rate: Vec<f64>,
     /// Fixes the held-out part, the first weights and the order of claims
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// A BERT model: OWNER/NAME on the Hugging Face hub, or a folder
+    /// A BERT, RoBERTa or DistilBERT model: OWNER/NAME on the Hugging Face hub, or a folder
     #[arg(long, value_name = "MODEL", default_value = catalog::ENCODER.repo)]
     encoder: String,
+    /// Also train the encoder's top layer, or with =N its top N
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "1")]
+    fine_tune: Option<usize>,
     /// A DeBERTa-v3 entailment model: OWNER/NAME, or a folder
     #[arg(long, value_name = "MODEL", default_value = catalog::ENTAILMENT.repo)]
     entailment: String,
@@ -48,51 +60,71 @@ fn lasting_name(model: &str) -> String {
     std::fs::canonicalize(model).map_or(model.into(), |folder| folder.to_string_lossy().into_owned())
 }
 
-pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
+fn records(arguments: &Arguments, settings: &Settings) -> Result<Vec<(Record, Teaches)>> {
     let mut records = Vec::new();
-    for file in &arguments.files {
-        records.extend(Record::read_all(file)?.into_iter().take(arguments.limit.unwrap_or(usize::MAX)));
+    for (files, limit, teaches) in [
+        (&arguments.files, arguments.limit, Teaches::Ruling),
+        (&arguments.lean_only, arguments.lean_limit.or(arguments.limit), Teaches::Lean),
+    ] {
+        for file in files {
+            let uses =
+                (0..).map(|index| if limit.is_none_or(|limit| index < limit) { teaches } else { Teaches::Wording });
+            records.extend(Record::read_all(file)?.into_iter().zip(uses));
+        }
     }
-    let tests: Vec<Vec<Record>> = arguments.test.iter().map(|file| Record::read_all(file)).collect::<Result<_>>()?;
-    let output = std::path::absolute(&arguments.output)?;
+    if arguments.signed {
+        records.extend(Record::signed(&settings.paths.sessions())?.into_iter().map(|record| (record, Teaches::Ruling)));
+    }
+    Ok(records)
+}
+
+pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
+    let (records, output) = (records(&arguments, &settings)?, std::path::absolute(&arguments.output)?);
     ensure!(
         !output.is_dir() && output.parent().is_some_and(|folder| folder.is_dir()),
         "{} cannot be written. Give -o a file in a folder that exists",
         output.display()
     );
-    ensure!(arguments.learning_rate > 0.0, "--learning-rate must be above 0");
+    ensure!(arguments.learning_rate.iter().all(|rate| *rate > 0.0), "--learning-rate must be above 0");
+    let open = |path: &PathBuf| {
+        Weights::open(Some(path.as_path()).filter(|path| path.as_os_str() != "shipped"), &settings.paths.config)
+    };
+    let start = arguments.from.as_ref().map(open).transpose()?;
+    let named =
+        || ReaderNames { encoder: lasting_name(&arguments.encoder), entailment: lasting_name(&arguments.entailment) };
+    let names = start.as_ref().map_or_else(named, |start| start.card.readers.clone());
 
     let (meter, device) = (Meter::new(), settings.device.open()?);
-    let progress = meter.reporter();
-    let names =
-        ReaderNames { encoder: lasting_name(&arguments.encoder), entailment: lasting_name(&arguments.entailment) };
-    let memo = Memo::open(&settings.paths.cache.join("features.sqlite"))?;
+    let (progress, memo) = (meter.reporter(), Memo::open(&settings.paths.features())?);
     let readers = Readers::load(&names, memo, &Hub::from_env(settings.offline), &device, &progress).await?;
-    let plan = Plan { epochs: arguments.epochs.into(), learning_rate: arguments.learning_rate, seed: arguments.seed };
-    let trained = train(&records, plan, &readers, &device, &progress)?;
-    trained.weights.save(&output)?;
-
-    let calibration = trained.weights.card.calibration;
-    let mut lines = vec![
-        format!("Saved {}. Use it with --weights.", arguments.output.display()),
-        format!(
-            "Kept pass {} of {}; temperature {:.2}, ruling threshold {:.2}.",
-            trained.best_epoch, plan.epochs, calibration.temperature, calibration.threshold
-        ),
-        format!("Held out: {}", trained.held_out),
-    ];
-    let analyst = Analyst::new(&trained.weights, &device)?;
-    for (file, records) in arguments.test.iter().zip(tests) {
-        let rule = |(index, record): (usize, &Record)| {
-            progress.steps(&format!("Scoring {}", file.display()), index, records.len());
-            Ok((analyst.rule_on(record, &readers)?, record.label))
-        };
-        lines.push(format!(
-            "{}: {}",
-            file.display(),
-            Scores::of(&records.iter().enumerate().map(rule).collect::<Result<Vec<_>>>()?)
-        ));
-    }
+    let plan = Plan {
+        epochs: arguments.epochs.into(),
+        learning_rates: &arguments.learning_rate,
+        seed: arguments.seed,
+        tuned_layers: arguments.fine_tune.unwrap_or(0),
+        start: start.as_ref(),
+        checkpoints: Some(&settings.paths.cache),
+    };
+    let Trained { weights, runs, held_out } = train(&records, plan, &readers, &device, &progress)?;
+    weights.save(&output)?;
     drop(meter);
-    say(&lines.join("\n"))
+
+    for (rate, loss, epoch) in runs {
+        say(&format!("Rate {rate}: held-out loss {loss:.3}, at pass {epoch} of {}.", plan.epochs))?;
+    }
+    let calibration = weights.card.calibration;
+    let threshold = if calibration.threshold > 1.0 {
+        "no rulings, as there was no evidence".into()
+    } else {
+        format!("ruling threshold {:.2}", calibration.threshold)
+    };
+    say(&format!(
+        "Kept the least loss; temperature {:.2}, {threshold}.\nHeld out: {held_out}",
+        calibration.temperature
+    ))?;
+    say(&format!(
+        "Trained on {}. Saved {}; use it with --weights.",
+        crate::models::device::name(&device),
+        arguments.output.display()
+    ))
 }

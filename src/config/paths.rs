@@ -47,6 +47,16 @@ impl Paths {
         self.data.join("search-cache.sqlite")
     }
 
+    /// What the encoder and the entailment model made of labelled claims.
+    pub fn features(&self) -> PathBuf {
+        self.cache.join("features.sqlite")
+    }
+
+    /// The language model's answers during `eval`.
+    pub fn replies(&self) -> PathBuf {
+        self.cache.join("replies.sqlite")
+    }
+
     pub fn sessions(&self) -> PathBuf {
         self.data.join("sessions")
     }

@@ -1,14 +1,17 @@
-//! Reads labelled claims from JSON Lines.
+//! A labelled claim, as our JSON Lines hold it.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use serde::Deserialize;
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 
-use crate::session::{Document, Label, Node, Side, Stage};
-use crate::text::decode;
+use crate::archive::Source;
+use crate::evidence::dates;
+use crate::pipeline::Case;
+use crate::session::{Check, Claim, Document, Label, Node, Side, Stage, Step, label_or_bool};
+use crate::text::{decode, one_line};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Turn {
     side: String,
     stage: String,
@@ -27,26 +30,97 @@ impl Turn {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub claim: String,
+    #[serde(deserialize_with = "label_or_bool")]
     pub label: Label,
+    pub url: Option<String>,
+    pub date: Option<String>,
+    pub speaker: Option<String>,
     #[serde(default)]
     pub evidence: Vec<Document>,
     #[serde(default)]
     pub turns: Vec<Turn>,
+    pub report: Option<String>,
 }
 
 impl Record {
+    pub fn new(claim: &str, label: Label) -> Self {
+        Self {
+            claim: claim.into(),
+            label,
+            url: None,
+            date: None,
+            speaker: None,
+            evidence: Vec::new(),
+            turns: Vec::new(),
+            report: None,
+        }
+    }
+
     pub fn read_all(path: &Path) -> Result<Vec<Self>> {
         let bytes =
             std::fs::read(path).with_context(|| format!("could not read {}. Check the path", path.display()))?;
-        let records: Result<Vec<Self>, _> = serde_json::Deserializer::from_str(&decode(&bytes)).into_iter().collect();
-        let example = r#"{"claim": "…", "label": "false", "evidence": [{"text": "…"}]}"#;
-        let records = records.map_err(|error| {
-            anyhow!("{} has a mistake: {error}. Each line should be like {example}", path.display())
-        })?;
-        ensure!(!records.is_empty(), "{} holds no claims. Each line should be like {example}", path.display());
+        let mut records = super::layouts::read(&decode(&bytes), path)
+            .with_context(|| format!("could not read the claims in {}", path.display()))?;
+        records.iter_mut().for_each(|record| record.claim = one_line(&record.claim));
+        records.retain(|record| !record.claim.is_empty() && record.label != Label::NotCheckable);
+        ensure!(
+            !records.is_empty(),
+            "{} holds no claims. Each line should be like {}",
+            path.display(),
+            super::layouts::EXAMPLE
+        );
         Ok(records)
+    }
+
+    /// A check's passages and debate, with a label from elsewhere.
+    pub fn of_check(check: &Check, label: Label) -> Self {
+        let Claim { text, url, date, speaker, .. } = check.claim.clone();
+        let turns = check.turns().map(|(stage, side, speech)| Turn {
+            side: side.name().into(),
+            stage: stage.name().into(),
+            text: speech.text.clone(),
+        });
+        Self {
+            evidence: check.passages().iter().map(|passage| passage.source.clone()).collect(),
+            turns: turns.collect(),
+            report: check.speech(Step::Synthesis).map(|report| report.text.clone()),
+            claim: text,
+            label,
+            url,
+            date,
+            speaker,
+        }
+    }
+
+    /// The saved sessions that a person has signed, with that verdict as their label.
+    pub fn signed(folder: &Path) -> Result<Vec<Self>> {
+        let mut records = Vec::new();
+        for listed in Source::saved(folder)?.into_iter().map(Source::listed) {
+            if let Some(signature) = listed
+                .summary
+                .and_then(|summary| summary.signature)
+                .filter(|signature| signature.label != Label::NotCheckable)
+            {
+                records.push(Self::of_check(&Check::fold(&listed.source.open()?.events), signature.label));
+            }
+        }
+        Ok(records)
+    }
+
+    /// All that a system under test may see.
+    pub fn case(&self) -> Case {
+        let date = self.date.as_deref().and_then(dates::read);
+        let claim = Claim {
+            text: self.claim.clone(),
+            url: self.url.clone(),
+            until: date.clone(),
+            date,
+            speaker: self.speaker.clone(),
+            body: None,
+        };
+        Case { claim, documents: self.evidence.clone(), anyway: true }
     }
 }

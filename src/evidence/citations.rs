@@ -108,7 +108,7 @@ mod tests {
             ..Document::default()
         };
         let claim = Claim { text: "All buses are free".into(), ..Claim::default() };
-        flags(text, &claim, &[Passage { id: 1, source, similarity: 0.5, odds: StanceOdds::default() }])
+        flags(text, &claim, &[Passage { id: 1, source, similarity: 0.5, odds: StanceOdds::default(), predates: false }])
     }
 
     #[test]

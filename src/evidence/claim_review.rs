@@ -1,10 +1,13 @@
 //! Reads published fact-checks: schema.org's ClaimReview, feeds of it, and Google's Fact Check Tools answers.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::Value;
 
 use super::{dates, is_link, site};
-use crate::session::{FactCheck, Label};
-use crate::text::{one_line, shorten, words};
+use crate::session::{Document, FactCheck, Label};
+use crate::text::{one_line, pattern, shorten, words};
 
 const MAX_CHARACTERS: usize = 1000;
 
@@ -72,6 +75,16 @@ fn from_schema(review: &Value) -> Option<FactCheck> {
         (check.label, check.rating) = (None, format!("{}, but {value} of {best}", check.rating));
     }
     Some(check)
+}
+
+/// Whether a page is from a fact-checker, or is worded like a ruling.
+pub fn reads_as_ruling(document: &Document) -> bool {
+    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?i)fact.?check|debunk|snopes|politifact|fullfact|leadstories|checkyourfact|africacheck|gossipcop|pants on fire|\bhoax",
+        )
+    });
+    SIGNS.is_match(&document.titled()) || document.url.as_ref().is_some_and(|url| SIGNS.is_match(url))
 }
 
 /// What a rating in English counts as, going by its first clause.

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::keywords::negations;
 use crate::models::Readers;
-use crate::session::{Document, EarlierCheck, FactCheck, Relation, StanceOdds};
+use crate::session::{Document, EarlierCheck, FactCheck, Label, Relation, StanceOdds};
 use crate::text::{shorten, words};
 
 const SHOWN: usize = 3;
@@ -60,15 +60,17 @@ fn relation(claim: &str, check: &FactCheck, alike: f32, to_ours: StanceOdds, to_
     }
 }
 
+/// The entailment model read this wording rightly where others misled it.
+pub fn ruling(claim: &str, is_true: bool) -> String {
+    let truth = if is_true { "true" } else { "not true" };
+    format!("It is {truth} that “{}”, according to a fact-check.", shorten(claim, 400).trim_end_matches('.'))
+}
+
 /// A plain ruling on the same claim, as a passage. Any other would be read as evidence for the claim that it quotes.
 pub fn passage(EarlierCheck { check, relation, .. }: &EarlierCheck) -> Option<Document> {
     let label = check.label.filter(|label| label.truth().is_some() && *relation == Relation::Same)?;
     Some(Document {
-        text: format!(
-            "A fact-check found it {} that “{}”.",
-            label.name(),
-            shorten(&check.claim, 400).trim_end_matches('.')
-        ),
+        text: ruling(&check.claim, label == Label::True),
         title: None,
         url: check.url.clone(),
         date: check.date.clone(),
@@ -80,7 +82,6 @@ pub fn passage(EarlierCheck { check, relation, .. }: &EarlierCheck) -> Option<Do
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::Label;
 
     #[test]
     fn a_rating_carries_to_a_paraphrase_and_never_to_a_negation() {

@@ -2,12 +2,12 @@
 
 pub mod address;
 mod article;
-mod cache;
+
 pub mod citations;
 pub mod claim_review;
 mod copies;
 pub mod dates;
-mod earlier;
+pub mod earlier;
 pub mod fetch;
 pub mod files;
 pub mod keywords;
@@ -15,6 +15,7 @@ pub mod passages;
 pub mod rank;
 pub mod search;
 mod sift;
+mod timing;
 
 pub use self::address::{is_link, site};
 use crate::session::{Document, FactCheck};

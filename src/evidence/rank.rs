@@ -9,14 +9,16 @@ use super::keywords::{coverage, stems};
 use super::passages::cut;
 use super::sift::Sieve;
 use super::{Found, earlier};
-use crate::models::Readers;
-use crate::session::{Claim, Document, Evidence, Passage};
+use crate::models::{Readers, Reading};
+use crate::session::{Claim, Document, Evidence, Passage, Stance, StanceOdds};
 use crate::text::words;
 
 /// How many passages of each kind are embedded. Shared words pick them, which costs next to nothing.
 const SHORTLIST: usize = 48;
 /// A search result less like the claim than this is about something else.
 const RELEVANT: f32 = 0.3;
+/// Nor is a result kept that falls this far short of the best one.
+const FAR_BEHIND: f32 = 0.25;
 /// So that one page found by a search cannot pass for many sources.
 const MOST_FROM_A_PAGE: usize = 3;
 
@@ -70,7 +72,7 @@ pub fn choose(
     }
     let considered = considered + earlier.iter().filter(|check| check.passage.is_some()).count();
     Ok(Evidence {
-        passages: with_stances(&claim.text, chosen, readers)?,
+        passages: with_stances(claim, chosen, readers)?,
         considered,
         searches: Vec::new(),
         earlier,
@@ -95,10 +97,11 @@ fn candidates(
     found.retain(|passage| words(&passage.text) != words(claim) || passage.url.is_none());
     let mut brought = by_similarity(claim, brought, readers)?;
     let mut found = by_similarity(claim, found, readers)?;
+    let least = found.first().map_or(RELEVANT, |(_, best)| RELEVANT.max(best - FAR_BEHIND));
     let mut pages: Vec<String> = Vec::new();
     found.retain(|(passage, similarity)| {
         pages.extend(passage.url.clone());
-        *similarity >= RELEVANT
+        *similarity >= least
             && pages.iter().filter(|url| Some(*url) == passage.url.as_ref()).count() <= MOST_FROM_A_PAGE
     });
     // The far parts of a long file should not crowd out a search's near ones.
@@ -118,11 +121,13 @@ fn by_similarity(claim: &str, mut passages: Vec<Document>, readers: &Readers) ->
     Ok(ranked)
 }
 
-fn with_stances(claim: &str, chosen: Vec<(Document, f32)>, readers: &Readers) -> Result<Vec<Passage>> {
+fn with_stances(claim: &Claim, chosen: Vec<(Document, f32)>, readers: &Readers) -> Result<Vec<Passage>> {
     let texts: Vec<String> = chosen.iter().map(|(passage, _)| passage.titled()).collect();
-    let readings = readers.read(&texts.iter().map(String::as_str).collect::<Vec<_>>(), claim)?;
-    let numbered = (1..).zip(chosen).zip(readings);
-    Ok(numbered
-        .map(|((id, (source, similarity)), reading)| Passage { id, source, similarity, odds: reading.odds })
-        .collect())
+    let readings = readers.read(&texts.iter().map(String::as_str).collect::<Vec<_>>(), &claim.text)?;
+    let passage = |((id, (source, similarity)), reading): ((usize, (Document, f32)), Reading)| {
+        let predates = reading.odds.likeliest() == Stance::Refutes && super::timing::predates(&source, claim);
+        let odds = if predates { StanceOdds { neutral: 1.0, ..StanceOdds::default() } } else { reading.odds };
+        Passage { id, source, similarity, odds, predates }
+    };
+    Ok((1..).zip(chosen).zip(readings).map(passage).collect())
 }

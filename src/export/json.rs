@@ -16,7 +16,7 @@ pub fn object(check: &Check, session: Option<&str>) -> Value {
         let source = &passage.source;
         json!({
             "id": passage.id, "text": source.text, "url": source.url, "date": source.date,
-            "stance": passage.odds.likeliest(), "title": source.title, "publisher": source.publisher, "origin": source.origin,
+            "stance": passage.odds.likeliest(), "predates": passage.predates, "title": source.title, "publisher": source.publisher, "origin": source.origin,
         })
     });
     let observations = check.tools().filter_map(|(step, tool)| {
@@ -40,6 +40,7 @@ pub fn object(check: &Check, session: Option<&str>) -> Value {
         "caveat": verdict.and_then(|verdict| verdict.caveat.as_deref()).or(check.uncheckable().map(wording::uncheckable)),
         "signed": check.signatures.last(),
         "device": verdict.map_or(&check.setup.device, |verdict| &verdict.device),
+        "device_note": check.setup.device_note,
         "model": check.setup.model,
         "session": session,
         "error": wording::ending(check),

@@ -49,7 +49,7 @@ fn evidence(check: &Check) -> Vec<String> {
         lines.push(format!(
             "[{}] {} · {} {}",
             passage.id,
-            passage.odds.likeliest().name(),
+            if passage.predates { "too early to refute" } else { passage.odds.likeliest().name() },
             wording::source(&passage.source),
             passage.source.url.as_deref().unwrap_or_default()
         ));

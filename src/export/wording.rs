@@ -26,17 +26,12 @@ pub fn provenance(claim: &Claim) -> String {
     dotted([claim.speaker.clone(), claim.url.as_deref().and_then(site), claim.date.clone()])
 }
 
+/// A page can call itself anything, so its site comes first.
 pub fn source(document: &Document) -> String {
-    dotted([Some(publisher_and_date(document)), document.title.clone()])
-}
-
-/// A page can call itself anything, so its site is named first.
-pub fn publisher_and_date(document: &Document) -> String {
-    let publisher = match (document.url.as_deref().and_then(site), document.publisher.clone()) {
-        (Some(site), Some(name)) if name != site => format!("{site} ({name})"),
-        (site, name) => site.or(name).unwrap_or_else(|| document.origin.clone()),
-    };
-    dotted([Some(publisher), Some(document.date.clone().unwrap_or("undated".into()))])
+    let site = document.url.as_deref().and_then(site);
+    let publisher = document.publisher.clone().filter(|name| Some(name) != site.as_ref());
+    let file = (site.is_none() && publisher.is_none()).then(|| document.origin.clone());
+    dotted([site, publisher, document.title.clone(), file, Some(document.date.clone().unwrap_or("undated".into()))])
 }
 
 pub fn uncheckable(kind: Kind) -> &'static str {

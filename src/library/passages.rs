@@ -13,9 +13,9 @@ use crate::models::{Encoder, similarity};
 use crate::session::Document;
 
 /// How many full-text matches are reranked.
-const CANDIDATES: u32 = 300;
+const CANDIDATES: u32 = 100;
 /// What the best full-text score adds to a passage's similarity. docs/evidence.md says how it was set.
-const WORDS_WEIGHT: f32 = 0.3;
+const WORDS_WEIGHT: f32 = 0.2;
 /// Passages embedded between two reports of progress.
 const BATCH: usize = 64;
 

@@ -1,4 +1,4 @@
-//! BERT (Devlin et al., 2019), with weights named as in Hugging Face's checkpoints.
+//! BERT (Devlin et al., 2019), RoBERTa and DistilBERT, with weights named as in Hugging Face's checkpoints.
 
 use anyhow::Result;
 use candle_core::Tensor;
@@ -7,28 +7,42 @@ use tokenizers::Encoding;
 use super::layers::{Checkpoint, Layer, Norm, Sizes, split, token_ids};
 use crate::compute;
 
+pub const FAMILY: [&str; 4] = ["bert", "roberta", "xlm-roberta", "distilbert"];
+
 pub struct Bert {
-    embeddings: Checkpoint,
+    pub model: Checkpoint,
     norm: Norm,
     layers: Vec<Layer>,
+    pub first_position: usize,
 }
 
 impl Bert {
     pub fn load(checkpoint: &Checkpoint, sizes: &Sizes) -> Result<Self> {
-        let nested = checkpoint.has("bert.embeddings.word_embeddings.weight");
-        let model = if nested { checkpoint.within("bert") } else { checkpoint.clone() };
-        let embeddings = model.within("embeddings");
-        Ok(Self { norm: embeddings.norm("LayerNorm")?, embeddings, layers: Layer::load_all(&model, sizes, "")? })
+        let kind = sizes.model_type.trim_start_matches("xlm-");
+        let model = Some(checkpoint.within(kind))
+            .filter(|nested| nested.has("embeddings.word_embeddings.weight"))
+            .unwrap_or_else(|| checkpoint.clone());
+        // RoBERTa counts positions from after its padding token's number.
+        let first_position = if kind == "roberta" { 2 } else { 0 };
+        Ok(Self {
+            norm: model.norm("embeddings.LayerNorm")?,
+            layers: Layer::load_all(&model, sizes)?,
+            model,
+            first_position,
+        })
     }
 
-    /// The last layer's `[length, hidden]` for each sequence.
-    pub fn forward(&self, batch: &[Encoding]) -> Result<Vec<Tensor>> {
-        let positions: Vec<u32> = batch.iter().flat_map(|encoding| 0..encoding.len() as u32).collect();
-        let types: Vec<u32> = batch.iter().flat_map(Encoding::get_type_ids).copied().collect();
-        let places = (self.embeddings.rows("position_embeddings", &positions)?
-            + self.embeddings.rows("token_type_embeddings", &types)?)?;
-        let mut hidden = self.norm.of_sum(&self.embeddings.rows("word_embeddings", &token_ids(batch))?, &places)?;
-        for layer in &self.layers {
+    /// `[length, hidden]` for each sequence, from the layer that has `top` more above it.
+    pub fn forward(&self, batch: &[Encoding], top: usize) -> Result<Vec<Tensor>> {
+        let embeddings = self.model.within("embeddings");
+        let positions: Vec<u32> =
+            batch.iter().flat_map(|encoding| (self.first_position as u32..).take(encoding.len())).collect();
+        let mut places = embeddings.rows("position_embeddings", &positions)?;
+        if embeddings.has("token_type_embeddings.weight") {
+            places = places.broadcast_add(&embeddings.rows("token_type_embeddings", &[0])?)?;
+        }
+        let mut hidden = self.norm.of_sum(&embeddings.rows("word_embeddings", &token_ids(batch))?, &places)?;
+        for layer in &self.layers[..self.layers.len().saturating_sub(top)] {
             hidden = layer.forward(&hidden, batch, |queries, keys| {
                 let scale = (queries.dim(2)? as f32).sqrt().recip();
                 Ok(compute::softmax(&queries.matmul(&keys.t()?)?, scale)?)

@@ -35,7 +35,7 @@ impl Deberta {
         Ok(Self {
             embeddings: model.within("embeddings"),
             norm: model.norm("embeddings.LayerNorm")?,
-            layers: Layer::load_all(&model, sizes, "_proj")?.into_iter().map(with_distances).collect::<Result<_>>()?,
+            layers: Layer::load_all(&model, sizes)?.into_iter().map(with_distances).collect::<Result<_>>()?,
             buckets: table.dim(0)? / 2,
             max_distance: sizes.max_position_embeddings,
         })

@@ -32,6 +32,16 @@ impl DeviceChoice {
     }
 }
 
+/// Why `choice` leads to the CPU.
+pub fn why_cpu(choice: DeviceChoice) -> &'static str {
+    match choice {
+        DeviceChoice::Cpu => "the CPU was asked for",
+        _ if utils::cuda_is_available() => "no CUDA device could be opened; check the driver",
+        _ if utils::metal_is_available() => "no Metal device could be opened",
+        _ => "this build has no GPU support; build with --features cuda or --features metal",
+    }
+}
+
 pub fn name(device: &Device) -> &'static str {
     match device {
         Device::Cpu => "cpu",

@@ -18,10 +18,52 @@ use crate::compute::{self, Linear};
 #[derive(Deserialize)]
 pub struct Sizes {
     pub model_type: String,
+    #[serde(alias = "n_layers")]
     pub num_hidden_layers: usize,
+    #[serde(alias = "n_heads")]
     pub num_attention_heads: usize,
     pub max_position_embeddings: usize,
+    #[serde(default = "usual_epsilon")]
     pub layer_norm_eps: f32,
+}
+
+fn usual_epsilon() -> f32 {
+    1e-12
+}
+
+/// Our names for the parts of a layer.
+pub const PARTS: [&str; 8] = ["query", "key", "value", "merge", "merge_norm", "widen", "narrow", "out_norm"];
+
+impl Sizes {
+    /// A checkpoint's names for the parts of a layer, in the order of `PARTS`.
+    pub fn part_names(&self, layer: usize) -> [String; 8] {
+        if self.model_type == "distilbert" {
+            let parts = [
+                "attention.q_lin",
+                "attention.k_lin",
+                "attention.v_lin",
+                "attention.out_lin",
+                "sa_layer_norm",
+                "ffn.lin1",
+                "ffn.lin2",
+                "output_layer_norm",
+            ];
+            return parts.map(|part| format!("transformer.layer.{layer}.{part}"));
+        }
+        let suffix = if self.model_type == "deberta-v2" { "_proj" } else { "" };
+        let [query, key, value] = ["query", "key", "value"].map(|name| format!("attention.self.{name}{suffix}"));
+        let parts = [
+            &query,
+            &key,
+            &value,
+            "attention.output.dense",
+            "attention.output.LayerNorm",
+            "intermediate.dense",
+            "output.dense",
+            "output.LayerNorm",
+        ];
+        parts.map(|part| format!("encoder.layer.{layer}.{part}"))
+    }
 }
 
 pub fn read_config<T: DeserializeOwned>(folder: &Path) -> Result<T> {
@@ -110,16 +152,21 @@ impl Checkpoint {
             .to_dtype(DType::F32)?)
     }
 
-    pub fn linear(&self, name: &str) -> Result<Linear> {
+    pub fn weight_and_bias(&self, name: &str) -> Result<(Tensor, Tensor)> {
         let layer = self.within(name);
-        Ok(Linear::from_floats(&layer.tensor("weight")?, &layer.tensor("bias")?)?)
+        // The first BERT checkpoints use TensorFlow's names.
+        let (weight, bias) = if layer.has("gamma") { ("gamma", "beta") } else { ("weight", "bias") };
+        Ok((layer.tensor(weight)?, layer.tensor(bias)?))
+    }
+
+    pub fn linear(&self, name: &str) -> Result<Linear> {
+        let (weight, bias) = self.weight_and_bias(name)?;
+        Ok(Linear::from_floats(&weight, &bias)?)
     }
 
     pub fn norm(&self, name: &str) -> Result<Norm> {
-        let layer = self.within(name);
-        // The first BERT checkpoints use TensorFlow's names.
-        let (gain, bias) = if layer.has("gamma") { ("gamma", "beta") } else { ("weight", "bias") };
-        Ok(Norm { gain: layer.tensor(gain)?, bias: layer.tensor(bias)?, epsilon: self.epsilon })
+        let (gain, bias) = self.weight_and_bias(name)?;
+        Ok(Norm { gain, bias, epsilon: self.epsilon })
     }
 }
 
@@ -152,21 +199,19 @@ pub struct Layer {
 }
 
 impl Layer {
-    /// `suffix` ends the names of the query, key and value weights.
-    pub fn load_all(model: &Checkpoint, sizes: &Sizes, suffix: &str) -> Result<Vec<Self>> {
+    pub fn load_all(model: &Checkpoint, sizes: &Sizes) -> Result<Vec<Self>> {
         let load = |index: usize| {
-            let layer = model.within(&format!("encoder.layer.{index}"));
-            let projection = |name: &str| layer.linear(&format!("attention.self.{name}{suffix}"));
+            let [query, key, value, merge, merge_norm, widen, narrow, out_norm] = sizes.part_names(index);
             Ok(Self {
                 heads: sizes.num_attention_heads,
-                query: projection("query")?,
-                key: projection("key")?,
-                value: projection("value")?,
-                merge: layer.linear("attention.output.dense")?,
-                merge_norm: layer.norm("attention.output.LayerNorm")?,
-                widen: layer.linear("intermediate.dense")?,
-                narrow: layer.linear("output.dense")?,
-                out_norm: layer.norm("output.LayerNorm")?,
+                query: model.linear(&query)?,
+                key: model.linear(&key)?,
+                value: model.linear(&value)?,
+                merge: model.linear(&merge)?,
+                merge_norm: model.norm(&merge_norm)?,
+                widen: model.linear(&widen)?,
+                narrow: model.linear(&narrow)?,
+                out_norm: model.norm(&out_norm)?,
             })
         };
         (0..sizes.num_hidden_layers).into_par_iter().map(load).collect()

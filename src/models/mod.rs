@@ -6,9 +6,12 @@ mod deberta;
 pub mod device;
 mod encoder;
 mod entailment;
+pub mod generated;
 pub mod hub;
 mod layers;
 mod memo;
+#[cfg(test)]
+mod tests;
 
 use anyhow::Result;
 use candle_core::Device;
@@ -17,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use crate::progress::Reporter;
 use crate::session::StanceOdds;
 
-pub use encoder::{Encoder, similarity};
+pub use encoder::{Encoder, TopLayers, similarity};
 pub use entailment::{Entailment, Reading};
 pub use memo::Memo;
 

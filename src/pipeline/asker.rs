@@ -6,24 +6,25 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use async_trait::async_trait;
 
+use super::Toolkit;
 use super::recorder::Recorder;
 use crate::agents::Ask;
-use crate::llm::{LanguageModel, Notice, Reply, Request};
+use crate::llm::{Notice, Reply, Request};
 use crate::session::{Happening, Step};
 
 /// Text from a fast server is gathered this long, which the eye cannot tell and which keeps sessions small.
 const GATHER: Duration = Duration::from_millis(30);
 
 pub struct Asker<'a> {
-    model: &'a dyn LanguageModel,
+    toolkit: &'a Toolkit,
     recorder: &'a Recorder,
     step: Step,
     attempt: AtomicU32,
 }
 
 impl<'a> Asker<'a> {
-    pub fn new(model: &'a dyn LanguageModel, recorder: &'a Recorder, step: Step) -> Self {
-        Self { model, recorder, step, attempt: AtomicU32::new(1) }
+    pub fn new(toolkit: &'a Toolkit, recorder: &'a Recorder, step: Step) -> Self {
+        Self { toolkit, recorder, step, attempt: AtomicU32::new(1) }
     }
 
     fn add_text(&self, gathered: &mut String) {
@@ -64,7 +65,7 @@ impl<'a> Asker<'a> {
                 });
             }
         };
-        let reply = self.model.complete(&request, &mut listener).await;
+        let reply = self.toolkit.ask(step, &request, &mut listener).await;
         self.add_text(&mut gathered);
         let reply = reply?;
         self.recorder.record(Happening::CallFinished { step, read: reply.tokens_read, written: reply.tokens_written });

@@ -19,7 +19,10 @@ const LIBRARY: &str = "Library";
 const LIBRARY_PASSAGES: usize = 5;
 
 /// Where one check looks for evidence.
+#[derive(Default)]
 pub struct Sources {
+    /// Leave out fact-checks, and pages from those who publish them, which would give a labelled claim away.
+    blind: bool,
     library: Option<PathBuf>,
     pub web: Option<Web>,
     pub names: Vec<String>,
@@ -29,7 +32,11 @@ impl Sources {
     pub fn open(settings: &Settings) -> Result<Self> {
         let library = settings.searches_library().then(|| settings.paths.library());
         let names = library.iter().map(|_| LIBRARY).chain(settings.providers().iter().map(|provider| provider.title()));
-        Ok(Self { names: names.map(String::from).collect(), web: Web::open(settings)?, library })
+        Ok(Self { names: names.map(String::from).collect(), web: Web::open(settings)?, library, blind: false })
+    }
+
+    pub fn without_fact_checks(self) -> Self {
+        Self { blind: true, ..self }
     }
 }
 
@@ -62,6 +69,10 @@ impl Steps<'_> {
         }
         for SearchReport { provider, failure, .. } in &searches {
             failure.iter().for_each(|failure| self.recorder.warn(format!("The {provider} search failed. {failure}")));
+        }
+        if self.sources.blind {
+            found.fact_checks.clear();
+            found.documents.retain(|document| !crate::evidence::claim_review::reads_as_ruling(document));
         }
         let set_aside = rank::set_aside(&claim, &brought);
         if set_aside > 0 {

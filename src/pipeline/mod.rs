@@ -8,6 +8,7 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod toolkit;
+mod trial;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,7 +18,8 @@ use anyhow::Result;
 pub use self::case::{Case, Draft, MAX_ARTICLE_CHARACTERS, MAX_CLAIM_CHARACTERS};
 use self::recorder::Recorder;
 pub use self::recorder::Sink;
-pub use self::toolkit::Toolkit;
+pub use self::toolkit::{Purpose, Toolkit};
+pub use self::trial::{Method, Part, Trial};
 
 use crate::config::Settings;
 use crate::session::{Check, Ending, Happening, Setup};
@@ -49,7 +51,7 @@ pub async fn run(
     if settings.providers().len() < settings.search.providers.len() {
         recorder.warn("The web was not searched, because crossexam is set to work offline.".into());
     }
-    let steps = steps::Steps { toolkit, settings, recorder: &recorder, sources: &sources };
+    let steps = steps::Steps { toolkit, settings, recorder: &recorder, sources: &sources, without_tools: Vec::new() };
     let ending = tokio::select! {
         result = steps.run(case.documents, case.anyway) => match result {
             Ok(label) => Ending::Finished { label },

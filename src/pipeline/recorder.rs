@@ -29,16 +29,25 @@ impl Recorder {
             Ok(writer) => (Some(writer), None),
             Err(error) => (None, Some(error)),
         };
-        let path = writer.as_ref().map(|writer| writer.path.clone());
-        let recorder =
-            Self { state: Mutex::new(State { check: Check::default(), writer, sink }), started: Instant::now(), path };
-        recorder.record(Happening::CheckStarted { claim, setup });
+        let recorder = Self::new(writer, claim, setup, sink);
         if let Some(error) = failure {
             recorder.warn(format!(
                 "This session is not being saved in {}: {error}. Set CROSSEXAM_HOME to a folder that you can write to.",
                 folder.display()
             ));
         }
+        recorder
+    }
+
+    pub fn unsaved(claim: Claim, setup: Setup) -> Self {
+        Self::new(None, claim, setup, Box::new(|_| ()))
+    }
+
+    fn new(writer: Option<Writer>, claim: Claim, setup: Setup, sink: Sink) -> Self {
+        let path = writer.as_ref().map(|writer| writer.path.clone());
+        let recorder =
+            Self { state: Mutex::new(State { check: Check::default(), writer, sink }), started: Instant::now(), path };
+        recorder.record(Happening::CheckStarted { claim, setup });
         recorder
     }
 

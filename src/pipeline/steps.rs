@@ -11,6 +11,7 @@ use super::gather::Sources;
 use super::recorder::Recorder;
 use crate::agents::workflow::{Design, Need, Tool};
 use crate::agents::{debate, fact_agent, intake, roe};
+use crate::analysis::Depth;
 use crate::config::Settings;
 use crate::library::{History, Library};
 use crate::session::{Check, Document, Happening, Label, Outcome, Side, Stage, Step};
@@ -21,6 +22,8 @@ pub struct Steps<'a> {
     pub recorder: &'a Recorder,
     pub settings: &'a Settings,
     pub sources: &'a Sources,
+    /// Tools that an evaluation takes out.
+    pub without_tools: Vec<&'static str>,
 }
 
 impl<'a> Steps<'a> {
@@ -63,13 +66,13 @@ impl<'a> Steps<'a> {
     }
 
     /// Records `work` as `step`. It is given the check so far, and a line to the model.
-    async fn step<Work: Future<Output = Result<Outcome>>>(
+    pub(super) async fn step<Work: Future<Output = Result<Outcome>>>(
         &self,
         step: Step,
         work: impl FnOnce(Check, Asker<'a>) -> Work,
     ) -> Result<()> {
         self.recorder.record(Happening::StepStarted { step, attempt: 1 });
-        match work(self.recorder.check(), Asker::new(&*self.toolkit.model, self.recorder, step)).await {
+        match work(self.recorder.check(), Asker::new(self.toolkit, self.recorder, step)).await {
             Ok(outcome) => self.recorder.record(Happening::StepFinished { step, outcome }),
             Err(error) => {
                 self.recorder.record(Happening::StepFailed { step, reason: explain(&error) });
@@ -88,12 +91,19 @@ impl<'a> Steps<'a> {
         tokio::task::spawn_blocking(move || work(&toolkit)).await?
     }
 
-    async fn evidence(&self, brought: Vec<Document>) -> Result<()> {
+    pub(super) async fn evidence(&self, brought: Vec<Document>) -> Result<()> {
         self.step(Step::Evidence, |check, _| async { self.gather(check.claim, brought).await.map(Outcome::Evidence) })
             .await
     }
 
     async fn verdict(&self) -> Result<Label> {
+        self.turns().await?;
+        self.synthesis().await?;
+        self.analysis(Depth::Sentences).await?;
+        self.recorder.check().label().context("the verdict was not recorded")
+    }
+
+    pub(super) async fn turns(&self) -> Result<()> {
         let prompts = &self.toolkit.prompts;
         for stage in Stage::ALL {
             let speak = |side| {
@@ -104,15 +114,32 @@ impl<'a> Steps<'a> {
             // One side's failure does not cut off the other's turn.
             join_all(Side::BOTH.map(speak)).await.into_iter().collect::<Result<()>>()?;
         }
+        Ok(())
+    }
+
+    pub(super) async fn synthesis(&self) -> Result<()> {
+        let prompts = &self.toolkit.prompts;
         self.step(Step::Synthesis, |check, ask| async move {
             debate::synthesise(prompts, &check, &ask).await.map(Outcome::Speech)
         })
-        .await?;
-        self.step(Step::Verdict, |check, _| {
-            self.compute(move |toolkit| toolkit.analyst.verdict(&check, &toolkit.readers).map(Outcome::Verdict))
-        })
-        .await?;
-        self.recorder.check().verdict().map(|verdict| verdict.label).context("the verdict was not recorded")
+        .await
+    }
+
+    pub(super) async fn analysis(&self, depth: Depth) -> Result<()> {
+        let score = |check, _| {
+            self.compute(move |toolkit| toolkit.analyst.verdict(&check, &toolkit.readers, depth).map(Outcome::Verdict))
+        };
+        self.step(Step::Verdict, score).await
+    }
+
+    /// One tool, after whatever it waits on.
+    pub(super) async fn tool_alone(&self, index: u8) {
+        let tool = &self.toolkit.prompts.workflow.tools[usize::from(index)];
+        self.plan().await;
+        if tool.needs.contains(&Need::Political) {
+            self.political().await;
+        }
+        self.tool(Step::Tool(index), tool).await;
     }
 
     fn tools(&self, wanted: impl Fn(&Tool) -> bool) -> impl Future<Output = Vec<()>> {
@@ -122,7 +149,10 @@ impl<'a> Steps<'a> {
 
     async fn tool(&self, step: Step, tool: &Tool) {
         let prompts = &self.toolkit.prompts;
-        if let Some(reason) = fact_agent::reason_to_skip(tool, prompts.workflow.design, &self.recorder.check()) {
+        let taken_out = self.without_tools.contains(&tool.name.as_str()).then_some("it was taken out");
+        if let Some(reason) =
+            taken_out.or_else(|| fact_agent::reason_to_skip(tool, prompts.workflow.design, &self.recorder.check()))
+        {
             return self.recorder.record(Happening::StepSkipped { step, reason: reason.into() });
         }
         // The failure is on record, and the checklist does without this tool.
@@ -140,25 +170,34 @@ impl<'a> Steps<'a> {
             .map_or(Ok(History::default()), |library| library.history(address))
     }
 
-    /// The tools that read only the claim, and so need not wait for a search.
-    async fn claim_tools(&self) {
+    async fn plan(&self) {
         let prompts = &self.toolkit.prompts;
-        let is_expert = prompts.workflow.design == Design::Expert;
-        if !is_expert {
+        if prompts.workflow.design == Design::SelfDesigned {
             self.step(Step::Plan, |check, ask| async move {
                 fact_agent::plan(prompts, &check, &ask).await.map(Outcome::Plan)
             })
             .await
             .ok();
         }
+    }
+
+    async fn political(&self) {
+        let prompts = &self.toolkit.prompts;
+        let waits =
+            |tool: &Tool| tool.needs.contains(&Need::Political) && !self.without_tools.contains(&tool.name.as_str());
+        if prompts.workflow.design == Design::Expert && prompts.workflow.tools.iter().any(waits) {
+            let ask_model = |check, ask| async move {
+                fact_agent::is_political(prompts, &check, &ask).await.map(Outcome::Political)
+            };
+            self.step(Step::Political, ask_model).await.ok();
+        }
+    }
+
+    /// The tools that read only the claim, and so need not wait for a search.
+    pub(super) async fn claim_tools(&self) {
+        self.plan().await;
         let political = async {
-            if is_expert && prompts.workflow.tools.iter().any(|tool| tool.needs.contains(&Need::Political)) {
-                self.step(Step::Political, |check, ask| async move {
-                    fact_agent::is_political(prompts, &check, &ask).await.map(Outcome::Political)
-                })
-                .await
-                .ok();
-            }
+            self.political().await;
             self.tools(|tool| tool.needs.contains(&Need::Political) && !tool.needs.contains(&Need::Evidence)).await
         };
         tokio::join!(
@@ -167,7 +206,7 @@ impl<'a> Steps<'a> {
         );
     }
 
-    async fn fact_agent(&self, claim_tools: impl Future<Output = ()>) -> Result<()> {
+    pub(super) async fn fact_agent(&self, claim_tools: impl Future<Output = ()>) -> Result<()> {
         let prompts = &self.toolkit.prompts;
         // Those that wait on the political check or on the plan come second.
         let reading = |second: bool| {
@@ -184,7 +223,7 @@ impl<'a> Steps<'a> {
         .await
     }
 
-    async fn roe(&self) -> Result<()> {
+    pub(super) async fn roe(&self) -> Result<()> {
         let prompts = &self.toolkit.prompts;
         let analyse = |step| {
             self.step(

@@ -37,6 +37,9 @@ pub struct Setup {
     pub host: Option<String>,
     pub search: Vec<String>,
     pub device: String,
+    /// Why it is the CPU, if it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device_note: Option<String>,
     pub tools: Vec<ToolInfo>,
 }
 

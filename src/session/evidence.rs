@@ -81,6 +81,9 @@ pub struct Passage {
     pub source: Document,
     pub similarity: f32,
     pub odds: StanceOdds,
+    /// It reads as refuting the claim, but is from well before the claimed event. Its odds are then neutral.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub predates: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -10,11 +10,11 @@ use std::sync::Arc;
 
 use candle_core::Device;
 
-use crate::analysis::training::{Plan, train};
+use crate::analysis::training::{Plan, Teaches, train};
 use crate::config::{ConfigFile, Flags, Paths, Settings};
 use crate::eval::Record;
 use crate::models::hub::Hub;
-use crate::models::{Memo, ReaderNames, Readers};
+use crate::models::{Memo, ReaderNames, Readers, generated};
 use crate::pipeline::Toolkit;
 use crate::progress::Reporter;
 
@@ -35,13 +35,17 @@ pub async fn readers(home: &Path) -> Readers {
         .unwrap()
 }
 
-pub fn records(home: &Path) -> Vec<Record> {
-    Record::read_all(tiny::labelled_claims(home).as_ref()).unwrap()
+pub fn records(home: &Path) -> Vec<(Record, Teaches)> {
+    Record::read_all(tiny::labelled_claims(home).as_ref())
+        .unwrap()
+        .into_iter()
+        .map(|record| (record, Teaches::Ruling))
+        .collect()
 }
 
 /// Tiny readers and weights trained on them, with the model at `base_url`.
 pub async fn toolkit(home: &Path, base_url: &str) -> (Arc<Toolkit>, Settings) {
-    let (weights, plan) = (home.join("weights"), Plan { epochs: 1, learning_rate: 0.01, seed: 1 });
+    let (weights, plan) = (home.join("weights"), Plan::brief(1, 1));
     train(&records(home), plan, &readers(home).await, &Device::Cpu, &Reporter::new(drop))
         .unwrap()
         .weights
@@ -57,4 +61,8 @@ pub async fn toolkit(home: &Path, base_url: &str) -> (Arc<Toolkit>, Settings) {
         },
     );
     (Arc::new(Toolkit::load(&settings, &Reporter::new(drop)).await.unwrap()), settings)
+}
+
+pub fn fixture(name: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }

@@ -2,6 +2,8 @@
 
 #[path = "../../src/test_support/chat.rs"]
 pub mod chat;
+#[path = "../../src/models/generated.rs"]
+mod generated;
 #[path = "../../src/test_support/server.rs"]
 pub mod server;
 #[path = "../../src/test_support/tiny.rs"]
@@ -41,8 +43,13 @@ impl Desk {
         let desk = Self { home: tempfile::tempdir().unwrap(), server: Server::start(script), offline: true };
         let home = desk.home.path();
         let models = ["--encoder", &tiny::encoder(home), "--entailment", &tiny::entailment(home)];
-        let trained = desk
-            .run(&[&["train", &tiny::labelled_claims(home), "--epochs", "1", "-o", "weights"], &models[..]].concat());
+        let trained = desk.run(
+            &[
+                &["train", &tiny::labelled_claims(home), "--epochs", "1", "--learning-rate", "0.002", "-o", "weights"],
+                &models[..],
+            ]
+            .concat(),
+        );
         assert_eq!(trained.code, 0, "{}", trained.errors);
         desk.configure(&format!("base_url: {}\nmodel: scripted", desk.server.url()));
         desk

@@ -2,6 +2,7 @@
 
 mod commands;
 mod desk;
+mod evaluation;
 mod evidence;
 mod real_weights;
 #[cfg(unix)]

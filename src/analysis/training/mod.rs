@@ -1,173 +1,166 @@
-//! Trains the Analysis Agent's network. The encoder and the entailment model stay frozen.
+//! Trains the Analysis Agent. The entailment model stays frozen, and so does the encoder but for any top layers.
 
+mod adam;
 mod examples;
+mod objective;
+mod run;
 
-use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use candle_core::{D, Device, Tensor, Var};
-use candle_nn::ops::log_softmax;
-use candle_nn::{AdamW, Optimizer, ParamsAdamW};
+use candle_core::{Device, Tensor};
+use rand::SeedableRng;
 use rand::rngs::StdRng;
-use rand::seq::SliceRandom;
-use rand::{Rng, SeedableRng};
 
 use self::examples::{Corpus, Example};
-use super::batch::Batch;
-use super::calibration::{Calibration, LABELS};
-use super::graph::Graph;
-use super::network::{CLASSES, Network, Noise, Output, Sizes};
+use self::run::{Course, Tensors};
+use super::calibration::Calibration;
+use super::graph::{Graph, Lens};
+use super::network::Sizes;
+use super::weights::WORDING;
+use super::wording::{BUCKETS, Cues, Wording, stable_hash};
 use super::{Weights, logits};
 use crate::eval::{Record, Scores};
 use crate::models::Readers;
+use crate::models::hub::fingerprint;
 use crate::progress::Reporter;
 
-pub(super) use self::examples::passages;
-
 const MIN_RECORDS: usize = 16;
-const BATCH: usize = 32;
-/// Left to itself, attention spreads evenly over a graph and shows nothing.
-const FOCUS_WEIGHT: f64 = 0.1;
-/// One record in this many is held out, to choose the checkpoint and fit the calibration.
-const HOLD_OUT_EVERY: usize = 7;
+/// One claim in this many is held out, to choose the rate and the pass, and to fit the calibration.
+const HOLD_OUT_EVERY: u64 = 7;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Plan {
+/// What a labelled claim is trusted to teach.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Teaches {
+    Ruling,
+    /// Its evidence is too dirty to rule on.
+    Lean,
+    /// It is not read by the encoder or the entailment model.
+    Wording,
+}
+
+#[derive(Clone, Copy)]
+pub struct Plan<'a> {
     pub epochs: usize,
-    pub learning_rate: f64,
+    /// Each is tried.
+    pub learning_rates: &'a [f64],
     pub seed: u64,
+    /// How many of the encoder's top layers are trained too.
+    pub tuned_layers: usize,
+    pub start: Option<&'a Weights>,
+    /// A folder for unfinished runs.
+    pub checkpoints: Option<&'a Path>,
+}
+
+impl Plan<'_> {
+    /// One rate, from scratch, with nothing saved on the way.
+    pub fn brief(epochs: usize, seed: u64) -> Self {
+        Self { epochs, learning_rates: &[0.01], seed, tuned_layers: 0, start: None, checkpoints: None }
+    }
 }
 
 pub struct Trained {
     pub weights: Weights,
-    pub best_epoch: usize,
+    /// Each rate's least held-out loss, and the pass that had it.
+    pub runs: Vec<(f64, f32, usize)>,
     pub held_out: Scores,
 }
 
+/// The same claims are held out whatever else is in the files, so going on from earlier weights leaks nothing.
+fn split(corpus: &Corpus, seed: u64) -> (Vec<&Example>, Vec<&Example>) {
+    let draw = |example: &&Example| stable_hash(&format!("{seed} {}", example.identity)) % HOLD_OUT_EVERY;
+    let least = corpus.examples.iter().map(|example| draw(&example)).min();
+    corpus.examples.iter().partition(|example| Some(draw(example)) != least)
+}
+
+/// The network's sizes, and the weights that it starts from.
+fn beginning(plan: Plan<'_>, readers: &Readers) -> Result<(Sizes, Tensors)> {
+    if let Some(start) = plan.start {
+        return Ok((start.card.sizes, start.tensors.clone()));
+    }
+    let (embedding, reading) = (readers.embed(&["size"])?[0].len(), readers.read(&["size"], "size")?[0].summary.len());
+    let (tuned, first) =
+        (plan.tuned_layers > 0).then(|| readers.encoder.top_layers(plan.tuned_layers)).transpose()?.unzip();
+    Ok((Sizes { embedding, reading, hidden: 64, heads: 4, tuned }, first.unwrap_or_default()))
+}
+
 pub fn train(
-    records: &[Record],
-    plan: Plan,
+    records: &[(Record, Teaches)],
+    plan: Plan<'_>,
     readers: &Readers,
     device: &Device,
     progress: &Reporter,
 ) -> Result<Trained> {
-    let with_evidence = records.iter().filter(|record| !record.evidence.is_empty()).count();
+    let usable = records.iter().filter(|(_, teaches)| *teaches != Teaches::Wording).count();
     ensure!(
-        with_evidence >= MIN_RECORDS,
-        "training needs at least {MIN_RECORDS} labelled claims with evidence, and these files hold {with_evidence}. Add more"
+        usable >= MIN_RECORDS,
+        "training needs at least {MIN_RECORDS} labelled claims, and there are {usable}. Add more"
     );
-    let corpus = Corpus::read(records, readers, progress)?;
+    let cues = |record: &Record| Cues::of(&record.claim, record.url.as_deref().filter(|_| record.evidence.is_empty()));
+    let claims: Vec<(Cues, Option<bool>)> =
+        records.iter().map(|(record, _)| (cues(record), record.label.truth())).collect();
+    let (sizes, first) = beginning(plan, readers)?;
+    let lens = Lens { readers, tuned_layers: sizes.tuned.map_or(0, |top| top.count) };
+    let corpus = Corpus::read(records, &Wording::unseen_leans(&claims), lens, progress)?;
+    let (learning, held_out) = split(&corpus, plan.seed);
+    ensure!(!learning.is_empty(), "the files repeat too few different claims. Add more");
     let mut random = StdRng::seed_from_u64(plan.seed);
-    let (mut learning, bare): (Vec<&Example>, Vec<&Example>) =
-        corpus.examples.iter().partition(|example| example.graph.has_evidence());
-    learning.shuffle(&mut random);
-    let held_out = learning.split_off(learning.len() - learning.len() / HOLD_OUT_EVERY);
-    learning.extend(bare);
     let varied: Vec<Example> = held_out.iter().map(|example| corpus.vary(example, &mut random)).collect();
 
-    let features = &held_out[0].graph.0[1].features;
-    let sizes = Sizes { embedding: features.embedding.len(), reading: features.reading.len(), hidden: 64, heads: 4 };
-    let (network, variables) = new_network(sizes, &mut random, device)?;
-    let objective = Objective { network: &network, class_weights: class_weights(&learning), device };
-    let mut optimiser = AdamW::new(
-        variables.values().cloned().collect(),
-        ParamsAdamW { weight_decay: 0.05, ..ParamsAdamW::default() },
-    )?;
-    let mut best: Option<(f32, usize, HashMap<String, Tensor>)> = None;
-    for epoch in 1..=plan.epochs {
-        progress.steps("Training", epoch - 1, plan.epochs);
-        optimiser.set_learning_rate(plan.learning_rate * (1.0 - (epoch - 1) as f64 / plan.epochs as f64));
-        learning.shuffle(&mut random);
-        for examples in learning.chunks(BATCH) {
-            let examples: Vec<Example> = examples.iter().map(|example| corpus.vary(example, &mut random)).collect();
-            optimiser.backward_step(&objective.loss(&examples, Noise(Some(&mut random)))?)?;
-        }
-        let loss = varied
-            .chunks(BATCH)
-            .map(|examples| Ok(objective.loss(examples, Noise(None))?.to_scalar::<f32>()?))
-            .sum::<Result<f32>>()?;
-        if loss.is_finite() && best.as_ref().is_none_or(|(least, ..)| loss < *least) {
-            let copies = variables.iter().map(|(name, variable)| {
-                Ok((name.clone(), variable.as_detached_tensor().copy()?.to_device(&Device::Cpu)?))
-            });
-            best = Some((loss, epoch, copies.collect::<Result<_>>()?));
-        }
-    }
-
-    let (_, best_epoch, tensors) = best.context("training diverged. Try a lower --learning-rate")?;
-    let mut weights = Weights::new(
-        readers.names.clone(),
+    let course = Course {
+        corpus: &corpus,
+        learning: &learning,
+        held_out: &varied,
         sizes,
-        Calibration { temperature: 1.0, threshold: 0.0 },
-        learning.len(),
-        tensors,
-    );
-    let graphs: Vec<&Graph> = held_out.iter().map(|example| &example.graph).collect();
-    let scored: Vec<_> = logits(&weights.network(device)?, &graphs, device)?
-        .into_iter()
-        .zip(held_out.iter().map(|example| example.label))
-        .collect();
-    let calibration = Calibration::fit(&scored);
-    weights.card.calibration = calibration;
-    let rulings: Vec<_> = scored.iter().map(|(logits, label)| (calibration.rule(*logits, true), *label)).collect();
-    Ok(Trained { weights, best_epoch, held_out: Scores::of(&rulings) })
-}
-
-pub(super) fn new_network(
-    sizes: Sizes,
-    random: &mut StdRng,
-    device: &Device,
-) -> Result<(Network, HashMap<String, Var>)> {
-    let mut variables = HashMap::new();
-    let mut source = |name: &str, shape: &[usize], bound: f32| {
-        let values = (0..shape.iter().product()).map(|_: usize| random.random_range(-1.0..1.0) * bound).collect();
-        let variable = Var::from_vec::<_, f32>(values, shape, device)?;
-        variables.insert(name.to_owned(), variable.clone());
-        Ok(variable.into_inner())
+        first: &first,
+        epochs: plan.epochs,
+        seed: plan.seed,
+        device,
     };
-    Ok((Network::new(sizes, &mut source)?, variables))
-}
-
-/// Rare classes count for more, but only by a square root, which keeps the odds close to true rates.
-fn class_weights(examples: &[&Example]) -> [f32; CLASSES] {
-    let share =
-        |label| examples.iter().filter(|example| example.label == label).count().max(1) as f32 / examples.len() as f32;
-    LABELS.map(|label| (share(label) * CLASSES as f32).powf(-0.5).min(2.0))
-}
-
-struct Objective<'a> {
-    network: &'a Network,
-    class_weights: [f32; CLASSES],
-    device: &'a Device,
-}
-
-impl Objective<'_> {
-    /// Cross-entropy over the four classes where there is evidence, and over true and false alone, for the lean;
-    /// and between attention and where it belongs.
-    fn loss(&self, examples: &[Example], noise: Noise<'_>) -> Result<Tensor> {
-        let graphs: Vec<&Graph> = examples.iter().map(|example| &example.graph).collect();
-        let Output { logits, node_attention, .. } =
-            self.network.forward(&Batch::new(&graphs, self.network.sizes, self.device)?, noise)?;
-        let target = |example: &Example, class: usize| {
-            if LABELS[class] == example.label { self.class_weights[class] } else { 0.0 }
+    let start = plan.start.map(|weights| (&weights.card, weights.tensors.get("mix.bias").map(Tensor::to_string)));
+    let identity = fingerprint(&[
+        env!("CARGO_PKG_VERSION"),
+        &format!("{records:?} {:?} {sizes:?} {start:?} {} {}", readers.names, plan.epochs, plan.seed),
+    ]);
+    let checkpoint = |rate: f64| -> Option<PathBuf> {
+        Some(plan.checkpoints?.join(format!("training-{identity}-{rate}.safetensors")))
+    };
+    let mut runs = Vec::new();
+    for (index, &rate) in plan.learning_rates.iter().enumerate() {
+        let report = |epoch: usize| {
+            progress.steps("Training", index * plan.epochs + epoch, plan.learning_rates.len() * plan.epochs)
         };
-        let classes = examples.iter().flat_map(|example| {
-            (0..CLASSES).map(move |class| target(example, class) * f32::from(example.graph.has_evidence()))
-        });
-        // A claim that is neither true nor false should lean neither way.
-        let leans = examples.iter().flat_map(|example| {
-            [0, 1].map(|class| if example.label.truth().is_some() { target(example, class) } else { 0.15 })
-        });
-        let entropy = |logits: &Tensor, targets: Tensor| {
-            (log_softmax(logits, D::Minus1)? * targets.reshape(logits.shape())?)?.sum_all()?.neg()
-        };
-        let total = entropy(&logits, Tensor::from_iter(classes, self.device)?)?
-            + entropy(&logits.narrow(1, 0, 2)?, Tensor::from_iter(leans, self.device)?)?;
-        let nodes = node_attention.dim(1)?;
-        let focus =
-            examples.iter().flat_map(|example| (0..nodes).map(|node| example.focus.get(node).copied().unwrap_or(0.0)));
-        let looked =
-            ((node_attention + 1e-6)?.log()?.flatten_all()? * Tensor::from_iter(focus, self.device)?)?.sum_all()?;
-        Ok(((total? - (looked * FOCUS_WEIGHT)?)? / examples.len() as f64)?)
+        runs.push((rate, course.run(rate, checkpoint(rate).as_deref(), report)?));
     }
+    plan.learning_rates.iter().filter_map(|&rate| checkpoint(rate)).for_each(|path| _ = std::fs::remove_file(path));
+
+    let best =
+        runs.iter().map(|(_, best)| best).filter(|best| best.loss.is_finite()).min_by(|a, b| a.loss.total_cmp(&b.loss));
+    let mut tensors = best.context("training diverged. Try a lower --learning-rate")?.tensors.clone();
+    let wording = Wording::fit(claims.iter().filter_map(|(cues, truth)| Some((cues, (*truth)?))));
+    tensors.insert(WORDING.into(), Tensor::from_vec(wording.0, BUCKETS, &Device::Cpu)?);
+    let learned = learning.len().max(plan.start.map_or(0, |start| start.card.claims));
+    let mut weights =
+        Weights::new(readers.names.clone(), sizes, Calibration { temperature: 1.0, threshold: 0.0 }, learned, tensors);
+    let held_out = calibrate(&mut weights, &held_out, device)?;
+    Ok(Trained {
+        weights,
+        runs: runs.into_iter().map(|(rate, best)| (rate, best.loss, best.epoch)).collect(),
+        held_out,
+    })
+}
+
+fn calibrate(weights: &mut Weights, held_out: &[&Example], device: &Device) -> Result<Scores> {
+    let graphs: Vec<&Graph> = held_out.iter().map(|example| &example.graph).collect();
+    let scored: Vec<_> = logits(&weights.network(device)?, &graphs, device)?.into_iter().zip(held_out).collect();
+    let can_rule = held_out.iter().any(|example| example.teaches_ruling());
+    let chosen = || scored.iter().filter(|(_, example)| example.teaches_ruling() == can_rule);
+    let mut calibration =
+        Calibration::fit(&chosen().map(|(logits, example)| (*logits, example.label)).collect::<Vec<_>>());
+    // Weights that never learned from evidence give a lean, and no ruling.
+    calibration.threshold = if can_rule { calibration.threshold } else { Calibration::NEVER };
+    weights.card.calibration = calibration;
+    Ok(Scores::of(
+        &chosen().map(|(logits, example)| (calibration.rule(*logits, can_rule), example.label)).collect::<Vec<_>>(),
+    ))
 }

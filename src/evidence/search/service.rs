@@ -9,7 +9,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::Provider;
-use crate::evidence::cache::Cache;
+use crate::cache::Cache;
 use crate::evidence::fetch;
 use crate::text::{one_line, shorten};
 

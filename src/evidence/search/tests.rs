@@ -34,8 +34,11 @@ impl Trial {
     }
 }
 
+/// A service's answer that lists the given link.
+type Results = fn(String) -> Value;
+
 /// Answers a search with one link, to a story on the same server.
-fn engine(answer: fn(String) -> Value) -> Server {
+fn engine(answer: Results) -> Server {
     Server::start(move |request| match request.path.as_str() {
         "/story" => story("Fares stay", "2026-05-01", "Fares stay at two euros."),
         _ => Answer::status(200, answer(format!("http://{}/story", request.header("host").unwrap())).to_string()),
@@ -44,7 +47,7 @@ fn engine(answer: fn(String) -> Value) -> Server {
 
 #[tokio::test]
 async fn each_engine_is_asked_in_its_own_terms_and_its_pages_are_read() {
-    let cases: [(Provider, fn(String) -> Value, &str); 4] = [
+    let cases: [(Provider, Results, &str); 4] = [
         (
             Provider::Gdelt,
             |url| json!({"articles": [{"url": url, "title": "T", "seendate": "20260502T031500Z"}]}),

@@ -52,7 +52,8 @@ impl Home {
         self.areas = [headline, address, date, evidence, sessions];
 
         let name = rich("cross", theme.accent.bold()).and("exam", Style::new().bold());
-        let [model, search] = status.setup.each_ref().map(|text| rich(crate::text::shorten(text, width.saturating_sub(11)), theme.muted));
+        let [model, search] =
+            status.setup.each_ref().map(|text| rich(crate::text::shorten(text, width.saturating_sub(11)), theme.muted));
         let purpose =
             rich("Two teams debate a headline over the evidence. You see what the verdict rests on.", theme.muted);
         let purpose = if purpose.width() + search.width() + 2 > width {

@@ -51,7 +51,9 @@ impl Claims {
         let title = bold("Which claim?").and(place.map_or(String::new(), |place| format!(" · {place}")), theme.muted);
         let inner = sheet(frame, area, title, &mut 0, theme, |width| {
             let row = |(index, claim): (usize, &String)| {
-                option(radio(index == self.selected), claim, index == self.selected, theme).line(width)
+                let whole = if index == 0 && self.draft.whole().as_ref() == Some(claim) { "As given: " } else { "" };
+                option(radio(index == self.selected), &format!("{whole}{claim}"), index == self.selected, theme)
+                    .line(width)
             };
             let mut lines: Vec<_> = self.choices.iter().enumerate().skip(first).take(shown).map(row).collect();
             let position = rich(format!("{} of {}", self.selected + 1, self.choices.len()), theme.muted);

@@ -173,7 +173,11 @@ fn of_passage(painter: Painter<'_>, passage: &Passage) -> Vec<Lines> {
     vec![
         quoted(painter, passage),
         rich(passage.source.url.as_deref().unwrap_or_default(), painter.theme.accent).wrap(painter.width),
-        painter.muted(&reading),
+        painter.muted(if passage.predates {
+            "It is from well before the claimed event, so it cannot refute it, and plays no part in the verdict."
+        } else {
+            &reading
+        }),
         if citing.is_empty() { Vec::new() } else { painter.muted(&format!("Cited in {}.", citing.join(", "))) },
         attention(painter, Node::Passage(passage.id)),
     ]
@@ -312,6 +316,10 @@ fn about(painter: Painter<'_>) -> Vec<Lines> {
         ("Address", claim.url.clone()),
         ("Date", claim.date.clone()),
         ("Model", Some(format!("{}, {place}", setup.model))),
+        (
+            "Device",
+            Some(setup.device_note.as_ref().map_or(setup.device.clone(), |why| format!("{}, as {why}", setup.device))),
+        ),
         ("Search", Some(if setup.search.is_empty() { "none".into() } else { setup.search.join(", ") })),
         ("Tokens", Some(format!("{} read, {} written", check.tokens_read, check.tokens_written))),
     ];

@@ -113,7 +113,8 @@ impl Painter<'_> {
             Stance::Refutes => ("✗", self.theme.bad),
             Stance::Neutral => ("–", self.theme.muted),
         };
-        rich(format!("[{}] ", passage.id), self.theme.accent).and(format!("{mark} {}", stance.name()), style)
+        rich(format!("[{}] ", passage.id), self.theme.accent)
+            .and(format!("{mark} {}", if passage.predates { "too early" } else { stance.name() }), style)
     }
 
     /// Only a rating that holds for this claim is in colour.

@@ -44,10 +44,11 @@ impl Watch {
         let heading = [header::claim(painter), vec![header::stages(painter)]].concat();
         let verdict = panes::verdict::lines(Painter { width: width.saturating_sub(2), ..painter });
         let verdict_room = usize::from(area.height) / if self.focus == Pane::Verdict { 2 } else { 6 } + 1;
+        let debated = painter.check.uncheckable().is_none();
         let heights = [
             Length(heading.len() as u16),
-            Length(u16::from(!wide)),
-            Fill(1),
+            Length(u16::from(!wide && debated)),
+            if debated { Fill(1) } else { Length(0) },
             Length(verdict.len().min(verdict_room) as u16 + 2),
         ];
         let [top, tabs, body, bottom] = Layout::vertical(heights).areas(area);

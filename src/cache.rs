@@ -1,4 +1,4 @@
-//! Recent search results and pages, and when each service may next be asked. Processes share it.
+//! Answers that were slow to get, and when each service may next be asked. Processes share it.
 
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -18,25 +18,39 @@ const TABLES: &str =
     "CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, saved INTEGER NOT NULL, json TEXT NOT NULL);
     CREATE TABLE IF NOT EXISTS turns (service TEXT PRIMARY KEY, next INTEGER NOT NULL)";
 
-pub struct Cache(Mutex<Connection>);
+pub struct Cache {
+    database: Mutex<Connection>,
+    /// Answers saved before this time are not used.
+    since: i64,
+}
 
 fn now() -> i64 {
     Timestamp::now().as_millisecond()
 }
 
 impl Cache {
-    /// A cache that cannot be opened is kept in memory, since searching works without it.
-    pub fn open(path: &Path) -> Result<Self> {
+    /// One that cannot be opened is kept in memory, since all works without it.
+    fn new(path: &Path, since: i64) -> Result<Self> {
         let prepare = |database: Connection| {
-            database.execute_batch(TABLES)?;
-            database.execute("DELETE FROM answers WHERE saved < ?", [now() - FRESH_MILLISECONDS])?;
-            anyhow::Ok(Self(Mutex::new(database)))
+            anyhow::Ok(database.execute_batch(TABLES).map(|()| Self { database: Mutex::new(database), since })?)
         };
         crate::storage::database(path).and_then(prepare).or_else(|_| prepare(Connection::open_in_memory()?))
     }
 
+    /// For searches and pages. It forgets what is no longer fresh.
+    pub fn open(path: &Path) -> Result<Self> {
+        let cache = Self::new(path, now() - FRESH_MILLISECONDS)?;
+        cache.database().execute("DELETE FROM answers WHERE saved < ?", [cache.since]).ok();
+        Ok(cache)
+    }
+
+    /// For answers that do not age. With `fresh`, earlier ones are not used, and new ones replace them.
+    pub fn lasting(path: &Path, fresh: bool) -> Result<Self> {
+        Self::new(path, if fresh { now() } else { 0 })
+    }
+
     fn database(&self) -> MutexGuard<'_, Connection> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.database.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The recent answer for `key`, or else `work`'s. A failure is not remembered.
@@ -48,11 +62,7 @@ impl Cache {
         let key = fingerprint(key);
         let saved: Option<String> = self
             .database()
-            .query_row(
-                "SELECT json FROM answers WHERE key = ? AND saved >= ?",
-                (&key, now() - FRESH_MILLISECONDS),
-                |row| row.get(0),
-            )
+            .query_row("SELECT json FROM answers WHERE key = ? AND saved >= ?", (&key, self.since), |row| row.get(0))
             .ok();
         if let Some(answer) = saved.and_then(|json| serde_json::from_str(&json).ok()) {
             return Ok(answer);
