@@ -26,7 +26,9 @@ pub fn harmless(text: &str) -> String {
 pub fn decode(bytes: &[u8]) -> String {
     let encoding = if std::str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
     // A byte order mark overrides the guess.
-    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    let text = encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    // Text saved from a terminal keeps its colour codes.
+    if text.contains('\x1b') { pattern(r"\x1b\[[0-9;]*m").replace_all(&text, "").into_owned() } else { text }
 }
 
 /// Harmless text with each run of white space as one space.

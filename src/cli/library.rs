@@ -74,11 +74,14 @@ pub async fn run(command: Command, settings: &Settings) -> Result<()> {
     let lines = match command {
         Command::Add { paths } => {
             let files = paths.iter().map(|path| files::list(path)).collect::<Result<Vec<_>>>()?.concat();
-            let (summary, problems) =
+            let (summary, mut problems) =
                 add(&mut library, &paths, &files, Embedder { name: &name, encoder: &encoder().await? }, &progress)?;
             drop(meter);
+            let fatal = (problems.len() == files.len()).then(|| problems.pop()).flatten();
             problems.iter().for_each(|problem| remark(problem));
-            ensure!(problems.len() < files.len(), "nothing could be added");
+            if let Some(problem) = fatal {
+                bail!("{problem} Nothing was added");
+            }
             vec![summary]
         }
         Command::Import { files } => return import(&mut library, &files),
@@ -186,6 +189,7 @@ fn import(library: &mut Library, paths: &[PathBuf]) -> Result<()> {
                     remark(&format!("  Left out {}, the first at {first}.", count(import.problems.len(), "row")));
                 }
             }
+            Err(error) if paths.len() == 1 => return Err(error),
             Err(error) => {
                 remark(&explain(&error));
                 failures += 1;

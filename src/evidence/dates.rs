@@ -4,15 +4,21 @@ use jiff::civil::Date;
 
 const SPELLINGS: [&str; 7] = ["%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%b. %d, %Y"];
 
-/// Day-first and month-first numbers cannot be told apart, so neither is taken.
+/// Numbers that make one day if read day-first and another if month-first are not taken.
 pub fn read(text: &str) -> Option<String> {
     let text = text.trim();
     let numeric = || text.get(..10)?.parse().ok();
     let compact = || Date::strptime("%Y%m%d", text.split('T').next().filter(|day| day.len() == 8)?).ok();
     let spelled = || SPELLINGS.iter().find_map(|format| Date::strptime(format, text).ok());
     let mailed = || jiff::fmt::rfc2822::parse(text).ok().map(|time| time.date());
-    let date: Date = numeric().or_else(compact).or_else(spelled).or_else(mailed)?;
-    (date.year() >= 1000).then(|| date.to_string())
+    let either_order =
+        || match ["%d/%m/%Y", "%m/%d/%Y"].map(|format| Date::strptime(format, text.replace(['.', '-'], "/")).ok()) {
+            [Some(one), Some(other)] => (one == other).then_some(one),
+            [one, other] => one.or(other),
+        };
+    let readings = [numeric(), compact(), spelled(), mailed(), either_order()];
+    let date = readings.into_iter().flatten().find(|date: &Date| date.year() >= 1000)?;
+    Some(date.to_string())
 }
 
 /// As `read`, and also a search engine's "3 days ago".
@@ -23,9 +29,12 @@ pub fn read_relative(text: &str, today: Date) -> Option<String> {
 
 /// Undated evidence is never later. A bare year or month counts from its start.
 pub fn is_later(date: Option<&str>, until: Option<&str>) -> bool {
-    let starts_with_year =
-        |date: &&str| date.split('-').next().is_some_and(|year| year.len() == 4 && year.parse::<u16>().is_ok());
-    date.filter(starts_with_year).zip(until).is_some_and(|(date, until)| date > until)
+    date.filter(|date| is_ordered(date)).zip(until).is_some_and(|(date, until)| date > until)
+}
+
+/// Whether a date as stored can be compared with ours.
+pub fn is_ordered(date: &str) -> bool {
+    date.split('-').next().is_some_and(|year| year.len() == 4 && year.parse::<u16>().is_ok())
 }
 
 #[cfg(test)]
@@ -39,7 +48,8 @@ mod tests {
         for text in spellings {
             assert_eq!(read_relative(text, jiff::civil::date(2026, 5, 6)).as_deref(), Some("2026-05-04"), "{text}");
         }
-        assert_eq!(read("04/05/26"), None);
+        assert_eq!(["14.05.2026", "5/14/2026"].map(read), [(); 2].map(|()| Some("2026-05-14".into())));
+        assert_eq!(["04/05/2026", "14/05/26"].map(read), [None, None]);
     }
 
     #[test]

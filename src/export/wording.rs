@@ -57,7 +57,12 @@ pub fn relation(relation: Relation) -> &'static str {
 pub fn earlier_check(EarlierCheck { check, relation, .. }: &EarlierCheck) -> String {
     let date = check.date.as_ref().map_or(String::new(), |date| format!(" on {date}"));
     let caution = if *relation == Relation::Same { "" } else { " That rating does not carry over." };
-    format!("{} gave “{}”{date} to: “{}”{caution}", check.publisher, check.rating.trim_end_matches('.'), check.claim)
+    format!(
+        "{} gave “{}”{date} to “{}”.{caution}",
+        check.publisher,
+        check.rating.trim_end_matches('.'),
+        check.claim.trim_end_matches('.')
+    )
 }
 
 pub fn signature(Signature { rating, by, note, at, .. }: &Signature) -> String {

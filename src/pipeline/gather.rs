@@ -9,11 +9,12 @@ use super::steps::Steps;
 use crate::agents::prompts::Style;
 use crate::config::Settings;
 use crate::evidence::Found;
+use crate::evidence::dates::is_ordered;
 use crate::evidence::rank::{self, Room};
 use crate::evidence::search::Web;
 use crate::library::Library;
 use crate::session::{Claim, Document, Evidence, SearchReport};
-use crate::text::{count, explain};
+use crate::text::{count, explain, shorten};
 
 const LIBRARY: &str = "Library";
 const LIBRARY_PASSAGES: usize = 5;
@@ -78,6 +79,14 @@ impl Steps<'_> {
         if set_aside > 0 {
             let documents = count(set_aside, "document");
             self.recorder.warn(format!("Left out of the evidence that you brought: {documents} from the claim's own page, or later than its date."));
+        }
+        let mut dates =
+            brought.iter().filter_map(|document| document.date.as_deref()).filter(|_| claim.until.is_some());
+        if let Some(date) = dates.find(|date| !is_ordered(date)) {
+            let date = shorten(date, 40);
+            self.recorder.warn(format!(
+                "Evidence dated \"{date}\" was kept, as that date is unclear. Write it like 2026-05-04."
+            ));
         }
         let room = match self.toolkit.prompts.style {
             Style::Compact => Room { passages: 6, bytes: 2400 },
