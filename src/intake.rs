@@ -14,6 +14,9 @@ const FEWEST_WORDS: usize = 3;
 /// The most words that may stand before the verb of a clause.
 const LONGEST_SUBJECT: usize = 6;
 
+/// In bytes. Anything longer is a list or a dump, and no sentence.
+const LONGEST_SENTENCE: usize = 2000;
+
 const VERBS: &str = "is are was were has have had will won't isn't aren't wasn't doesn't didn't does did can cannot could must \
     became began bought brought built came chose cut drove fell fought found gave got grew held kept led left lost made met paid put ran \
     rose sent shut sold spent stole struck took went won wrote approves bans becomes buys causes closes contains costs cures cuts doubles \
@@ -61,7 +64,7 @@ fn verb_at(clause: &[&str]) -> Option<usize> {
 /// The sentence cut where one statement ends and another begins. A second verb gets the first one's subject.
 fn clauses(sentence: &str) -> Vec<String> {
     static JOINT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:;(?: and| but)?|,? (?:and|but)|, while) (?:also )?"));
-    for joint in JOINT.find_iter(sentence) {
+    for joint in JOINT.find_iter(sentence).filter(|_| sentence.len() <= LONGEST_SENTENCE) {
         let (before, after) = (&sentence[..joint.start()], &sentence[joint.end()..]);
         let [left, right] = [before, after].map(|half| half.split(' ').collect::<Vec<_>>());
         let is_quoted = before.matches(['"', '“', '”']).count() % 2 == 1;

@@ -72,7 +72,7 @@ tasks:
       {% if ours %}
       The claim is {{ assigned }}. Passage [{{ ours[0] }}] shows that
       {% elif passages and assigned == "true" %}
-      I have no direct proof, but the claim could still be true. Passage [{{ closest }}] at least shows that
+      I concede that no passage proves the claim, but it could still be true. Even [{{ closest }}] does not rule out that
       {% elif passages %}
       I have no direct disproof, but there is room for doubt. Passage [{{ closest }}] does not tell us
       {% elif assigned == "true" %}
@@ -129,7 +129,7 @@ tasks:
       {% elif theirs %}
       In closing, I concede that the evidence is against my side. My last hope is that a better source than [{{ theirs[0] }}] might
       {% elif assigned == "true" %}
-      In closing, the other side has not ruled the claim out. The best reason to believe it is that
+      In closing, I concede that the claim is not proven. But it could yet be confirmed by
       {% else %}
       In closing, the burden of proof has not been met. Before accepting the claim, we would need
       {% endif %}

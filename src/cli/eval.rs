@@ -61,6 +61,9 @@ pub async fn run(arguments: Arguments, mut settings: Settings) -> Result<()> {
         records.extend(Record::read_all(file)?.into_iter().take(arguments.limit.unwrap_or(usize::MAX).max(1)));
     }
     if !arguments.retrieve {
+        if !settings.providers().is_empty() {
+            remark("Using each claim's own evidence. Add --retrieve to search instead.");
+        }
         settings.search = Default::default();
     } else if settings.providers().is_empty() && !settings.searches_library() {
         bail!(BadUsage(anyhow::anyhow!("--retrieve has nowhere to search. Add to the library, or give --search")));

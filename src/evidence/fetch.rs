@@ -50,7 +50,7 @@ pub enum Reach {
 impl Reach {
     fn allows(self, link: &Url, hop: &Url, addresses: &[SocketAddr]) -> bool {
         self == Self::Any
-            || self == Self::Named && link.origin() == hop.origin()
+            || self == Self::Named && (link.host(), link.port()) == (hop.host(), hop.port())
             || addresses.iter().all(|address| is_public(address.ip()))
     }
 }

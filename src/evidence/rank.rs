@@ -59,7 +59,8 @@ pub fn choose(
             check.passage = Some(chosen.len());
         }
     }
-    let (candidates, considered) = candidates(&claim.text, &brought, &found, readers)?;
+    let (candidates, considered) =
+        candidates(&claim.text, &brought, &found, chosen.first().map_or(0.0, |(_, best)| *best), readers)?;
     let mut wordings = Seen::default();
     for (passage, similarity) in candidates {
         let bytes: usize = chosen.iter().map(|(earlier, _)| earlier.text.len()).sum();
@@ -80,11 +81,12 @@ pub fn choose(
     })
 }
 
-/// Passages in order of preference, and how many there were in all.
+/// Passages in order of preference, and how many there were in all. `best` is the similarity of any chosen already.
 fn candidates(
     claim: &str,
     brought: &[Document],
     found: &[Document],
+    best: f32,
     readers: &Readers,
 ) -> Result<(Vec<(Document, f32)>, usize)> {
     let mut seen = HashSet::new();
@@ -97,7 +99,7 @@ fn candidates(
     found.retain(|passage| words(&passage.text) != words(claim) || passage.url.is_none());
     let mut brought = by_similarity(claim, brought, readers)?;
     let mut found = by_similarity(claim, found, readers)?;
-    let least = found.first().map_or(RELEVANT, |(_, best)| RELEVANT.max(best - FAR_BEHIND));
+    let least = RELEVANT.max(found.first().map_or(best, |(_, first)| first.max(best)) - FAR_BEHIND);
     let mut pages: Vec<String> = Vec::new();
     found.retain(|(passage, similarity)| {
         pages.extend(passage.url.clone());
