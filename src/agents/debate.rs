@@ -60,6 +60,23 @@ pub async fn synthesise(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Resu
 
 async fn speak(request: Request, check: &Check, ask: &dyn Ask) -> Result<Speech> {
     let text = ask.aloud(Request { priority: Priority::Watched, ..request }).await?.text;
+    let text = unwrapped(&text).to_owned();
     ensure!(!text.trim().is_empty(), "the model wrote nothing. Try again, or use another model");
     Ok(Speech { flags: citations::flags(&text, &check.claim, check.passages()), text })
+}
+
+/// Some models put their whole speech in quotation marks, which would be flagged as an invented quotation.
+fn unwrapped(text: &str) -> &str {
+    const MARKS: [char; 3] = ['"', '“', '”'];
+    let inside = text.strip_prefix(MARKS).map(|rest| rest.strip_suffix(MARKS).unwrap_or(rest));
+    inside.filter(|inside| !inside.contains(MARKS)).unwrap_or(text)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_marks_round_a_whole_speech_are_dropped() {
+        let speeches = ["\"I concede.\"", "“I concede.", "\"Free\" is not \"cheap\""];
+        assert_eq!(speeches.map(super::unwrapped), ["I concede.", "I concede.", speeches[2]]);
+    }
 }

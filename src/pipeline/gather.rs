@@ -61,8 +61,10 @@ impl Steps<'_> {
         if let Some(result) = library {
             let failure = result.as_ref().err().map(explain);
             found = result.unwrap_or_default();
-            searches.push(SearchReport { provider: LIBRARY.into(), found: found.count(), failure });
+            searches.push(SearchReport { provider: LIBRARY.into(), found: found.documents.len(), failure });
         }
+        // These only share a word with the claim, and count as results once they prove to be related.
+        let candidates = found.fact_checks.clone();
         if let Some(web) = web {
             found.extend(web.found);
             searches.extend(web.reports);
@@ -94,6 +96,9 @@ impl Steps<'_> {
         };
         let mut evidence =
             self.compute(move |toolkit| rank::choose(&claim, brought, found, room, &toolkit.readers)).await?;
+        if let Some(library) = searches.first_mut() {
+            library.found += evidence.earlier.iter().filter(|earlier| candidates.contains(&earlier.check)).count();
+        }
         (evidence.searches, evidence.left_out.unread) = (searches, unread);
         Ok(evidence)
     }
