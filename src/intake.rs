@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::session::Kind;
-use crate::text::{capitalise, one_line, pattern, sentences, words};
+use crate::text::{capitalise, is_among, one_line, pattern, sentences, words};
 
 const MAX_CLAIMS: usize = 12;
 /// Fewer words make a caption or a fragment.
@@ -47,10 +47,6 @@ pub fn could_be(kind: Kind, text: &str) -> bool {
         Kind::Question => text.contains('?'),
         Kind::Prediction => has(FORECASTING) && !reports,
     }
-}
-
-fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|known| known == word)
 }
 
 /// Where the first word that looks like a finite verb stands.

@@ -23,7 +23,7 @@ use self::wording::{Cues, Wording};
 use crate::models::{Readers, device};
 use crate::session::{Check, Label, Node, Verdict};
 
-pub use self::calibration::Ruling;
+pub use self::calibration::{LABELS, Ruling};
 pub use self::weights::Weights;
 
 /// How far a verdict is explained. Sentences cost more readings by the entailment model.

@@ -4,10 +4,9 @@ use serde_json::{Map, Value, json};
 
 use super::Scores;
 use super::attention::Faithfulness;
-use crate::analysis::Ruling;
+use crate::analysis::{LABELS, Ruling};
+use crate::export::json::rounded;
 use crate::session::{Check, Label, Verdict};
-
-const LABELS: [Label; 4] = [Label::True, Label::False, Label::Mixed, Label::Unproven];
 
 #[derive(Default)]
 pub struct Report {
@@ -16,10 +15,6 @@ pub struct Report {
     tokens: [usize; 2],
     /// Why each claim that got no answer got none. They are in no score.
     pub failures: Vec<String>,
-}
-
-fn rounded(value: f32) -> f64 {
-    (f64::from(value) * 1e4).round() / 1e4
 }
 
 impl Report {

@@ -9,6 +9,8 @@ use crate::models::Readers;
 use crate::session::{Document, EarlierCheck, FactCheck, Label, Relation, StanceOdds};
 use crate::text::{shorten, words};
 
+/// The origin of a passage that stands for a fact-check.
+pub const ORIGIN: &str = "fact-check";
 const SHOWN: usize = 3;
 /// Claims less alike than this are about different things.
 const RELATED: f32 = 0.6;
@@ -75,7 +77,7 @@ pub fn passage(EarlierCheck { check, relation, .. }: &EarlierCheck) -> Option<Do
         url: check.url.clone(),
         date: check.date.clone(),
         publisher: Some(check.publisher.clone()),
-        origin: "fact-check".into(),
+        origin: ORIGIN.into(),
     })
 }
 

@@ -4,7 +4,7 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 
 use crate::session::{Claim, Document};
-use crate::text::words;
+use crate::text::{is_among, words};
 
 /// A passage this many days older than an event is well before it.
 const WELL_BEFORE: i32 = 120;
@@ -23,7 +23,7 @@ fn year(word: &str) -> Option<i16> {
 /// When the claimed event took place at the earliest, if the claim is of an event and that can be told.
 fn event_day(claim: &Claim) -> Option<Date> {
     let words = words(&claim.text);
-    let has = |list: &str| words.iter().any(|word| list.split(' ').any(|known| known == word));
+    let has = |list: &str| words.iter().any(|word| is_among(word, list));
     let said: Option<Date> = claim.date.as_ref().and_then(|date| date.parse().ok());
     match words.iter().filter_map(|word| year(word)).max() {
         Some(year) => Date::new(year, 1, 1).ok().map(|start| said.map_or(start, |said| said.min(start))),
@@ -37,7 +37,7 @@ pub fn predates(passage: &Document, claim: &Claim) -> bool {
         .date
         .as_ref()
         .and_then(|date| date.parse().ok().or_else(|| Date::new(year(date.get(..4)?)?, 12, 31).ok()));
-    passage.origin != "fact-check"
+    passage.origin != super::earlier::ORIGIN
         && written
             .zip(event_day(claim))
             .is_some_and(|(written, event): (Date, Date)| written < event.saturating_sub(WELL_BEFORE.days()))

@@ -6,7 +6,7 @@ use super::wording;
 use crate::session::{Check, Step};
 
 /// An `f32` would print with digits that mean nothing.
-fn rounded(value: f32) -> f64 {
+pub fn rounded(value: f32) -> f64 {
     (f64::from(value) * 1e4).round() / 1e4
 }
 

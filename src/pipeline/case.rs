@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::config::Settings;
-use crate::evidence::{dates, fetch, is_link, site};
+use crate::evidence::{dates, earlier, fetch, is_link, site};
 use crate::intake;
 use crate::session::{Check, Claim, Document, Event, Happening};
 use crate::text::{harmless, one_line, shorten};
@@ -125,7 +125,7 @@ impl Case {
                 .passages()
                 .iter()
                 .map(|passage| passage.source.clone())
-                .filter(|source| source.origin != "fact-check")
+                .filter(|source| source.origin != earlier::ORIGIN)
                 .collect()
         };
         Self { documents: brought.unwrap_or_else(used), anyway: check.uncheckable().is_some(), claim: check.claim }

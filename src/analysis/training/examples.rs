@@ -146,6 +146,9 @@ impl Corpus {
         let texts: Vec<Vec<Text>> = records.iter().map(|record| passages(record)).collect();
         for (turn, (index, record)) in records.iter().enumerate().step_by(2 * DECOY_EVERY).enumerate() {
             progress.steps("Reading what a search would add", index, records.len());
+            if record.evidence.is_empty() {
+                continue;
+            }
             let claim = &self.examples[index].graph.0[0].features.embedding;
             let everyones =
                 self.examples.iter().zip(&texts).flat_map(|(example, texts)| example.graph.0[1..].iter().zip(texts));
@@ -155,9 +158,7 @@ impl Corpus {
             let is_foreign = |text: &&Text| texts[index].iter().all(|own| own.document.text != text.document.text);
             let nearest: Vec<Text> =
                 ranked.into_iter().map(|(_, text)| text).filter(is_foreign).take(NEAR_MISSES).cloned().collect();
-            if record.evidence.is_empty() {
-                continue;
-            }
+
             let is_neutral = |vertex: &Vertex| vertex.features.measures[..2].iter().sum::<f32>() < 0.5;
             self.near_misses.extend(Vertex::read(&record.claim, &nearest, lens)?.into_iter().filter(is_neutral));
             let label = Label::from_truth(turn.is_multiple_of(2));
