@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use rusqlite::Connection;
+use tempfile::NamedTempFile;
 
 /// How long to wait for another process's write.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -22,6 +23,18 @@ pub fn private_in(folder: &Path) -> io::Result<OpenOptions> {
     folders.recursive(true).create(folder)?;
     options.append(true);
     Ok(options)
+}
+
+/// Puts what `fill` writes in place of `path`, and only once it is whole.
+pub fn replace(path: &Path, fill: impl FnOnce(&mut NamedTempFile) -> Result<()>) -> Result<()> {
+    // Following a link first keeps a file that lives among someone's dotfiles linked.
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().context("it has no folder")?;
+    private_in(folder)?;
+    let mut file = NamedTempFile::new_in(folder)?;
+    fill(&mut file)?;
+    file.as_file().sync_data()?;
+    Ok(file.persist(&path).map(drop).map_err(|failure| failure.error)?)
 }
 
 /// A SQLite file that several processes can use at once.

@@ -57,6 +57,12 @@ pub fn explain(error: &anyhow::Error) -> String {
     if text.ends_with(['.', '?', '!']) { text } else { format!("{text}.") }
 }
 
+/// A run of exclamation marks becomes a full stop, or nothing at the end.
+pub fn without_exclaiming(text: &str) -> String {
+    let parts: Vec<&str> = text.split('!').filter(|part| !part.trim().is_empty()).collect();
+    parts.join(".")
+}
+
 pub fn capitalise(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().map(|first| first.to_uppercase().chain(characters).collect()).unwrap_or_default()

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::batch::Batch;
 use super::graph::{Graph, Lens, Text, Vertex};
 use super::network::Noise;
-use super::{Analyst, Depth, logits};
+use super::{Analyst, Depth};
 
 use crate::session::{Attention, Highlight, Node, Side};
 
@@ -63,10 +63,7 @@ impl Analyst {
 
     fn effects(&self, whole: &Graph, reduced: &[Graph]) -> Result<Vec<f32>> {
         let graphs: Vec<&Graph> = [whole].into_iter().chain(reduced).collect();
-        let leans: Vec<f32> = logits(&self.network, &graphs, &self.device)?
-            .into_iter()
-            .map(|logits| self.calibration.lean(logits))
-            .collect();
+        let leans: Vec<f32> = self.score(&graphs)?.into_iter().map(|logits| self.calibration.lean(logits)).collect();
         Ok(leans[1..].iter().map(|lean| leans[0] - lean).collect())
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use candle_core::Tensor;
 
+use super::wording::Cues;
 use crate::evidence::citations::{cited, without_footnotes};
 use crate::evidence::keywords::{coverage, stems};
 use crate::models::{Readers, Reading, similarity};
@@ -88,6 +89,8 @@ pub struct Features {
     pub measures: [f32; MEASURES],
     pub tokens: Option<Tensor>,
     pub sentences: Vec<Sentence>,
+    /// A passage's words.
+    pub cues: Option<Cues>,
 }
 
 #[derive(Clone, Debug)]
@@ -106,7 +109,7 @@ impl Vertex {
         Ok(Self {
             node: Node::Claim,
             cites: Vec::new(),
-            features: Arc::new(Features { embedding, reading: Vec::new(), measures, tokens, sentences }),
+            features: Arc::new(Features { embedding, reading: Vec::new(), measures, tokens, sentences, cues: None }),
         })
     }
 
@@ -141,6 +144,7 @@ impl Vertex {
                     reading: reading.summary,
                     measures,
                     tokens: tokens.next().flatten(),
+                    cues: matches!(text.node, Node::Passage(_)).then(|| Cues::of_passage(claim, &text.as_read())),
                     sentences,
                 }),
             }

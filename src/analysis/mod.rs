@@ -1,6 +1,7 @@
 //! The Analysis Agent: it reads the debate as a graph and gives the verdict.
 
 mod batch;
+mod blend;
 mod calibration;
 mod explain;
 mod graph;
@@ -16,9 +17,11 @@ use anyhow::{Result, ensure};
 use candle_core::Device;
 
 use self::batch::Batch;
+use self::blend::{Blend, Hint};
 use self::calibration::{Calibration, Logits};
 use self::graph::{Graph, Lens, Text};
 use self::network::{Network, Noise};
+use self::weights::{PASSAGE_WORDING, WORDING};
 use self::wording::{Cues, Wording};
 use crate::models::{Readers, device};
 use crate::session::{Check, Label, Node, Verdict};
@@ -36,6 +39,8 @@ pub enum Depth {
 pub struct Analyst {
     network: Network,
     wording: Wording,
+    passage_wording: Wording,
+    blend: Blend,
     calibration: Calibration,
     device: Device,
 }
@@ -57,19 +62,30 @@ impl Analyst {
     pub fn new(weights: &Weights, device: &Device) -> Result<Self> {
         Ok(Self {
             network: weights.network(device)?,
-            wording: weights.wording()?,
+            wording: weights.wording(WORDING)?,
+            passage_wording: weights.wording(PASSAGE_WORDING)?,
+            blend: weights.card.blend,
             calibration: weights.card.calibration,
             device: device.clone(),
         })
     }
 
+    fn score(&self, graphs: &[&Graph]) -> Result<Vec<Logits>> {
+        let blended =
+            |(logits, graph): (Logits, &&Graph)| self.blend.apply(logits, Hint::of(graph, &self.passage_wording));
+        Ok(logits(&self.network, graphs, &self.device)?.into_iter().zip(graphs).map(blended).collect())
+    }
+
     pub fn verdict(&self, check: &Check, readers: &Readers, depth: Depth) -> Result<Verdict> {
-        let (claim, texts) = (&check.claim.text, Text::all_of(check));
+        let texts = Text::all_of(check);
         let lens = Lens { readers, tuned_layers: self.network.sizes.tuned.map_or(0, |top| top.count) };
         let has_evidence = texts.iter().any(|text| matches!(text.node, Node::Passage(_)));
+        // Where there is evidence to go by, an exclamation mark should count for nothing.
+        let claim =
+            &if has_evidence { crate::text::without_exclaiming(&check.claim.text) } else { check.claim.text.clone() };
         let lean = self.wording.lean(&Cues::of(claim, check.claim.url.as_deref().filter(|_| !has_evidence)));
         let graph = Graph::read(claim, lean, &texts, lens)?;
-        let ruling = self.calibration.rule(logits(&self.network, &[&graph], &self.device)?[0], has_evidence);
+        let ruling = self.calibration.rule(self.score(&[&graph])?[0], has_evidence);
         let (attention, highlights) = self.explain(claim, &texts, &graph, lens, depth)?;
         let Ruling { label, odds, p_true } = ruling;
         Ok(Verdict {

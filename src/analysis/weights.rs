@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use candle_core::{Device, Tensor, safetensors};
 use serde::{Deserialize, Serialize};
 
+use super::blend::Blend;
 use super::calibration::Calibration;
 use super::network::{Network, Sizes};
 use super::wording::{BUCKETS, Wording};
@@ -18,6 +19,7 @@ const VERSION: u32 = 1;
 /// The tensor whose bytes are the card, as JSON.
 const CARD: &str = "card";
 pub(super) const WORDING: &str = "wording.table";
+pub(super) const PASSAGE_WORDING: &str = "wording.passages";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Card {
@@ -25,6 +27,8 @@ pub struct Card {
     pub readers: ReaderNames,
     pub sizes: Sizes,
     pub calibration: Calibration,
+    #[serde(default)]
+    pub blend: Blend,
     /// How many labelled claims the weights learned from.
     pub claims: usize,
 }
@@ -36,12 +40,8 @@ pub struct Weights {
 
 /// Replaces `path` only once the new file is whole.
 pub(super) fn save_tensors(tensors: &HashMap<String, Tensor>, path: &Path) -> Result<()> {
-    let write = || -> Result<()> {
-        let file = tempfile::NamedTempFile::new_in(std::path::absolute(path)?.parent().context("it has no folder")?)?;
-        safetensors::save(tensors, file.path())?;
-        Ok(file.persist(path).map(drop)?)
-    };
-    write().with_context(|| format!("could not save {}", path.display()))
+    crate::storage::replace(path, |file| Ok(safetensors::save(tensors, file.path())?))
+        .with_context(|| format!("could not save {}", path.display()))
 }
 
 impl Weights {
@@ -52,7 +52,7 @@ impl Weights {
         claims: usize,
         tensors: HashMap<String, Tensor>,
     ) -> Self {
-        Self { card: Card { version: VERSION, readers, sizes, calibration, claims }, tensors }
+        Self { card: Card { version: VERSION, readers, sizes, calibration, blend: Blend::default(), claims }, tensors }
     }
 
     /// The file at `path`, or else the shipped weights.
@@ -87,8 +87,12 @@ impl Weights {
         save_tensors(&tensors, path)
     }
 
-    pub(super) fn wording(&self) -> Result<Wording> {
-        let table = self.tensors.get(WORDING).filter(|table| table.dims() == [BUCKETS]);
+    pub(super) fn wording(&self, name: &str) -> Result<Wording> {
+        let table = self.tensors.get(name).filter(|table| table.dims() == [BUCKETS]);
+        // Weights with no table for passages give it no share either.
+        if table.is_none() && name == PASSAGE_WORDING && self.card.blend == Blend::default() {
+            return Ok(Wording(vec![0.0; BUCKETS]));
+        }
         Ok(Wording(table.context("the weights lack their table of words. Train them again")?.to_vec1()?))
     }
 

@@ -1,10 +1,13 @@
-//! How a claim's wording alone leans: a logistic regression on its words, which the network takes as one input.
+//! How wording alone leans: one logistic regression on a claim's words, and another on its passages'.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::evidence::address::registrable_domain;
+use crate::text::words;
 
 pub const BUCKETS: usize = 1 << 16;
-const PASSES: usize = 6;
-const RATE: f32 = 0.3;
+/// A text of this many words with no capital and no stop has lost them.
+const RAW_WORDS: usize = 20;
 const DECAY: f32 = 0.002;
 const FOLDS: u64 = 5;
 
@@ -16,11 +19,31 @@ pub fn stable_hash(text: &str) -> u64 {
     hash ^ hash >> 32
 }
 
-/// A claim's words and pairs of words, as buckets with their values. Case plays no part.
+/// How hard a table is fitted.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    passes: usize,
+    rate: f32,
+}
+
+impl Pace {
+    pub const CLAIMS: Self = Self { passes: 6, rate: 0.3 };
+    /// Passages have many more words to overfit on.
+    pub const PASSAGES: Self = Self { passes: 3, rate: 0.07 };
+}
+
+fn bucket(name: &str) -> usize {
+    stable_hash(name) as usize % BUCKETS
+}
+
+/// A text's words, as buckets with their values. Case plays no part.
+#[derive(Debug)]
 pub struct Cues {
     buckets: Vec<(usize, f32)>,
     /// The same for every record of one claim.
     pub identity: u64,
+    /// Whether it is a passage with no case or punctuation, as a scraped snippet is.
+    pub is_raw: bool,
 }
 
 impl Cues {
@@ -36,11 +59,35 @@ impl Cues {
             .filter(|token| token.chars().count() > 5)
             .map(|token| token.chars().take(5).chain(['~']).collect());
         let names: Vec<String> = tokens.iter().map(|token| (*token).to_owned()).chain(pairs).chain(stems).collect();
-        let bucket = |name: &str| stable_hash(name) as usize % BUCKETS;
+
         let value = (names.len() as f32).sqrt().recip();
         let mut buckets: Vec<(usize, f32)> = names.iter().map(|name| (bucket(name), value)).collect();
         buckets.extend(address.and_then(registrable_domain).map(|site| (bucket(&format!("site {site}")), 0.7)));
-        Self { buckets, identity: stable_hash(&tokens.concat()) }
+        Self { buckets, identity: stable_hash(&tokens.concat()), is_raw: false }
+    }
+
+    /// Raw text has buckets of its own, and the claim's words beside it.
+    pub fn of_passage(claim: &str, text: &str) -> Self {
+        let is_raw =
+            text.split(' ').count() >= RAW_WORDS && !text.contains(|c: char| c.is_uppercase() || ".,。，".contains(c));
+        let bag = |kind: &str, text: &str| -> Vec<(usize, f32)> {
+            let distinct: BTreeSet<String> = words(text).into_iter().collect();
+            distinct
+                .iter()
+                .map(|word| (bucket(&format!("{kind} {word}")), (distinct.len() as f32).sqrt().recip()))
+                .collect()
+        };
+        let buckets = if is_raw { [bag("raw", text), bag("claim", claim)].concat() } else { bag("prose", text) };
+        Self { buckets, identity: Self::of(claim, None).identity, is_raw }
+    }
+
+    /// One claim's passages as a single bag. `None` if there are none.
+    pub fn joined(passages: &[&Self]) -> Option<Self> {
+        let mut sums = BTreeMap::new();
+        for (bucket, value) in passages.iter().flat_map(|cues| &cues.buckets) {
+            *sums.entry(*bucket).or_default() += value / (passages.len() as f32).sqrt();
+        }
+        passages.first().map(|first| Self { buckets: sums.into_iter().collect(), ..**first })
     }
 
     fn fold(&self) -> u64 {
@@ -52,21 +99,22 @@ impl Cues {
 pub struct Wording(pub Vec<f32>);
 
 impl Wording {
-    /// AdaGrad, with both labels counting equally.
-    pub fn fit<'a>(examples: impl Iterator<Item = (&'a Cues, bool)>) -> Self {
-        let mut examples: Vec<(&Cues, bool)> = examples.collect();
+    /// AdaGrad. Each example names its group, and within a group both labels count equally.
+    pub fn fit<'a>(examples: impl Iterator<Item = (&'a Cues, bool, usize)>, pace: Pace) -> Self {
+        let mut examples: Vec<(&Cues, bool, usize)> = examples.collect();
         // Files come one set after another; this order mixes them, and counts a repeated claim once.
-        examples.sort_by_key(|(cues, truth)| (cues.identity, *truth));
-        examples.dedup_by_key(|(cues, truth)| (cues.identity, *truth));
-        let share_true = examples.iter().filter(|(_, truth)| *truth).count() as f32 / examples.len() as f32;
+        examples.sort_by_key(|(cues, truth, _)| (cues.identity, *truth));
+        examples.dedup_by_key(|(cues, truth, _)| (cues.identity, *truth));
+        let mut counts: BTreeMap<usize, [f32; 2]> = BTreeMap::new();
+        examples.iter().for_each(|(_, truth, group)| counts.entry(*group).or_default()[usize::from(*truth)] += 1.0);
         let (mut wording, mut squares) = (Self(vec![0.0; BUCKETS]), vec![1e-3_f32; BUCKETS]);
-        for (cues, truth) in (0..PASSES).flat_map(|_| &examples) {
-            let weight = 0.5 / if *truth { share_true } else { 1.0 - share_true };
+        for (cues, truth, group) in (0..pace.passes).flat_map(|_| &examples) {
+            let weight = 0.5 * (counts[group][0] + counts[group][1]) / counts[group][usize::from(*truth)];
             let error = weight * (1.0 / (1.0 + (-wording.lean(cues)).exp()) - f32::from(*truth));
             for &(bucket, value) in &cues.buckets {
                 let slope = error * value + DECAY * wording.0[bucket];
                 squares[bucket] += slope * slope;
-                wording.0[bucket] -= RATE * slope / squares[bucket].sqrt();
+                wording.0[bucket] -= pace.rate * slope / squares[bucket].sqrt();
             }
         }
         wording
@@ -84,7 +132,8 @@ impl Wording {
                 claims
                     .iter()
                     .filter(|(cues, _)| cues.fold() != fold)
-                    .filter_map(|(cues, truth)| Some((cues, (*truth)?))),
+                    .filter_map(|(cues, truth)| Some((cues, (*truth)?, 0))),
+                Pace::CLAIMS,
             )
         };
         let fits: Vec<Self> = (0..FOLDS).map(fit_without).collect();

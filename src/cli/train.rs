@@ -35,8 +35,8 @@ pub struct Arguments {
     /// The same, for the --lean-only files
     #[arg(long, value_name = "N")]
     lean_limit: Option<usize>,
-    /// Passes over the claims; the best one on a held-out part is kept
-    #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u16).range(1..))]
+    /// Passes over the claims; the best one on a held-out part is kept. With --from, 0 keeps the network, and fits only the wording and the calibration again
+    #[arg(long, value_name = "N", default_value_t = 12)]
     epochs: u16,
     /// Adam's rates to try; each falls in even steps over the passes
     #[arg(long, value_name = "RATE[,RATE]", value_delimiter = ',', default_value = "0.001,0.002,0.004")]
@@ -69,7 +69,8 @@ fn records(arguments: &Arguments, settings: &Settings) -> Result<Vec<(Record, Te
         for file in files {
             let uses =
                 (0..).map(|index| if limit.is_none_or(|limit| index < limit) { teaches } else { Teaches::Wording });
-            records.extend(Record::read_all(file)?.into_iter().zip(uses));
+            let set = records.len() + 1;
+            records.extend(Record::read_all(file)?.into_iter().map(|record| Record { set, ..record }).zip(uses));
         }
     }
     if arguments.signed {
@@ -86,6 +87,7 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
         output.display()
     );
     ensure!(arguments.learning_rate.iter().all(|rate| *rate > 0.0), "--learning-rate must be above 0");
+    ensure!(arguments.epochs > 0 || arguments.from.is_some(), "--epochs 0 trains no network. Give one with --from");
     let open = |path: &PathBuf| {
         Weights::open(Some(path.as_path()).filter(|path| path.as_os_str() != "shipped"), &settings.paths.config)
     };

@@ -90,14 +90,6 @@ pub fn save(path: &Path, values: &[(&str, Value)]) -> Result<()> {
         content += &serde_yaml::to_string(&BTreeMap::from([(key, value)]))?;
     }
     parse(&content, path)?;
-    let write = || -> Result<()> {
-        // Following a link first keeps a config file that lives among someone's dotfiles linked.
-        let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        let folder = path.parent().context("it has no folder")?;
-        std::fs::create_dir_all(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(content.as_bytes())?;
-        Ok(file.persist(&path).map(drop)?)
-    };
-    write().with_context(|| format!("could not save {}", path.display()))
+    crate::storage::replace(path, |file| Ok(file.write_all(content.as_bytes())?))
+        .with_context(|| format!("could not save {}", path.display()))
 }

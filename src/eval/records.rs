@@ -43,6 +43,9 @@ pub struct Record {
     #[serde(default)]
     pub turns: Vec<Turn>,
     pub report: Option<String>,
+    /// Which of a training's files it came from.
+    #[serde(skip)]
+    pub set: usize,
 }
 
 impl Record {
@@ -56,6 +59,7 @@ impl Record {
             evidence: Vec::new(),
             turns: Vec::new(),
             report: None,
+            set: 0,
         }
     }
 
@@ -89,6 +93,7 @@ impl Record {
             report: check.speech(Step::Synthesis).map(|report| report.text.clone()),
             claim: text,
             label,
+            set: 0,
             url,
             date,
             speaker,

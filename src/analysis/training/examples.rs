@@ -57,7 +57,7 @@ impl Example {
     }
 }
 
-fn passages(record: &Record) -> Vec<Text> {
+pub fn passages(record: &Record) -> Vec<Text> {
     let passages = record.evidence.iter().flat_map(cut).take(MAX_PASSAGES);
     (1..).zip(passages).map(|(id, document)| Text { node: Node::Passage(id), document }).collect()
 }
@@ -93,8 +93,14 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    /// `leans` are those of the records' wording.
-    pub fn read(records: &[(Record, Teaches)], leans: &[f32], lens: Lens<'_>, progress: &Reporter) -> Result<Self> {
+    /// `leans` are those of the records' wording. Decoys are what `vary` adds.
+    pub fn read(
+        records: &[(Record, Teaches)],
+        leans: &[f32],
+        with_decoys: bool,
+        lens: Lens<'_>,
+        progress: &Reporter,
+    ) -> Result<Self> {
         let read = records.iter().zip(leans).filter(|((_, teaches), _)| *teaches != Teaches::Wording);
         let (records, uses): (Vec<&Record>, Vec<(Teaches, f32)>) =
             read.map(|((record, teaches), lean)| (record, (*teaches, *lean))).unzip();
@@ -116,7 +122,7 @@ impl Corpus {
                 teaches,
                 focus: Vec::new(),
             });
-            if index % DECOY_EVERY == 0 && !record.evidence.is_empty() {
+            if with_decoys && index % DECOY_EVERY == 0 && !record.evidence.is_empty() {
                 // A search returns near misses, so take the nearest other story's evidence, and a far one's.
                 let nearness = |other: &usize| {
                     Some(similarity(&claims[index], &claims[*other]))
@@ -138,7 +144,9 @@ impl Corpus {
                 )?);
             }
         }
-        corpus.add_search_results(&records, lens, progress)?;
+        if with_decoys {
+            corpus.add_search_results(&records, lens, progress)?;
+        }
         Ok(corpus)
     }
 

@@ -2,6 +2,7 @@
 
 mod adam;
 mod examples;
+mod finish;
 mod objective;
 mod run;
 
@@ -14,12 +15,12 @@ use rand::rngs::StdRng;
 
 use self::examples::{Corpus, Example};
 use self::run::{Course, Tensors};
+use super::Weights;
 use super::calibration::Calibration;
-use super::graph::{Graph, Lens};
+use super::graph::Lens;
 use super::network::Sizes;
 use super::weights::WORDING;
-use super::wording::{BUCKETS, Cues, Wording, stable_hash};
-use super::{Weights, logits};
+use super::wording::{BUCKETS, Cues, Pace, Wording, stable_hash};
 use crate::eval::{Record, Scores};
 use crate::models::Readers;
 use crate::models::hub::fingerprint;
@@ -67,10 +68,8 @@ pub struct Trained {
 }
 
 /// The same claims are held out whatever else is in the files, so going on from earlier weights leaks nothing.
-fn split(corpus: &Corpus, seed: u64) -> (Vec<&Example>, Vec<&Example>) {
-    let draw = |example: &&Example| stable_hash(&format!("{seed} {}", example.identity)) % HOLD_OUT_EVERY;
-    let least = corpus.examples.iter().map(|example| draw(&example)).min();
-    corpus.examples.iter().partition(|example| Some(draw(example)) != least)
+fn draw(identity: u64, seed: u64) -> u64 {
+    stable_hash(&format!("{seed} {identity}")) % HOLD_OUT_EVERY
 }
 
 /// The network's sizes, and the weights that it starts from.
@@ -101,9 +100,18 @@ pub fn train(
         records.iter().map(|(record, _)| (cues(record), record.label.truth())).collect();
     let (sizes, first) = beginning(plan, readers)?;
     let lens = Lens { readers, tuned_layers: sizes.tuned.map_or(0, |top| top.count) };
-    let corpus = Corpus::read(records, &Wording::unseen_leans(&claims), lens, progress)?;
-    let (learning, held_out) = split(&corpus, plan.seed);
-    ensure!(!learning.is_empty(), "the files repeat too few different claims. Add more");
+    let draws = || claims.iter().map(|(cues, _)| draw(cues.identity, plan.seed)).zip(records);
+    let least = draws().filter(|(_, (_, teaches))| *teaches != Teaches::Wording).map(|(draw, _)| draw).min();
+    // A network that stays as it is has no need to read the claims that it learned from.
+    let to_read: Vec<(Record, Teaches)> = draws()
+        .map(|(draw, (record, teaches))| {
+            (record.clone(), if plan.epochs > 0 || Some(draw) == least { *teaches } else { Teaches::Wording })
+        })
+        .collect();
+    let corpus = Corpus::read(&to_read, &Wording::unseen_leans(&claims), plan.epochs > 0, lens, progress)?;
+    let (held_out, learning): (Vec<&Example>, Vec<&Example>) =
+        corpus.examples.iter().partition(|example| Some(draw(example.identity, plan.seed)) == least);
+    ensure!(!learning.is_empty() || plan.epochs == 0, "the files repeat too few different claims. Add more");
     let mut random = StdRng::seed_from_u64(plan.seed);
     let varied: Vec<Example> = held_out.iter().map(|example| corpus.vary(example, &mut random)).collect();
 
@@ -126,7 +134,7 @@ pub fn train(
         Some(plan.checkpoints?.join(format!("training-{identity}-{rate}.safetensors")))
     };
     let mut runs = Vec::new();
-    for (index, &rate) in plan.learning_rates.iter().enumerate() {
+    for (index, &rate) in plan.learning_rates.iter().enumerate().filter(|_| plan.epochs > 0) {
         let report = |epoch: usize| {
             progress.steps("Training", index * plan.epochs + epoch, plan.learning_rates.len() * plan.epochs)
         };
@@ -136,31 +144,17 @@ pub fn train(
 
     let best =
         runs.iter().map(|(_, best)| best).filter(|best| best.loss.is_finite()).min_by(|a, b| a.loss.total_cmp(&b.loss));
-    let mut tensors = best.context("training diverged. Try a lower --learning-rate")?.tensors.clone();
-    let wording = Wording::fit(claims.iter().filter_map(|(cues, truth)| Some((cues, (*truth)?))));
+    let kept = if plan.epochs == 0 { Some(&first) } else { best.map(|best| &best.tensors) };
+    let mut tensors = kept.context("training diverged. Try a lower --learning-rate")?.clone();
+    let wording = Wording::fit(claims.iter().filter_map(|(cues, truth)| Some((cues, (*truth)?, 0))), Pace::CLAIMS);
     tensors.insert(WORDING.into(), Tensor::from_vec(wording.0, BUCKETS, &Device::Cpu)?);
     let learned = learning.len().max(plan.start.map_or(0, |start| start.card.claims));
     let mut weights =
         Weights::new(readers.names.clone(), sizes, Calibration { temperature: 1.0, threshold: 0.0 }, learned, tensors);
-    let held_out = calibrate(&mut weights, &held_out, device)?;
+    let held_out = finish::finish(&mut weights, records, &held_out, device)?;
     Ok(Trained {
         weights,
         runs: runs.into_iter().map(|(rate, best)| (rate, best.loss, best.epoch)).collect(),
         held_out,
     })
-}
-
-fn calibrate(weights: &mut Weights, held_out: &[&Example], device: &Device) -> Result<Scores> {
-    let graphs: Vec<&Graph> = held_out.iter().map(|example| &example.graph).collect();
-    let scored: Vec<_> = logits(&weights.network(device)?, &graphs, device)?.into_iter().zip(held_out).collect();
-    let can_rule = held_out.iter().any(|example| example.teaches_ruling());
-    let chosen = || scored.iter().filter(|(_, example)| example.teaches_ruling() == can_rule);
-    let mut calibration =
-        Calibration::fit(&chosen().map(|(logits, example)| (*logits, example.label)).collect::<Vec<_>>());
-    // Weights that never learned from evidence give a lean, and no ruling.
-    calibration.threshold = if can_rule { calibration.threshold } else { Calibration::NEVER };
-    weights.card.calibration = calibration;
-    Ok(Scores::of(
-        &chosen().map(|(logits, example)| (calibration.rule(*logits, can_rule), example.label)).collect::<Vec<_>>(),
-    ))
 }

@@ -79,18 +79,15 @@ pub fn to_gguf(folder: &Path, target: &Path, report: impl Fn(usize, usize) + Syn
     let tensors: Vec<QTensor> = entries.par_iter().map(quantise_one).collect::<Result<_>>()?;
 
     let cache = target.parent().context("the cache has no folder")?;
-    let write = || -> Result<()> {
-        fs::create_dir_all(cache)?;
-        let mut file = tempfile::NamedTempFile::new_in(cache)?;
+    let write = |file: &mut tempfile::NamedTempFile| -> Result<()> {
         let metadata: Vec<_> = metadata.iter().map(|(key, value)| (*key, value)).collect();
         let tensors: Vec<_> = entries.iter().map(|entry| entry.target.as_str()).zip(&tensors).collect();
         let mut writer = BufWriter::new(file.as_file_mut());
         gguf_file::write(&mut writer, &metadata, &tensors)?;
-        writer.flush()?;
-        drop(writer);
-        Ok(file.persist(target).map(drop)?)
+        Ok(writer.flush()?)
     };
-    write().with_context(|| format!("could not write to {}; check its free space", cache.display()))
+    crate::storage::replace(target, write)
+        .with_context(|| format!("could not write to {}; check its free space", cache.display()))
 }
 
 fn entries(config: &Config) -> Vec<Entry> {
