@@ -16,10 +16,22 @@ fn compiled_in(name: &str) -> Option<&'static [u8]> {
     match name.split_once('/')? {
         ("prompts", file) => Some(PROMPTS.get_file(file)?.contents()),
         ("themes", file) => Some(THEMES.get_file(file)?.contents()),
-        ("assets", "experiences.yaml") => Some(include_bytes!("../assets/experiences.yaml")),
+
+        ("assets", "analysis-zh.safetensors") => Some(include_bytes!("../assets/analysis-zh.safetensors")),
         ("assets", "analysis.safetensors") => Some(include_bytes!("../assets/analysis.safetensors")),
         _ => None,
     }
+}
+
+/// Each version of a file that there is: the one compiled in, and then the user's.
+pub fn layers<T: DeserializeOwned>(
+    config_folder: &Path,
+    name: &str,
+    validate: impl Fn(&T) -> Result<()>,
+) -> Result<Vec<T>> {
+    let path = config_folder.join(name);
+    let ours = compiled_in(name).map(|bytes| parse_yaml(bytes, name.as_ref(), &validate));
+    ours.into_iter().chain(path.exists().then(|| yaml(config_folder, name, &validate))).collect()
 }
 
 pub fn bytes(config_folder: &Path, name: &str) -> Result<Cow<'static, [u8]>> {

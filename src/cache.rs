@@ -53,25 +53,28 @@ impl Cache {
         self.database.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub fn get<T: DeserializeOwned>(&self, key: &[&str]) -> Option<T> {
+        const GET: &str = "SELECT json FROM answers WHERE key = ? AND saved >= ?";
+        let json: String = self.database().query_row(GET, (fingerprint(key), self.since), |row| row.get(0)).ok()?;
+        serde_json::from_str(&json).ok()
+    }
+
+    pub fn put(&self, key: &[&str], answer: &impl Serialize) {
+        if let Ok(json) = serde_json::to_string(answer) {
+            self.database().execute("REPLACE INTO answers VALUES (?, ?, ?)", (fingerprint(key), now(), json)).ok();
+        }
+    }
+
     /// The recent answer for `key`, or else `work`'s. A failure is not remembered.
     pub async fn remember<T: Serialize + DeserializeOwned>(
         &self,
         key: &[&str],
         work: impl Future<Output = Result<T>>,
     ) -> Result<T> {
-        let key = fingerprint(key);
-        let saved: Option<String> = self
-            .database()
-            .query_row("SELECT json FROM answers WHERE key = ? AND saved >= ?", (&key, self.since), |row| row.get(0))
-            .ok();
-        if let Some(answer) = saved.and_then(|json| serde_json::from_str(&json).ok()) {
-            return Ok(answer);
+        match self.get(key) {
+            Some(answer) => Ok(answer),
+            None => work.await.inspect(|answer| self.put(key, answer)),
         }
-        let answer = work.await?;
-        self.database()
-            .execute("REPLACE INTO answers VALUES (?, ?, ?)", (key, now(), serde_json::to_string(&answer)?))
-            .ok();
-        Ok(answer)
     }
 
     /// Books the next request to a service that wants `gap` between them, and gives the wait for it.

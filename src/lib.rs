@@ -5,6 +5,8 @@
 mod agents;
 mod analysis;
 mod archive;
+mod bank;
+mod batch;
 mod bundled;
 mod cache;
 mod cli;
@@ -14,8 +16,11 @@ mod eval;
 mod evidence;
 mod export;
 mod intake;
+mod language;
+mod lesson;
 mod library;
 mod llm;
+mod media;
 mod models;
 mod panics;
 mod pipeline;
@@ -28,6 +33,7 @@ mod table;
 #[cfg(test)]
 mod test_support;
 mod text;
+mod trash;
 mod tui;
 
 pub use cli::run;

@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::config::Settings;
 use crate::library::Library;
-use crate::session::{Check, Event, Happening, Label, Recording, Signature, Writer};
+use crate::pipeline::amend;
+use crate::session::{Check, Event, Happening, Label, Recording, Signature};
 use crate::text::{capitalise, one_line, words};
-
-const MAX_NOTE_CHARACTERS: usize = 2000;
 
 /// A step of a desk's rating scale.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -37,11 +36,7 @@ pub fn signature(rating: &str, note: Option<&str>, by: Option<&str>, settings: &
             format!("there is no rating \"{rating}\". Choose {}, or set `ratings` in config.yaml", names.join(", "))
         })?;
     let given = |text: Option<&str>| text.map(one_line).filter(|text| !text.is_empty());
-    let note = given(note);
-    ensure!(
-        note.as_ref().is_none_or(|note| note.chars().count() <= MAX_NOTE_CHARACTERS),
-        "the note is over {MAX_NOTE_CHARACTERS} characters. Shorten it"
-    );
+    let note = given(note).map(|note| amend::typed("note", &note)).transpose()?;
     Ok(Signature {
         rating: grade.name.clone(),
         label: grade.counts_as,
@@ -56,10 +51,7 @@ pub fn sign(session: &Path, signature: Signature, settings: &Settings) -> Result
     let check = Check::fold(&Recording::read(session)?.events);
     // Opened first, so that a library that cannot be read leaves the session as it was.
     let mut library = Library::open(&settings.paths.library())?;
-    let event = Event { t: check.elapsed, what: Happening::VerdictSigned { signature: signature.clone() } };
-    Writer::reopen(session)
-        .and_then(|mut writer| writer.append(&event))
-        .with_context(|| format!("could not write to {}", session.display()))?;
+    let event = amend::append(session, Happening::VerdictSigned { signature: signature.clone() })?;
     library.record_signed(&session.canonicalize()?.to_string_lossy(), &check.claim, &signature)?;
     Ok(event)
 }

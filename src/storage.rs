@@ -37,6 +37,16 @@ pub fn replace(path: &Path, fill: impl FnOnce(&mut NamedTempFile) -> Result<()>)
     Ok(file.persist(&path).map(drop).map_err(|failure| failure.error)?)
 }
 
+/// Waits for any other holder, and holds until it is dropped. The lock is a file of its own, as `path` gets replaced.
+pub fn lock_beside(path: &Path) -> Result<File> {
+    let path = std::path::absolute(path)?;
+    let (folder, name) = path.parent().zip(path.file_name()).context("it has no folder")?;
+    let lock =
+        private_in(folder)?.create(true).read(true).open(folder.join(format!(".{}.lock", name.to_string_lossy())))?;
+    lock.lock()?;
+    Ok(lock)
+}
+
 /// A SQLite file that several processes can use at once.
 pub fn database(path: &Path) -> Result<Connection> {
     // Closing any handle on the file drops this process's locks on it, so one that exists is left alone.

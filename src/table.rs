@@ -3,6 +3,8 @@
 use anyhow::Result;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
+/// For a table of one column, whose commas are text.
+const NO_SEPARATOR: u8 = 0x1f;
 /// How far down the header may stand.
 const MAX_TITLE_ROWS: usize = 20;
 
@@ -29,9 +31,35 @@ fn column_name(cell: &str) -> String {
     crate::text::words(cell).join("_")
 }
 
+/// An opening quotation mark that is not closed as a cell's is would swallow the rows after it, so it is made text.
+fn without_stray_quotes(text: &str, separator: u8) -> Vec<u8> {
+    let (bytes, mut kept, mut at) = (text.as_bytes(), Vec::with_capacity(text.len()), 0);
+    let is_edge =
+        |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_none_or(|&byte| byte == separator || byte == b'\n');
+    while at < bytes.len() {
+        let mut end = at + 1;
+        if bytes[at] == b'"' && is_edge(at.checked_sub(1)) {
+            while end < bytes.len() && (bytes[end] != b'"' || bytes.get(end + 1) == Some(&b'"')) {
+                end += if bytes[end] == b'"' { 2 } else { 1 };
+            }
+            let padding = bytes.iter().skip(end + 1).take_while(|&&byte| byte == b' ').count();
+            if end < bytes.len() && is_edge(Some(end + 1 + padding)) {
+                end += 1;
+            } else {
+                // After a space, a quotation mark is text.
+                kept.push(b' ');
+                end = at + 1;
+            }
+        }
+        kept.extend_from_slice(&bytes[at..end]);
+        at = end;
+    }
+    kept
+}
+
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
-    let reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let text = std::io::Cursor::new(without_stray_quotes(text, separator));
+    let reader = csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text);
     let row = |record: csv::StringRecord| Row {
         line: record.position().map_or(0, csv::Position::line),
         cells: record.iter().map(|cell| cell.trim().to_owned()).collect(),
@@ -59,10 +87,21 @@ impl Table {
         else {
             return Ok(None);
         };
+        let separator = if header.len() == 1 { NO_SEPARATOR } else { separator };
         let rows: Vec<Row> = rows(text, separator).skip(index + 1).collect::<Result<_>>()?;
         // Sheets that were joined together repeat their header.
         let repeats = |row: &Row| row.cells.iter().map(|cell| column_name(cell)).eq(header.iter().cloned());
         Ok(Some(Self { rows: rows.into_iter().filter(|row| !repeats(row)).collect(), header }))
+    }
+
+    /// Whether `row` has cells past the header's end, as when a separator in a text was not quoted.
+    pub fn overflows(&self, row: &Row) -> bool {
+        row.cells.iter().skip(self.header.len()).any(|cell| !cell.is_empty())
+    }
+
+    /// How many columns have one of `names`.
+    pub fn count(&self, names: &[&str]) -> usize {
+        self.header.iter().filter(|column| names.contains(&column.as_str())).count()
     }
 
     /// The first of `names` that is a column.

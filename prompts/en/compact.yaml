@@ -157,6 +157,14 @@ tasks:
       {% endif %}
     tokens: 80
 
+  question:
+    reads: evidence
+    ask: |
+      You argue that the claim is {{ assigned }}. The fact-checker asks you: "{{ question }}"
+      Answer the question, using only the evidence.
+    tokens: 60
+    temperature: 0.3
+
   intuitive:
     reads: evidence
     ask: Is the claim true or false? Explain why.
@@ -203,6 +211,37 @@ tasks:
     lead: The analyst thinks that the claim is
     choices:
       - { name: "true", bias: 4 }
+      - { name: "false" }
+
+  # Shown the claim, a small model writes about the claim. So it sees only the analyses.
+  reflect:
+    reads: nothing
+    ask: |
+      Wrong analysis: The claim is {{ wrong.label }}. {{ wrong.text }}
+      Right analysis: The claim is {{ right.label }}. {{ right.text }}
+      What general lesson should a fact-checker learn from the mistake? Use no names or numbers.
+    lead: |
+      {% if again %}With any claim of this kind, it is a mistake to{% else %}Before calling a claim {{ wrong.label }}, always check whether{% endif %}
+    tokens: 20
+
+  keyword:
+    reads: nothing
+    ask: |
+      Give each lesson a short title.
+      Lesson: Check whether a plan was approved. Title: Plan or decision.
+      Lesson: It is a mistake to trust an old photo. Title: Old pictures.
+      Lesson: {{ explanation }}
+    lead: "Title:"
+    tokens: 4
+
+  safeguard:
+    reads: evidence
+    ask: |
+      {{ experience.explanation }}
+      Is the claim true or false?
+    lead: The claim is
+    choices:
+      - { name: "true", bias: 0.5 }
       - { name: "false" }
 
   # The last two serve only `eval`: its baselines, and its judge when the Analysis Agent is taken out.

@@ -16,7 +16,7 @@ const ON_SIDE: f32 = 0.5;
 pub fn strongest(check: &Check, side: Side) -> Vec<usize> {
     let strength = |passage: &Passage| passage.odds.favouring(side) * (0.5 + passage.similarity);
     let mut passages: Vec<&Passage> =
-        check.passages().iter().filter(|passage| passage.odds.favouring(side) >= ON_SIDE).collect();
+        check.standing_passages().filter(|passage| passage.odds.favouring(side) >= ON_SIDE).collect();
     passages.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
     passages.iter().map(|passage| passage.id).collect()
 }
@@ -25,7 +25,7 @@ pub fn strongest(check: &Check, side: Side) -> Vec<usize> {
 fn least_harmful(check: &Check, side: Side) -> Option<usize> {
     let worth =
         |passage: &Passage| passage.similarity + passage.odds.favouring(side) - passage.odds.favouring(side.other());
-    check.passages().iter().max_by(|a, b| worth(a).total_cmp(&worth(b))).map(|passage| passage.id)
+    check.standing_passages().max_by(|a, b| worth(a).total_cmp(&worth(b))).map(|passage| passage.id)
 }
 
 pub fn turn_values((stage, side, speech): (Stage, Side, &Speech)) -> Value {
@@ -47,6 +47,15 @@ pub async fn turn(prompts: &Prompts, stage: Stage, side: Side, check: &Check, as
     });
     let avoid = earlier().map(|(.., speech)| speech.text.clone()).collect();
     speak(Request { avoid, ..prompts.request(prompts.tasks.turn(stage), check, values)? }, check, ask).await
+}
+
+/// A team's answer to a person, after the debate.
+pub async fn answer(prompts: &Prompts, side: Side, question: &str, check: &Check, ask: &dyn Ask) -> Result<Speech> {
+    let values = json!({
+        "side": side.name(), "assigned": side.assigned(), "question": question,
+        "turns": check.turns().map(turn_values).collect::<Value>(),
+    });
+    speak(prompts.request(&prompts.tasks.question, check, values)?, check, ask).await
 }
 
 pub async fn synthesise(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Speech> {

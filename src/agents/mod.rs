@@ -1,12 +1,14 @@
 //! The three methods' agents: a check so far goes in, and a typed finding comes out.
 
-pub mod bank;
 pub mod baseline;
 pub mod debate;
 pub mod fact_agent;
 pub mod intake;
+pub mod media;
 pub mod prompts;
+pub mod reflect;
 pub mod roe;
+pub mod stance;
 pub mod workflow;
 
 use anyhow::{Context, Result};

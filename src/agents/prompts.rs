@@ -1,5 +1,6 @@
 //! Turns the templates in `prompts/` and a check so far into requests.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -12,6 +13,7 @@ use serde_json::{Value, json};
 use super::workflow::Workflow;
 use crate::bundled::{self, Near};
 use crate::evidence::citations::without_footnotes;
+use crate::language::Language;
 use crate::llm::{Choice, Request};
 use crate::session::{Check, Claim, Passage, Stage};
 use crate::text::{one_line, shorten};
@@ -79,25 +81,50 @@ impl Task {
     }
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Tasks {
-    pub intake: Task,
-    pub political: Task,
-    pub plan: Task,
-    pub checklist: Task,
-    opening: Task,
-    cross_examination: Task,
-    rebuttal: Task,
-    closing: Task,
-    pub synthesis: Task,
-    pub intuitive: Task,
-    pub informed: Task,
-    pub advisor: Task,
-    pub score: Task,
-    pub consistency: Task,
-    pub reasoning: Task,
-    pub answer: Task,
+const TRUTH: &[&str] = &["true", "false"];
+const YES_OR_NO: &[&str] = &["yes", "no"];
+const PROSE: &[&str] = &[];
+
+/// Each task's name, and the choices that its agent acts on.
+macro_rules! tasks {
+    ($($name:ident: $choices:expr,)*) => {
+        pub struct Tasks { $(pub $name: Task,)* }
+
+        impl Tasks {
+            const CHOICES: &[(&str, &[&str])] = &[$((stringify!($name), $choices),)*];
+
+            fn take(mut tasks: BTreeMap<String, Task>) -> Option<Self> {
+                Some(Self { $($name: tasks.remove(stringify!($name))?,)* })
+            }
+        }
+    };
+}
+
+tasks! {
+    intake: &["claim", "opinion", "question", "prediction"],
+    media_claim: PROSE,
+    media_text: PROSE,
+    stance: &["supports", "refutes", "neutral"],
+    political: YES_OR_NO,
+    plan: YES_OR_NO,
+    checklist: TRUTH,
+    opening: PROSE,
+    cross_examination: PROSE,
+    rebuttal: PROSE,
+    closing: PROSE,
+    synthesis: PROSE,
+    question: PROSE,
+    intuitive: TRUTH,
+    informed: TRUTH,
+    advisor: PROSE,
+    score: &["1", "2", "3", "4", "5", "6", "7", "8", "9", "10"],
+    consistency: TRUTH,
+    reflect: PROSE,
+    keyword: PROSE,
+    safeguard: TRUTH,
+    merge: PROSE,
+    reasoning: PROSE,
+    answer: TRUTH,
 }
 
 impl Tasks {
@@ -108,29 +135,6 @@ impl Tasks {
             Stage::Rebuttal => &self.rebuttal,
             Stage::Closing => &self.closing,
         }
-    }
-
-    fn validate(&self) -> Result<()> {
-        const TRUTH: &[&str] = &["true", "false"];
-        let others: [(&str, &Task, &[&str]); 12] = [
-            ("reasoning", &self.reasoning, &[]),
-            ("answer", &self.answer, TRUTH),
-            ("intake", &self.intake, &["claim", "opinion", "question", "prediction"]),
-            ("plan", &self.plan, &["yes", "no"]),
-            ("political", &self.political, &["yes", "no"]),
-            ("checklist", &self.checklist, TRUTH),
-            ("synthesis", &self.synthesis, &[]),
-            ("intuitive", &self.intuitive, TRUTH),
-            ("informed", &self.informed, TRUTH),
-            ("advisor", &self.advisor, &[]),
-            ("score", &self.score, &["1", "2", "3", "4", "5", "6", "7", "8", "9", "10"]),
-            ("consistency", &self.consistency, TRUTH),
-        ];
-        let turns = Stage::ALL.map(|stage| (stage.name(), self.turn(stage), &[][..]));
-        others
-            .into_iter()
-            .chain(turns)
-            .try_for_each(|(name, task, choices)| task.validate(choices).with_context(|| Near(format!(" {name}:"))))
     }
 }
 
@@ -145,8 +149,25 @@ struct Contexts {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    shared: Contexts,
-    tasks: Tasks,
+    shared: Option<Contexts>,
+    #[serde(default)]
+    tasks: BTreeMap<String, Task>,
+}
+
+impl File {
+    fn validate(&self) -> Result<()> {
+        self.shared
+            .iter()
+            .flat_map(|shared| [&shared.claim, &shared.evidence])
+            .try_for_each(|template| check_syntax(template))?;
+        self.tasks.iter().try_for_each(|(name, task)| {
+            let choices = Tasks::CHOICES
+                .iter()
+                .find(|(known, _)| known == name)
+                .with_context(|| format!("there is no task `{name}`"));
+            choices.and_then(|(_, choices)| task.validate(choices)).with_context(|| Near(format!(" {name}:")))
+        })
+    }
 }
 
 pub struct Prompts {
@@ -167,23 +188,32 @@ fn check_syntax(template: &str) -> Result<()> {
 }
 
 impl Prompts {
-    pub fn load(config_folder: &Path, style: Style, workflow: Workflow) -> Result<Self> {
-        let name = match style {
-            Style::Compact => "prompts/en/compact.yaml",
-            Style::Full => "prompts/en/full.yaml",
-        };
-        let File { shared, tasks } = bundled::yaml(config_folder, name, |file: &File| {
-            [&file.shared.claim, &file.shared.evidence].into_iter().try_for_each(|template| check_syntax(template))?;
-            file.tasks.validate()
-        })?;
+    /// Each file gives only what differs from the one before it, so a user's own file outlives new tasks.
+    pub fn load(config_folder: &Path, style: Style, language: Language, workflow: Workflow) -> Result<Self> {
+        let mut names = vec!["prompts/en/full.yaml".to_owned()];
+        names.extend((language == Language::Chinese).then(|| "prompts/zh/full.yaml".into()));
+        names.extend((style == Style::Compact).then(|| format!("prompts/{}/compact.yaml", language.folder())));
+        let (mut shared, mut tasks) = (None, BTreeMap::new());
+        for name in names {
+            for file in bundled::layers(config_folder, &name, File::validate)? {
+                shared = file.shared.or(shared);
+                tasks.extend(file.tasks);
+            }
+        }
+        let (shared, tasks) = shared.zip(Tasks::take(tasks)).context("the built-in prompts lack a task")?;
         Ok(Self { style, tasks, shared, workflow })
     }
 
     /// `values` is an object whose fields the task's templates can use, beside `claim` and `passages`.
     pub fn request(&self, task: &Task, check: &Check, mut values: Value) -> Result<Request> {
         let passages = if task.reads == Reads::Evidence { check.passages() } else { &[] };
+        let mut system = self.shared.system.trim().to_owned();
+        if let language @ Language::Other(_) = Language::of(&check.claim.text) {
+            system.extend(language.foreign_name().map(|name| format!(" Write your answers in {name}.")));
+        }
         values["claim"] = claim_values(&check.claim);
-        values["passages"] = passages.iter().map(passage_values).collect();
+        values["passages"] =
+            passages.iter().filter(|passage| !check.is_struck(passage.id)).map(passage_values).collect();
         defuse(&mut values);
         let render = |template: &str| -> Result<String> {
             let text = TEMPLATES
@@ -197,7 +227,7 @@ impl Prompts {
             Reads::Evidence => format!("{}\n\n{}", render(&self.shared.claim)?, render(&self.shared.evidence)?),
         };
         Ok(Request {
-            system: self.shared.system.trim().to_owned(),
+            system,
             context,
             instruction: render(&task.ask)?,
             lead: render(&task.lead)?,
@@ -226,7 +256,11 @@ fn defuse(value: &mut Value) {
 }
 
 fn claim_values(claim: &Claim) -> Value {
-    json!(Claim { body: claim.body.as_deref().map(|body| shorten(body, BODY_CHARACTERS)), ..claim.clone() })
+    json!(Claim {
+        body: claim.body.as_deref().map(|body| shorten(body, BODY_CHARACTERS)),
+        media: Vec::new(),
+        ..claim.clone()
+    })
 }
 
 fn passage_values(passage: &Passage) -> Value {

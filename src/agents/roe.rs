@@ -20,13 +20,17 @@ fn intuition(check: &Check) -> Result<&Opinion> {
     check.intuition().map(|(opinion, _)| opinion).context("the intuitive analyses gave no majority")
 }
 
-fn analyses(check: &Check) -> Result<[&Opinion; 2]> {
+pub fn analyses(check: &Check) -> Result<[&Opinion; 2]> {
     Ok([intuition(check)?, check.opinion(Step::Informed).context("the informed analysis is missing")?])
 }
 
 /// The best case for the label that intuition did not choose.
 pub async fn informed(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
-    let label = Label::from_truth(intuition(check)?.label != Label::True);
+    informed_of(prompts, Label::from_truth(intuition(check)?.label != Label::True), check, ask).await
+}
+
+/// The best case for `label`.
+pub async fn informed_of(prompts: &Prompts, label: Label, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
     let mut request = prompts.request(&prompts.tasks.informed, check, json!({ "label": label }))?;
     request.choices.retain(|choice| choice.name == label.name());
     opinion(ask.aloud(request).await?)
@@ -36,6 +40,7 @@ pub async fn informed(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result
 pub async fn advise<Found>(
     prompts: &Prompts,
     check: &Check,
+    analyses: [&Opinion; 2],
     ask: &dyn Ask,
     threshold: f32,
     search: impl Fn(String) -> Found,
@@ -43,7 +48,6 @@ pub async fn advise<Found>(
 where
     Found: Future<Output = Result<Vec<Experience>>>,
 {
-    let analyses = analyses(check)?;
     let best = |experiences: &[Experience]| experiences.first().map_or(-1.0, |experience| experience.similarity);
     let mut retrieval = Retrieval { queries: Vec::new(), experiences: Vec::new(), close: false };
     while !retrieval.close && retrieval.queries.len() < 2 {
@@ -76,6 +80,24 @@ fn informed_wins(intuitive: &Rating, informed: &Rating) -> bool {
     (informed.consistent, informed.total()) > (intuitive.consistent, intuitive.total() + intuitive.scores.len() as u32)
 }
 
+/// The Judger's score for `analysis` by each experience, with its reason.
+pub async fn scores(
+    prompts: &Prompts,
+    check: &Check,
+    analysis: &Opinion,
+    experiences: &[Experience],
+    ask: &dyn Ask,
+) -> Result<Vec<(u8, String)>> {
+    let score_by = async |experience: &Experience| {
+        let request =
+            prompts.request(&prompts.tasks.score, check, json!({ "analysis": analysis, "experience": experience }))?;
+        let points: Vec<f32> = request.choices.iter().filter_map(|choice| choice.name.parse().ok()).collect();
+        let reply = ask.quietly(request).await?;
+        Ok((score(&reply, &points)?, reply.text))
+    };
+    try_join_all(experiences.iter().map(score_by)).await
+}
+
 async fn rate(
     prompts: &Prompts,
     check: &Check,
@@ -83,18 +105,11 @@ async fn rate(
     experiences: &[Experience],
     ask: &dyn Ask,
 ) -> Result<Rating> {
-    let score_by = async |experience: &Experience| {
-        let request =
-            prompts.request(&prompts.tasks.score, check, json!({ "analysis": analysis, "experience": experience }))?;
-        let points: Vec<f32> = request.choices.iter().filter_map(|choice| choice.name.parse().ok()).collect();
-        let reply = ask.quietly(request).await?;
-        anyhow::Ok((score(&reply, &points)?, reply.text))
-    };
     let conclusion = async {
         let request = prompts.request(&prompts.tasks.consistency, check, json!({ "reasoning": analysis.text }))?;
         opinion(ask.quietly(request).await?)
     };
-    let (scored, conclusion) = tokio::try_join!(try_join_all(experiences.iter().map(score_by)), conclusion)?;
+    let (scored, conclusion) = tokio::try_join!(scores(prompts, check, analysis, experiences, ask), conclusion)?;
     let (scores, reasons) = scored.into_iter().unzip();
     Ok(Rating { label: analysis.label, scores, reasons, consistent: conclusion.label == analysis.label })
 }

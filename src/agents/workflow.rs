@@ -7,6 +7,8 @@ use serde::Deserialize;
 
 use super::prompts::{Style, Task};
 use crate::bundled::{self, Near};
+use crate::config::Settings;
+use crate::language::Language;
 use crate::session::ToolInfo;
 
 const MAX_TOOLS: usize = 16;
@@ -93,9 +95,19 @@ pub struct Workflow {
 }
 
 impl Workflow {
+    pub fn load(settings: &Settings, language: Language) -> Result<Self> {
+        Self::chosen(&settings.paths.config, language, settings.workflow.as_deref(), settings.decision)
+    }
+
     /// `choice` is `expert`, `self-designed` or a file.
-    pub fn load(config_folder: &Path, choice: Option<&str>, decision: Option<Decision>) -> Result<Self> {
-        let standard = || bundled::yaml(config_folder, "prompts/en/workflow.yaml", Self::validate);
+    fn chosen(
+        config_folder: &Path,
+        language: Language,
+        choice: Option<&str>,
+        decision: Option<Decision>,
+    ) -> Result<Self> {
+        let standard =
+            || bundled::yaml(config_folder, &format!("prompts/{}/workflow.yaml", language.folder()), Self::validate);
         let workflow = match choice {
             None => standard()?,
             Some("expert") => Self { design: Design::Expert, ..standard()? },
@@ -142,7 +154,7 @@ mod tests {
     fn load(tools: &str) -> Result<Workflow> {
         let file = tempfile::NamedTempFile::new()?;
         std::fs::write(&file, format!("decision: majority\ntools:\n{tools}"))?;
-        Workflow::load("nowhere".as_ref(), file.path().to_str(), None)
+        Workflow::chosen("nowhere".as_ref(), Language::English, file.path().to_str(), None)
     }
 
     #[test]

@@ -48,11 +48,10 @@ impl Text {
         Self { node, document: Document { text: text.into(), ..Document::default() } }
     }
 
-    /// Every node of a check but its claim, and passages from before the claimed event.
+    /// Every node of a check but its claim, struck passages, and those from before the claimed event.
     pub fn all_of(check: &Check) -> Vec<Self> {
         let passages = check
-            .passages()
-            .iter()
+            .standing_passages()
             .filter(|passage| !passage.predates)
             .map(|passage| Self { node: Node::Passage(passage.id), document: passage.source.clone() });
         let turns = check.turns().map(|(stage, side, speech)| Self::new(Node::Turn(stage, side), &speech.text));
@@ -89,7 +88,7 @@ pub struct Features {
     pub measures: [f32; MEASURES],
     pub tokens: Option<Tensor>,
     pub sentences: Vec<Sentence>,
-    /// A passage's words.
+    /// A raw passage's words.
     pub cues: Option<Cues>,
 }
 
@@ -144,7 +143,9 @@ impl Vertex {
                     reading: reading.summary,
                     measures,
                     tokens: tokens.next().flatten(),
-                    cues: matches!(text.node, Node::Passage(_)).then(|| Cues::of_passage(claim, &text.as_read())),
+                    cues: matches!(text.node, Node::Passage(_))
+                        .then(|| Cues::of_raw_passage(claim, &text.as_read()))
+                        .flatten(),
                     sentences,
                 }),
             }

@@ -23,11 +23,13 @@ use self::graph::{Graph, Lens, Text};
 use self::network::{Network, Noise};
 use self::weights::{PASSAGE_WORDING, WORDING};
 use self::wording::{Cues, Wording};
+use crate::language::Language;
 use crate::models::{Readers, device};
 use crate::session::{Check, Label, Node, Verdict};
 
 pub use self::calibration::{LABELS, Ruling};
 pub use self::weights::Weights;
+pub use self::wording::stable_hash;
 
 /// How far a verdict is explained. Sentences cost more readings by the entailment model.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,7 +87,8 @@ impl Analyst {
             &if has_evidence { crate::text::without_exclaiming(&check.claim.text) } else { check.claim.text.clone() };
         let lean = self.wording.lean(&Cues::of(claim, check.claim.url.as_deref().filter(|_| !has_evidence)));
         let graph = Graph::read(claim, lean, &texts, lens)?;
-        let ruling = self.calibration.rule(self.score(&[&graph])?[0], has_evidence);
+        let can_rule = has_evidence && Language::of(claim) != Language::Chinese;
+        let ruling = self.calibration.rule(self.score(&[&graph])?[0], can_rule);
         let (attention, highlights) = self.explain(claim, &texts, &graph, lens, depth)?;
         let Ruling { label, odds, p_true } = ruling;
         Ok(Verdict {
@@ -101,17 +104,22 @@ impl Analyst {
 
     fn caveat(&self, check: &Check, ruling: Ruling) -> Option<String> {
         let [is_true, is_false, mixed, unproven] = ruling.odds;
-        let letters = || check.claim.text.chars().filter(|c| c.is_alphabetic());
-        if letters().filter(char::is_ascii).count() * 2 < letters().count() {
+        let language = Language::of(&check.claim.text);
+        if language == Language::Chinese {
+            Some(
+                "In Chinese the Analysis Agent goes by wording and cannot read the evidence, so it gives only a lean."
+                    .into(),
+            )
+        } else if language != Language::English {
             Some("The Analysis Agent was trained on English, and this claim is not in English.".into())
         } else if ruling.label == Label::Unproven && check.passages().iter().any(|passage| passage.predates) {
             Some(
                 "The evidence against this claim is from well before the claimed event, so it cannot refute it.".into(),
             )
-        } else if check.passages().is_empty() {
+        } else if check.standing_passages().next().is_none() {
             Some("There was no evidence: the lean comes from wording and model memory only.".into())
         } else if self.calibration.threshold == Calibration::NEVER {
-            Some("These weights were trained with no evidence, so they give only a lean.".into())
+            Some("These weights never learned to read evidence, so they give only a lean.".into())
         } else if ruling.label != Label::Unproven {
             None
         } else if is_true.max(is_false) > mixed.max(unproven) {

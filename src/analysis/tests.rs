@@ -43,7 +43,8 @@ async fn saved_weights_follow_the_evidence_and_say_which_way_it_pushed() {
     let home = tempfile::tempdir().unwrap();
     let (readers, path) = (readers(home.path()).await, home.path().join("weights"));
     trained(home.path(), &readers, 40, 1).save(&path).unwrap();
-    let analyst = Analyst::new(&Weights::open(Some(&path), home.path()).unwrap(), &Device::Cpu).unwrap();
+    let analyst =
+        Analyst::new(&Weights::open(Some(&path), Language::English, home.path()).unwrap(), &Device::Cpu).unwrap();
 
     for (text, label) in [(tiny::CONFIRMING, Label::True), (tiny::DENYING, Label::False)] {
         let check = check(&[text]);
@@ -90,12 +91,12 @@ async fn a_seed_fixes_training_and_padding_changes_no_score() {
 #[test]
 fn the_shipped_weights_are_trained_and_fit_the_default_readers() {
     let home = tempfile::tempdir().unwrap();
-    let weights = Weights::open(None, home.path()).unwrap();
+    let weights = Weights::open(None, Language::English, home.path()).unwrap();
     assert!(weights.card.claims > 1000 && weights.network(&Device::Cpu).is_ok());
     assert_eq!(weights.card.readers.entailment, crate::models::catalog::ENTAILMENT.repo);
 
     std::fs::write(home.path().join("other"), "not weights").unwrap();
-    let error = Weights::open(Some(&home.path().join("other")), home.path()).err().unwrap();
+    let error = Weights::open(Some(&home.path().join("other")), Language::English, home.path()).err().unwrap();
     assert!(format!("{error:#}").contains("not a file from `crossexam train`"));
 }
 

@@ -13,6 +13,7 @@ use super::calibration::Calibration;
 use super::network::{Network, Sizes};
 use super::wording::{BUCKETS, Wording};
 use crate::bundled;
+use crate::language::Language;
 use crate::models::ReaderNames;
 
 const VERSION: u32 = 1;
@@ -55,11 +56,16 @@ impl Weights {
         Self { card: Card { version: VERSION, readers, sizes, calibration, blend: Blend::default(), claims }, tensors }
     }
 
-    /// The file at `path`, or else the shipped weights.
-    pub fn open(path: Option<&Path>, config_folder: &Path) -> Result<Self> {
+    /// The file at `path`, or else the shipped weights for `language`.
+    pub fn open(path: Option<&Path>, language: Language, config_folder: &Path) -> Result<Self> {
         let Some(path) = path else {
-            return Self::parse(&bundled::bytes(config_folder, "assets/analysis.safetensors")?)
-                .context("could not read assets/analysis.safetensors");
+            let name = if language == Language::Chinese {
+                "assets/analysis-zh.safetensors"
+            } else {
+                "assets/analysis.safetensors"
+            };
+            return Self::parse(&bundled::bytes(config_folder, name)?)
+                .with_context(|| format!("could not read {name}"));
         };
         let read = || Self::parse(&std::fs::read(path)?);
         read().with_context(|| {

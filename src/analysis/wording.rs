@@ -1,4 +1,4 @@
-//! How wording alone leans: one logistic regression on a claim's words, and another on its passages'.
+//! How wording alone leans: one logistic regression on a claim's words, and another on those of raw passages.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -42,8 +42,6 @@ pub struct Cues {
     buckets: Vec<(usize, f32)>,
     /// The same for every record of one claim.
     pub identity: u64,
-    /// Whether it is a passage with no case or punctuation, as a scraped snippet is.
-    pub is_raw: bool,
 }
 
 impl Cues {
@@ -63,13 +61,14 @@ impl Cues {
         let value = (names.len() as f32).sqrt().recip();
         let mut buckets: Vec<(usize, f32)> = names.iter().map(|name| (bucket(name), value)).collect();
         buckets.extend(address.and_then(registrable_domain).map(|site| (bucket(&format!("site {site}")), 0.7)));
-        Self { buckets, identity: stable_hash(&tokens.concat()), is_raw: false }
+        Self { buckets, identity: stable_hash(&tokens.concat()) }
     }
 
-    /// Raw text has buckets of its own, and the claim's words beside it.
-    pub fn of_passage(claim: &str, text: &str) -> Self {
-        let is_raw =
-            text.split(' ').count() >= RAW_WORDS && !text.contains(|c: char| c.is_uppercase() || ".,。，".contains(c));
+    /// Its words, and the claim's beside them. `None` unless it has lost its case and punctuation, as a scraped snippet has.
+    pub fn of_raw_passage(claim: &str, text: &str) -> Option<Self> {
+        if text.split(' ').count() < RAW_WORDS || text.contains(|c: char| c.is_uppercase() || ".,。，".contains(c)) {
+            return None;
+        }
         let bag = |kind: &str, text: &str| -> Vec<(usize, f32)> {
             let distinct: BTreeSet<String> = words(text).into_iter().collect();
             distinct
@@ -77,8 +76,10 @@ impl Cues {
                 .map(|word| (bucket(&format!("{kind} {word}")), (distinct.len() as f32).sqrt().recip()))
                 .collect()
         };
-        let buckets = if is_raw { [bag("raw", text), bag("claim", claim)].concat() } else { bag("prose", text) };
-        Self { buckets, identity: Self::of(claim, None).identity, is_raw }
+        Some(Self {
+            buckets: [bag("raw", text), bag("claim", claim)].concat(),
+            identity: Self::of(claim, None).identity,
+        })
     }
 
     /// One claim's passages as a single bag. `None` if there are none.

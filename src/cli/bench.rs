@@ -14,7 +14,7 @@ use crate::export::wording;
 use crate::llm::builtin;
 use crate::models::Readers;
 use crate::models::hub::Hub;
-use crate::pipeline::{self, Case, Toolkit};
+use crate::pipeline::{self, Case, Job, Toolkits};
 use crate::session::{Event, Happening, Step};
 
 /// The sample whose claim and four passages are checked.
@@ -65,7 +65,7 @@ async fn measure(settings: Settings) -> Result<Vec<Figure>> {
         rates = Some(builtin::measure_rates(&file, &settings.device.open()?, CONTEXT_TOKENS)?);
     }
     let loading = Instant::now();
-    let toolkit = Arc::new(Toolkit::load(&settings, &progress).await?);
+    let toolkit = Toolkits::default().for_claim("", &settings, &progress).await?;
     let loading = loading.elapsed().as_secs_f64();
 
     progress.working("Timing a whole check");
@@ -75,7 +75,7 @@ async fn measure(settings: Settings) -> Result<Vec<Figure>> {
     let events = Arc::new(Mutex::new(Vec::new()));
     let kept = Arc::clone(&events);
     let sink = Box::new(move |event: &Event| kept.lock().into_iter().for_each(|mut events| events.push(event.clone())));
-    let check = pipeline::run(&toolkit, &settings, case, sink, crate::signals::stop_requested()).await?.check;
+    let check = pipeline::run(&toolkit, &settings, Job::New(case), sink, crate::signals::stop_requested()).await?.check;
     if let Some(reason) = wording::ending(&check) {
         bail!(reason);
     }
@@ -83,8 +83,8 @@ async fn measure(settings: Settings) -> Result<Vec<Figure>> {
 
     let rate = |pick: fn(&builtin::Rates) -> f64| rates.as_ref().map_or(Value::Null, |rates| rounded(pick(rates)));
     let mut figures = vec![
-        ("model", "Model", json!(toolkit.setup.model)),
-        ("device", "Device", json!(toolkit.setup.device)),
+        ("model", "Model", json!(toolkit.setup().model)),
+        ("device", "Device", json!(toolkit.setup().device)),
         ("instructions", "Vector instructions", json!(instruction_set())),
         ("threads", "Threads", json!(rayon::current_num_threads())),
         ("prompt_tokens_per_second", "Reading 1,000 tokens, tokens a second", rate(|rates| rates.reading)),
@@ -112,7 +112,7 @@ async fn measure(settings: Settings) -> Result<Vec<Figure>> {
 fn from_events(events: &[Event]) -> [Figure; 6] {
     let calls = || {
         events.iter().filter_map(|event| {
-            if let Happening::CallFinished { step, read, written } = event.what {
+            if let Happening::CallFinished { step, read, written, .. } = event.what {
                 Some((step, read, written))
             } else {
                 None

@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use tokio::sync::mpsc::unbounded_channel;
@@ -11,10 +10,10 @@ use tokio_util::sync::CancellationToken;
 use super::output::{Meter, remark, say, say_json};
 use super::{BadUsage, Format};
 use crate::config::Settings;
-use crate::evidence::{files, is_link};
+
 use crate::export::{json, plain, wording};
-use crate::pipeline::{self, Case, Draft, Record, Toolkit};
-use crate::session::{Check, Claim, Document, Event, Happening};
+use crate::pipeline::{self, Case, Draft, Job, Record, Toolkits};
+use crate::session::{Check, Claim, Event, Happening};
 use crate::{signals, text, tui};
 
 /// Far more than a headline may be, so that the refusal can say how long it was.
@@ -36,6 +35,9 @@ pub struct Arguments {
     /// A text, Markdown, HTML, PDF or JSON Lines file, a folder of them, or a link; may be repeated
     #[arg(long, value_name = "PATH")]
     evidence: Vec<PathBuf>,
+    /// A screenshot, photo or short video, beside the headline or in place of it; needs a vision model
+    #[arg(long, value_name = "PATH")]
+    media: Vec<PathBuf>,
     /// Of the claims in an article or a compound claim, the number of the one to check
     #[arg(long, value_name = "N")]
     pick: Option<usize>,
@@ -47,10 +49,13 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
-    let Arguments { headline, url, date, speaker, evidence, pick, anyway, format } = arguments;
-    let only_a_command = [&headline, &url, &date, &speaker].iter().all(|given| given.is_none()) && evidence.is_empty();
+    let Arguments { headline, url, date, speaker, evidence, media, pick, anyway, format } = arguments;
+    let only_a_command = [&headline, &url, &date, &speaker].iter().all(|given| given.is_none())
+        && evidence.is_empty()
+        && media.is_empty();
     let text = match headline {
         Some(headline) if headline != "-" => headline,
+        None if !media.is_empty() => String::new(),
         None if io::stdin().is_terminal() && only_a_command && format.is_screen() => {
             return super::show(tui::Start::Home, settings).await;
         }
@@ -63,24 +68,42 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
             text::decode(&bytes)
         }
     };
-    let mut draft = Draft::new(Claim { text, url, date, speaker, ..Claim::default() }).map_err(BadUsage)?;
+    let draft = Draft::new(Claim { text, url, date, speaker, media, ..Claim::default() }).map_err(BadUsage)?;
     settings.check_providers().map_err(BadUsage)?;
-    for path in &evidence {
-        match path.to_str().filter(|text| is_link(text)) {
-            Some(link) => draft.documents.push(Document { url: Some(link.into()), ..Document::default() }),
-            None => draft.documents.extend(files::read(path)?),
-        }
-    }
-    let draft = draft.read_links(&settings).await?;
+    let (draft, toolkits) = (draft.with_evidence(&evidence)?.read_links(&settings).await?, Toolkits::default());
+    let draft = draft.read_media(&toolkits, &settings, &Meter::new().reporter()).await?;
     if format.is_screen() && pick.is_none() && !anyway {
         return super::show(tui::Start::Choose(draft), settings).await;
     }
     let case = Case { anyway, ..choose(&draft, pick).map_err(BadUsage)? };
-    if format.is_screen() {
-        super::show(tui::Start::Check(case), settings).await
-    } else {
-        print(case, &settings, format.json).await
+    pipeline::check_language(&case.claim.text, &settings)?;
+    if !case.claim.media.is_empty() {
+        confirm(&case.claim)?;
     }
+    if format.is_screen() {
+        return super::show(tui::Start::Check(Job::New(case)), settings).await;
+    }
+    if case.documents.is_empty() && settings.providers().is_empty() && !settings.searches_library() {
+        remark("There is no evidence, so the verdict can only be unproven. Add --evidence FILE or --search web.");
+    } else if !settings.chosen {
+        remark("Using the built-in model and no web search; --provider, --base-url and --search change that.");
+    }
+    print(Job::New(case), &toolkits, &settings, format.json).await
+}
+
+/// Shows what a model read in the media, and asks about it if someone is there to answer.
+fn confirm(claim: &Claim) -> Result<()> {
+    remark(&format!("Claim: {}\n{}", claim.text, text::one_line(claim.body.as_deref().unwrap_or_default())));
+    if io::stdin().is_terminal() && io::stderr().is_terminal() {
+        remark("Check that claim? [Y/n]");
+        let mut answer = String::new();
+        io::stdin().read_line(&mut answer)?;
+        anyhow::ensure!(
+            !answer.trim().starts_with(['n', 'N']),
+            "nothing was checked. Give the headline yourself, beside --media"
+        );
+    }
+    Ok(())
 }
 
 /// With no number given, the text is checked as it stands, and its parts are listed.
@@ -102,22 +125,19 @@ fn choose(draft: &Draft, pick: Option<usize>) -> Result<Case> {
     }
 }
 
-async fn print(case: Case, settings: &Settings, as_json: bool) -> Result<()> {
-    if case.documents.is_empty() && settings.providers().is_empty() && !settings.searches_library() {
-        remark("There is no evidence, so the verdict can only be unproven. Add --evidence FILE or --search web.");
-    } else if !settings.chosen {
-        remark("Using the built-in model and no web search; --provider, --base-url and --search change that.");
-    }
-    let toolkit = Arc::new(Toolkit::load(settings, &Meter::new().reporter()).await?);
+pub async fn print(job: Job, toolkits: &Toolkits, settings: &Settings, as_json: bool) -> Result<()> {
+    let toolkit = toolkits.for_claim(job.claim(), settings, &Meter::new().reporter()).await?;
     let (sender, mut events) = unbounded_channel();
     let (output_closed, stop_requested) = (CancellationToken::new(), signals::stop_requested());
     let cancelled = async {
         tokio::select! { () = stop_requested => {}, () = output_closed.cancelled() => {} }
     };
+    // A resumed check's old events come first, with an ending that no longer holds.
+    let mut is_catching_up = matches!(job, Job::Resume(..));
     let running = pipeline::run(
         &toolkit,
         settings,
-        case,
+        job,
         Box::new(move |event: &Event| drop(sender.send(event.clone()))),
         cancelled,
     );
@@ -127,10 +147,13 @@ async fn print(case: Case, settings: &Settings, as_json: bool) -> Result<()> {
         while let Some(event) = events.recv().await {
             check.apply(&event);
             match &event.what {
-                Happening::StepRetried { reason, seconds, .. } if *seconds >= 1.0 => {
+                Happening::StepRetried { reason, seconds, .. } if *seconds >= 1.0 && !is_catching_up => {
                     remark(&format!("{reason}. Trying again in {seconds:.0} s."))
                 }
                 Happening::TextAdded { .. } => {}
+
+                Happening::CheckResumed { .. } => is_catching_up = false,
+                _ if is_catching_up => {}
                 _ if as_json => {}
                 _ => {
                     for block in plain::blocks(&check).into_iter().skip(printed) {
@@ -155,7 +178,12 @@ async fn print(case: Case, settings: &Settings, as_json: bool) -> Result<()> {
 
 pub fn mention_session(record: &Record) {
     if let Some(id) = record.path.as_ref().and_then(|path| path.file_stem()) {
-        remark(&format!("Saved. To see it again: crossexam replay {}", id.to_string_lossy()));
+        let next = if record.check.label().is_some() {
+            "To see it again: crossexam replay"
+        } else {
+            "To finish it: crossexam resume"
+        };
+        remark(&format!("Saved. {next} {}", id.to_string_lossy()));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use candle_core::Device;
 
 use super::output::{Meter, say};
@@ -50,6 +50,8 @@ async fn exercise(names: &ReaderNames, llama: &Path, device: &Device) -> Result<
         timed(async || {
             Ok(readers
                 .entailment
+                .as_ref()
+                .context("there is no entailment model")?
                 .read(&[TEXT; 8], "Buses are free")?
                 .into_iter()
                 .flat_map(|reading| reading.summary)

@@ -9,15 +9,16 @@ use futures_util::{StreamExt, stream};
 use serde_json::json;
 
 use super::BadUsage;
-use super::output::{Meter, remark, say, say_json};
+use super::output::{Meter, keep_safe, remark, say, say_json};
 use crate::agents::workflow::Workflow;
-use crate::config::{ModelChoice, Settings};
+use crate::config::Settings;
 use crate::eval::{Record, Report};
-use crate::pipeline::{Method, Part, Purpose, Toolkit, Trial};
+use crate::pipeline::{Lookup, Method, Part, Purpose, Toolkit, Toolkits, Trial};
+use crate::progress::Reporter;
 use crate::text::{count, explain};
 
 /// This many failures in a row mean that the server is down, and not that some claims are hard.
-const FAILURES_IN_A_ROW: usize = 3;
+pub const FAILURES_IN_A_ROW: usize = 3;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -30,6 +31,9 @@ pub struct Arguments {
     /// Take a part out; may be repeated
     #[arg(long, value_name = "PART", value_delimiter = ',')]
     ablate: Vec<Part>,
+    /// How RoE's experiences are chosen
+    #[arg(long, value_name = "HOW", default_value = "advisor")]
+    retrieval: Lookup,
     /// Use only the first N claims of each file
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -51,11 +55,13 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments, mut settings: Settings) -> Result<()> {
-    let workflow = Workflow::load(&settings.paths.config, settings.workflow.as_deref(), settings.decision)?;
+    let workflow = Workflow::load(&settings, crate::language::Language::English)?;
     let trial = Trial {
         method: Method::named(&arguments.method, &workflow).map_err(BadUsage)?,
         ablated: arguments.ablate.clone(),
+        lookup: arguments.retrieval,
     };
+    trial.variant().bank(&settings.bank)?;
     let mut records = Vec::new();
     for file in &arguments.files {
         records.extend(Record::read_all(file)?.into_iter().take(arguments.limit.unwrap_or(usize::MAX).max(1)));
@@ -69,23 +75,24 @@ pub async fn run(arguments: Arguments, mut settings: Settings) -> Result<()> {
         bail!(BadUsage(anyhow::anyhow!("--retrieve has nowhere to search. Add to the library, or give --search")));
     }
     let meter = Meter::new();
-    let purpose = Purpose::Trials { with_language_model: trial.needs_language_model(), fresh: arguments.fresh };
-    let toolkit = Arc::new(Toolkit::load_for(purpose, &settings, &meter.reporter()).await?);
-    let report = evaluate(&arguments, &records, &trial, &toolkit, &settings, meter).await?;
+    let toolkits = Toolkits::new(Purpose::Trials { fresh: arguments.fresh });
+    let setup = toolkit(&records[0], &trial, &toolkits, &settings, &meter.reporter()).await?.setup();
+    let report = evaluate(&arguments, &records, &trial, &toolkits, &settings, meter).await?;
     if let Some(first) = report.failures.first() {
         remark(&format!(
             "Left out of the scores: {} that failed. Run the command again to retry. The first: {first}",
             count(report.failures.len(), "claim")
         ));
     }
-    let model = Some(&toolkit.setup.model).filter(|_| trial.needs_language_model());
+    let model = Some(&setup.model).filter(|_| trial.needs_language_model());
     if arguments.json {
         let mut object = report.json();
         let about = [
             ("method", json!(arguments.method)),
             ("ablate", json!(arguments.ablate)),
+            ("retrieval", json!(arguments.retrieval)),
             ("model", json!(model)),
-            ("device", json!(toolkit.setup.device)),
+            ("device", json!(setup.device)),
         ];
         object.extend(about.map(|(field, value)| (field.to_owned(), value)));
         return say_json(&object);
@@ -100,33 +107,45 @@ pub async fn run(arguments: Arguments, mut settings: Settings) -> Result<()> {
     ))
 }
 
+async fn toolkit(
+    record: &Record,
+    trial: &Trial,
+    toolkits: &Toolkits,
+    settings: &Settings,
+    progress: &Reporter,
+) -> Result<Arc<Toolkit>> {
+    match trial.needs_language_model() {
+        true => toolkits.for_claim(&record.claim, settings, progress).await,
+        false => toolkits.for_scoring(&record.claim, settings, progress).await,
+    }
+}
+
 async fn evaluate(
     arguments: &Arguments,
     records: &[Record],
     trial: &Trial,
-    toolkit: &Arc<Toolkit>,
+    toolkits: &Toolkits,
     settings: &Settings,
     meter: Meter,
 ) -> Result<Report> {
     let create = |path: &PathBuf| {
-        let is_input = arguments.files.iter().any(|file| file.canonicalize().ok() == path.canonicalize().ok());
-        anyhow::ensure!(
-            !is_input,
-            "--save-debates would overwrite the claims in {}. Name another file",
-            path.display()
-        );
+        arguments.files.iter().try_for_each(|file| keep_safe(file, Some(path)))?;
         std::fs::File::create(path)
             .with_context(|| format!("could not write {}. Name a file in a folder that exists", path.display()))
     };
     let mut debates = arguments.save_debates.as_ref().map(create).transpose()?;
-    let jobs = arguments.jobs.unwrap_or(if matches!(settings.model, ModelChoice::Builtin(_)) { 2 } else { 4 });
+    let (jobs, progress) = (arguments.jobs.map_or(settings.usual_jobs(), usize::from), meter.reporter());
     let attempt = async |record: &Record| {
         let mut case = record.case();
         case.documents.retain(|_| !arguments.retrieve);
-        (record.label, trial.run(toolkit, settings, case).await)
+        (
+            record.label,
+            async { trial.run(&toolkit(record, trial, toolkits, settings, &progress).await?, settings, case).await }
+                .await,
+        )
     };
-    let mut results = stream::iter(records).map(attempt).buffered(jobs.into()).enumerate();
-    let (mut report, mut in_a_row, progress) = (Report::default(), 0, meter.reporter());
+    let mut results = stream::iter(records).map(attempt).buffered(jobs).enumerate();
+    let (mut report, mut in_a_row) = (Report::default(), 0);
     progress.steps("Evaluating", 0, records.len());
     while let Some((index, (label, result))) = results.next().await {
         progress.steps("Evaluating", index + 1, records.len());

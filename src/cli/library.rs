@@ -11,6 +11,7 @@ use crate::config::Settings;
 use crate::eval::Record;
 use crate::evidence::files;
 use crate::export::wording;
+use crate::language::Language;
 use crate::library::{Embedder, Import, Library};
 use crate::models::Encoder;
 use crate::models::hub::Hub;
@@ -67,7 +68,8 @@ pub async fn run(command: Command, settings: &Settings) -> Result<()> {
     let mut library = Library::open(&settings.paths.library())?;
     let meter = Meter::new();
     let progress = meter.reporter();
-    let name = Weights::open(settings.weights.as_deref(), &settings.paths.config)?.card.readers.encoder;
+    let language = if let Command::Search { query, .. } = &command { Language::of(query) } else { Language::English };
+    let name = Weights::open(settings.weights.as_deref(), language, &settings.paths.config)?.card.readers.encoder;
     let encoder = async || {
         Encoder::load(&Hub::from_env(settings.offline).folder(&name, &progress).await?, &settings.device.open()?)
     };

@@ -1,14 +1,21 @@
 //! The command line: one file a command.
 
+mod amend;
+mod batch;
 mod bench;
 mod check;
 mod doctor;
 mod eval;
+mod experiences;
+mod export;
+mod learn;
 mod library;
 mod output;
 mod replay;
+mod resume;
 mod sessions;
 mod sign;
+mod teach;
 mod train;
 
 use std::io::{self, IsTerminal};
@@ -43,10 +50,20 @@ enum Command {
     Check(check::Arguments),
     /// Play a saved or sample session; needs no model, key or network
     Replay(replay::Arguments),
+    /// Finish a check that was cut short, without repeating its finished steps
+    Resume(resume::Arguments),
+    /// Take a class through a session, one step at a time
+    Teach(teach::Arguments),
     /// List saved and sample sessions
     Sessions(sessions::Arguments),
+    /// Strike or add evidence and score again, question a team, or add a note
+    Amend(amend::Arguments),
     /// Sign your own verdict on a session
     Sign(sign::Arguments),
+    /// Write a session as Markdown, a web page, JSON, ClaimReview or a worksheet
+    Export(export::Arguments),
+    /// Check a file of headlines; an interrupted run resumes
+    Batch(batch::Arguments),
     /// Keep an archive, earlier fact-checks and ratings of sites, for every check to search
     #[command(subcommand)]
     Library(library::Command),
@@ -56,6 +73,11 @@ enum Command {
     Doctor,
     /// Train the Analysis Agent on labelled claims; an interrupted run resumes
     Train(train::Arguments),
+    /// Build RoE's experiences from its mistakes on labelled claims; an interrupted run resumes
+    Learn(learn::Arguments),
+    /// List, import and export RoE's experiences
+    #[command(subcommand)]
+    Experiences(experiences::Command),
     /// Measure speed and memory on this machine
     Bench(bench::Arguments),
 }
@@ -93,6 +115,13 @@ async fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Check(arguments)) => check::run(arguments, settings).await,
         Some(Command::Replay(arguments)) => replay::run(arguments, settings).await,
         Some(Command::Sessions(arguments)) => sessions::run(&arguments, &settings),
+        Some(Command::Resume(arguments)) => resume::run(arguments, settings).await,
+        Some(Command::Teach(arguments)) => teach::run(arguments, settings).await,
+        Some(Command::Amend(arguments)) => amend::run(arguments, &settings).await,
+        Some(Command::Export(arguments)) => export::run(&arguments, &settings),
+        Some(Command::Batch(arguments)) => batch::run(arguments, settings).await,
+        Some(Command::Learn(arguments)) => learn::run(arguments, settings).await,
+        Some(Command::Experiences(command)) => experiences::run(command, &settings),
         Some(Command::Sign(arguments)) => sign::run(&arguments, &settings),
         Some(Command::Library(command)) => library::run(command, &settings).await,
         Some(Command::Eval(arguments)) => eval::run(arguments, settings).await,

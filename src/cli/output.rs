@@ -1,10 +1,11 @@
 //! Writing to a shell: results on standard output, progress and hints on standard error.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::progress::{Progress, Reporter};
@@ -16,15 +17,33 @@ pub fn say(text: &str) -> Result<()> {
 }
 
 pub fn say_json(value: &impl serde::Serialize) -> Result<()> {
-    // JSON may leave these raw, but a terminal would obey them.
-    let escape = |c: char| {
-        if c == '\n' || harmless(c.encode_utf8(&mut [0; 4])).starts_with(c) {
-            c.to_string()
-        } else {
-            format!("\\u{:04x}", u32::from(c))
+    say(&crate::export::json::text(value, true)?)
+}
+
+/// Writes `text` to `path`, or else to standard output.
+pub fn deliver(text: &str, path: Option<&Path>) -> Result<()> {
+    let Some(path) = path.filter(|path| path.as_os_str() != "-") else { return say(text.trim_end()) };
+    let write = || {
+        ensure!(
+            std::path::absolute(path)?.parent().is_some_and(Path::is_dir),
+            "its folder does not exist. Make it, or name another"
+        );
+        // A device or a pipe is written to, and must not be replaced.
+        if path.exists() && !path.is_file() {
+            return Ok(std::fs::write(path, text)?);
         }
+        crate::storage::replace(path, |file| Ok(writeln!(file, "{}", text.trim_end())?))
     };
-    say(&serde_json::to_string_pretty(value)?.chars().map(escape).collect::<String>())
+    write().with_context(|| format!("could not write {}", path.display()))
+}
+
+/// Fails if writing `output` would destroy `input`.
+pub fn keep_safe(input: &Path, output: Option<&Path>) -> Result<()> {
+    let is_same = output
+        .and_then(|path| path.canonicalize().ok())
+        .is_some_and(|path| input.canonicalize().is_ok_and(|input| input == path));
+    ensure!(!is_same, super::BadUsage(anyhow::anyhow!("that would overwrite {}. Name another file", input.display())));
+    Ok(())
 }
 
 pub fn remark(text: &str) {
@@ -38,6 +57,11 @@ pub struct Meter(ProgressBar);
 impl Meter {
     pub fn new() -> Self {
         Self(ProgressBar::no_length().with_style(ProgressStyle::default_spinner()))
+    }
+
+    /// Prints without tearing the bar.
+    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.0.suspend(print)
     }
 
     pub fn reporter(&self) -> Reporter {

@@ -42,9 +42,12 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
         )
         .await;
     }
-    let check = Check::fold(&events);
-    if arguments.format.json {
-        return say_json(&json::object(&check, Some(&source.location())));
+    print(&Check::fold(&events), &source, arguments.format.json)
+}
+
+pub fn print(check: &Check, source: &Source, as_json: bool) -> Result<()> {
+    if as_json {
+        return say_json(&json::object(check, Some(&source.location())));
     }
-    plain::blocks(&check).iter().try_for_each(|block| say(&format!("{block}\n")))
+    plain::blocks(check).iter().try_for_each(|block| say(&format!("{block}\n")))
 }

@@ -1,10 +1,11 @@
 //! `crossexam sessions`: saved sessions, newest first, then the samples.
 
 use anyhow::Result;
+use jiff::civil::Date;
 use serde_json::{Value, json};
 
 use super::output::{remark, say, say_json};
-use crate::archive::{Listed, Source};
+use crate::archive::{Filter, Listed, Source, Standing};
 use crate::config::Settings;
 use crate::session::Ending;
 use crate::text::{one_line, shorten};
@@ -13,6 +14,15 @@ use crate::text::{one_line, shorten};
 pub struct Arguments {
     /// Words that must all be in the claim, the id or the verdict
     query: Option<String>,
+    /// Only those with this verdict, the signed one if there is one, or in this state
+    #[arg(long)]
+    verdict: Option<Standing>,
+    /// Only those checked on or after this day, as in 2026-05-04
+    #[arg(long, value_name = "DATE")]
+    since: Option<Date>,
+    /// Only those checked on or before this day
+    #[arg(long, value_name = "DATE")]
+    until: Option<Date>,
     /// Print a JSON array
     #[arg(long)]
     json: bool,
@@ -37,13 +47,14 @@ fn object(listed: &Listed) -> Value {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let query = arguments.query.as_deref().unwrap_or_default().to_lowercase();
-    let matches = |listed: &Listed| {
-        let text = format!("{} {} {}", listed.claim(), listed.source.id(), listed.result()).to_lowercase();
-        query.split_whitespace().all(|word| text.contains(word))
+    let filter = Filter {
+        words: arguments.query.clone().unwrap_or_default(),
+        standing: arguments.verdict,
+        since: arguments.since,
+        until: arguments.until,
     };
     let sources = Source::saved(&settings.paths.sessions())?.into_iter().chain(Source::samples());
-    let found: Vec<Listed> = sources.map(Source::listed).filter(matches).collect();
+    let found: Vec<Listed> = sources.map(Source::listed).filter(|listed| filter.passes(listed)).collect();
     if arguments.json {
         return say_json(&found.iter().map(object).collect::<Value>());
     }
@@ -52,11 +63,17 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     }
     let width = found.iter().map(|listed| listed.source.id().len()).max().unwrap_or(0);
     found.iter().try_for_each(|listed| {
-        let sample = if listed.source.is_sample() { " (sample)" } else { "" };
+        let signature = listed
+            .summary
+            .as_ref()
+            .and_then(|summary| summary.signature.as_ref())
+            .filter(|_| !listed.source.is_sample());
+        let signed =
+            signature.map_or(String::new(), |signature| format!(" (signed “{}”)", one_line(&signature.rating)));
         say(&format!(
-            "{:width$}  {:10}  {}{sample}",
+            "{:width$}  {:10}  {}{signed}",
             one_line(&listed.source.id()),
-            listed.result(),
+            listed.shown_result(),
             shorten(&one_line(&listed.claim()), 80)
         ))
     })

@@ -1,6 +1,6 @@
 //! `crossexam sign`: a person's verdict on a saved session.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::Result;
 
 use super::BadUsage;
 use super::output::say;
@@ -26,9 +26,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let signature = signing::signature(&arguments.rating, arguments.note.as_deref(), arguments.by.as_deref(), settings)
         .map_err(BadUsage)?;
-    let Source::File(path) = Source::find(&arguments.session, &settings.paths.sessions())? else {
-        bail!(BadUsage(anyhow!("a sample cannot be signed. Check its claim afresh, and sign that session")));
-    };
+    let path = Source::find(&arguments.session, &settings.paths.sessions())?.writable().map_err(BadUsage)?;
     signing::sign(&path, signature.clone(), settings)?;
     say(&wording::signature(&signature))
 }

@@ -50,14 +50,24 @@ pub struct Arguments {
     /// Also train the encoder's top layer, or with =N its top N
     #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "1")]
     fine_tune: Option<usize>,
-    /// A DeBERTa-v3 entailment model: OWNER/NAME, or a folder
+    /// A DeBERTa-v3 entailment model: OWNER/NAME, or a folder; with `none`, the weights give only a lean
     #[arg(long, value_name = "MODEL", default_value = catalog::ENTAILMENT.repo)]
     entailment: String,
 }
 
 /// The weights name their readers, so a folder must be found again from anywhere.
 fn lasting_name(model: &str) -> String {
-    std::fs::canonicalize(model).map_or(model.into(), |folder| folder.to_string_lossy().into_owned())
+    // The first models on the hub are known by names with no owner.
+    const OWNERS: [(&str, &str); 4] = [
+        ("bert-", "google-bert"),
+        ("distilbert-", "distilbert"),
+        ("roberta-", "FacebookAI"),
+        ("xlm-roberta-", "FacebookAI"),
+    ];
+    let owner = OWNERS.iter().find(|(start, _)| model.starts_with(start) && !model.contains('/'));
+    std::fs::canonicalize(model).map_or(owner.map_or(model.into(), |(_, owner)| format!("{owner}/{model}")), |folder| {
+        folder.to_string_lossy().into_owned()
+    })
 }
 
 fn records(arguments: &Arguments, settings: &Settings) -> Result<Vec<(Record, Teaches)>> {
@@ -89,7 +99,11 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     ensure!(arguments.learning_rate.iter().all(|rate| *rate > 0.0), "--learning-rate must be above 0");
     ensure!(arguments.epochs > 0 || arguments.from.is_some(), "--epochs 0 trains no network. Give one with --from");
     let open = |path: &PathBuf| {
-        Weights::open(Some(path.as_path()).filter(|path| path.as_os_str() != "shipped"), &settings.paths.config)
+        Weights::open(
+            Some(path.as_path()).filter(|path| path.as_os_str() != "shipped"),
+            crate::language::Language::of(records.first().map_or("", |(record, _)| &record.claim)),
+            &settings.paths.config,
+        )
     };
     let start = arguments.from.as_ref().map(open).transpose()?;
     let named =
@@ -116,7 +130,7 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     }
     let calibration = weights.card.calibration;
     let threshold = if calibration.threshold > 1.0 {
-        "no rulings, as there was no evidence".into()
+        "no rulings, as no evidence was read".into()
     } else {
         format!("ruling threshold {:.2}", calibration.threshold)
     };

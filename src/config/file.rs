@@ -25,6 +25,7 @@ pub struct ConfigFile {
     pub theme: Option<String>,
     pub offline: bool,
     pub weights: Option<PathBuf>,
+    pub bank: Option<PathBuf>,
     pub workflow: Option<String>,
     pub decision: Option<Decision>,
     pub prompts: Option<Style>,
@@ -37,8 +38,13 @@ pub struct ConfigFile {
     /// Who signs verdicts, and on what scale.
     pub name: Option<String>,
     pub ratings: Vec<Grade>,
+    /// The desk's name, for ClaimReview.
+    pub organisation: Option<String>,
     /// The similarity under which RoE's Advisor asks again.
     pub retrieval_threshold: Option<f32>,
+    /// In learning: the similarity from which two experiences are one, and the advantage under which one is dropped.
+    pub merge_threshold: Option<f32>,
+    pub discard_threshold: Option<f32>,
 }
 
 /// `a,b` or `[a, b]`.

@@ -42,12 +42,15 @@ pub struct Flags {
     /// Where local models run
     #[arg(long, global = true)]
     pub device: Option<DeviceChoice>,
-    /// auto (the default), dark, light, or a theme of your own
+    /// auto (the default), dark, light, high-contrast, colour-blind, either of those with -light, or a theme of your own
     #[arg(long, global = true, value_name = "NAME")]
     pub theme: Option<String>,
     /// Analysis Agent weights from `crossexam train`, in place of the shipped ones
     #[arg(long, global = true, value_name = "FILE")]
     pub weights: Option<PathBuf>,
+    /// RoE's bank of experiences, a YAML file, in place of your usual one
+    #[arg(long, global = true, value_name = "FILE")]
+    pub bank: Option<PathBuf>,
     /// FactAgent's workflow: expert (the default), self-designed, or a YAML file
     #[arg(long, global = true, value_name = "NAME|FILE")]
     pub workflow: Option<String>,
@@ -70,6 +73,7 @@ impl Flags {
             device: device.transpose().map_err(|_| anyhow!("CROSSEXAM_DEVICE must be auto, cpu, cuda or metal"))?,
             theme: variable("CROSSEXAM_THEME"),
             weights: variable("CROSSEXAM_WEIGHTS").map(PathBuf::from),
+            bank: variable("CROSSEXAM_BANK").map(PathBuf::from),
             workflow: variable("CROSSEXAM_WORKFLOW"),
             decision: None,
             offline: variable("CROSSEXAM_OFFLINE").is_some_and(|value| !["0", "false"].contains(&value.as_str())),
@@ -91,6 +95,7 @@ impl Flags {
             device,
             theme,
             weights: weights.map(|path| paths.config.join(path)),
+            bank: file.bank.as_ref().map(|path| paths.config.join(path)),
             workflow: workflow.map(beside_config),
             decision,
             offline,
@@ -120,6 +125,7 @@ impl Flags {
             device: self.device.or(lower.device),
             theme: self.theme.or(lower.theme),
             weights: self.weights.or(lower.weights),
+            bank: self.bank.or(lower.bank),
             workflow: self.workflow.or(lower.workflow),
             decision: self.decision.or(lower.decision),
             offline: self.offline || lower.offline,
@@ -182,6 +188,8 @@ pub struct Settings {
     pub decision: Option<Decision>,
     /// False until the user has named a model or a search anywhere.
     pub chosen: bool,
+    /// RoE's bank. Until it is changed, there is no file here.
+    pub bank: PathBuf,
     pub device: DeviceChoice,
     pub theme: Option<String>,
     pub weights: Option<PathBuf>,
@@ -208,6 +216,7 @@ impl Settings {
                 address: variable(&provider.address_variable()).or_else(|| file.search_urls.get(&provider).cloned()),
                 key: provider.profile().key_variable.and_then(variable),
             }),
+            bank: merged.bank.unwrap_or_else(|| paths.data.join("experiences.yaml")),
             workflow: merged.workflow,
             decision: merged.decision,
             chosen: [&merged.provider, &merged.base_url, &merged.model, &merged.search]
@@ -238,6 +247,11 @@ impl Settings {
 
     pub fn searches_library(&self) -> bool {
         self.search.library && Library::has_evidence(&self.paths.library())
+    }
+
+    /// How many claims to work on at once, unless the user says.
+    pub fn usual_jobs(&self) -> usize {
+        if matches!(self.model, ModelChoice::Builtin(_)) { 2 } else { 4 }
     }
 
     pub fn prompt_style(&self) -> Style {

@@ -57,6 +57,11 @@ impl Paths {
         self.cache.join("replies.sqlite")
     }
 
+    /// Which session holds each row that `batch` has begun.
+    pub fn batch_ledger(&self) -> PathBuf {
+        self.data.join("batches.sqlite")
+    }
+
     pub fn sessions(&self) -> PathBuf {
         self.data.join("sessions")
     }

@@ -88,7 +88,7 @@ impl Record {
             text: speech.text.clone(),
         });
         Self {
-            evidence: check.passages().iter().map(|passage| passage.source.clone()).collect(),
+            evidence: check.standing_passages().map(|passage| passage.source.clone()).collect(),
             turns: turns.collect(),
             report: check.speech(Step::Synthesis).map(|report| report.text.clone()),
             claim: text,
@@ -124,7 +124,7 @@ impl Record {
             until: date.clone(),
             date,
             speaker: self.speaker.clone(),
-            body: None,
+            ..Claim::default()
         };
         Case { claim, documents: self.evidence.clone(), anyway: true }
     }

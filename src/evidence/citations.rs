@@ -8,7 +8,7 @@ use regex::Regex;
 use crate::session::{Claim, Passage};
 use crate::text::{pattern, shorten, words};
 
-static CITATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[[0-9]{1,4}(?:\s*[,;–-]\s*[0-9]{1,4})*\]"));
+static CITATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\[【][0-9]{1,4}(?:\s*[,;，、–-]\s*[0-9]{1,4})*[\]】]"));
 static QUOTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r#""([^"]*)"|“([^”]*)”|「([^」]*)」"#));
 static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?i)(?:https?://|www\.)[^\s<>"”)\]]+"#));
 
@@ -25,7 +25,7 @@ pub fn cited(text: &str) -> Vec<usize> {
     let numbers = |group: &str| -> Vec<usize> {
         group.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect()
     };
-    let spans = marks(text).flat_map(|mark| text[mark].split([',', ';'])).map(numbers);
+    let spans = marks(text).flat_map(|mark| text[mark].split([',', ';', '，', '、'])).map(numbers);
     let mut ids: Vec<usize> = spans
         .flat_map(|span| {
             if let [first, last] = span[..]
@@ -73,7 +73,9 @@ pub fn flags(text: &str, claim: &Claim, passages: &[Passage]) -> Vec<String> {
         let plain = quotation.replace("...", "…");
         let pieces =
             plain.split('[').map(|part| part.rsplit(']').next().unwrap_or(part)).flat_map(|part| part.split('…'));
-        let mut pieces = pieces.filter(|piece| words(piece).len() >= QUOTED_WORDS).map(spaced);
+        // Each Chinese character is counted as a word, and is about half of one.
+        let least = QUOTED_WORDS * if quotation.contains(crate::language::is_han) { 2 } else { 1 };
+        let mut pieces = pieces.filter(|piece| words(piece).len() >= least).map(spaced);
         if pieces.any(|piece| !wordings.iter().any(|wording| wording.contains(&piece))) {
             flags.push(format!("quotes “{}”, which is in neither the evidence nor the claim", shorten(quotation, 60)));
         }

@@ -81,7 +81,7 @@ fn from_schema(review: &Value) -> Option<FactCheck> {
 pub fn reads_as_ruling(document: &Document) -> bool {
     static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"(?i)fact.?check|debunk|snopes|politifact|fullfact|leadstories|checkyourfact|africacheck|gossipcop|pants on fire|\bhoax",
+            r"(?i)fact.?check|debunk|snopes|politifact|fullfact|leadstories|checkyourfact|africacheck|gossipcop|pants on fire|\bhoax|辟谣|闢謠|事实核查|事實查核",
         )
     });
     SIGNS.is_match(&document.titled()) || document.url.as_ref().is_some_and(|url| SIGNS.is_match(url))

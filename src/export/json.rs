@@ -3,11 +3,26 @@
 use serde_json::{Value, json};
 
 use super::wording;
-use crate::session::{Check, Step};
+use crate::session::{Check, Exchange, Step};
 
 /// An `f32` would print with digits that mean nothing.
 pub fn rounded(value: f32) -> f64 {
     (f64::from(value) * 1e4).round() / 1e4
+}
+
+/// JSON may leave control characters and direction marks raw, but a terminal would obey them.
+pub fn text(value: &impl serde::Serialize, pretty: bool) -> anyhow::Result<String> {
+    let escape = |c: char| {
+        if c == '\n' || crate::text::harmless(c.encode_utf8(&mut [0; 4])).starts_with(c) {
+            c.to_string()
+        } else {
+            format!("\\u{:04x}", u32::from(c))
+        }
+    };
+    Ok(if pretty { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }?
+        .chars()
+        .map(escape)
+        .collect())
 }
 
 pub fn object(check: &Check, session: Option<&str>) -> Value {
@@ -16,7 +31,7 @@ pub fn object(check: &Check, session: Option<&str>) -> Value {
         let source = &passage.source;
         json!({
             "id": passage.id, "text": source.text, "url": source.url, "date": source.date,
-            "stance": passage.odds.likeliest(), "predates": passage.predates, "title": source.title, "publisher": source.publisher, "origin": source.origin,
+            "stance": passage.odds.likeliest(), "predates": passage.predates, "struck": check.is_struck(passage.id), "title": source.title, "publisher": source.publisher, "origin": source.origin,
         })
     });
     let observations = check.tools().filter_map(|(step, tool)| {
@@ -30,6 +45,14 @@ pub fn object(check: &Check, session: Option<&str>) -> Value {
     let highlights = verdict.into_iter().flat_map(|verdict| &verdict.highlights).map(|highlight| {
         json!({ "node": highlight.node, "text": highlight.text, "weight": rounded(highlight.weight), "toward": highlight.toward() })
     });
+    let questions = check.exchanges.iter().map(|Exchange { side, question, answer, at, .. }| {
+    json!({ "side": side, "assigned": side.assigned(), "question": question, "text": answer.text, "flags": answer.flags, "at": at })
+});
+    let earlier = check
+        .first_verdict()
+        .into_iter()
+        .chain(check.revisions.iter().map(|revision| &revision.verdict))
+        .take(check.revisions.len());
     let report = check.speech(Step::Synthesis);
     json!({
         "claim": check.claim.text,
@@ -38,7 +61,12 @@ pub fn object(check: &Check, session: Option<&str>) -> Value {
         "verdict": check.label(),
         "p_true": verdict.map(|verdict| rounded(verdict.p_true)),
         "caveat": verdict.and_then(|verdict| verdict.caveat.as_deref()).or(check.uncheckable().map(wording::uncheckable)),
+        "rests_on": verdict.and_then(|verdict| verdict.rests_on()).map(|highlight| &highlight.text),
+        "earlier_verdicts": earlier.map(|verdict| json!({ "verdict": verdict.label, "p_true": rounded(verdict.p_true) })).collect::<Value>(),
         "signed": check.signatures.last(),
+        "signatures": check.signatures,
+        "notes": check.notes,
+        "questions": questions.collect::<Value>(),
         "device": verdict.map_or(&check.setup.device, |verdict| &verdict.device),
         "device_note": check.setup.device_note,
         "model": check.setup.model,

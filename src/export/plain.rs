@@ -1,7 +1,7 @@
 //! A check as plain text. Blocks come in a fixed order, so a live check can print each once it is whole.
 
 use super::wording;
-use crate::session::{Check, Speech, Status, Step};
+use crate::session::{Check, Speech, Step};
 use crate::text::one_line;
 
 /// The blocks that are final so far. Once the check has ended, that is all of them.
@@ -13,6 +13,7 @@ pub fn blocks(check: &Check) -> Vec<String> {
         (settled(Step::Checklist), fact_agent(check)),
         (settled(Step::Judger), roe(check)),
         (check.ending.is_some(), verdict(check)),
+        (true, section("A person's work", amendments(check))),
         (true, section("A person's verdict", check.signatures.iter().map(wording::signature).collect())),
     ]);
     // Each entry is one line, so that no text from outside can pose as a heading.
@@ -22,6 +23,45 @@ pub fn blocks(check: &Check) -> Vec<String> {
         .take_while(|(ready, _)| *ready)
         .map(|(_, lines)| indented(lines))
         .filter(|block| !block.is_empty())
+        .collect()
+}
+
+/// The claim, and the person's verdict apart from the machine's. `None` if there is neither.
+pub fn finding(check: &Check) -> Option<String> {
+    let signed =
+        check.signatures.last().map(|signature| format!("A person's verdict: {}", wording::signature(signature)));
+    let suggested = check.verdict().into_iter().flat_map(|verdict| {
+        let line = format!(
+            "The machine's suggestion: {}. {}",
+            wording::score(verdict),
+            wording::second_opinions(check, verdict).join(" ")
+        );
+        [line]
+            .into_iter()
+            .chain(verdict.caveat.clone())
+            .chain(verdict.rests_on().map(|highlight| format!("It rests on: “{}”", highlight.text)))
+    });
+    let lines: Vec<String> = [format!("Claim: {}", check.claim.text)]
+        .into_iter()
+        .chain(signed)
+        .chain(suggested)
+        .map(|line| one_line(&line))
+        .collect();
+    (lines.len() > 1).then(|| lines.join("\n"))
+}
+
+fn amendments(check: &Check) -> Vec<String> {
+    let exchange = |exchange: &crate::session::Exchange| {
+        let flags = exchange.answer.flags.iter().map(|flag| format!("Flagged: it {flag}."));
+        [wording::question(exchange), format!("Answer: {}", exchange.answer.text)]
+            .into_iter()
+            .chain(flags)
+            .collect::<Vec<_>>()
+    };
+    wording::revisions(check)
+        .into_iter()
+        .chain(check.exchanges.iter().flat_map(exchange))
+        .chain(check.notes.iter().map(wording::note))
         .collect()
 }
 
@@ -49,7 +89,7 @@ fn evidence(check: &Check) -> Vec<String> {
         lines.push(format!(
             "[{}] {} · {} {}",
             passage.id,
-            if passage.predates { "too early to refute" } else { passage.odds.likeliest().name() },
+            wording::stance(check, passage),
             wording::source(&passage.source),
             passage.source.url.as_deref().unwrap_or_default()
         ));
@@ -60,7 +100,7 @@ fn evidence(check: &Check) -> Vec<String> {
     section("Evidence", lines)
 }
 
-fn speech(check: &Check, step: Step) -> Vec<String> {
+pub fn speech(check: &Check, step: Step) -> Vec<String> {
     let Some(Speech { text, flags }) = check.speech(step) else { return Vec::new() };
     let title = match step {
         Step::Turn(stage, side) => format!("{} · {}", stage.title(), wording::team(side)),
@@ -69,22 +109,14 @@ fn speech(check: &Check, step: Step) -> Vec<String> {
     [title, text.clone()].into_iter().chain(flags.iter().map(|flag| format!("Flagged: it {flag}."))).collect()
 }
 
-fn fact_agent(check: &Check) -> Vec<String> {
-    let tools = check.tools().filter_map(|(step, tool)| {
-        let finding = match (check.observation(step), check.status(step)?) {
-            (Some(observation), _) => format!("{}. {}", wording::signal(observation.signal), observation.text),
-            (_, Status::Skipped(reason)) => format!("skipped, as {reason}."),
-            (_, Status::Failed(_)) => "failed.".into(),
-            _ => return None,
-        };
-        Some(format!("{}{}: {finding}", tool.title, if tool.cue { " (a cue)" } else { "" }))
-    });
+pub(super) fn fact_agent(check: &Check) -> Vec<String> {
+    let tools = check.tools().filter_map(|(step, tool)| Some(wording::observation(check, step, tool)?.join(": ")));
     let opinion =
         check.opinion(Step::Checklist).map(|opinion| format!("Opinion: {}. {}", opinion.label.name(), opinion.text));
     section("FactAgent", tools.chain(opinion).collect())
 }
 
-fn roe(check: &Check) -> Vec<String> {
+pub(super) fn roe(check: &Check) -> Vec<String> {
     let mut lines = Vec::new();
     lines.extend(check.intuition().map(|(opinion, votes)| {
         format!("Intuitive analysis: {} ({votes} of 3). {}", opinion.label.name(), opinion.text)
@@ -121,14 +153,7 @@ fn verdict(check: &Check) -> Vec<String> {
             verdict.device
         ));
         lines.extend(verdict.caveat.clone());
-        for (method, step) in wording::SECOND_OPINIONS {
-            lines.push(format!(
-                "{method} {}.",
-                check
-                    .opinion(step)
-                    .map_or("gave no opinion".into(), |opinion| wording::agreement(opinion.label, verdict.label))
-            ));
-        }
+        lines.extend(wording::second_opinions(check, verdict));
         lines.extend(
             verdict
                 .highlights

@@ -2,8 +2,8 @@
 
 use crate::evidence::site;
 use crate::session::{
-    Check, Claim, Document, EarlierCheck, Ending, Evidence, Highlight, Judgement, Kind, Label, LeftOut, Rating,
-    Relation, Side, Signal, Signature, Step,
+    Check, Claim, Document, EarlierCheck, Ending, Evidence, Exchange, Highlight, Judgement, Kind, Label, LeftOut, Note,
+    Passage, Rating, Relation, Setup, Side, Signal, Signature, Status, Step, ToolInfo, Verdict,
 };
 use crate::text::count;
 
@@ -23,7 +23,8 @@ fn dotted(parts: impl IntoIterator<Item = Option<String>>) -> String {
 
 /// Who said it, where and when.
 pub fn provenance(claim: &Claim) -> String {
-    dotted([claim.speaker.clone(), claim.url.as_deref().and_then(site), claim.date.clone()])
+    let media = claim.media.iter().map(|path| Some(crate::evidence::files::file_name(path)));
+    dotted([claim.speaker.clone(), claim.url.as_deref().and_then(site), claim.date.clone()].into_iter().chain(media))
 }
 
 /// A page can call itself anything, so its site comes first.
@@ -68,8 +69,89 @@ pub fn earlier_check(EarlierCheck { check, relation, .. }: &EarlierCheck) -> Str
 pub fn signature(Signature { rating, by, note, at, .. }: &Signature) -> String {
     let by = by.as_ref().map_or(String::new(), |by| format!(" by {by}"));
     let note = note.as_ref().map_or(String::new(), |note| format!(" {note}"));
-    format!("Signed “{rating}”{by} on {}.{note}", at.to_zoned_datetime(jiff::tz::TimeZone::system()).date())
+    format!("Signed “{rating}”{by} on {}.{note}", day(*at))
 }
+
+pub fn day(at: jiff::Timestamp) -> jiff::civil::Date {
+    at.to_zoned_datetime(jiff::tz::TimeZone::system()).date()
+}
+
+pub fn note(Note { text, by, at }: &Note) -> String {
+    format!("Note{} on {}: {text}", by.as_ref().map_or(String::new(), |by| format!(" by {by}")), day(*at))
+}
+
+pub fn question(exchange: &Exchange) -> String {
+    format!("Asked of the {}: {}", team(exchange.side), exchange.question)
+}
+
+/// `false (9% true)`
+pub fn score(verdict: &Verdict) -> String {
+    format!("{} ({}% true)", verdict.wording(), verdict.percent_true())
+}
+
+/// What each change to the evidence was, and what it did to the score.
+pub fn revisions(check: &Check) -> Vec<String> {
+    let (mut before, mut was_struck) = (check.first_verdict(), &std::collections::BTreeSet::new());
+    let mut lines = Vec::new();
+    for revision in &check.revisions {
+        let changes: [(&str, Vec<usize>); 3] = [
+            ("struck", revision.struck.difference(was_struck).copied().collect()),
+            ("restored", was_struck.difference(&revision.struck).copied().collect()),
+            ("added", revision.added.iter().map(|passage| passage.id).collect()),
+        ];
+        let changes: String =
+            changes.iter().filter(|(_, ids)| !ids.is_empty()).map(|(verb, ids)| format!(", {ids:?} {verb}")).collect();
+        let was = before.map(score).unwrap_or_default();
+        lines.push(format!(
+            "Scored again on {}{changes}: from {was} to {}.",
+            day(revision.at),
+            score(&revision.verdict)
+        ));
+        (before, was_struck) = (Some(&revision.verdict), &revision.struck);
+    }
+    lines.extend((!lines.is_empty()).then(|| "The debate and the second opinions are from before that.".into()));
+    lines
+}
+
+pub fn stance(check: &Check, passage: &Passage) -> &'static str {
+    match passage {
+        _ if check.is_struck(passage.id) => "struck",
+        Passage { predates: true, .. } => "too early to refute",
+        _ => passage.odds.likeliest().name(),
+    }
+}
+
+/// A tool's title, and what it found or why it found nothing.
+pub fn observation(check: &Check, step: Step, tool: &ToolInfo) -> Option<[String; 2]> {
+    let finding = match (check.observation(step), check.status(step)?) {
+        (Some(observation), _) => format!("{}. {}", signal(observation.signal), observation.text),
+        (_, Status::Skipped(reason)) => format!("skipped, as {reason}."),
+        (_, Status::Failed(_)) => "failed.".into(),
+        _ => return None,
+    };
+    Some([format!("{}{}", tool.title, if tool.cue { " (a cue)" } else { "" }), finding])
+}
+
+/// A sentence on each second opinion, beside `verdict`.
+pub fn second_opinions(check: &Check, verdict: &Verdict) -> [String; 2] {
+    SECOND_OPINIONS.map(|(method, step)| {
+        format!(
+            "{method} {}.",
+            check.opinion(step).map_or("gave no opinion".into(), |opinion| agreement(opinion.label, verdict.label))
+        )
+    })
+}
+
+/// Who is sent text of a check.
+pub fn destination(setup: &Setup) -> String {
+    let searches: Vec<&str> = setup.search.iter().map(String::as_str).filter(|name| *name != Setup::LIBRARY).collect();
+    let keywords = (!searches.is_empty()).then(|| format!("keywords to {}", searches.join(", ")));
+    let parts: Vec<String> = setup.host.iter().map(|host| format!("text to {host}")).chain(keywords).collect();
+    if parts.is_empty() { "nothing sent".into() } else { parts.join(", ") }
+}
+
+pub const ASSIGNED: &str =
+    "A language model wrote the turns, for sides that it was assigned. An argument is not evidence.";
 
 /// What was searched, and what was set aside. Each is a sentence.
 pub fn search_notes(evidence: &Evidence) -> Vec<String> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use jiff::tz::TimeZone;
 use rusqlite::{Transaction, params};
 
-use super::{Library, any_keyword};
+use super::{Library, any_keyword, index_for};
 use crate::evidence::address::registrable_domain;
 use crate::session::{Claim, FactCheck, Label, Signature};
 
@@ -41,11 +41,12 @@ impl Library {
 
     /// Fact-checks that share words with `claim`.
     pub fn fact_checks(&self, claim: &str) -> Result<Vec<FactCheck>> {
-        let mut matches = self.database.prepare_cached(
+        let index = index_for(claim);
+        let mut matches = self.database.prepare_cached(&format!(
             "SELECT claim, rating, label, publisher, url, date
-            FROM (SELECT rowid FROM fact_check_words WHERE fact_check_words MATCH ? ORDER BY rank LIMIT ?) AS best
-            JOIN fact_checks ON fact_checks.id = best.rowid ORDER BY id DESC",
-        )?;
+            FROM (SELECT rowid FROM fact_check_{index} WHERE fact_check_{index} MATCH ? ORDER BY rank LIMIT ?) AS best
+            JOIN fact_checks ON fact_checks.id = best.rowid ORDER BY id DESC"
+        ))?;
         let rows = matches.query_map((any_keyword(claim), CANDIDATES), |row| {
             let label = row.get::<_, Option<String>>(2)?.as_deref().and_then(Label::named);
             Ok(FactCheck {

@@ -12,6 +12,7 @@ mod tests;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use rusqlite::functions::FunctionFlags;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use serde::Serialize;
 
@@ -19,9 +20,10 @@ pub use self::domains::History;
 pub use self::import::Import;
 pub use self::passages::Embedder;
 use crate::evidence::keywords::keywords;
+use crate::language::{Language, han_pairs, is_han};
 
 /// Entry `n` takes a library from format `n` to `n + 1`. Released entries are never edited.
-const MIGRATIONS: [&str; 1] = [include_str!("format_1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("format_1.sql"), include_str!("format_2.sql")];
 const MAX_KEYWORDS: usize = 32;
 
 pub struct Library {
@@ -41,6 +43,10 @@ impl Library {
     pub fn open(path: &Path) -> Result<Self> {
         let open = || {
             let mut database = crate::storage::database(path)?;
+            let flags = FunctionFlags::SQLITE_DETERMINISTIC | FunctionFlags::SQLITE_INNOCUOUS;
+            database.create_scalar_function("han_terms", 1, flags, |call| {
+                Ok(Some(call.get::<String>(0)?).filter(|text| text.contains(is_han)).map(|text| terms(&text).join(" ")))
+            })?;
             let format =
                 |database: &Connection| database.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
             let newest = MIGRATIONS.len() as u32;
@@ -119,9 +125,18 @@ impl Library {
     }
 }
 
-/// A full-text query for any keyword of `text`. Quoting keeps each from being read as an operator.
+fn terms(text: &str) -> Vec<String> {
+    keywords(text).into_iter().filter(|word| !word.starts_with(is_han)).chain(han_pairs(text)).collect()
+}
+
+/// Which index to ask for `text`, as the end of its name.
+fn index_for(text: &str) -> &'static str {
+    if Language::of(text) == Language::Chinese { "pairs" } else { "words" }
+}
+
+/// A full-text query for any term of `text`. Quoting keeps each from being read as an operator.
 fn any_keyword(text: &str) -> String {
     let quoted: Vec<String> =
-        keywords(text).iter().take(MAX_KEYWORDS).map(|word| format!("\"{}\"", word.replace('"', ""))).collect();
+        terms(text).iter().take(MAX_KEYWORDS).map(|word| format!("\"{}\"", word.replace('"', ""))).collect();
     if quoted.is_empty() { "\"\"".into() } else { quoted.join(" OR ") }
 }

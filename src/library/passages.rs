@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use rusqlite::{OptionalExtension, params};
 
-use super::{Library, any_keyword};
+use super::{Library, any_keyword, index_for};
 use crate::evidence::dates::is_later;
 use crate::evidence::passages::cut;
 use crate::models::hub::fingerprint;
@@ -95,11 +95,12 @@ impl Library {
 
     /// The best `limit` passages that are no later than `until`, and any later ones that ranked above them.
     pub fn search(&self, query: &str, until: Option<&str>, limit: usize, embedder: Embedder<'_>) -> Result<Vec<Hit>> {
-        let mut matches = self.database.prepare_cached(
+        let index = index_for(query);
+        let mut matches = self.database.prepare_cached(&format!(
             "SELECT text, title, url, date, publisher, origin, encoder, embedding, -rank
-            FROM (SELECT rowid, rank FROM passage_words WHERE passage_words MATCH ? ORDER BY rank LIMIT ?) AS best
-            JOIN passages ON passages.id = best.rowid ORDER BY rank",
-        )?;
+            FROM (SELECT rowid, rank FROM passage_{index} WHERE passage_{index} MATCH ? ORDER BY rank LIMIT ?) AS best
+            JOIN passages ON passages.id = best.rowid ORDER BY rank"
+        ))?;
         let rows = matches.query_map((any_keyword(query), CANDIDATES), |row| {
             let passage = Document {
                 text: row.get(0)?,

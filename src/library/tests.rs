@@ -87,3 +87,26 @@ fn a_newer_or_foreign_file_is_refused_and_left_alone() {
     std::fs::write(&foreign, "my notes ".repeat(99)).unwrap();
     assert!(Library::open(&foreign).is_err() && std::fs::read_to_string(&foreign).unwrap() == "my notes ".repeat(99));
 }
+
+#[tokio::test]
+async fn chinese_is_found_by_its_words_also_in_a_library_of_the_first_format() {
+    let home = tempfile::tempdir().unwrap();
+    let (path, readers) = (home.path().join("library"), readers(home.path()).await);
+    let first = "PRAGMA user_version = 1; INSERT INTO sources VALUES (1, 'old', '');
+        INSERT INTO passages VALUES (1, 1, '明年公交票价保持不变。', NULL, NULL, NULL, NULL, '', '', x'00');
+        INSERT INTO fact_checks VALUES (1, 1, '公交将免费', '假', 'false', 'desk', NULL, NULL, NULL)";
+    Connection::open(&path).unwrap().execute_batch(&[MIGRATIONS[0], first].concat()).unwrap();
+    let mut library = Library::open(&path).unwrap();
+    library
+        .add(
+            "new",
+            &[dated("河镇的水獭回来了。", ""), dated("电车免费。", ""), dated("天气很好。", "")],
+            readers.embedder(),
+            drop,
+        )
+        .unwrap();
+    let found = |library: &Library| library.search("河镇公交免费", None, 5, readers.embedder()).unwrap().len();
+    assert_eq!((found(&library), library.fact_checks("河镇公交免费").unwrap().len()), (3, 1));
+    library.remove("old".as_ref()).unwrap();
+    assert_eq!(found(&library), 2);
+}

@@ -7,6 +7,8 @@ use anyhow::Result;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
+pub const NEEDS_VISION: &str = "Choose a vision model with --provider or --base-url, or type the claim without --media";
+
 /// When calls must queue, the debate goes first, because someone is watching it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Priority {
@@ -33,6 +35,8 @@ pub struct Request {
     pub avoid: Vec<String>,
     /// How many numbered passages there are to cite.
     pub passages: usize,
+    /// Data URLs, for a model that can see.
+    pub pictures: Vec<std::sync::Arc<str>>,
 }
 
 impl Request {

@@ -60,6 +60,17 @@ pub const ENCODER: Pinned = Pinned {
     bytes: 91_335_235,
 };
 
+pub const MULTILINGUAL_ENCODER: Pinned = Pinned {
+    repo: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    commit: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    files: &[
+        ("config.json", "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e"),
+        ("tokenizer.json", "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8"),
+        ("model.safetensors", "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"),
+    ],
+    bytes: 479_723_763,
+};
+
 pub const ENTAILMENT: Pinned = Pinned {
     repo: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
     commit: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
@@ -77,7 +88,7 @@ pub fn find(name: &str) -> Option<&'static Pinned> {
         "1.7b" => Some(&CHAT_LARGE),
         "360m" => Some(&CHAT_MEDIUM),
         "135m" => Some(&CHAT_SMALL),
-        _ => [&CHAT_LARGE, &CHAT_MEDIUM, &CHAT_SMALL, &ENCODER, &ENTAILMENT]
+        _ => [&CHAT_LARGE, &CHAT_MEDIUM, &CHAT_SMALL, &ENCODER, &MULTILINGUAL_ENCODER, &ENTAILMENT]
             .into_iter()
             .find(|model| model.repo.eq_ignore_ascii_case(name)),
     }

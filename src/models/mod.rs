@@ -18,11 +18,14 @@ use candle_core::Device;
 use serde::{Deserialize, Serialize};
 
 use crate::progress::Reporter;
-use crate::session::StanceOdds;
+use crate::session::{Stance, StanceOdds};
 
 pub use encoder::{Encoder, TopLayers, similarity};
 pub use entailment::{Entailment, Reading};
 pub use memo::Memo;
+
+/// In place of an entailment model's name, for a language that none of ours reads.
+pub const NO_ENTAILMENT: &str = "none";
 
 /// Repositories on the hub, or local folders.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +38,7 @@ pub struct ReaderNames {
 pub struct Readers {
     pub names: ReaderNames,
     pub encoder: Encoder,
-    pub entailment: Entailment,
+    pub entailment: Option<Entailment>,
     memo: Memo,
 }
 
@@ -47,12 +50,16 @@ impl Readers {
         device: &Device,
         progress: &Reporter,
     ) -> Result<Self> {
-        let folders = (hub.folder(&names.encoder, progress).await?, hub.folder(&names.entailment, progress).await?);
+        let encoder = hub.folder(&names.encoder, progress).await?;
+        let entailment =
+            if names.entailment == NO_ENTAILMENT { None } else { Some(hub.folder(&names.entailment, progress).await?) };
         progress.working("Loading the encoder and the entailment model");
         let (names, device) = (names.clone(), device.clone());
         let load = move || {
-            let (encoder, entailment) =
-                rayon::join(|| Encoder::load(&folders.0, &device), || Entailment::load(&folders.1, &device));
+            let (encoder, entailment) = rayon::join(
+                || Encoder::load(&encoder, &device),
+                || entailment.map(|folder| Entailment::load(&folder, &device)).transpose(),
+            );
             Ok(Self { names, encoder: encoder?, entailment: entailment?, memo })
         };
         tokio::task::spawn_blocking(load).await?
@@ -72,13 +79,17 @@ impl Readers {
         Ok(embeddings[1..].iter().map(|embedding| similarity(&embeddings[0], embedding)).collect())
     }
 
+    /// With no entailment model, every text is neutral.
     pub fn read(&self, texts: &[&str], claim: &str) -> Result<Vec<Reading>> {
+        let Some(entailment) = &self.entailment else {
+            return Ok(vec![Reading { odds: StanceOdds::certain(Stance::Neutral), summary: vec![0.0] }; texts.len()]);
+        };
         let pack = |Reading { odds, summary }| [vec![odds.supports, odds.refutes, odds.neutral], summary].concat();
         let unpack = |row: Vec<f32>| Reading {
             odds: StanceOdds { supports: row[0], refutes: row[1], neutral: row[2] },
             summary: row[3..].to_vec(),
         };
-        let compute = |texts: &[&str]| Ok(self.entailment.read(texts, claim)?.into_iter().map(pack).collect());
+        let compute = |texts: &[&str]| Ok(entailment.read(texts, claim)?.into_iter().map(pack).collect());
         Ok(self
             .memo
             .vectors(&format!("{}\n{claim}", self.names.entailment), texts, compute)?

@@ -3,28 +3,31 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use async_trait::async_trait;
 
-use super::Toolkit;
 use super::recorder::Recorder;
+use super::toolkit::Speaker;
 use crate::agents::Ask;
 use crate::llm::{Notice, Reply, Request};
-use crate::session::{Happening, Step};
+use crate::models::hub::fingerprint;
+use crate::session::{Answer, Happening, Step};
 
 /// Text from a fast server is gathered this long, which the eye cannot tell and which keeps sessions small.
 const GATHER: Duration = Duration::from_millis(30);
 
 pub struct Asker<'a> {
-    toolkit: &'a Toolkit,
+    speaker: Option<&'a Speaker>,
+    /// Sent with each call.
+    pub pictures: &'a [std::sync::Arc<str>],
     recorder: &'a Recorder,
     step: Step,
     attempt: AtomicU32,
 }
 
 impl<'a> Asker<'a> {
-    pub fn new(toolkit: &'a Toolkit, recorder: &'a Recorder, step: Step) -> Self {
-        Self { toolkit, recorder, step, attempt: AtomicU32::new(1) }
+    pub fn new(speaker: Option<&'a Speaker>, recorder: &'a Recorder, step: Step) -> Self {
+        Self { speaker, pictures: &[], recorder, step, attempt: AtomicU32::new(1) }
     }
 
     fn add_text(&self, gathered: &mut String) {
@@ -37,8 +40,13 @@ impl<'a> Asker<'a> {
         }
     }
 
-    async fn ask(&self, request: Request, aloud: bool) -> Result<Reply> {
-        let step = self.step;
+    async fn ask(&self, mut request: Request, aloud: bool) -> Result<Reply> {
+        let (step, speaker) = (self.step, self.speaker.context("no language model is loaded")?);
+        let to = fingerprint(&[&step.to_string(), &request.system, &request.user_message(), &request.lead]);
+        if let Some(Answer { text, choice, odds, .. }) = self.recorder.earlier_answer(&to) {
+            return Ok(Reply { text, choice, odds, ..Reply::default() });
+        }
+        request.pictures.extend_from_slice(self.pictures);
         self.recorder.record(Happening::Prompted {
             step,
             system: request.system.clone(),
@@ -65,10 +73,22 @@ impl<'a> Asker<'a> {
                 });
             }
         };
-        let reply = self.toolkit.ask(step, &request, &mut listener).await;
+        let reply = speaker.ask(step, &request, &mut listener).await;
         self.add_text(&mut gathered);
         let reply = reply?;
-        self.recorder.record(Happening::CallFinished { step, read: reply.tokens_read, written: reply.tokens_written });
+        // An empty reply fails its step, and is worth asking for again.
+        let answer = (!reply.text.trim().is_empty() || reply.choice.is_some()).then(|| Answer {
+            to,
+            text: reply.text.clone(),
+            choice: reply.choice.clone(),
+            odds: reply.odds.clone(),
+        });
+        self.recorder.record(Happening::CallFinished {
+            step,
+            read: reply.tokens_read,
+            written: reply.tokens_written,
+            answer,
+        });
         Ok(reply)
     }
 }

@@ -2,10 +2,19 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::config::Settings;
+use super::Toolkits;
+use super::asker::Asker;
+use super::recorder::Recorder;
+use crate::agents::media;
+use crate::agents::prompts::Prompts;
+use crate::agents::workflow::Workflow;
+use crate::config::{ModelChoice, Settings};
 use crate::evidence::{dates, earlier, fetch, is_link, site};
 use crate::intake;
-use crate::session::{Check, Claim, Document, Event, Happening};
+use crate::language::Language;
+use crate::llm::NEEDS_VISION;
+use crate::progress::Reporter;
+use crate::session::{Check, Claim, Document, Event, Happening, Step};
 use crate::text::{harmless, one_line, shorten};
 
 pub const MAX_CLAIM_CHARACTERS: usize = 1000;
@@ -28,6 +37,8 @@ pub struct Draft {
     pub claim: Claim,
     /// One with no text stands for a page that is still to be read.
     pub documents: Vec<Document>,
+    /// The claim that a model read in the media.
+    pub seen: Option<String>,
 }
 
 impl Draft {
@@ -35,7 +46,10 @@ impl Draft {
     pub fn new(typed: Claim) -> Result<Self> {
         let text = harmless(&typed.text.replace("\r\n", "\n")).trim().to_owned();
         let length = text.chars().count();
-        ensure!(text.contains(char::is_alphanumeric), "the headline is empty. Type or paste the claim to check");
+        ensure!(
+            text.contains(char::is_alphanumeric) || !typed.media.is_empty(),
+            "the headline is empty. Type or paste the claim to check"
+        );
         ensure!(
             length <= MAX_ARTICLE_CHARACTERS,
             "the text has {length} characters. A claim's limit is {MAX_CLAIM_CHARACTERS}, and an article's {MAX_ARTICLE_CHARACTERS}. Give the one claim to check"
@@ -60,13 +74,34 @@ impl Draft {
             })
         };
         let date = detail("date", typed.date)?.map(read).transpose()?;
-        let claim =
-            Claim { text, url, until: date.clone(), date, speaker: detail("speaker", typed.speaker)?, body: None };
-        Ok(Self { claim, documents: Vec::new() })
+        let claim = Claim {
+            text,
+            url,
+            until: date.clone(),
+            date,
+            speaker: detail("speaker", typed.speaker)?,
+            body: None,
+            media: typed.media.iter().map(std::path::absolute).collect::<Result<_, _>>()?,
+        };
+        Ok(Self { claim, ..Self::default() })
     }
 
-    pub fn has_links(&self) -> bool {
-        is_link(&self.claim.text) || self.documents.iter().any(|document| document.text.is_empty())
+    /// Adds the files and folders among `places`. Links wait for `read_links`.
+    pub fn with_evidence(mut self, places: &[std::path::PathBuf]) -> Result<Self> {
+        for place in places {
+            match place.to_str().filter(|text| is_link(text)) {
+                Some(link) => self.documents.push(Document { url: Some(link.into()), ..Document::default() }),
+                None => self.documents.extend(crate::evidence::files::read(place)?),
+            }
+        }
+        Ok(self)
+    }
+
+    /// Whether links or media are still to be read.
+    pub fn needs_reading(&self) -> bool {
+        !self.claim.media.is_empty()
+            || is_link(&self.claim.text)
+            || self.documents.iter().any(|document| document.text.is_empty())
     }
 
     /// Reads the pages that were given as links. The claim's own gives its headline, address, date and body.
@@ -83,6 +118,39 @@ impl Draft {
         Ok(self)
     }
 
+    /// Has a vision model read the media. Its claim stands in for a missing headline, and what it read is the body.
+    pub async fn read_media(mut self, toolkits: &Toolkits, settings: &Settings, progress: &Reporter) -> Result<Self> {
+        if self.claim.media.is_empty() {
+            return Ok(self);
+        }
+        ensure!(
+            matches!(settings.model, ModelChoice::Server(..)),
+            "the built-in model cannot see pictures. {NEEDS_VISION}"
+        );
+        let paths = self.claim.media.clone();
+        let frames = tokio::task::spawn_blocking(move || crate::media::frames(&paths)).await??;
+        let prompts = Prompts::load(
+            &settings.paths.config,
+            settings.prompt_style(),
+            Language::English,
+            Workflow::load(settings, Language::English)?,
+        )?;
+        let (speaker, recorder) = (toolkits.speaker(settings, progress).await?, Recorder::aside(Check::default()));
+        progress.working("Reading the media");
+        let [claim, on_screen] =
+            media::read(&prompts, &frames, &Asker::new(Some(speaker), &recorder, Step::Intake)).await?;
+        if self.claim.text.is_empty() {
+            self.claim.text = claim
+                .clone()
+                .or(on_screen.clone())
+                .context("the model finds no claim in the media. Give the headline beside it")?;
+        }
+        self.seen = claim;
+        let on_screen = format!("On-screen text, as a model read it: {}", on_screen.as_deref().unwrap_or("none"));
+        self.claim.body = Some([on_screen].into_iter().chain(self.claim.body).collect::<Vec<_>>().join("\n\n"));
+        Ok(self)
+    }
+
     /// The text as it stands, if it is short enough to be one claim.
     pub fn whole(&self) -> Option<String> {
         Some(one_line(&self.claim.text)).filter(|text| text.chars().count() <= MAX_CLAIM_CHARACTERS)
@@ -91,6 +159,14 @@ impl Draft {
     /// The claims that could be checked: the whole, and then its parts if it has several.
     pub fn choices(&self) -> Vec<String> {
         let (whole, text) = (self.whole(), &self.claim.text);
+        if !self.claim.media.is_empty() {
+            let mut choices: Vec<String> = [whole.unwrap_or_else(|| shorten(text, MAX_CLAIM_CHARACTERS))]
+                .into_iter()
+                .chain(self.seen.clone())
+                .collect();
+            choices.dedup();
+            return choices;
+        }
         let mut parts =
             intake::claims(&self.claim.body.as_ref().map_or(text.clone(), |body| format!("{text}\n\n{body}")));
         parts.retain(|part| Some(part) != whole.as_ref() && part.chars().count() <= MAX_CLAIM_CHARACTERS);
@@ -122,13 +198,14 @@ impl Case {
         });
         let used = || {
             check
-                .passages()
-                .iter()
+                .standing_passages()
                 .map(|passage| passage.source.clone())
                 .filter(|source| source.origin != earlier::ORIGIN)
                 .collect()
         };
-        Self { documents: brought.unwrap_or_else(used), anyway: check.uncheckable().is_some(), claim: check.claim }
+        // Once a person has changed the evidence, that is the evidence.
+        let documents = brought.filter(|_| check.revisions.is_empty()).unwrap_or_else(used);
+        Self { documents, anyway: check.uncheckable().is_some(), claim: check.claim }
     }
 }
 

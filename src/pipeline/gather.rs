@@ -12,11 +12,11 @@ use crate::evidence::Found;
 use crate::evidence::dates::is_ordered;
 use crate::evidence::rank::{self, Room};
 use crate::evidence::search::Web;
+use crate::language::Language;
 use crate::library::Library;
-use crate::session::{Claim, Document, Evidence, SearchReport};
+use crate::session::{Claim, Document, Evidence, Passage, SearchReport, Setup, Step};
 use crate::text::{count, explain, shorten};
 
-const LIBRARY: &str = "Library";
 const LIBRARY_PASSAGES: usize = 5;
 
 /// Where one check looks for evidence.
@@ -32,7 +32,8 @@ pub struct Sources {
 impl Sources {
     pub fn open(settings: &Settings) -> Result<Self> {
         let library = settings.searches_library().then(|| settings.paths.library());
-        let names = library.iter().map(|_| LIBRARY).chain(settings.providers().iter().map(|provider| provider.title()));
+        let names =
+            library.iter().map(|_| Setup::LIBRARY).chain(settings.providers().iter().map(|provider| provider.title()));
         Ok(Self { names: names.map(String::from).collect(), web: Web::open(settings)?, library, blind: false })
     }
 
@@ -50,6 +51,17 @@ fn from_library(library: &Library, claim: &Claim, toolkit: &Toolkit) -> Result<F
 }
 
 impl Steps<'_> {
+    /// Where the entailment model cannot read the claim, the chat model gives the stances.
+    pub(super) async fn mend_stances(&self, passages: &mut [Passage]) -> Result<()> {
+        let check = self.recorder.check();
+        let is_unread =
+            self.toolkit.readers.entailment.is_none() || Language::of(&check.claim.text) == Language::Chinese;
+        if !is_unread || self.toolkit.speaker().is_err() {
+            return Ok(());
+        }
+        crate::agents::stance::read(&self.toolkit.prompts, &check, passages, &self.asker(Step::Evidence)).await
+    }
+
     pub(super) async fn gather(&self, claim: Claim, brought: Vec<Document>) -> Result<Evidence> {
         let library = async {
             let (path, claim) = (self.sources.library.clone()?, claim.clone());
@@ -61,7 +73,7 @@ impl Steps<'_> {
         if let Some(result) = library {
             let failure = result.as_ref().err().map(explain);
             found = result.unwrap_or_default();
-            searches.push(SearchReport { provider: LIBRARY.into(), found: found.documents.len(), failure });
+            searches.push(SearchReport { provider: Setup::LIBRARY.into(), found: found.documents.len(), failure });
         }
         // These only share a word with the claim, and count as results once they prove to be related.
         let candidates = found.fact_checks.clone();
@@ -96,6 +108,7 @@ impl Steps<'_> {
         };
         let mut evidence =
             self.compute(move |toolkit| rank::choose(&claim, brought, found, room, &toolkit.readers)).await?;
+        self.mend_stances(&mut evidence.passages).await?;
         if let Some(library) = searches.first_mut() {
             library.found += evidence.earlier.iter().filter(|earlier| candidates.contains(&earlier.check)).count();
         }

@@ -1,28 +1,34 @@
 //! Runs one check from claim to verdict, and records it as events.
 
+pub mod amend;
 mod asker;
 mod case;
 mod gather;
+pub mod learn;
 mod recorder;
+mod second_thoughts;
 mod steps;
 #[cfg(test)]
 mod tests;
 mod toolkit;
 mod trial;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 pub use self::case::{Case, Draft, MAX_ARTICLE_CHARACTERS, MAX_CLAIM_CHARACTERS};
+use self::gather::Sources;
 use self::recorder::Recorder;
 pub use self::recorder::Sink;
-pub use self::toolkit::{Purpose, Toolkit};
+pub use self::second_thoughts::Lookup;
+use self::steps::Steps;
+pub use self::toolkit::{Purpose, Toolkit, Toolkits, check_language};
 pub use self::trial::{Method, Part, Trial};
-
 use crate::config::Settings;
-use crate::session::{Check, Ending, Happening, Setup};
+use crate::language::Language;
+use crate::session::{Check, Ending, Event, Happening, Recording, Setup, Step, Writer};
 use crate::text::explain;
 
 /// Brought evidence longer than this is not copied into the session. The chosen passages always are.
@@ -34,26 +40,105 @@ pub struct Record {
     pub path: Option<PathBuf>,
 }
 
-/// Once a check has started, a failure is its ending and not an error. It stops when `cancelled` completes.
-pub async fn run(
-    toolkit: &Arc<Toolkit>,
-    settings: &Settings,
-    case: Case,
-    sink: Sink,
-    cancelled: impl Future<Output = ()>,
-) -> Result<Record> {
-    let sources = gather::Sources::open(settings)?;
-    let setup = Setup { search: sources.names.clone(), ..toolkit.setup.clone() };
-    let recorder = Recorder::start(&settings.paths.sessions(), case.claim, setup, sink);
+/// What is to be run.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Job {
+    New(Case),
+    /// The session's file, and its claim.
+    Resume(PathBuf, String),
+}
+
+impl Job {
+    pub fn claim(&self) -> &str {
+        match self {
+            Self::New(case) => &case.claim.text,
+            Self::Resume(_, claim) => claim,
+        }
+    }
+}
+
+fn start(case: &Case, setup: Setup, settings: &Settings, sink: Sink) -> Recorder {
+    let recorder = Recorder::start(&settings.paths.sessions(), case.claim.clone(), setup, sink);
     if (1..=KEPT_EVIDENCE_BYTES).contains(&case.documents.iter().map(|document| document.text.len()).sum()) {
         recorder.record(Happening::EvidenceBrought { documents: case.documents.clone() });
     }
     if settings.providers().len() < settings.search.providers.len() {
         recorder.warn("The web was not searched, because crossexam is set to work offline.".into());
     }
-    let steps = steps::Steps { toolkit, settings, recorder: &recorder, sources: &sources, without_tools: Vec::new() };
+    if let Some(warning) = Language::of(&case.claim.text).warning() {
+        let is_builtin = matches!(settings.model, crate::config::ModelChoice::Builtin(_));
+        recorder.warn(
+            warning
+                + if is_builtin {
+                    " The built-in model knows only English; a server's model answers in the claim's language."
+                } else {
+                    ""
+                },
+        );
+    }
+    recorder
+}
+
+fn reopen(path: &Path, mut setup: Setup, sink: Sink) -> Result<(Recorder, Case)> {
+    // Held before it is read, so that nothing is added in between.
+    let writer = Writer::reopen(path).with_context(|| format!("could not resume {}", path.display()))?;
+    let events: Vec<Event> = Recording::read(path)?.events;
+    let check = Check::fold(&events);
+    ensure!(check.can_resume(), "this check is already finished or signed.  `crossexam replay` shows it");
+    let names = |setup: &Setup| setup.tools.iter().map(|tool| tool.name.clone()).collect::<Vec<_>>().join(", ");
+    ensure!(
+        names(&setup) == names(&check.setup),
+        "this check began with the tools {}. Give the same --workflow to resume it",
+        names(&check.setup)
+    );
+    if check.evidence().is_some() {
+        setup.search.clone_from(&check.setup.search);
+    }
+    let changed = (setup.model != check.setup.model)
+        .then(|| format!("This check began on {}, and was resumed on {}.", check.setup.model, setup.model));
+    let recorder = Recorder::resume(writer, &events, setup, sink);
+    changed.into_iter().for_each(|warning| recorder.warn(warning));
+    let is_past_intake = check.steps.keys().any(|step| *step > Step::Intake);
+    Ok((recorder, Case { anyway: is_past_intake, ..Case::from_recording(&events) }))
+}
+
+/// Once a check has started, a failure is its ending and not an error. It stops when `cancelled` completes.
+pub async fn run(
+    toolkit: &Arc<Toolkit>,
+    settings: &Settings,
+    job: Job,
+    sink: Sink,
+    cancelled: impl Future<Output = ()>,
+) -> Result<Record> {
+    run_noting(toolkit, settings, job, sink, |_| (), cancelled).await
+}
+
+/// As `run`, and `begun` is told the session's file before any step starts.
+pub async fn run_noting(
+    toolkit: &Arc<Toolkit>,
+    settings: &Settings,
+    job: Job,
+    sink: Sink,
+    begun: impl FnOnce(&Path),
+    cancelled: impl Future<Output = ()>,
+) -> Result<Record> {
+    let sources = Sources::open(settings)?;
+    let setup = Setup { search: sources.names.clone(), ..toolkit.setup() };
+    let (recorder, case) = match job {
+        Job::New(case) => (start(&case, setup, settings, sink), case),
+        Job::Resume(path, _) => reopen(&path, setup, sink)?,
+    };
+    recorder.path.as_deref().map(begun);
+    let work = async {
+        let frames = tokio::task::spawn_blocking(move || crate::media::frames(&case.claim.media)).await?;
+        let frames = frames.unwrap_or_else(|error| {
+            recorder.warn(format!("The analysts did not see the media. {}", explain(&error)));
+            Vec::new()
+        });
+        Steps { sources, frames, ..Steps::new(toolkit, &recorder, settings) }.run(case.documents, case.anyway).await
+    };
     let ending = tokio::select! {
-        result = steps.run(case.documents, case.anyway) => match result {
+        result = work => match result {
             Ok(label) => Ending::Finished { label },
             Err(error) => Ending::Failed { reason: explain(&error) },
         },

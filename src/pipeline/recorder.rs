@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use jiff::Timestamp;
 
-use crate::session::{Check, Claim, Event, Happening, Setup, Writer};
+use crate::session::{Answer, Check, Claim, Event, Happening, Setup, Writer};
 
 pub type Sink = Box<dyn FnMut(&Event) + Send>;
 
@@ -19,6 +19,9 @@ struct State {
 pub struct Recorder {
     state: Mutex<State>,
     started: Instant,
+    /// For a resumed check: the milliseconds that it had run, and the replies that it had got.
+    offset: u64,
+    answers: Vec<Answer>,
     pub path: Option<PathBuf>,
 }
 
@@ -39,14 +42,46 @@ impl Recorder {
         recorder
     }
 
+    /// Goes on after `events`, which `writer`'s file holds. `sink` is given those first.
+    pub fn resume(writer: Writer, events: &[Event], setup: Setup, mut sink: Sink) -> Self {
+        events.iter().for_each(&mut sink);
+        let answer = |event: &Event| {
+            if let Happening::CallFinished { answer, .. } = &event.what { answer.clone() } else { None }
+        };
+        let recorder = Self {
+            answers: events.iter().filter_map(answer).collect(),
+            ..Self::after(Check::fold(events), Some(writer), sink)
+        };
+        recorder.record(Happening::CheckResumed { setup });
+        recorder
+    }
+
+    /// For work on a check that leaves its session as it is.
+    pub fn aside(check: Check) -> Self {
+        Self::after(check, None, Box::new(|_| ()))
+    }
+
+    fn after(check: Check, writer: Option<Writer>, sink: Sink) -> Self {
+        let (path, offset) = (writer.as_ref().map(|writer| writer.path.clone()), check.elapsed);
+        Self {
+            state: Mutex::new(State { check, writer, sink }),
+            started: Instant::now(),
+            offset,
+            answers: Vec::new(),
+            path,
+        }
+    }
+
+    pub fn earlier_answer(&self, to: &str) -> Option<Answer> {
+        self.answers.iter().find(|answer| answer.to == to).cloned()
+    }
+
     pub fn unsaved(claim: Claim, setup: Setup) -> Self {
         Self::new(None, claim, setup, Box::new(|_| ()))
     }
 
     fn new(writer: Option<Writer>, claim: Claim, setup: Setup, sink: Sink) -> Self {
-        let path = writer.as_ref().map(|writer| writer.path.clone());
-        let recorder =
-            Self { state: Mutex::new(State { check: Check::default(), writer, sink }), started: Instant::now(), path };
+        let recorder = Self::after(Check::default(), writer, sink);
         recorder.record(Happening::CheckStarted { claim, setup });
         recorder
     }
@@ -57,7 +92,7 @@ impl Recorder {
 
     pub fn record(&self, what: Happening) {
         let mut state = self.state();
-        let event = Event { t: self.started.elapsed().as_millis() as u64, what };
+        let event = Event { t: self.offset + self.started.elapsed().as_millis() as u64, what };
         let failure = state.writer.as_mut().and_then(|writer| writer.append(&event).err());
         state.check.apply(&event);
         (state.sink)(&event);

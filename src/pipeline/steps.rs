@@ -9,24 +9,50 @@ use super::Toolkit;
 use super::asker::Asker;
 use super::gather::Sources;
 use super::recorder::Recorder;
+use super::second_thoughts::Variant;
 use crate::agents::workflow::{Design, Need, Tool};
-use crate::agents::{debate, fact_agent, intake, roe};
+use crate::agents::{debate, fact_agent, intake};
 use crate::analysis::Depth;
 use crate::config::Settings;
 use crate::library::{History, Library};
-use crate::session::{Check, Document, Happening, Label, Outcome, Side, Stage, Step};
+use crate::session::{Check, Document, Happening, Label, NO_OPINION, Outcome, Side, Stage, Status, Step};
 use crate::text::explain;
 
 pub struct Steps<'a> {
     pub toolkit: &'a Arc<Toolkit>,
     pub recorder: &'a Recorder,
     pub settings: &'a Settings,
-    pub sources: &'a Sources,
+    pub sources: Sources,
+    /// The frames of the claim's media.
+    pub frames: Vec<Arc<str>>,
+    pub variant: Variant,
     /// Tools that an evaluation takes out.
     pub without_tools: Vec<&'static str>,
 }
 
 impl<'a> Steps<'a> {
+    /// With nowhere to search, and nothing taken out.
+    pub fn new(toolkit: &'a Arc<Toolkit>, recorder: &'a Recorder, settings: &'a Settings) -> Self {
+        Self {
+            toolkit,
+            recorder,
+            settings,
+            sources: Sources::default(),
+            frames: Vec::new(),
+            variant: Variant::default(),
+            without_tools: Vec::new(),
+        }
+    }
+
+    pub(super) fn asker(&self, step: Step) -> Asker<'_> {
+        let mut asker = Asker::new(self.toolkit.speaker().ok(), self.recorder, step);
+        // Pictures cost many tokens, so later turns go by what the openings saw.
+        if matches!(step, Step::Intuitive(_) | Step::Informed | Step::Turn(Stage::Opening, _)) {
+            asker.pictures = &self.frames;
+        }
+        asker
+    }
+
     /// The verdict needs the evidence and the whole debate. A second opinion that fails costs only itself.
     pub async fn run(&self, brought: Vec<Document>, anyway: bool) -> Result<Label> {
         if !anyway && !self.is_checkable().await {
@@ -47,7 +73,7 @@ impl<'a> Steps<'a> {
         };
         for (method, result) in ["FactAgent", "RoE"].into_iter().zip(second_opinions) {
             if let Err(error) = result {
-                self.recorder.warn(format!("{method} gave no opinion. {}", explain(&error)));
+                self.recorder.warn(format!("{method}{NO_OPINION}{}", explain(&error)));
             }
         }
         Ok(label)
@@ -66,13 +92,17 @@ impl<'a> Steps<'a> {
     }
 
     /// Records `work` as `step`. It is given the check so far, and a line to the model.
-    pub(super) async fn step<Work: Future<Output = Result<Outcome>>>(
-        &self,
+    /// A step that was done before the check was resumed is left as it is.
+    pub(super) async fn step<'s, Work: Future<Output = Result<Outcome>>>(
+        &'s self,
         step: Step,
-        work: impl FnOnce(Check, Asker<'a>) -> Work,
+        work: impl FnOnce(Check, Asker<'s>) -> Work,
     ) -> Result<()> {
+        if matches!(self.recorder.check().status(step), Some(Status::Done(_))) {
+            return Ok(());
+        }
         self.recorder.record(Happening::StepStarted { step, attempt: 1 });
-        match work(self.recorder.check(), Asker::new(self.toolkit, self.recorder, step)).await {
+        match work(self.recorder.check(), self.asker(step)).await {
             Ok(outcome) => self.recorder.record(Happening::StepFinished { step, outcome }),
             Err(error) => {
                 self.recorder.record(Happening::StepFailed { step, reason: explain(&error) });
@@ -220,35 +250,6 @@ impl<'a> Steps<'a> {
         self.step(Step::Checklist, |check, ask| async move {
             fact_agent::decide(prompts, &check, &ask).await.map(Outcome::Opinion)
         })
-        .await
-    }
-
-    pub(super) async fn roe(&self) -> Result<()> {
-        let prompts = &self.toolkit.prompts;
-        let analyse = |step| {
-            self.step(
-                step,
-                |check, ask| async move { roe::intuitive(prompts, &check, &ask).await.map(Outcome::Opinion) },
-            )
-        };
-        let analysed = join_all(Step::INTUITIVE.map(analyse)).await;
-        if self.recorder.check().intuition().is_none() {
-            analysed.into_iter().collect::<Result<()>>()?;
-        }
-        self.step(Step::Informed, |check, ask| async move {
-            roe::informed(prompts, &check, &ask).await.map(Outcome::Opinion)
-        })
-        .await?;
-        let threshold = self.settings.file.retrieval_threshold.unwrap_or(roe::RETRIEVAL_THRESHOLD);
-        let search = |query: String| self.compute(move |toolkit| toolkit.bank.search(&query, &toolkit.readers));
-        self.step(Step::Advisor, |check, ask| async move {
-            roe::advise(prompts, &check, &ask, threshold, search).await.map(Outcome::Retrieval)
-        })
-        .await?;
-        self.step(
-            Step::Judger,
-            |check, ask| async move { roe::judge(prompts, &check, &ask).await.map(Outcome::Judgement) },
-        )
         .await
     }
 }

@@ -20,7 +20,7 @@ async fn run_against(
     let home = tempfile::tempdir().unwrap();
     let (toolkit, mut settings) = toolkit(home.path(), &server.url()).await;
     adjust(&mut settings);
-    let record = run(&toolkit, &settings, case, Box::new(|_| ()), cancelled).await.unwrap();
+    let record = run(&toolkit, &settings, Job::New(case), Box::new(|_| ()), cancelled).await.unwrap();
     if let Some(path) = &record.path {
         assert_eq!(Check::fold(&Recording::read(path).unwrap().events), record.check);
     }

@@ -1,13 +1,17 @@
 //! Everything that a check needs loaded. It is slow to make, and serves any number of checks.
 
-use anyhow::{Context, Result};
+use std::sync::Arc;
 
-use crate::agents::bank::Bank;
+use anyhow::{Context, Result, ensure};
+use tokio::sync::OnceCell;
+
 use crate::agents::prompts::Prompts;
 use crate::agents::workflow::Workflow;
 use crate::analysis::{Analyst, Weights};
+use crate::bank::Bank;
 use crate::cache::Cache;
 use crate::config::{BUILTIN, ModelChoice, Settings};
+use crate::language::Language;
 use crate::llm::builtin::{self, Builtin};
 use crate::llm::openai::Server;
 use crate::llm::{LanguageModel, Listener, Reply, Request};
@@ -16,95 +20,170 @@ use crate::models::{Memo, Readers, catalog, device};
 use crate::progress::Reporter;
 use crate::session::{Setup, Step};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Purpose {
+    #[default]
     Checks,
     /// Readings and replies are kept on disk, so that a run resumes and ablations share their calls.
-    Trials {
-        with_language_model: bool,
-        fresh: bool,
-    },
+    Trials { fresh: bool },
 }
 
-pub struct Toolkit {
-    model: Option<Box<dyn LanguageModel>>,
+/// The language model.
+pub struct Speaker {
+    model: Box<dyn LanguageModel>,
     /// With what tells this model's replies from another's.
     replies: Option<(Cache, String)>,
-    pub readers: Readers,
-    pub analyst: Analyst,
-    pub prompts: Prompts,
-    pub bank: Bank,
-    pub setup: Setup,
+    setup: Setup,
 }
 
-impl Toolkit {
-    pub async fn load(settings: &Settings, progress: &Reporter) -> Result<Self> {
-        Self::load_for(Purpose::Checks, settings, progress).await
-    }
-
-    /// What can be refused quickly is tried before anything is downloaded.
-    pub async fn load_for(purpose: Purpose, settings: &Settings, progress: &Reporter) -> Result<Self> {
-        let Settings { paths, .. } = settings;
-        settings.check_providers()?;
-        let workflow = Workflow::load(&paths.config, settings.workflow.as_deref(), settings.decision)?;
-        let prompts = Prompts::load(&paths.config, settings.prompt_style(), workflow)?;
-        let bank = Bank::load(&paths.config)?;
-        let weights = Weights::open(settings.weights.as_deref(), &paths.config)?;
-        let (device, hub) = (settings.device.open()?, Hub::from_env(settings.offline));
-        let analyst = Analyst::new(&weights, &device)?;
-        let tools = prompts.workflow.tools.iter().map(|tool| tool.info()).collect();
-        let device_note = device.is_cpu().then(|| device::why_cpu(settings.device).into());
-        let mut setup = Setup { device: device::name(&device).into(), device_note, tools, ..Setup::default() };
-        let model: Option<Box<dyn LanguageModel>> = match &settings.model {
-            _ if matches!(purpose, Purpose::Trials { with_language_model: false, .. }) => None,
+impl Speaker {
+    async fn load(purpose: Purpose, settings: &Settings, progress: &Reporter) -> Result<Self> {
+        let mut setup = Setup::default();
+        let (model, identity): (Box<dyn LanguageModel>, String) = match &settings.model {
             ModelChoice::Server(endpoint, model) => {
                 progress.working(&format!("Connecting to {}", endpoint.host()));
                 let server = Server::connect(endpoint.clone(), model.as_deref()).await?;
                 (setup.provider, setup.model, setup.host) =
                     (endpoint.profile.name.into(), server.model.clone(), Some(endpoint.host()));
-                Some(Box::new(server))
+                (Box::new(server), format!("{} {}", endpoint.base_url, setup.model))
             }
             ModelChoice::Builtin(name) => {
-                let (path, device) = (builtin::model_file(name, &hub, &paths.cache, progress).await?, device.clone());
+                let device = settings.device.open()?;
+                let path = builtin::model_file(name, &Hub::from_env(settings.offline), &settings.paths.cache, progress)
+                    .await?;
                 (setup.provider, setup.model) = (BUILTIN.into(), catalog::short_name(name).into());
                 progress.working(&format!("Loading {}", setup.model));
-                Some(Box::new(tokio::task::spawn_blocking(move || Builtin::load(&path, &device)).await??))
+                let model = tokio::task::spawn_blocking(move || Builtin::load(&path, &device)).await??;
+                (Box::new(model), catalog::find(name).map_or(name.as_str(), |model| model.repo).to_owned())
             }
         };
-        let (memo, replies) = match purpose {
-            Purpose::Checks => (Memo::in_memory()?, None),
-            Purpose::Trials { fresh, .. } => {
-                let speaker = match &settings.model {
-                    ModelChoice::Builtin(name) => {
-                        catalog::find(name).map_or(name.as_str(), |model| model.repo).to_owned()
-                    }
-                    ModelChoice::Server(endpoint, _) => format!("{} {}", endpoint.base_url, setup.model),
-                };
-                (Memo::open(&paths.features())?, Some((Cache::lasting(&paths.replies(), fresh)?, speaker)))
-            }
+        let replies = match purpose {
+            Purpose::Checks => None,
+            Purpose::Trials { fresh } => Some((Cache::lasting(&settings.paths.replies(), fresh)?, identity)),
         };
-        let readers = Readers::load(&weights.card.readers, memo, &hub, &device, progress).await?;
-        Ok(Self { model, replies, readers, analyst, prompts, bank, setup })
+        Ok(Self { model, replies, setup })
     }
 
     /// `step` tells apart the samples of one prompt.
     pub async fn ask(&self, step: Step, request: &Request, listener: Listener<'_>) -> Result<Reply> {
-        let call = self.model.as_ref().context("no language model is loaded")?.complete(request, listener);
+        let call = self.model.complete(request, listener);
         match &self.replies {
-            Some((replies, speaker)) => {
-                replies.remember(&[speaker, &step.to_string(), &format!("{request:?}")], call).await
-            }
+            Some((replies, identity)) => {
+                replies
+                    .remember(
+                        &[identity, &step.to_string(), &format!("{request:?}").replace(", pictures: []", "")],
+                        call,
+                    )
+                    .await
+            } // TEMP
             None => call.await,
         }
+    }
+}
+
+/// What serves one language.
+pub struct Toolkit {
+    speaker: Arc<OnceCell<Speaker>>,
+    pub readers: Readers,
+    pub analyst: Analyst,
+    pub prompts: Prompts,
+    setup: Setup,
+}
+
+impl Toolkit {
+    pub fn speaker(&self) -> Result<&Speaker> {
+        self.speaker.get().context("no language model is loaded")
+    }
+
+    pub fn setup(&self) -> Setup {
+        let Setup { provider, model, host, .. } =
+            self.speaker.get().map(|speaker| speaker.setup.clone()).unwrap_or_default();
+        Setup { provider, model, host, ..self.setup.clone() }
     }
 
     /// What would be downloaded for the built-in model of this name, or for a server.
     pub fn missing_bytes(settings: &Settings, builtin: Option<&str>) -> u64 {
         let hub = Hub::from_env(settings.offline);
-        let readers =
-            Weights::open(settings.weights.as_deref(), &settings.paths.config).map(|weights| weights.card.readers);
-        let readers =
-            readers.map_or(0, |names| hub.missing_bytes(&names.encoder) + hub.missing_bytes(&names.entailment));
+        let weights = Weights::open(settings.weights.as_deref(), Language::English, &settings.paths.config);
+        let readers = weights.map_or(0, |weights| {
+            hub.missing_bytes(&weights.card.readers.encoder) + hub.missing_bytes(&weights.card.readers.entailment)
+        });
         readers + builtin.map_or(0, |name| builtin::missing_bytes(name, &hub, &settings.paths.cache))
+    }
+}
+
+/// Loads each part when it is first needed. Give it the same settings every time.
+#[derive(Default)]
+pub struct Toolkits {
+    purpose: Purpose,
+    speaker: Arc<OnceCell<Speaker>>,
+    chinese: OnceCell<Arc<Toolkit>>,
+    english: OnceCell<Arc<Toolkit>>,
+}
+
+/// Fails if the chosen model is known not to read the language of `claim`.
+pub fn check_language(claim: &str, settings: &Settings) -> Result<()> {
+    let is_ours = matches!(&settings.model, ModelChoice::Builtin(name) if catalog::find(name).is_some());
+    ensure!(
+        !is_ours || Language::of(claim) != Language::Chinese,
+        "this claim is in Chinese, which the built-in model cannot read. Qwen, DeepSeek and GPT models can: use one, as with --provider ollama --model qwen3"
+    );
+    Ok(())
+}
+
+impl Toolkits {
+    pub fn new(purpose: Purpose) -> Self {
+        Self { purpose, ..Self::default() }
+    }
+
+    pub async fn speaker(&self, settings: &Settings, progress: &Reporter) -> Result<&Speaker> {
+        self.speaker.get_or_try_init(|| Speaker::load(self.purpose, settings, progress)).await
+    }
+
+    pub async fn for_claim(&self, claim: &str, settings: &Settings, progress: &Reporter) -> Result<Arc<Toolkit>> {
+        check_language(claim, settings)?;
+        let toolkit = self.load(Language::of(claim), true, settings, progress).await?;
+        self.speaker(settings, progress).await?;
+        Ok(toolkit)
+    }
+
+    /// It may have no language model.
+    pub async fn for_scoring(&self, claim: &str, settings: &Settings, progress: &Reporter) -> Result<Arc<Toolkit>> {
+        self.load(Language::of(claim), false, settings, progress).await
+    }
+
+    /// What can be refused quickly is tried before anything is downloaded.
+    async fn load(
+        &self,
+        language: Language,
+        speaks: bool,
+        settings: &Settings,
+        progress: &Reporter,
+    ) -> Result<Arc<Toolkit>> {
+        let load = async || {
+            let paths = &settings.paths;
+            settings.check_providers()?;
+            let prompts =
+                Prompts::load(&paths.config, settings.prompt_style(), language, Workflow::load(settings, language)?)?;
+            Bank::open(&settings.bank)?;
+            let (weights, device) =
+                (Weights::open(settings.weights.as_deref(), language, &paths.config)?, settings.device.open()?);
+            let analyst = Analyst::new(&weights, &device)?;
+            if speaks {
+                self.speaker(settings, progress).await?;
+            }
+            let memo =
+                if self.purpose == Purpose::Checks { Memo::in_memory()? } else { Memo::open(&paths.features())? };
+            let readers =
+                Readers::load(&weights.card.readers, memo, &Hub::from_env(settings.offline), &device, progress).await?;
+            let setup = Setup {
+                device: device::name(&device).into(),
+                device_note: device.is_cpu().then(|| device::why_cpu(settings.device).into()),
+                tools: prompts.workflow.tools.iter().map(|tool| tool.info()).collect(),
+                ..Setup::default()
+            };
+            Ok(Arc::new(Toolkit { speaker: Arc::clone(&self.speaker), readers, analyst, prompts, setup }))
+        };
+        if language == Language::Chinese { &self.chinese } else { &self.english }.get_or_try_init(load).await.cloned()
     }
 }

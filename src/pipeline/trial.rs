@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::gather::Sources;
 use super::recorder::Recorder;
+use super::second_thoughts::{Lookup, Stock, Variant};
 use super::steps::Steps;
 use super::{Case, Toolkit};
 use crate::agents::baseline;
@@ -63,17 +64,38 @@ pub enum Part {
     Search,
     /// FactAgent's Standing tool
     Standing,
+    /// RoE's Reflector; the right analyses are retrieved in place of lessons
+    Reflector,
+    /// RoE's Advisor; the analyses themselves are the query
+    Advisor,
+    /// RoE's InformedAnalyst; a second intuitive analysis takes its place
+    Informed,
+    /// The merging and dropping of RoE's experiences
+    Management,
+    /// All of RoE's experiences
+    Bank,
 }
 
 #[derive(Clone, Debug)]
 pub struct Trial {
     pub method: Method,
     pub ablated: Vec<Part>,
+    pub lookup: Lookup,
 }
 
 impl Trial {
     fn has(&self, part: Part) -> bool {
         !self.ablated.contains(&part)
+    }
+
+    pub fn variant(&self) -> Variant {
+        let stocks =
+            [(Part::Bank, Stock::Nothing), (Part::Reflector, Stock::Analyses), (Part::Management, Stock::Unmanaged)];
+        Variant {
+            lookup: if self.has(Part::Advisor) { self.lookup } else { Lookup::Analyses },
+            stock: stocks.into_iter().find(|(part, _)| !self.has(*part)).map_or(Stock::Bank, |(_, stock)| stock),
+            without_informed: !self.has(Part::Informed),
+        }
     }
 
     pub fn needs_language_model(&self) -> bool {
@@ -84,15 +106,14 @@ impl Trial {
         let searches = self.has(Part::Search) && self.has(Part::Evidence);
         let sources = if searches { Sources::open(settings)?.without_fact_checks() } else { Sources::default() };
         case.documents.retain(|_| self.has(Part::Evidence));
-        let recorder = Recorder::unsaved(case.claim, toolkit.setup.clone());
+        let recorder = Recorder::unsaved(case.claim, toolkit.setup());
         let tools =
             [(Part::Search, "search"), (Part::Standing, "standing")].into_iter().filter(|(part, _)| !self.has(*part));
         let steps = Steps {
-            toolkit,
-            settings,
-            recorder: &recorder,
-            sources: &sources,
+            sources,
+            variant: self.variant(),
             without_tools: tools.map(|(_, name)| name).collect(),
+            ..Steps::new(toolkit, &recorder, settings)
         };
         steps.evidence(case.documents).await?;
         let scored = self.answer(&steps).await?;

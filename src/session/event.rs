@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Document, Evidence, Judgement, Kind, Label, Observation, Opinion, Retrieval, Signature, Speech, Step, Verdict,
+    Document, Evidence, Exchange, Judgement, Kind, Label, Note, Observation, Opinion, Retrieval, Revision, Signature,
+    Speech, Step, Verdict,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +19,9 @@ pub struct Claim {
     /// Evidence dated after this day is left out. A date read from the claim's page does not set it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub until: Option<String>,
+    /// The paths of pictures or a video that came with it. Their frames are not kept in the session.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub media: Vec<std::path::PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +45,11 @@ pub struct Setup {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub device_note: Option<String>,
     pub tools: Vec<ToolInfo>,
+}
+
+impl Setup {
+    /// Among `search`, the one that is on the user's own machine.
+    pub const LIBRARY: &str = "Library";
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +79,16 @@ pub enum Ending {
         reason: String,
     },
     Cancelled,
+}
+
+/// A model's reply, kept so that a resumed check need not ask again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    /// A fingerprint of the request.
+    pub to: String,
+    pub text: String,
+    pub choice: Option<String>,
+    pub odds: Vec<f32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,6 +128,8 @@ pub enum Happening {
         step: Step,
         read: usize,
         written: usize,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        answer: Option<Answer>,
     },
     StepFinished {
         step: Step,
@@ -128,6 +149,19 @@ pub enum Happening {
     CheckEnded {
         ending: Ending,
     },
+    /// It takes back the ending before it. Steps that were not finished start again.
+    CheckResumed {
+        setup: Setup,
+    },
+    EvidenceRevised {
+        revision: Revision,
+    },
+    TeamAsked {
+        exchange: Exchange,
+    },
+    NoteAdded {
+        note: Note,
+    },
     /// A later one corrects it, and both stay on record.
     VerdictSigned {
         signature: Signature,
@@ -146,6 +180,12 @@ pub struct Event {
 }
 
 impl Event {
+    /// Whether a person did this after the check.
+    pub fn is_amendment(&self) -> bool {
+        use Happening::*;
+        matches!(self.what, EvidenceRevised { .. } | TeamAsked { .. } | NoteAdded { .. } | VerdictSigned { .. })
+    }
+
     pub fn step(&self) -> Option<Step> {
         use Happening::*;
         match self.what {
@@ -157,12 +197,7 @@ impl Event {
             | StepFinished { step, .. }
             | StepSkipped { step, .. }
             | StepFailed { step, .. } => Some(step),
-            CheckStarted { .. }
-            | EvidenceBrought { .. }
-            | Warned { .. }
-            | CheckEnded { .. }
-            | VerdictSigned { .. }
-            | Unknown => None,
+            _ => None,
         }
     }
 }

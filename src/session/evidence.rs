@@ -30,6 +30,12 @@ pub struct StanceOdds {
 }
 
 impl StanceOdds {
+    pub fn certain(stance: Stance) -> Self {
+        let [supports, refutes, neutral] =
+            [Stance::Supports, Stance::Refutes, Stance::Neutral].map(|kind| f32::from(kind == stance));
+        Self { supports, refutes, neutral }
+    }
+
     pub fn likeliest(self) -> Stance {
         match self.supports.max(self.refutes) {
             best if best <= self.neutral => Stance::Neutral,

@@ -43,6 +43,14 @@ pub struct Writer {
     pub path: PathBuf,
 }
 
+/// A session has one writer at a time. Windows' locks would keep readers out too, so none is taken there.
+fn hold(file: &File) -> io::Result<()> {
+    if cfg!(unix) && matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+        return Err(io::Error::other("a running crossexam is writing to it. Wait for that to end"));
+    }
+    Ok(())
+}
+
 impl Writer {
     /// Names sort by time, so a list can show the newest without opening the rest.
     pub fn create(folder: &Path, claim: &Claim, created: Timestamp) -> io::Result<Self> {
@@ -59,6 +67,7 @@ impl Writer {
             }
             path = folder.join(format!("{stem}-{copy}.jsonl"));
         };
+        hold(&file)?;
         let mut writer = Self { file, path };
         writer.write_line(&Header {
             format: FORMAT.into(),
@@ -72,6 +81,7 @@ impl Writer {
     /// Opens a saved session to add to it. A torn last line is ended first, so that it costs only itself.
     pub fn reopen(path: &Path) -> io::Result<Self> {
         let (mut file, mut last) = (File::options().read(true).append(true).open(path)?, [0]);
+        hold(&file)?;
         file.seek(SeekFrom::End(-1))?;
         file.read_exact(&mut last)?;
         if last != *b"\n" {
@@ -82,7 +92,7 @@ impl Writer {
 
     pub fn append(&mut self, event: &Event) -> io::Result<()> {
         self.write_line(event)?;
-        let is_final = matches!(event.what, Happening::CheckEnded { .. } | Happening::VerdictSigned { .. });
+        let is_final = event.is_amendment() || matches!(event.what, Happening::CheckEnded { .. });
         if is_final { self.file.sync_data() } else { Ok(()) }
     }
 
@@ -126,7 +136,8 @@ impl Recording {
             let text = format!("The session file has damaged lines ({damaged}), which were left out.");
             events.push(Event { t, what: Happening::Warned { text } });
         }
-        if !events.iter().any(|event| matches!(event.what, Happening::CheckEnded { .. })) {
+        let latest_run = events.iter().rev().take_while(|event| !matches!(event.what, Happening::CheckResumed { .. }));
+        if !latest_run.into_iter().any(|event| matches!(event.what, Happening::CheckEnded { .. })) {
             let reason = "This recording is incomplete: the check was interrupted, or is still running.".into();
             events.push(Event { t, what: Happening::CheckEnded { ending: Ending::Failed { reason } } });
         }
@@ -157,6 +168,7 @@ impl Summary {
         };
         let length = reader.seek(SeekFrom::End(0))?;
         let mut summary = Self { created, claim: claim.text, ending: None, signature: None };
+        let mut revised = None;
         for reach in [4096, length] {
             let mut tail = Vec::new();
             reader.seek(SeekFrom::Start(length.saturating_sub(reach)))?;
@@ -166,8 +178,13 @@ impl Summary {
             {
                 match event.what {
                     Happening::VerdictSigned { signature } => _ = summary.signature.get_or_insert(signature),
-                    Happening::CheckEnded { ending } => return Ok(Self { ending: Some(ending), ..summary }),
-                    Happening::TextAdded { .. } => return Ok(summary),
+                    Happening::EvidenceRevised { revision } => {
+                        _ = revised.get_or_insert(Ending::Finished { label: revision.verdict.label })
+                    }
+                    Happening::CheckEnded { ending } => {
+                        return Ok(Self { ending: revised.or(Some(ending)), ..summary });
+                    }
+                    Happening::TextAdded { .. } | Happening::CheckResumed { .. } => return Ok(summary),
                     _ => {}
                 }
             }

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use super::*;
 
+/// In the warning for a failed second opinion, which resuming takes back.
+pub const NO_OPINION: &str = " gave no opinion. ";
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Status {
     #[default]
@@ -43,6 +46,10 @@ pub struct Check {
     pub ending: Option<Ending>,
     /// Oldest first. The last one stands.
     pub signatures: Vec<Signature>,
+    /// Oldest first. The last one stands.
+    pub revisions: Vec<Revision>,
+    pub exchanges: Vec<Exchange>,
+    pub notes: Vec<Note>,
     /// The time of the latest event, in milliseconds.
     pub elapsed: u64,
     pub tokens_read: usize,
@@ -68,10 +75,12 @@ impl Check {
 
     /// The steps up to `last`, and nothing that would give away what follows.
     pub fn fold_through(events: &[Event], last: Step) -> Self {
-        let mut check = Self::fold(events.iter().filter(|event| event.step().is_none_or(|step| step <= last)));
-        if last != Step::Verdict && check.uncheckable().is_none() {
+        let is_last = last == Step::Verdict;
+        let is_shown =
+            |event: &&Event| event.step().is_none_or(|step| step <= last) && (is_last || !event.is_amendment());
+        let mut check = Self::fold(events.iter().filter(is_shown));
+        if !is_last && check.uncheckable().is_none() {
             check.ending.take_if(|ending| matches!(ending, Ending::Finished { .. }));
-            check.signatures.clear();
         }
         check
     }
@@ -112,8 +121,27 @@ impl Check {
                     .filter(|state| state.is_active())
                     .for_each(|state| state.status = Status::Stopped);
             }
+            Happening::CheckResumed { setup } => {
+                (self.ending, self.setup) = (None, setup.clone());
+                self.steps.retain(|_, state| matches!(state.status, Status::Done(_)));
+                self.warnings.retain(|warning| !warning.contains(NO_OPINION));
+            }
+            Happening::EvidenceRevised { revision } => {
+                self.add_passages(&revision.added);
+                self.revisions.push(revision.clone());
+            }
+            Happening::TeamAsked { exchange } => self.exchanges.push(exchange.clone()),
+            Happening::NoteAdded { note } => self.notes.push(note.clone()),
             Happening::VerdictSigned { signature } => self.signatures.push(signature.clone()),
             Happening::EvidenceBrought { .. } | Happening::Prompted { .. } | Happening::Unknown => {}
+        }
+    }
+
+    fn add_passages(&mut self, added: &[Passage]) {
+        if let Some(StepState { status: Status::Done(Outcome::Evidence(evidence)), .. }) =
+            self.steps.get_mut(&Step::Evidence)
+        {
+            evidence.passages.extend_from_slice(added);
         }
     }
 
@@ -149,6 +177,30 @@ impl Check {
 
     pub fn passages(&self) -> &[Passage] {
         self.evidence().map_or(&[], |evidence| &evidence.passages)
+    }
+
+    pub fn is_struck(&self, id: usize) -> bool {
+        self.revisions.last().is_some_and(|revision| revision.struck.contains(&id))
+    }
+
+    /// The passages that no one has struck.
+    pub fn standing_passages(&self) -> impl Iterator<Item = &Passage> {
+        self.passages().iter().filter(|passage| !self.is_struck(passage.id))
+    }
+
+    /// Whether it ended short of its last step, or lost a second opinion on the way. Signing closes it either way.
+    pub fn can_resume(&self) -> bool {
+        let lost =
+            |step: Step| matches!(self.steps.get(&step).map(|state| &state.status), None | Some(Status::Failed(_)));
+        match self.ending {
+            _ if !self.signatures.is_empty() => false,
+            Some(Ending::Finished { label }) => {
+                label != Label::NotCheckable
+                    && self.revisions.is_empty()
+                    && (lost(Step::Checklist) || lost(Step::Judger))
+            }
+            _ => self.ending.is_some(),
+        }
     }
 
     pub fn is_political(&self) -> Option<bool> {
@@ -197,7 +249,13 @@ impl Check {
         outcome!(self, Step::Judger, Judgement)
     }
 
+    /// On the evidence as it now stands.
     pub fn verdict(&self) -> Option<&Verdict> {
+        self.revisions.last().map(|revision| &revision.verdict).or_else(|| self.first_verdict())
+    }
+
+    /// Before any person changed the evidence.
+    pub fn first_verdict(&self) -> Option<&Verdict> {
         outcome!(self, Step::Verdict, Verdict)
     }
 

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows about models or screens, which is why a replay needs neither.
 
+mod amendment;
 mod event;
 mod evidence;
 mod file;
@@ -12,10 +13,11 @@ mod step;
 mod tests;
 mod verdict;
 
-pub use event::{Claim, Ending, Event, Happening, Outcome, Setup, ToolInfo};
+pub use amendment::*;
+pub use event::{Answer, Claim, Ending, Event, Happening, Outcome, Setup, ToolInfo};
 pub use evidence::*;
 pub use file::{Recording, Summary, Writer};
 pub use findings::*;
-pub use fold::{Check, Status};
+pub use fold::{Check, NO_OPINION, Status};
 pub use step::{Side, Stage, Step};
 pub use verdict::*;

@@ -14,9 +14,7 @@ fn text(attempt: u32, text: &str) -> Happening {
 }
 
 fn sample_bytes() -> &'static [u8] {
-    Source::samples()
-        .find_map(|source| if let Source::Sample { bytes, .. } = source { Some(bytes) } else { None })
-        .unwrap()
+    include_bytes!("../../sessions/free-buses.jsonl")
 }
 
 #[test]
@@ -56,7 +54,7 @@ fn stepping_shows_whole_steps_and_nothing_of_later_ones() {
 #[test]
 fn every_sample_is_whole_and_survives_being_written_again() {
     let folder = tempfile::tempdir().unwrap();
-    assert_eq!(Source::samples().count(), 3);
+    assert_eq!(Source::samples().count(), 9);
     for sample in Source::samples() {
         let events = sample.open().unwrap().events;
         let check = Check::fold(&events);

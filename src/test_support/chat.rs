@@ -23,7 +23,14 @@ pub fn body(request: &Request) -> Value {
 }
 
 pub fn prompt(request: &Request) -> String {
-    body(request)["messages"][1]["content"].as_str().unwrap_or_default().to_owned()
+    let content = &body(request)["messages"][1]["content"];
+    content
+        .as_array()
+        .and_then(|parts| parts.last())
+        .map_or(content, |part| &part["text"])
+        .as_str()
+        .unwrap_or_default()
+        .to_owned()
 }
 
 /// A well-formed answer to any step: `claim` or its last choice, or a sentence that names the speaker.

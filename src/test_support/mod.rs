@@ -15,7 +15,7 @@ use crate::config::{ConfigFile, Flags, Paths, Settings};
 use crate::eval::Record;
 use crate::models::hub::Hub;
 use crate::models::{Memo, ReaderNames, Readers, generated};
-use crate::pipeline::Toolkit;
+use crate::pipeline::{Toolkit, Toolkits};
 use crate::progress::Reporter;
 
 pub fn settings(home: &Path, flags: Flags) -> Settings {
@@ -60,7 +60,7 @@ pub async fn toolkit(home: &Path, base_url: &str) -> (Arc<Toolkit>, Settings) {
             ..Flags::default()
         },
     );
-    (Arc::new(Toolkit::load(&settings, &Reporter::new(drop)).await.unwrap()), settings)
+    (Toolkits::default().for_claim("", &settings, &Reporter::new(drop)).await.unwrap(), settings)
 }
 
 pub fn fixture(name: &str) -> std::path::PathBuf {

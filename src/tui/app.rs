@@ -5,24 +5,33 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::bank::BankScreen;
+use super::browser::Browser;
 use super::home::{Form, Home};
-use super::sheets::Sheet;
+use super::lesson::Lesson;
+use super::messages::{Done, Effect, News, Purpose};
 use super::sheets::claims::Claims;
-use super::sheets::setup::{Choices, Downloads, Setup};
+use super::sheets::setup::Setup;
+use super::sheets::{Sheet, acts};
 use super::watch::Watch;
 use super::watch::playback::Playback;
-use crate::archive::{Listed, Source};
 use crate::config::Settings;
-use crate::pipeline::{Case, Draft, Record};
+use crate::pipeline::amend::Amendment;
+use crate::pipeline::{Case, Draft, Job, Record};
 use crate::progress::Progress;
-use crate::session::{Ending, Event, Label, Signature};
+use crate::session::{Ending, Event, Happening, Label};
 use crate::text::explain;
 
 pub enum Start {
     Home,
     /// Asks which claim is meant, if there are several.
     Choose(Draft),
-    Check(Case),
+    Check(Job),
+    /// With no lesson, a list to choose from.
+    Teach {
+        lesson: Option<Box<Lesson>>,
+        projector: bool,
+    },
     Replay {
         path: Option<PathBuf>,
         events: Vec<Event>,
@@ -32,48 +41,13 @@ pub enum Start {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Purpose {
-    Replay,
-    StepThrough,
-    Afresh,
-}
-
-/// Work for the world outside.
-#[derive(Debug, PartialEq)]
-pub enum Effect {
-    ListSessions,
-    Open(Source, Purpose),
-    MeasureDownloads,
-    Save(Choices),
-    /// Read the form's files and links.
-    Read(Form),
-    Check(Case),
-    Sign(PathBuf, Signature),
-    Cancel,
-}
-
-/// What the world outside reports.
-pub enum News {
-    Sessions(Vec<Listed>),
-    /// Whether the library holds anything to search.
-    Library(bool),
-    Opened(Option<PathBuf>, Vec<Event>, Purpose),
-    /// `None` if the reading was cancelled.
-    Read(Option<Result<Draft>>),
-    Appended(PathBuf, Event),
-    Downloads(Downloads),
-    Loading(Progress),
-    Recorded(Event),
-    /// An error means that the check never started; `None`, that it was cancelled before it did.
-    Ended(Option<Result<Record>>),
-    Problem(anyhow::Error),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Screen {
     Home,
     Live,
     Replay,
+    Browser,
+    Bank,
+    Lesson,
 }
 
 pub struct App {
@@ -83,6 +57,16 @@ pub struct App {
     pub home: Home,
     pub live: Option<Watch>,
     pub replay: Option<Watch>,
+    pub browser: Browser,
+    pub bank: BankScreen,
+    pub lesson: Option<Box<Lesson>>,
+    pub projector: bool,
+    /// Where a replay or a lesson was opened from.
+    pub origin: Screen,
+    /// A dialog whose act is under way. It comes back if that fails, so nothing typed is lost.
+    pending: Option<Sheet>,
+    /// Word that something worked. Like a problem, it stays until the next key.
+    pub notice: Option<String>,
     /// Set from the request for a check until its first event.
     pub loading: Option<Progress>,
     /// Whether a check is loading or running.
@@ -109,6 +93,13 @@ impl App {
             home: Home::new(),
             live: None,
             replay: None,
+            browser: Browser::new(),
+            bank: BankScreen::new(),
+            lesson: None,
+            projector: false,
+            origin: Screen::Home,
+            pending: None,
+            notice: None,
             loading: None,
             busy: false,
             unseen: false,
@@ -124,9 +115,14 @@ impl App {
                 app.home.fill(&draft.claim);
                 app.offer(draft);
             }
-            Start::Check(case) => {
+            Start::Check(Job::New(case)) => {
                 app.home.fill(&case.claim);
                 app.request(case);
+            }
+            Start::Check(job) => app.start(job),
+            Start::Teach { lesson, projector } => {
+                (app.screen, app.browser.concealed, app.projector) = (Screen::Browser, true, projector);
+                lesson.into_iter().for_each(|lesson| app.hear(News::Lesson(lesson)));
             }
             Start::Replay { path, events, stepping, speed } => app.show_replay(path, events, stepping, speed),
         }
@@ -135,7 +131,7 @@ impl App {
 
     pub fn watch(&mut self) -> Option<&mut Watch> {
         match self.screen {
-            Screen::Home => None,
+            Screen::Home | Screen::Browser | Screen::Bank | Screen::Lesson => None,
             Screen::Live => self.live.as_mut(),
             Screen::Replay => self.replay.as_mut(),
         }
@@ -158,10 +154,27 @@ impl App {
 
     pub fn hear(&mut self, news: News) {
         match news {
-            News::Sessions(sessions) => self.home.list(sessions),
+            News::Sessions(sessions) => {
+                self.browser.set_sessions(sessions.clone());
+                self.home.list(sessions);
+            }
+            News::Previewed(source, check) => self.browser.set_preview(&source, check.map_err(|error| explain(&error))),
+            News::Lesson(lesson) => {
+                (self.lesson, self.origin, self.screen) = (Some(lesson), self.list_screen(), Screen::Lesson)
+            }
+            News::Deleted(session) => {
+                self.browser.deleted.push(session);
+                self.notice = Some("Deleted. u brings it back, until you quit.".into());
+            }
             News::Library(has_evidence) => self.has_library = has_evidence,
             News::Opened(_, events, Purpose::Afresh) => self.check_afresh(&events),
-            News::Opened(path, events, purpose) => self.show_replay(path, events, purpose == Purpose::StepThrough, 1.0),
+            News::Opened(path, events, purpose) => {
+                self.show_replay(path, events, purpose == Purpose::StepThrough, 1.0);
+                self.replay
+                    .iter_mut()
+                    .filter(|_| purpose == Purpose::Read)
+                    .for_each(|watch| watch.playback.seek(f64::MAX));
+            }
             News::Read(result) => {
                 (self.busy, self.loading) = (false, None);
                 match result {
@@ -170,12 +183,10 @@ impl App {
                     None => {}
                 }
             }
-            News::Appended(path, event) => {
-                let watches = self.live.iter_mut().chain(&mut self.replay);
-                watches
-                    .filter(|watch| watch.path.as_ref() == Some(&path))
-                    .for_each(|watch| watch.playback.append(event.clone()));
-                self.effects.push(Effect::ListSessions);
+            News::Done(result) => self.conclude(Some(result)),
+            News::Worked(result) => {
+                (self.busy, self.loading) = (false, None);
+                self.conclude(result);
             }
             News::Downloads(downloads) => {
                 if let Some(Sheet::Setup(setup, _)) = &mut self.sheet {
@@ -188,6 +199,67 @@ impl App {
             News::Ended(result) => self.end(result),
             News::Problem(error) => self.complain(&error),
         }
+        self.settle();
+    }
+
+    /// Asks for what the screen now needs.
+    pub fn settle(&mut self) {
+        if self.screen == Screen::Browser {
+            self.effects.extend(self.browser.settle().map(Effect::Preview));
+        }
+    }
+
+    fn list_screen(&self) -> Screen {
+        if self.screen == Screen::Browser { Screen::Browser } else { Screen::Home }
+    }
+
+    /// Sets a dialog's act going.
+    pub fn act(&mut self, effect: Effect, dialog: Sheet) {
+        self.pending = Some(dialog);
+        if let Effect::Sign(_, signature) = &effect {
+            self.settings.file.name.clone_from(&signature.by);
+        }
+        match effect {
+            Effect::Amend(_, Amendment::Revise { .. } | Amendment::Ask(..), _) | Effect::Propose(..) if self.busy => {
+                self.conclude(Some(Err(anyhow::anyhow!("the model is busy. Wait for it, and try again"))))
+            }
+            _ if effect.saves() => self.effects.push(effect),
+            _ => self.work("Thinking", effect),
+        }
+    }
+
+    fn conclude(&mut self, result: Option<Result<Done>>) {
+        match (result, self.pending.take()) {
+            (Some(Ok(Done::Appended(path, event))), _) => {
+                self.notice = match &event.what {
+                    Happening::EvidenceRevised { revision } => {
+                        Some(format!("Scored again: {}.", crate::export::wording::score(&revision.verdict)))
+                    }
+                    Happening::NoteAdded { .. } => Some("The note is saved. v shows it with the verdict.".into()),
+                    _ => None,
+                };
+                let watches = self.live.iter_mut().chain(&mut self.replay);
+                watches
+                    .filter(|watch| watch.path.as_ref() == Some(&path))
+                    .for_each(|watch| watch.append((*event).clone()));
+                self.effects.push(Effect::ListSessions);
+            }
+            (Some(Ok(Done::Exported(path))), _) => self.notice = Some(format!("Saved {}", path.display())),
+            (Some(Ok(Done::Proposed(entry, fate))), _) => {
+                self.sheet = Some(Sheet::Dialog(Box::new(acts::on_experience(None, entry, Some(fate)))))
+            }
+            (Some(Ok(Done::Bank(entries, changed))), _) => {
+                self.bank.set_entries(entries, changed.as_ref());
+                self.notice =
+                    changed.map(|entry| format!("“{}” is in the bank.", entry.keyword)).or(self.notice.take());
+            }
+            (Some(Err(error)), Some(Sheet::Dialog(mut dialog))) if self.sheet.is_none() => {
+                dialog.problem = Some(explain(&error));
+                self.sheet = Some(Sheet::Dialog(dialog));
+            }
+            (Some(Err(error)), _) => self.complain(&error),
+            (None, dialog) => self.sheet = self.sheet.take().or(dialog),
+        }
     }
 
     fn show_replay(&mut self, path: Option<PathBuf>, events: Vec<Event>, stepping: bool, speed: f64) {
@@ -195,14 +267,15 @@ impl App {
         if stepping {
             playback.show_through(None);
         }
-        (self.replay, self.screen) = (Some(Watch::new(playback, path)), Screen::Replay);
+        (self.replay, self.origin, self.screen) =
+            (Some(Watch::new(playback, path)), self.list_screen(), Screen::Replay);
     }
 
     fn record(&mut self, event: Event) {
         if self.loading.take().is_some() {
             self.live = Some(Watch::new(Playback::live(), None));
-            self.unseen = self.screen == Screen::Replay;
-            self.screen = if self.unseen { Screen::Replay } else { Screen::Live };
+            self.unseen = self.screen != Screen::Home;
+            self.screen = if self.unseen { self.screen } else { Screen::Live };
         }
         self.live.iter_mut().for_each(|watch| watch.playback.push(event.clone()));
     }
@@ -215,7 +288,11 @@ impl App {
                 self.live.iter_mut().for_each(|watch| watch.path.clone_from(path));
                 // The form stays if it is to be tried again, holds other claims, or was filled in meanwhile.
                 let is_done = matches!(check.ending, Some(Ending::Finished { label }) if label != Label::NotCheckable);
-                if is_done && self.home.form().is_ok_and(|form| form.draft.whole().as_ref() == Some(&check.claim.text))
+                if is_done
+                    && self.home.form().is_ok_and(|form| {
+                        form.draft.whole().as_ref() == Some(&check.claim.text)
+                            || !check.claim.media.is_empty() && form.draft.claim.media == check.claim.media
+                    })
                 {
                     self.home.clear();
                 }
@@ -231,6 +308,13 @@ impl App {
         self.request(Case::from_recording(events));
     }
 
+    pub fn resume(&mut self, session: PathBuf, claim: String) {
+        if self.is_free() {
+            self.screen = Screen::Home;
+            self.start(Job::Resume(session, claim));
+        }
+    }
+
     pub fn searches_library(&self) -> bool {
         self.has_library && self.settings.search.library
     }
@@ -241,7 +325,7 @@ impl App {
     }
 
     pub fn submit(&mut self, form: Form) {
-        if form.files.is_empty() && !form.draft.has_links() {
+        if form.files.is_empty() && !form.draft.needs_reading() {
             self.offer(form.draft);
         } else if self.is_free() {
             self.work("Reading", Effect::Read(form));
@@ -250,7 +334,9 @@ impl App {
 
     fn offer(&mut self, draft: Draft) {
         match draft.choices() {
-            choices if choices.len() > 1 => self.sheet = Some(Sheet::Claims(Box::new(Claims::new(draft, choices)))),
+            choices if choices.len() > 1 || !draft.claim.media.is_empty() => {
+                self.sheet = Some(Sheet::Claims(Box::new(Claims::new(draft, choices))))
+            }
             _ => match draft.pick(&draft.claim.text) {
                 Ok(case) => self.request(case),
                 Err(error) => self.complain(&error),
@@ -268,7 +354,7 @@ impl App {
         } else if case.documents.is_empty() && self.settings.providers().is_empty() && !self.searches_library() {
             self.sheet = Some(Sheet::NoEvidence(case));
         } else {
-            self.start(case);
+            self.start(Job::New(case));
         }
     }
 
@@ -277,8 +363,8 @@ impl App {
         self.effects.push(Effect::MeasureDownloads);
     }
 
-    pub fn start(&mut self, case: Case) {
-        self.work("Getting ready", Effect::Check(case));
+    pub fn start(&mut self, job: Job) {
+        self.work("Getting ready", Effect::Check(job));
     }
 
     fn work(&mut self, task: &str, effect: Effect) {

@@ -1,16 +1,19 @@
 //! What keys, pastes and the mouse do.
 
+use anyhow::Context;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-use super::app::{App, Effect, Purpose, Screen};
+use super::app::{App, Screen};
 use super::field::Field;
 use super::home::Focus;
 use super::keys::{self, Binding, Command};
-use super::sheets::Sheet;
-use super::sheets::sign::Sign;
+use super::messages::{Effect, Purpose};
+use super::sheets::{Sheet, acts};
+use crate::bank::Entry;
 use crate::text::explain;
 
+const MAX_PASTE_BYTES: usize = 20_000;
 const WHEEL_LINES: isize = 3;
 
 /// Input that arrived at once. A terminal without paste markers sends a paste as keys, and a
@@ -32,7 +35,12 @@ pub fn join_unmarked_paste(burst: Vec<Event>) -> Vec<Event> {
 impl App {
     /// The keys of the screen, whatever sheet is over it.
     pub fn screen_bindings(&mut self) -> &'static [Binding] {
-        self.watch().map(|watch| watch.bindings()).unwrap_or_else(|| self.home.bindings())
+        match (self.screen, &self.lesson) {
+            (Screen::Browser, _) => self.browser.bindings(),
+            (Screen::Bank, _) => self.bank.bindings(),
+            (Screen::Lesson, Some(lesson)) => lesson.bindings(),
+            _ => self.watch().map(|watch| watch.bindings()).unwrap_or_else(|| self.home.bindings()),
+        }
     }
 
     pub fn bindings(&mut self) -> &'static [Binding] {
@@ -40,10 +48,12 @@ impl App {
     }
 
     fn field(&mut self) -> Option<&mut Field> {
-        match &mut self.sheet {
-            Some(sheet) => sheet.field(),
-            None if self.screen == Screen::Home => self.home.field(),
-            _ => None,
+        match self.screen {
+            _ if self.sheet.is_some() => self.sheet.as_mut()?.field(),
+            Screen::Home => self.home.field(),
+            Screen::Browser => self.browser.list.field(),
+            Screen::Bank => self.bank.list.field(),
+            _ => self.watch()?.field(),
         }
     }
 
@@ -53,16 +63,20 @@ impl App {
             Event::Paste(text) if self.sheet.is_none() && self.screen == Screen::Home => {
                 self.problem = self.home.paste(&text).err().map(|error| explain(&error))
             }
-            Event::Paste(text) => {
-                self.field().into_iter().for_each(|field| field.paste(&crate::text::shorten(&text, 2000)))
-            }
+            Event::Paste(text) => match text.len() > MAX_PASTE_BYTES {
+                true => {
+                    self.problem = Some("That paste is too long for this field. Give evidence as a file's path.".into())
+                }
+                false => self.field().into_iter().for_each(|field| field.paste(&text)),
+            },
             Event::Mouse(mouse) => self.point(mouse),
             _ => {}
         }
+        self.settle();
     }
 
     fn press(&mut self, key: KeyEvent) {
-        self.problem = None;
+        (self.problem, self.notice) = (None, None);
         let asks_for_help = key.code == KeyCode::Char('?')
             && self.sheet.is_none()
             && self.field().is_some_and(|field| field.is_empty());
@@ -71,13 +85,81 @@ impl App {
             (Some(command), _) if self.sheet.is_some() => self.obey_in_sheet(command),
             (Some(Command::Help), _) => self.sheet = Some(Sheet::Help { offset: 0 }),
             (Some(Command::Settings), _) => self.ask_setup(None),
-            (Some(Command::Passage), KeyCode::Char(digit)) => {
-                self.watch().into_iter().for_each(|watch| watch.open_passage(digit as usize - '0' as usize))
-            }
-            (Some(command), _) if self.screen == Screen::Home => self.obey_at_home(command),
-            (Some(command), _) => self.obey_in_watch(command),
+            (Some(Command::Digit), KeyCode::Char(digit)) => match (self.screen, digit as u16 - '0' as u16) {
+                (Screen::Lesson, digit) => self.lesson.iter_mut().for_each(|lesson| lesson.digit(digit)),
+                (_, digit) => self.watch().into_iter().for_each(|watch| watch.open_passage(digit.into())),
+            },
+            (Some(command), _) => self.obey(command),
             (None, _) if asks_for_help => self.sheet = Some(Sheet::Help { offset: 0 }),
             (None, _) => self.field().into_iter().for_each(|field| field.press(key)),
+        }
+    }
+
+    fn obey(&mut self, command: Command) {
+        match self.screen {
+            Screen::Home => self.obey_at_home(command),
+            Screen::Browser => self.obey_in_browser(command),
+            Screen::Bank => self.obey_in_bank(command),
+            Screen::Lesson => self.obey_in_lesson(command),
+            Screen::Live | Screen::Replay => self.obey_in_watch(command),
+        }
+    }
+
+    /// To a check that began unseen, or else to `screen`.
+    fn go_back(&mut self, screen: Screen) {
+        self.screen = if std::mem::take(&mut self.unseen) { Screen::Live } else { screen };
+    }
+
+    fn obey_in_browser(&mut self, command: Command) {
+        let source = self.browser.selection().map(|listed| listed.source.clone());
+        match (command, source) {
+            _ if self.browser.list.obey(command) => {}
+            (Command::Back, _) => self.go_back(Screen::Home),
+            (Command::ByVerdict | Command::ByDate, _) => self.browser.next_filter(command),
+            (Command::Undo, _) => self.effects.extend(self.browser.deleted.pop().map(Effect::Restore)),
+            (Command::Accept, Some(source)) => self.effects.push(Effect::Open(source, Purpose::Read)),
+            (Command::StepThrough, Some(source)) => self.effects.push(Effect::Open(source, Purpose::StepThrough)),
+            (Command::Afresh, Some(source)) => self.effects.push(Effect::Open(source, Purpose::Afresh)),
+            (Command::Teach, Some(source)) => self.effects.push(Effect::Teach(source)),
+            (Command::Delete, Some(source)) => match source.path() {
+                Some(session) => self.effects.push(Effect::Delete(session)),
+                None => self.problem = Some("A sample is part of crossexam, and cannot be deleted.".into()),
+            },
+            (Command::Resume, _) => match self.browser.resumable() {
+                Some((session, claim)) => self.resume(session, claim),
+                None => self.problem = Some("Only a check that was cut short can be resumed.".into()),
+            },
+            _ => {}
+        }
+    }
+
+    fn obey_in_bank(&mut self, command: Command) {
+        let edit =
+            |old: Option<Entry>, entry: Entry| Some(Sheet::Dialog(Box::new(acts::on_experience(old, entry, None))));
+        match (command, self.bank.selection()) {
+            _ if self.bank.list.obey(command) => {}
+            (Command::Back, _) => self.go_back(Screen::Home),
+            (Command::Accept, Some(entry)) => self.sheet = edit(Some(entry.clone()), entry),
+            (Command::Note, _) => self.sheet = edit(None, Entry::new(Default::default(), "written here".into())),
+            (Command::Delete, Some(entry)) => {
+                self.notice = Some(format!("Deleted “{}”. u brings it back.", entry.keyword));
+                self.bank.deleted.push(entry.clone());
+                self.effects.push(Effect::ChangeBank(Some(entry), None));
+            }
+            (Command::Undo, _) => {
+                self.effects.extend(self.bank.deleted.pop().map(|entry| Effect::ChangeBank(None, Some(entry))))
+            }
+            _ => {}
+        }
+    }
+
+    fn obey_in_lesson(&mut self, command: Command) {
+        let Some(lesson) = &mut self.lesson else { return };
+        match command {
+            Command::Back if lesson.close() => {}
+            Command::Back => self.go_back(self.origin),
+            Command::Projector => self.projector = !self.projector,
+            _ => lesson.obey(command, self.projector),
         }
     }
 
@@ -90,6 +172,14 @@ impl App {
             Command::Accept => open(Purpose::Replay),
             Command::StepThrough => open(Purpose::StepThrough),
             Command::Afresh => open(Purpose::Afresh),
+            Command::Teach => {
+                self.effects.extend(self.home.selection().map(|listed| Effect::Teach(listed.source.clone())))
+            }
+            Command::Browse => self.screen = Screen::Browser,
+            Command::Bank => {
+                self.screen = Screen::Bank;
+                self.effects.push(Effect::LoadBank);
+            }
             Command::Move(by) if in_list => self.home.select(by),
             Command::Page(by) => self.home.select(by * 10),
             Command::Jump(by) => self.home.select(by * isize::MAX),
@@ -107,16 +197,33 @@ impl App {
     }
 
     fn obey_in_watch(&mut self, command: Command) {
-        let is_live = self.screen == Screen::Live;
+        let (is_live, is_loading) = (self.screen == Screen::Live, self.loading.is_some());
         let Some(watch) = self.watch() else { return };
         match command {
             Command::Back if watch.close() => {}
-            Command::Back => self.screen = if std::mem::take(&mut self.unseen) { Screen::Live } else { Screen::Home },
-            Command::Cancel if is_live => self.effects.push(Effect::Cancel),
-            Command::Sign => match watch.path.clone() {
-                Some(path) => self.sheet = Some(Sheet::Sign(Box::new(Sign::new(path, &self.settings)))),
-                None => self.problem = Some("Only a saved check that has ended can be signed, and no sample.".into()),
+            Command::Back => self.go_back(if is_live { Screen::Home } else { self.origin }),
+            Command::Cancel => match watch.path.clone().zip(watch.ended().filter(|check| check.can_resume())) {
+                _ if is_live && watch.playback.live || is_loading => self.effects.push(Effect::Cancel),
+                Some((session, check)) => self.resume(session, check.claim.text),
+                None => {}
             },
+            Command::Copy => match watch.copy() {
+                Some(text) => {
+                    self.notice = Some(format!("Copied: {}", crate::text::one_line(&text)));
+                    self.effects.push(Effect::Copy(text));
+                }
+                None => self.problem = Some("There is nothing to copy here yet.".into()),
+            },
+            Command::Sign | Command::Export | Command::Revise | Command::Ask | Command::Note | Command::MarkWrong => {
+                let (check, path) = (
+                    watch.ended().context("the check is still running. Wait for it to end, or cancel it"),
+                    watch.path.clone(),
+                );
+                match check.and_then(|check| acts::on_check(command, check, path, &self.settings)) {
+                    Ok(dialog) => self.sheet = Some(Sheet::Dialog(Box::new(dialog))),
+                    Err(error) => self.complain(&error),
+                }
+            }
             Command::Afresh => {
                 let events = watch.playback.events.clone();
                 self.check_afresh(&events);
@@ -142,8 +249,14 @@ impl App {
         match (self.watch(), wheel) {
             (Some(watch), Some(by)) => watch.wheel(at, by * WHEEL_LINES),
             (Some(watch), None) => watch.click(at),
-            (None, Some(by)) => self.home.select(by),
-            (None, None) => self.home.click(at),
+            (None, wheel) => match (self.screen, wheel) {
+                (Screen::Home, Some(by)) => self.home.select(by),
+                (_, Some(by)) => self.obey(Command::Move(by)),
+                (Screen::Home, None) => self.home.click(at),
+                (Screen::Browser, None) => self.browser.list.click(at),
+                (Screen::Bank, None) => self.bank.list.click(at),
+                _ => {}
+            },
         }
     }
 }

@@ -4,7 +4,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use self::Command::*;
 use self::Key::{Control, Plain};
-use KeyCode::{BackTab, Char, Down, End, Enter, Esc, F, Home, Left, PageDown, PageUp, Right, Tab, Up};
+use KeyCode::{BackTab, Backspace, Char, Down, End, Enter, Esc, F, Home, Left, PageDown, PageUp, Right, Tab, Up};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -30,13 +30,32 @@ pub enum Command {
     Seek(isize),
     Speed(isize),
     Highlights,
-    Passage,
+    /// Any digit.
+    Digit,
     Verdict,
     About,
     Prompts,
     Cancel,
     Toggle,
     Sign,
+    Browse,
+    Bank,
+    Teach,
+    Resume,
+    Find,
+    Copy,
+    Graph,
+    Export,
+    Revise,
+    Ask,
+    Note,
+    MarkWrong,
+    Delete,
+    Undo,
+    ByVerdict,
+    ByDate,
+    Projector,
+    Erase,
 }
 
 #[derive(Clone, Copy)]
@@ -83,12 +102,41 @@ const NEXT_FIELD: Binding = bind("tab", "next", "Go to the next field, or to the
 const FIELD_HELP: Binding = bind("f1", "help", "Show these keys; so does ? in an empty field", &[(Plain(F(1)), Help)]);
 const FIELD_QUIT: Binding = bind("ctrl+c", "quit", "Quit", &[(Control('c'), Quit)]);
 const STOP_LOADING: Binding = bind("esc", "", "Stop a download; it resumes next time", &[(Plain(Esc), Back)]);
-const PASSAGES: Binding = bind("1-9", "", "Open the passage of that number", &[(letter('1'), Passage)]);
+const PASSAGES: Binding = bind("1-9", "", "Open the passage of that number", &[(letter('1'), Digit)]);
+
+const BROWSE: Binding =
+    bind("ctrl+f", "sessions", "Browse and search the sessions", &[(Control('f'), Browse), (Plain(F(3)), Browse)]);
+const BANK_KEY: Binding = bind("f4", "", "Open RoE's bank of experiences", &[(Plain(F(4)), Bank)]);
+const BACK: Binding = bind("esc", "back", "Go back", &[(Plain(Esc), Back)]);
+const FIND: Binding = bind("/", "search", "Search", &[(letter('/'), Find), (Control('f'), Find)]);
+const COPY: Binding = bind("y", "copy", "Copy the chosen turn, passage or verdict", &[(letter('y'), Command::Copy)]);
+const TEACH: Binding = bind("t", "teach", "Teach it as a lesson", &[(letter('t'), Teach)]);
+const UNDO: Binding = bind("u", "undo", "Bring back what was last deleted", &[(letter('u'), Undo)]);
+const DELETE: &[(Key, Command)] = &[(letter('x'), Delete), (Plain(KeyCode::Delete), Delete)];
+const STEP_THROUGH: Binding =
+    bind("s", "step through", "Go through it one step at a time", &[(letter('s'), StepThrough)]);
+const FIRST_OR_LAST: Binding = bind("home/end", "", "Go to the first or last", JUMP);
+const SLIDES: Binding = bind(
+    "←/→",
+    "step",
+    "Go back or on; so do space, enter and a clicker",
+    &[
+        (Plain(Right), Step(1)),
+        (Plain(Left), Step(-1)),
+        (letter(' '), Step(1)),
+        (Plain(Enter), Step(1)),
+        (Plain(PageDown), Step(1)),
+        (Plain(PageUp), Step(-1)),
+    ],
+);
+const PROJECTOR: Binding = bind("p", "projector", "Switch to or from one thing at a time", &[(letter('p'), Projector)]);
 
 pub const FIELD: &[Binding] = &[
     bind("enter", "check", "Check the headline", &[(Plain(Enter), Submit), (Control('s'), Submit)]),
     NEXT_FIELD,
     bind("↑/↓", "", "Go to the field above or below", ARROWS),
+    BROWSE,
+    BANK_KEY,
     SETTINGS,
     STOP_LOADING,
     FIELD_HELP,
@@ -98,6 +146,8 @@ pub const FIELD: &[Binding] = &[
 pub const EVIDENCE_FIELD: &[Binding] = &[
     bind("ctrl+s", "check", "Check the headline; enter starts a new line here", &[(Control('s'), Submit)]),
     NEXT_FIELD,
+    BROWSE,
+    BANK_KEY,
     SETTINGS,
     STOP_LOADING,
     FIELD_HELP,
@@ -106,11 +156,19 @@ pub const EVIDENCE_FIELD: &[Binding] = &[
 
 pub const SESSIONS: &[Binding] = &[
     bind("enter", "replay", "Replay the session", &[(Plain(Enter), Accept)]),
-    bind("s", "step through", "Go through it one step at a time", &[(letter('s'), StepThrough)]),
+    STEP_THROUGH,
+    TEACH,
+    bind(
+        "/",
+        "browse",
+        "Browse and search the sessions",
+        &[(letter('/'), Browse), (Control('f'), Browse), (Plain(F(3)), Browse)],
+    ),
+    bind("b", "bank", "Open RoE's bank of experiences", &[(letter('b'), Bank), (Plain(F(4)), Bank)]),
     bind("r", "check afresh", "Check its claim and evidence afresh", &[(letter('r'), Afresh)]),
     bind("↑/↓", "", "Choose a session", MOVE),
     PAGE,
-    bind("home/end", "", "Go to the first or last", JUMP),
+    FIRST_OR_LAST,
     NEXT_FIELD,
     SETTINGS,
     STOP_LOADING,
@@ -118,17 +176,115 @@ pub const SESSIONS: &[Binding] = &[
     QUIT,
 ];
 
+pub const BROWSER: &[Binding] = &[
+    bind("enter", "open", "Open the session at its verdict", &[(Plain(Enter), Accept)]),
+    FIND,
+    bind("v", "verdict", "Filter by verdict or state", &[(letter('v'), ByVerdict)]),
+    bind("d", "date", "Filter by date", &[(letter('d'), ByDate)]),
+    bind("c", "resume", "Finish a check that was cut short", &[(letter('c'), Resume)]),
+    UNDO,
+    bind("x", "delete", "Delete the session; it can be brought back until you quit", DELETE),
+    BACK,
+    STEP_THROUGH,
+    TEACH,
+    bind("r", "", "Check its claim and evidence afresh", &[(letter('r'), Afresh)]),
+    bind("↑/↓", "", "Choose a session", MOVE),
+    PAGE,
+    FIRST_OR_LAST,
+    SETTINGS,
+    HELP,
+    QUIT,
+];
+
+pub const LESSON_LIST: &[Binding] = &[
+    bind("enter", "teach", "Teach it as a lesson", &[(Plain(Enter), Teach), (letter('t'), Teach)]),
+    bind("↑/↓", "choose", "Choose a session", MOVE),
+    FIND,
+    PAGE,
+    FIRST_OR_LAST,
+    HELP,
+    QUIT,
+];
+
+/// While a list's search field has the keys.
+pub const TYPING: &[Binding] = &[
+    bind("enter", "done", "Keep this search", &[(Plain(Enter), Focus(1)), (Plain(Tab), Focus(1))]),
+    bind("↑/↓", "choose", "Choose an item", ARROWS),
+    bind("esc", "clear", "Clear the search", &[(Plain(Esc), Back)]),
+    FIELD_QUIT,
+];
+
+pub const BANK: &[Binding] = &[
+    bind("enter", "edit", "Edit the experience", &[(Plain(Enter), Accept), (letter('e'), Accept)]),
+    FIND,
+    UNDO,
+    bind("x", "delete", "Delete the experience", DELETE),
+    bind("n", "new", "Write an experience", &[(letter('n'), Note)]),
+    BACK,
+    bind("↑/↓", "", "Choose an experience", MOVE),
+    PAGE,
+    FIRST_OR_LAST,
+    HELP,
+    QUIT,
+];
+
+pub const LESSON: &[Binding] = &[
+    SLIDES,
+    PROJECTOR,
+    bind("1-9", "passage", "Look at the passage of that number", &[(letter('1'), Digit)]),
+    bind("↑/↓", "", "Scroll", MOVE),
+    bind("esc", "", "Leave the lesson", &[(Plain(Esc), Back)]),
+    HELP,
+    QUIT,
+];
+
+pub const VOTE: &[Binding] = &[
+    bind("↑/↓", "choose", "Choose an answer", MOVE),
+    bind("0-9", "hands", "Type how many hands are up", &[(letter('1'), Digit), (Plain(Backspace), Erase)]),
+    bind(
+        "+/-",
+        "one",
+        "Count one more or one fewer",
+        &[(letter('+'), Seek(1)), (letter('='), Seek(1)), (letter('-'), Seek(-1))],
+    ),
+    SLIDES,
+    PROJECTOR,
+    bind("esc", "", "Leave the lesson", &[(Plain(Esc), Back)]),
+    HELP,
+    QUIT,
+];
+
+pub const GRAPH: &[Binding] = &[
+    bind("↑/↓", "choose", "Choose a node or a highlight", MOVE),
+    bind("enter", "go to its text", "Jump to its text", &[(Plain(Enter), Accept)]),
+    bind("esc", "close", "Close", &[(Plain(Esc), Back), (letter('g'), Back)]),
+    PAGE,
+    HELP,
+    QUIT,
+];
+
+pub const FINDING: &[Binding] =
+    &[bind("↑/↓", "choose", "", ARROWS), bind("enter", "go there", "", &[(Plain(Enter), Accept)]), BACK];
+
 pub const WATCH: &[Binding] = &[
     bind("space", "pause", "Pause or play; a live check runs on meanwhile", &[(letter(' '), Pause)]),
     bind("←/→", "step", "Go one whole step back or forward", &[(Plain(Right), Step(1)), (Plain(Left), Step(-1))]),
     bind("tab", "pane", "Go to the next pane", FOCUS),
     bind("↑/↓", "", "Choose an item in the pane", MOVE),
-    bind("enter", "open", "Open the item in full", &[(Plain(Enter), Accept)]),
-    bind("c", "cancel", "Cancel the running check; what is done is kept", &[(letter('c'), Cancel)]),
-    bind("r", "", "Check this claim and evidence afresh", &[(letter('r'), Afresh)]),
-    bind("esc", "home", "Go to the home screen", &[(Plain(Esc), Back)]),
-    bind("v", "verdict", "Open the verdict and the report", &[(letter('v'), Verdict)]),
+    bind("c", "cancel", "Cancel the running check, or resume one that was cut short", &[(letter('c'), Cancel)]),
     bind("s", "sign", "Sign your own verdict", &[(letter('s'), Sign)]),
+    bind("e", "export", "Export as Markdown, a web page, JSON, ClaimReview or a worksheet", &[(letter('e'), Export)]),
+    bind("enter", "open", "Open the item in full", &[(Plain(Enter), Accept)]),
+    bind("r", "", "Check this claim and evidence afresh", &[(letter('r'), Afresh)]),
+    bind("esc", "back", "Go back to the home screen or the list", &[(Plain(Esc), Back)]),
+    bind("v", "verdict", "Open the verdict and the report", &[(letter('v'), Verdict)]),
+    bind("g", "graph", "Show the debate as a graph, with the attention on its edges", &[(letter('g'), Graph)]),
+    bind("x", "evidence", "Strike or add evidence, and score again", &[(letter('x'), Revise)]),
+    bind("a", "ask", "Put your own question to a team", &[(letter('a'), Ask)]),
+    bind("n", "note", "Add a note", &[(letter('n'), Note)]),
+    bind("w", "", "Mark the verdict as wrong, so that RoE learns from it", &[(letter('w'), MarkWrong)]),
+    FIND,
+    COPY,
     bind("h", "highlights", "Show or hide the attention highlights", &[(letter('h'), Highlights)]),
     bind(
         "+/-",
@@ -137,7 +293,7 @@ pub const WATCH: &[Binding] = &[
         &[(letter('+'), Speed(1)), (letter('='), Speed(1)), (letter('-'), Speed(-1))],
     ),
     bind("[/]", "seek", "Go five seconds back or forward", &[(letter(']'), Seek(1)), (letter('['), Seek(-1))]),
-    bind("home/end", "", "Go to the start or the end", JUMP),
+    bind("home/end", "", "Go to the start or the end", &[(Plain(End), Jump(1)), (Plain(Home), Jump(-1))]),
     PAGE,
     PASSAGES,
     bind("i", "", "Show the whole claim, the model and any warnings", &[(letter('i'), About)]),
@@ -153,6 +309,8 @@ pub const DETAIL: &[Binding] = &[
     bind("home/end", "", "Go to the top or the bottom", JUMP),
     bind("←/→", "step", "Open the step before or after", &[(Plain(Right), Step(1)), (Plain(Left), Step(-1))]),
     bind("p", "prompt", "Show or hide what the model was asked", &[(letter('p'), Prompts)]),
+    COPY,
+    FIND,
     PASSAGES,
     HELP,
     QUIT,
@@ -170,11 +328,13 @@ pub const CLAIMS: &[Binding] = &[
     bind("esc", "back", "", &[(Plain(Esc), Back)]),
 ];
 
-pub const SIGN: &[Binding] = &[
+/// A dialog leaves out the first where space is only a space.
+pub const DIALOG: &[Binding] = &[
+    bind("space", "strike", "", &[(letter(' '), Toggle)]),
     bind("↑/↓", "choose", "", ARROWS),
-    bind("tab", "name or reason", "", FOCUS),
-    bind("enter", "sign", "", &[(Plain(Enter), Accept)]),
-    bind("esc", "back", "", &[(Plain(Esc), Back)]),
+    bind("tab", "next", "", FOCUS),
+    bind("enter", "", "", &[(Plain(Enter), Accept)]),
+    BACK,
 ];
 
 pub const SETUP: &[Binding] = &[
@@ -196,7 +356,7 @@ pub const NO_EVIDENCE: &[Binding] = &[
 pub fn command(bindings: &[Binding], event: KeyEvent) -> Option<Command> {
     let control = event.modifiers.contains(KeyModifiers::CONTROL);
     // Any digit stands for the 1 in the tables.
-    let code = if matches!(event.code, Char('1'..='9')) { Char('1') } else { event.code };
+    let code = if matches!(event.code, Char('0'..='9')) { Char('1') } else { event.code };
     let pressed = |key: Key| match key {
         Plain(wanted) => code == wanted && !control && !event.modifiers.contains(KeyModifiers::ALT),
         Control(character) => code == Char(character) && control,

@@ -1,11 +1,17 @@
 //! The terminal interface. Input and news change the `App`, which is then drawn; `Workers` do all I/O.
 
 mod app;
+mod bank;
+mod browser;
 mod chrome;
+mod clipboard;
 mod field;
 mod home;
 mod input;
 mod keys;
+mod lesson;
+mod list;
+mod messages;
 #[cfg(feature = "benchmarks")]
 pub mod rig;
 mod sheets;
@@ -25,8 +31,10 @@ use anyhow::{Context, Result};
 use crossterm::event::{self, Event, MouseEventKind};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
+use self::app::App;
 pub use self::app::Start;
-use self::app::{App, Effect, News};
+pub use self::lesson::Lesson;
+use self::messages::{Effect, News};
 pub use self::terminal::restore_terminal;
 use self::theme::Theme;
 use self::workers::Workers;
@@ -48,6 +56,8 @@ pub async fn run(start: Start, settings: Settings) -> Result<Option<Result<Recor
         () = stop_requested => Ok(()),
     };
     drop(screen);
+    // What was asked for in the last moment is still saved.
+    app.effects.drain(..).filter(Effect::saves).for_each(|effect| workers.perform(effect, &app.settings));
     // A running check gets to record how it ended.
     workers.perform(Effect::Cancel, &app.settings);
     while app.busy
@@ -55,6 +65,7 @@ pub async fn run(start: Start, settings: Settings) -> Result<Option<Result<Recor
     {
         app.hear(item);
     }
+    app.browser.deleted.iter().try_for_each(|session| crate::trash::purge(session, &app.settings.paths))?;
     shown.map(|()| app.last)
 }
 

@@ -46,7 +46,7 @@ impl Rig {
     /// Waits for the first page of sessions.
     pub async fn list_sessions(&mut self) {
         let (sender, mut news) = tokio::sync::mpsc::unbounded_channel();
-        Workers::new(sender).perform(super::app::Effect::ListSessions, &self.app.settings);
+        Workers::new(sender).perform(super::messages::Effect::ListSessions, &self.app.settings);
         news.recv().await.into_iter().for_each(|item| self.app.hear(item));
     }
 

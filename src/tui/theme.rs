@@ -95,11 +95,17 @@ impl Theme {
     }
 
     pub fn load(name: &str, config_folder: &Path, true_colour: bool) -> Result<Self> {
+        let name = &if bundled::THEMES.contains(format!("{}.yaml", name.replace("color", "colour"))) {
+            name.replace("color", "colour")
+        } else {
+            name.into()
+        };
         let file = format!("themes/{name}.yaml");
         let exists = bundled::THEMES.contains(format!("{name}.yaml")) || config_folder.join(&file).exists();
         ensure!(
             exists,
-            "there is no theme \"{name}\". Choose auto, dark or light, or write {}",
+            "there is no theme \"{name}\". Choose auto, {}, or write {}",
+            bundled::THEMES.files().filter_map(|file| file.path().file_stem()?.to_str()).collect::<Vec<_>>().join(", "),
             config_folder.join(&file).display()
         );
         let palette: Palette = bundled::yaml(config_folder, &file, |_| Ok(()))?;
@@ -148,4 +154,31 @@ fn terminal_is_light() -> bool {
     let mut options = QueryOptions::default();
     options.timeout = Duration::from_millis(500);
     matches!(terminal_colorsaurus::theme_mode(options), Ok(ThemeMode::Light))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn luminance(Rgb(rgb): Rgb) -> f32 {
+        let linear = rgb.map(|value| ((f32::from(value) / 255.0 + 0.055) / 1.055).powf(2.4));
+        0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+    }
+
+    #[test]
+    fn every_themes_text_meets_the_wcag_contrast_that_it_promises() {
+        for file in bundled::THEMES.files() {
+            let palette: Palette = serde_yaml::from_slice(file.contents()).unwrap();
+            let least = if file.path().to_string_lossy().starts_with("high-contrast") { 7.0 } else { 4.5 };
+            let Palette { text, muted, accent, proponent, opponent, for_true, for_false, warning, .. } = palette;
+            let inks = [text, muted, accent, proponent, opponent, for_true, for_false, warning]
+                .map(|ink| (ink, palette.background));
+            let tints =
+                [palette.highlight_true, palette.highlight_false, palette.highlight_slight].map(|tint| (text, tint));
+            for (ink, ground) in inks.into_iter().chain(tints) {
+                let ratio = (luminance(ink) + 0.05) / (luminance(ground) + 0.05);
+                assert!(ratio.max(1.0 / ratio) >= least, "{:?} on {:?} in {:?}", ink.0, ground.0, file.path());
+            }
+        }
+    }
 }

@@ -4,6 +4,7 @@ use super::app::{App, Screen};
 use super::chrome::{Look, hints, put};
 use super::home::Status;
 use super::keys::{Binding, Command};
+use super::sheets::Sheet;
 use super::theme::Theme;
 use super::wrap::{Rich, rich};
 use ratatui::Frame;
@@ -26,7 +27,13 @@ impl App {
         put(frame, notice.inner(Margin::new(1, 0)), aside.map(|text| text.line(width)));
 
         let mut transport = Rich::default();
-        if let Some(watch) = self.watch() {
+        if self.screen == Screen::Browser {
+            self.browser.draw(frame, body, look);
+        } else if self.screen == Screen::Bank {
+            self.bank.draw(frame, body, theme);
+        } else if let (Screen::Lesson, Some(lesson)) = (self.screen, &mut self.lesson) {
+            transport = lesson.draw(frame, body, self.projector, look);
+        } else if let Some(watch) = self.watch() {
             transport = watch.draw(frame, body, look);
         } else {
             let providers = self.settings.providers().iter().map(|provider| provider.title());
@@ -47,18 +54,25 @@ impl App {
         self.sheet.iter_mut().for_each(|sheet| sheet.draw(frame, body, keys_behind, offline, theme));
 
         let bindings = self.bindings();
-        let watch = if self.sheet.is_none() { self.watch() } else { None };
-        let word = |binding: &Binding| match &watch {
-            Some(watch) => watch.hint(binding),
-            None if offline && binding.command() == Command::SearchInstead => "",
-            None => binding.hint,
-        };
+        let word = |binding: &Binding| self.hint(binding);
         let hints =
             hints(bindings, width.saturating_sub(transport.width() + usize::from(transport.width() > 0)), theme, word);
         put(frame, footer.inner(Margin::new(1, 0)), [hints.against(&transport, width)]);
     }
 
-    /// A problem, or news of the user's own check while a replay is on screen.
+    /// A key's word as things stand; empty if the key would do nothing.
+    fn hint(&self, binding: &Binding) -> &'static str {
+        match (&self.sheet, self.screen, &self.live, &self.replay) {
+            (Some(Sheet::Dialog(dialog)), ..) => dialog.hint(binding),
+            (Some(_), ..) if self.settings.offline && binding.command() == Command::SearchInstead => "",
+            (None, Screen::Browser, ..) => self.browser.hint(binding),
+            (None, Screen::Bank, ..) => self.bank.hint(binding),
+            (None, Screen::Live, Some(watch), _) | (None, Screen::Replay, _, Some(watch)) => watch.hint(binding),
+            _ => binding.hint,
+        }
+    }
+
+    /// A problem, or news of the user's own check while something else is on screen.
     fn aside(&self, look: Look<'_>) -> Option<Rich> {
         let theme = look.theme;
         match (&self.problem, &self.loading) {
@@ -68,6 +82,7 @@ impl App {
                 rich(look.spinner(), theme.accent)
                     .and(format!(" {} {}", progress.task, progress.amount()), theme.muted),
             ),
+            _ if let Some(notice) = &self.notice => Some(rich("✓ ", theme.accent).plain(notice)),
             _ => self.unseen.then(|| rich("Your check has started. Press esc to watch it.", theme.accent.bold())),
         }
     }

@@ -1,39 +1,43 @@
-//! Carries out the app's effects off the drawing thread, and reports back as news.
+//! Carries out the app's effects, the slow ones off the drawing thread, and reports back as news.
 
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
-use tokio::sync::Mutex;
+use anyhow::{Context, Result, bail};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 
-use super::app::{Effect, News};
 use super::home::Form;
+use super::lesson::Lesson;
+use super::messages::{Done, Effect, News};
 use super::sheets::setup::SIZES;
 use crate::archive::{Listed, Source};
+use crate::bank::Bank;
 use crate::config::{self, ModelChoice, Settings};
-use crate::evidence::files;
+use crate::lesson::Guide;
 use crate::library::Library;
-use crate::pipeline::{self, Case, Draft, Record, Toolkit};
+use crate::pipeline::amend::{self, Amendment};
+use crate::pipeline::{self, Draft, Job, Record, Toolkit, Toolkits, learn};
 use crate::progress::Reporter;
-use crate::session::Event;
+use crate::session::{Check, Event};
+use crate::{signing, trash};
 
 /// Sessions listed before the rest are read.
 const FIRST_PAGE: usize = 100;
 
-type Loaded = (ModelChoice, Arc<Toolkit>);
-
 #[derive(Clone)]
 pub struct Workers {
     news: UnboundedSender<News>,
-    /// Loaded models stay for the next check.
-    toolkit: Arc<Mutex<Option<Loaded>>>,
+    /// Loaded models stay for the next check, until another is chosen.
+    toolkits: Arc<Toolkits>,
+    model: Option<ModelChoice>,
     cancel: CancellationToken,
 }
 
 impl Workers {
     pub fn new(news: UnboundedSender<News>) -> Self {
-        Self { news, toolkit: Arc::default(), cancel: CancellationToken::new() }
+        Self { news, toolkits: Arc::default(), model: None, cancel: CancellationToken::new() }
     }
 
     fn tell(&self, news: News) {
@@ -41,11 +45,31 @@ impl Workers {
         self.news.send(news).ok();
     }
 
+    fn report(&self, result: Result<()>) {
+        result.unwrap_or_else(|error| self.tell(News::Problem(error)));
+    }
+
+    fn progress(&self) -> Reporter {
+        let news = self.news.clone();
+        Reporter::new(move |progress| _ = news.send(News::Loading(progress)))
+    }
+
     fn in_background(&self, settings: &Settings, work: impl FnOnce(&Self, &Settings) -> Result<()> + Send + 'static) {
         let (workers, settings) = (self.clone(), settings.clone());
-        tokio::task::spawn_blocking(move || {
-            work(&workers, &settings).unwrap_or_else(|error| workers.tell(News::Problem(error)))
-        });
+        tokio::task::spawn_blocking(move || workers.report(work(&workers, &settings)));
+    }
+
+    /// For work that needs the models, of which one piece runs at a time.
+    fn with_models<Work>(&mut self, settings: &Settings, work: impl FnOnce(Self, Settings) -> Work)
+    where
+        Work: Future<Output = News> + Send + 'static,
+    {
+        if self.model.replace(settings.model.clone()).as_ref() != Some(&settings.model) {
+            self.toolkits = Arc::default();
+        }
+        self.cancel = CancellationToken::new();
+        let (news, work) = (self.news.clone(), work(self.clone(), settings.clone()));
+        tokio::spawn(async move { _ = news.send(work.await) });
     }
 
     pub fn perform(&mut self, effect: Effect, settings: &Settings) {
@@ -54,32 +78,68 @@ impl Workers {
             Effect::Open(source, purpose) => self.in_background(settings, move |workers, _| {
                 source.open().map(|recording| workers.tell(News::Opened(source.path(), recording.events, purpose)))
             }),
+            Effect::Preview(source) => self.in_background(settings, move |workers, _| {
+                let check = source.open().map(|recording| Check::fold(&recording.events));
+                workers.tell(News::Previewed(source, check));
+                Ok(())
+            }),
+            Effect::Teach(source) => self.in_background(settings, move |workers, settings| {
+                let lesson = Lesson::new(Check::fold(&source.open()?.events), Guide::load(&settings.paths.config)?);
+                lesson.map(|lesson| workers.tell(News::Lesson(Box::new(lesson))))
+            }),
+            Effect::Delete(session) => {
+                self.report(trash::delete(&session).map(|()| self.tell(News::Deleted(session))));
+                self.perform(Effect::ListSessions, settings);
+            }
+            Effect::Restore(session) => {
+                self.report(trash::restore(&session));
+                self.perform(Effect::ListSessions, settings);
+            }
             Effect::MeasureDownloads => self.in_background(settings, |workers, settings| {
                 workers.tell(News::Downloads(std::array::from_fn(|index| {
                     Toolkit::missing_bytes(settings, SIZES.get(index).map(|(name, _)| *name))
                 })));
                 Ok(())
             }),
-            Effect::Save(choices) => config::save(&settings.paths.config_file(), &choices)
-                .unwrap_or_else(|error| self.tell(News::Problem(error))),
-            Effect::Sign(path, signature) => self.in_background(settings, move |workers, settings| {
-                crate::signing::sign(&path, signature, settings).map(|event| workers.tell(News::Appended(path, event)))
-            }),
-            Effect::Read(form) => {
-                self.cancel = CancellationToken::new();
-                let (workers, settings) = (self.clone(), settings.clone());
-                tokio::spawn(async move {
-                    workers.tell(News::Read(workers.cancel.run_until_cancelled(read(form, &settings)).await))
-                });
+            Effect::Save(choices) => self.report(config::save(&settings.paths.config_file(), &choices)),
+            Effect::Copy(text) => self.report(super::clipboard::copy(&text).context("could not copy")),
+            Effect::Sign(path, signature) => self.tell(News::Done(
+                signing::sign(&path, signature, settings).map(|event| Done::Appended(path, event.into())),
+            )),
+            Effect::Amend(path, Amendment::Note(text), _) => self
+                .tell(News::Done(amend::note(&path, &text, settings).map(|event| Done::Appended(path, event.into())))),
+            Effect::Export { check, session, format, target } => {
+                let text =
+                    format.render(&check, session.as_ref().map(|path| path.to_string_lossy()).as_deref(), settings);
+                self.tell(News::Done(text.and_then(|text| write_new(&target, &text)).map(Done::Exported)));
+            }
+            Effect::LoadBank => {
+                self.tell(News::Done(Bank::open(&settings.bank).map(|bank| Done::Bank(bank.experiences, None))))
+            }
+            Effect::ChangeBank(old, new) => {
+                let changed = Bank::update(&settings.bank, |bank| bank.swap(old.as_ref(), new.clone()));
+                self.tell(News::Done(changed.map(|(bank, ())| Done::Bank(bank.experiences, new))));
             }
             Effect::Cancel => self.cancel.cancel(),
-            Effect::Check(case) => {
-                self.cancel = CancellationToken::new();
-                let (workers, settings) = (self.clone(), settings.clone());
-                tokio::spawn(
-                    async move { workers.tell(News::Ended(workers.check(case, &settings).await.transpose())) },
-                );
-            }
+            Effect::Read(form) => self.with_models(settings, |workers, settings| async move {
+                News::Read(workers.cancel.run_until_cancelled(workers.read(form, &settings)).await)
+            }),
+            Effect::Check(job) => self.with_models(settings, |workers, settings| async move {
+                News::Ended(workers.check(job, &settings).await.transpose())
+            }),
+            Effect::Amend(path, amendment, files) => self.with_models(settings, |workers, settings| async move {
+                News::Worked(workers.cancel.run_until_cancelled(workers.amend(path, amendment, files, &settings)).await)
+            }),
+            Effect::Propose(check, label, origin) => self.with_models(settings, |workers, settings| async move {
+                let propose = async {
+                    let toolkit = workers.toolkits.for_claim(&check.claim.text, &settings, &workers.progress()).await?;
+                    workers.progress().working("RoE is reflecting");
+                    learn::propose(&toolkit, &settings, *check, label, origin)
+                        .await
+                        .map(|(entry, fate)| Done::Proposed(entry, fate))
+                };
+                News::Worked(workers.cancel.run_until_cancelled(propose).await)
+            }),
         }
     }
 
@@ -98,35 +158,51 @@ impl Workers {
         Ok(())
     }
 
-    async fn check(&self, case: Case, settings: &Settings) -> Result<Option<Record>> {
-        let Some(loaded) = self.cancel.run_until_cancelled(self.load(settings)).await else { return Ok(None) };
-        let (toolkit, workers) = (loaded?, self.clone());
-        let sink = Box::new(move |event: &Event| workers.tell(News::Recorded(event.clone())));
-        pipeline::run(&toolkit, settings, case, sink, self.cancel.cancelled()).await.map(Some)
+    async fn check(&self, job: Job, settings: &Settings) -> Result<Option<Record>> {
+        let progress = self.progress();
+        let Some(loaded) =
+            self.cancel.run_until_cancelled(self.toolkits.for_claim(job.claim(), settings, &progress)).await
+        else {
+            return Ok(None);
+        };
+        let news = self.news.clone();
+        let sink = Box::new(move |event: &Event| _ = news.send(News::Recorded(event.clone())));
+        pipeline::run(&loaded?, settings, job, sink, self.cancel.cancelled()).await.map(Some)
     }
 
-    async fn load(&self, settings: &Settings) -> Result<Arc<Toolkit>> {
-        let mut kept = self.toolkit.lock().await;
-        // Another model is dropped before this one loads, so that both are never in memory.
-        let loaded = kept.take().filter(|(model, _)| *model == settings.model);
-        let toolkit = match loaded {
-            Some((_, toolkit)) => toolkit,
-            None => {
-                let workers = self.clone();
-                Arc::new(
-                    Toolkit::load(settings, &Reporter::new(move |progress| workers.tell(News::Loading(progress))))
-                        .await?,
-                )
-            }
-        };
-        *kept = Some((settings.model.clone(), Arc::clone(&toolkit)));
-        Ok(toolkit)
+    async fn read(&self, Form { draft, files }: Form, settings: &Settings) -> Result<Draft> {
+        let draft = tokio::task::spawn_blocking(move || draft.with_evidence(&files)).await??;
+        draft.read_links(settings).await?.read_media(&self.toolkits, settings, &self.progress()).await
+    }
+
+    async fn amend(
+        &self,
+        path: PathBuf,
+        mut amendment: Amendment,
+        files: Vec<PathBuf>,
+        settings: &Settings,
+    ) -> Result<Done> {
+        if let Amendment::Revise { documents, .. } = &mut amendment {
+            *documents = self
+                .read(Form { draft: Draft { documents: documents.clone(), ..Draft::default() }, files }, settings)
+                .await?
+                .documents;
+        }
+        amend::amend(&path, amendment, &self.toolkits, settings, &self.progress())
+            .await
+            .map(|event| Done::Appended(path, event.into()))
     }
 }
 
-async fn read(Form { mut draft, files }: Form, settings: &Settings) -> Result<Draft> {
-    for path in files {
-        draft.documents.extend(tokio::task::spawn_blocking(move || files::read(&path)).await??);
+/// Gives the file's whole path.
+fn write_new(path: &Path, text: &str) -> Result<PathBuf> {
+    match std::fs::File::create_new(path).and_then(|mut file| writeln!(file, "{text}")) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            bail!("{} exists already. Give another name", path.display())
+        }
+        Err(error) => {
+            bail!("could not write {}: {error}. Name a file in a folder that you can write to", path.display())
+        }
+        Ok(()) => Ok(std::path::absolute(path)?),
     }
-    draft.read_links(settings).await
 }

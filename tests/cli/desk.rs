@@ -90,6 +90,16 @@ impl Desk {
         self.pipe(arguments, "")
     }
 
+    /// Checks a claim against one passage, and gives the session's path.
+    pub fn session(&self, claim: &str) -> String {
+        self.run(&["check", claim, "--evidence", &self.evidence(), "--json"]).json()["session"].as_str().unwrap().into()
+    }
+
+    /// The prompts that the server has been sent since it had `earlier` of them.
+    pub fn prompts_after(&self, earlier: usize) -> Vec<String> {
+        self.server.requests()[earlier..].iter().map(chat::prompt).collect()
+    }
+
     pub fn pipe(&self, arguments: &[&str], input: &str) -> Output {
         let mut command = Command::new(BINARY);
         command.args(arguments).current_dir(self.home.path()).env_clear().envs(self.variables());

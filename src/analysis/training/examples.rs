@@ -191,7 +191,7 @@ impl Corpus {
         if example.graph.has_evidence() {
             match random.random_range(0..100) {
                 0..8 => vertices.truncate(1),
-                8..18 => {
+                8..18 if !self.off_topic.is_empty() => {
                     vertices.truncate(1);
                     add(&mut vertices, &self.off_topic, 5, random);
                     (label, teaches) = (Label::Unproven, Teaches::Ruling);

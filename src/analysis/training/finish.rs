@@ -18,8 +18,10 @@ use crate::eval::{Record, Scores};
 /// Labels are balanced within each file, or the table would learn which set a passage came from.
 fn passage_wordings(records: &[(Record, Teaches)], held_out: &[&Example]) -> [Wording; 2] {
     let bag = |(record, _): &(Record, Teaches)| {
-        let cues: Vec<Cues> =
-            passages(record).iter().map(|text| Cues::of_passage(&record.claim, &text.document.titled())).collect();
+        let cues: Vec<Cues> = passages(record)
+            .iter()
+            .filter_map(|text| Cues::of_raw_passage(&record.claim, &text.document.titled()))
+            .collect();
         Some((Cues::joined(&cues.iter().collect::<Vec<_>>())?, record.label.truth()?, record.set))
     };
     let bags: Vec<(Cues, bool, usize)> = records.iter().filter_map(bag).collect();
@@ -45,35 +47,17 @@ pub fn finish(
         .map(|(logits, example)| (logits, Hint::of(&example.graph, &unseen), example.label))
         .collect();
     weights.card.blend = Blend::fit(&hinted);
-    if let Ok(path) = std::env::var("DUMP") {
-        // TEMP
-        let set = |identity| {
-            records
-                .iter()
-                .find(|(record, _)| Cues::of(&record.claim, None).identity == identity)
-                .map(|(record, _)| record.set)
-        }; // TEMP
-        std::fs::write(
-            path,
-            hinted
-                .iter()
-                .zip(held_out)
-                .map(|(row, example)| {
-                    format!("{:?} {:?} {row:?}\n", set(example.identity), example.graph.0[0].features.measures[0])
-                })
-                .collect::<String>(),
-        )?; // TEMP
-    } // TEMP
 
-    let can_rule = held_out.iter().any(|example| example.teaches_ruling());
+    let can_rule = weights.card.readers.entailment != crate::models::NO_ENTAILMENT
+        && held_out.iter().any(|example| example.teaches_ruling());
     let scored: Vec<_> = hinted
         .into_iter()
         .zip(held_out)
-        .filter(|(_, example)| example.teaches_ruling() == can_rule)
+        .filter(|(_, example)| example.teaches_ruling() || !can_rule)
         .map(|((logits, hint, label), _)| (weights.card.blend.apply(logits, hint), label))
         .collect();
     let mut calibration = Calibration::fit(&scored);
-    // Weights that never learned from evidence give a lean, and no ruling.
+    // Weights that never read evidence give a lean, and no ruling.
     calibration.threshold = if can_rule { calibration.threshold } else { Calibration::NEVER };
     weights.card.calibration = calibration;
     Ok(Scores::of(

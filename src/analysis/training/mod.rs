@@ -108,7 +108,9 @@ pub fn train(
             (record.clone(), if plan.epochs > 0 || Some(draw) == least { *teaches } else { Teaches::Wording })
         })
         .collect();
-    let corpus = Corpus::read(&to_read, &Wording::unseen_leans(&claims), plan.epochs > 0, lens, progress)?;
+    // Only an entailment model can tell a decoy from evidence.
+    let with_decoys = plan.epochs > 0 && readers.entailment.is_some();
+    let corpus = Corpus::read(&to_read, &Wording::unseen_leans(&claims), with_decoys, lens, progress)?;
     let (held_out, learning): (Vec<&Example>, Vec<&Example>) =
         corpus.examples.iter().partition(|example| Some(draw(example.identity, plan.seed)) == least);
     ensure!(!learning.is_empty() || plan.epochs == 0, "the files repeat too few different claims. Add more");

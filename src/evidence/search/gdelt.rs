@@ -22,7 +22,7 @@ impl Search for Gdelt {
         if words.is_empty() {
             return Ok(Found::default());
         }
-        let text = format!("{} sourcelang:english", words.join(" "));
+        let text = format!("{} sourcelang:{}", words.join(" "), if query.is_chinese { "chinese" } else { "english" });
         let mut parameters = vec![
             ("query", text.as_str()),
             ("mode", "artlist"),

@@ -44,6 +44,7 @@ const PAGES: usize = 4;
 struct Query {
     keywords: Vec<String>,
     until: Option<Date>,
+    is_chinese: bool,
 }
 
 impl Query {
@@ -53,6 +54,7 @@ impl Query {
             .filter(|word| word.chars().count() <= MAX_KEYWORD_CHARACTERS);
         Self {
             keywords: words.take(MAX_KEYWORDS).collect(),
+            is_chinese: crate::language::Language::of(&claim.text) == crate::language::Language::Chinese,
             until: claim.until.as_ref().and_then(|date| date.parse().ok()),
         }
     }

@@ -56,6 +56,7 @@ impl Access {
     }
 }
 
+#[derive(Clone)]
 pub struct Service {
     pub provider: Provider,
     pub endpoint: Url,
@@ -74,6 +75,12 @@ impl Service {
             client: client.context("contact in config.yaml must be one line of plain text")?,
             cache,
         })
+    }
+
+    /// Wikipedia in another language. An address that the user set is kept.
+    pub fn edition(&self, code: &str) -> Self {
+        let address = self.endpoint.as_str().replacen("://en.wikipedia.org/", &format!("://{code}.wikipedia.org/"), 1);
+        Self { endpoint: Url::parse(&address).unwrap_or_else(|_| self.endpoint.clone()), ..self.clone() }
     }
 
     fn host(&self) -> &str {

@@ -61,6 +61,7 @@ fn document(mut url: Url, page: Page) -> Document {
 #[async_trait]
 impl Search for Wikipedia {
     async fn find(&self, service: &Service, query: &Query) -> Result<Found> {
+        let service = &service.edition(if query.is_chinese { "zh" } else { "en" });
         let mut found = search(service, query, " ").await?;
         if found.is_empty() && query.keywords.len() > 1 {
             found = search(service, query, " OR ").await?;

@@ -70,6 +70,7 @@ impl Builtin {
 #[async_trait]
 impl LanguageModel for Builtin {
     async fn complete(&self, request: &Request, listener: Listener<'_>) -> Result<Reply> {
+        ensure!(request.pictures.is_empty(), "the built-in model cannot see pictures. {}", super::NEEDS_VISION);
         let (sender, mut updates) = tokio::sync::mpsc::unbounded_channel();
         let job = Job::new(request, self.vocabulary.clone(), sender)?;
         ensure!(

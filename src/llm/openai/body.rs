@@ -54,8 +54,13 @@ impl Dialect {
     }
 
     pub fn body(&self, model: &str, request: &Request) -> Value {
-        let messages =
-            json!([{"role": "system", "content": request.system}, {"role": "user", "content": user_message(request)}]);
+        let mut content = json!(user_message(request));
+        if !request.pictures.is_empty() {
+            let pictures =
+                request.pictures.iter().map(|url| json!({"type": "image_url", "image_url": {"url": &**url}}));
+            content = pictures.chain([json!({"type": "text", "text": content})]).collect();
+        }
+        let messages = json!([{"role": "system", "content": request.system}, {"role": "user", "content": content}]);
         let mut body = json!({"model": model, "messages": messages, "stream": true});
         // The prompt asks for the length; the cap only stops a model that runs on.
         let room = if request.choices.is_empty() { request.tokens * 3 / 2 + 16 } else { request.tokens * 3 + 64 };
@@ -88,6 +93,13 @@ fn schema(request: &Request) -> Value {
     }
     properties.insert("choice".into(), json!({"type": "string", "enum": names(request)}));
     json!({"type": "object", "required": properties.keys().collect::<Vec<_>>(), "properties": properties, "additionalProperties": false})
+}
+
+/// A call that made a choice, as the chat that a model is fine-tuned on to answer likewise.
+pub fn chat_example(request: &Request, choice: &str, reason: &str) -> Value {
+    let answer = json!({"reason": reason, "choice": choice}).to_string();
+    let messages = [("system", request.system.clone()), ("user", user_message(request)), ("assistant", answer)];
+    json!({ "messages": messages.map(|(role, content)| json!({"role": role, "content": content})) })
 }
 
 fn user_message(request: &Request) -> String {

@@ -81,6 +81,19 @@ impl Failure {
         Self { cause: format!("{what} (HTTP {}{detail})", status.as_u16()), advice, remedy }
     }
 
+    /// Servers word a refusal of pictures in many ways, and some give it as their own fault.
+    pub fn with_pictures(self) -> Self {
+        let cause = self.cause.to_lowercase();
+        if !["image", "vision", "multimodal", "mmproj", "must be a string"].iter().any(|word| cause.contains(word)) {
+            return self;
+        }
+        Self {
+            cause: format!("has a model that cannot see pictures: it {}", self.cause),
+            advice: crate::llm::NEEDS_VISION,
+            remedy: Remedy::Stop,
+        }
+    }
+
     /// `key` is hidden before the text is shortened, or a part of it could be left.
     pub fn describe(&self, host: &str, key: &str) -> String {
         let cause = if key.is_empty() { self.cause.clone() } else { self.cause.replace(key, "[key]") };

@@ -24,6 +24,7 @@ use tokio::sync::Semaphore;
 use url::Url;
 
 use self::body::Dialect;
+pub use self::body::chat_example;
 use self::failure::{Failure, Remedy};
 use self::profile::Profile;
 use self::reply::Gathered;
@@ -147,7 +148,8 @@ impl LanguageModel for Server {
             let dialect = self.dialect().clone();
             let failure = match self.try_once(&dialect, request, listener).await {
                 Ok(reply) => return Ok(reply),
-                Err(failure) => failure,
+                Err(failure) if request.pictures.is_empty() => failure,
+                Err(failure) => failure.with_pictures(),
             };
             let seconds = match failure.remedy {
                 Remedy::Reword => {

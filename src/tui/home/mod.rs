@@ -10,11 +10,12 @@ use super::field::Field;
 use super::keys::{self, Binding};
 use crate::archive::Listed;
 use crate::evidence::files;
+use crate::media::is_media;
 use crate::pipeline::{Draft, MAX_ARTICLE_CHARACTERS, MAX_CLAIM_CHARACTERS};
-use crate::session::Claim;
+use crate::session::{Claim, Document};
 use crate::text::byte_size;
 
-pub use self::view::Status;
+pub use self::view::{Status, row};
 
 /// The fields lay out all their text on every key, so more than this would make typing slow.
 const MAX_EVIDENCE_BYTES: usize = 200_000;
@@ -54,7 +55,7 @@ impl Home {
             Field::new("Paste or type a claim, an article or a link", false),
             Field::new("where it was published", false),
             Field::new("YYYY-MM-DD", false),
-            Field::new("Paste passages with a blank line between them, links, or paths of files", true),
+            Field::new("Paste passages with a blank line between them, links, files or pictures", true),
         ];
         Self {
             focus: Focus::Headline,
@@ -143,20 +144,33 @@ impl Home {
 
     pub fn form(&self) -> Result<Form> {
         let [text, url, date, evidence] = self.fields.each_ref().map(Field::text);
-        let draft = Draft::new(Claim { text, url: Some(url), date: Some(date), ..Claim::default() })?;
-        let prose: Vec<&str> = evidence.lines().map(|line| if file_path(line).is_some() { "" } else { line }).collect();
-        Ok(Form {
-            draft: Draft { documents: files::pasted(&prose.join("\n")), ..draft },
-            files: evidence.lines().filter_map(file_path).collect(),
-        })
+        let (documents, files) = brought(&evidence);
+        let (mut media, files): (Vec<PathBuf>, _) = files.into_iter().partition(|path| is_media(path));
+        // A picture dropped on the headline stands in for it.
+        let dropped = file_path(&text).filter(|path| is_media(path));
+        let text = if dropped.is_some() { String::new() } else { text };
+        media.extend(dropped);
+        let draft = Draft::new(Claim { text, url: Some(url), date: Some(date), media, ..Claim::default() })?;
+        Ok(Form { draft: Draft { documents, ..draft }, files })
     }
+}
+
+/// The passages and links in what was typed as evidence, and the files that it names.
+pub fn brought(evidence: &str) -> (Vec<Document>, Vec<PathBuf>) {
+    let prose: Vec<&str> = evidence.lines().map(|line| if file_path(line).is_some() { "" } else { line }).collect();
+    (files::pasted(&prose.join("\n")), evidence.lines().filter_map(file_path).collect())
+}
+
+/// With `~/` as the home folder.
+pub fn expanded(path: &str) -> PathBuf {
+    let at_home = || Some(std::env::home_dir()?.join(path.strip_prefix("~/")?));
+    at_home().unwrap_or_else(|| path.into())
 }
 
 /// The path, if the line looks like one. Terminals quote or escape a file that is dropped on them.
 fn file_path(line: &str) -> Option<PathBuf> {
     let path = line.trim().trim_matches(['\'', '"']).replace("\\ ", " ");
     let rooted = ["/", "./", "../", "~/"].iter().any(|start| path.starts_with(start)) || path.get(1..3) == Some(":\\");
-    let named = !path.contains([' ', ':']) && files::is_known_kind(path.as_ref());
-    let at_home = || Some(std::env::home_dir()?.join(path.strip_prefix("~/")?));
-    (rooted || named).then(|| at_home().unwrap_or_else(|| path.clone().into()))
+    let named = !path.contains([' ', ':']) && (files::is_known_kind(path.as_ref()) || is_media(path.as_ref()));
+    (rooted || named).then(|| expanded(&path))
 }

@@ -85,14 +85,16 @@ impl Home {
         put(
             frame,
             inner,
-            shown.map(|(index, listed)| row(listed, focused && index == self.selected, inner.width.into(), theme)),
+            shown.map(|(index, listed)| {
+                row(listed, focused && index == self.selected, false, inner.width.into(), theme)
+            }),
         );
         scroll_marks(frame, inner, self.first_shown, self.sessions.len(), theme);
     }
 }
 
-/// A sample's verdict is not shown, so that a class can guess it.
-fn row(listed: &Listed, selected: bool, width: usize, theme: &Theme) -> Line<'static> {
+/// A sample's verdict is not shown, so that a class can guess it. With `concealed`, none is.
+pub fn row(listed: &Listed, selected: bool, concealed: bool, width: usize, theme: &Theme) -> Line<'static> {
     let claim = if selected {
         rich("▸ ", theme.accent).and(listed.claim(), theme.accent.bold())
     } else {
@@ -104,13 +106,18 @@ fn row(listed: &Listed, selected: bool, width: usize, theme: &Theme) -> Line<'st
             let style =
                 if let Some(Ending::Finished { label }) = summary.ending { theme.label(label) } else { theme.muted };
             let result = match &summary.signature {
+                _ if concealed => Rich::default(),
                 Some(signature) => {
                     rich(" signed ", theme.muted).and(&signature.rating, theme.label(signature.label).bold())
                 }
                 None => rich(format!(" {}", summary.result()), style),
             };
             result.and(
-                summary.created.to_zoned_datetime(TimeZone::system()).strftime("  %Y-%m-%d %H:%M").to_string(),
+                summary
+                    .created
+                    .to_zoned_datetime(TimeZone::system())
+                    .strftime(if width < 90 { "  %b %d" } else { "  %Y-%m-%d %H:%M" })
+                    .to_string(),
                 theme.muted,
             )
         }

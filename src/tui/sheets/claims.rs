@@ -48,10 +48,17 @@ impl Claims {
         let shown = usize::from(area.height.saturating_sub(OTHER_LINES)).clamp(1, self.choices.len());
         let first = (self.selected + 1).saturating_sub(shown);
         let place = Some(wording::provenance(&self.draft.claim)).filter(|place| !place.is_empty());
-        let title = bold("Which claim?").and(place.map_or(String::new(), |place| format!(" · {place}")), theme.muted);
+        let title = bold(if self.draft.claim.media.is_empty() { "Which claim?" } else { "Is this the claim?" })
+            .and(place.map_or(String::new(), |place| format!(" · {place}")), theme.muted);
         let inner = sheet(frame, area, title, &mut 0, theme, |width| {
             let row = |(index, claim): (usize, &String)| {
-                let whole = if index == 0 && self.draft.whole().as_ref() == Some(claim) { "As given: " } else { "" };
+                let whole = if self.draft.seen.as_ref() == Some(claim) {
+                    "A model read: "
+                } else if index == 0 && self.draft.whole().as_ref() == Some(claim) {
+                    "As given: "
+                } else {
+                    ""
+                };
                 option(radio(index == self.selected), &format!("{whole}{claim}"), index == self.selected, theme)
                     .line(width)
             };
@@ -59,8 +66,11 @@ impl Claims {
             let position = rich(format!("{} of {}", self.selected + 1, self.choices.len()), theme.muted);
             lines.extend([Default::default(), bold("Edit it").against(&position, width)]);
             lines.resize(lines.len() + usize::from(FIELD_HEIGHT), Default::default());
-            let advice = "Make it stand alone: put names in place of “he” or “it”.";
-            lines.extend(footnote(self.problem.as_ref(), advice, width, theme));
+            let advice = match self.draft.claim.body.as_ref().filter(|_| !self.draft.claim.media.is_empty()) {
+                Some(read) => crate::text::shorten(&crate::text::one_line(read), 8 * width),
+                None => "Make it stand alone: put names in place of “he” or “it”.".into(),
+            };
+            lines.extend(footnote(self.problem.as_ref(), &advice, width, theme));
             lines
         });
         self.field.draw(frame, slot(inner, shown + 2, 0, FIELD_HEIGHT), true, theme);

@@ -1,24 +1,26 @@
 //! Sheets: questions that are put over a screen, one at a time.
 
+pub mod acts;
 pub mod claims;
+pub mod dialog;
 pub mod setup;
-pub mod sign;
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use self::claims::Claims;
+use self::dialog::Dialog;
 use self::setup::Setup;
-use self::sign::Sign;
-use super::app::{App, Effect};
+use super::app::App;
 use super::chrome::{help, sheet};
 use super::field::Field;
 use super::home::Focus;
 use super::keys::{self, Binding, Command};
+use super::messages::Effect;
 use super::theme::Theme;
 use super::wrap::{Lines, Rich, bold, rich};
 use crate::evidence::search::Provider;
-use crate::pipeline::Case;
+use crate::pipeline::{Case, Job};
 use crate::text::explain;
 
 pub enum Sheet {
@@ -29,7 +31,7 @@ pub enum Sheet {
     Setup(Box<Setup>, Option<Case>),
     NoEvidence(Case),
     Claims(Box<Claims>),
-    Sign(Box<Sign>),
+    Dialog(Box<Dialog>),
 }
 
 /// One of a list of options: `▸ ● text`.
@@ -63,7 +65,7 @@ impl Sheet {
             Self::Setup(setup, _) => setup.bindings(),
             Self::NoEvidence(_) => keys::NO_EVIDENCE,
             Self::Claims(_) => keys::CLAIMS,
-            Self::Sign(_) => keys::SIGN,
+            Self::Dialog(dialog) => dialog.bindings(),
         }
     }
 
@@ -71,7 +73,7 @@ impl Sheet {
         match self {
             Self::Setup(setup, _) => setup.field(),
             Self::Claims(claims) => Some(&mut claims.field),
-            Self::Sign(sign) => Some(sign.field()),
+            Self::Dialog(dialog) => dialog.field(),
             Self::Help { .. } | Self::NoEvidence(_) => None,
         }
     }
@@ -89,7 +91,7 @@ impl Sheet {
             }
             Self::Setup(setup, _) => setup.draw(frame, area, theme),
             Self::Claims(claims) => claims.draw(frame, area, theme),
-            Self::Sign(sign) => sign.draw(frame, area, theme),
+            Self::Dialog(dialog) => dialog.draw(frame, area, theme),
         }
     }
 }
@@ -115,11 +117,11 @@ impl App {
             (_, Command::Back) => return,
             (Sheet::Help { offset }, Command::Move(by)) => *offset = offset.saturating_add_signed(by),
             (Sheet::Help { offset }, Command::Page(by)) => *offset = offset.saturating_add_signed(by * 10),
-            (Sheet::NoEvidence(case), Command::Accept) => return self.start(case.clone()),
+            (Sheet::NoEvidence(case), Command::Accept) => return self.start(Job::New(case.clone())),
             (Sheet::NoEvidence(_), Command::AddEvidence) => return self.home.focus = Focus::Evidence,
             (Sheet::NoEvidence(case), Command::SearchInstead) if !self.settings.offline => {
                 self.settings.search.providers = Provider::WEB.into();
-                return self.start(case.clone());
+                return self.start(Job::New(case.clone()));
             }
             (Sheet::Setup(setup, _), Command::Move(by)) => setup.choose(by),
             (Sheet::Setup(setup, _), Command::Focus(by)) => setup.shift_focus(by),
@@ -136,15 +138,11 @@ impl App {
                 Ok(case) => return self.request(case),
                 Err(error) => claims.problem = Some(explain(&error)),
             },
-            (Sheet::Sign(sign), Command::Move(by)) => sign.choose(by),
-            (Sheet::Sign(sign), Command::Focus(_)) => sign.switch_field(),
-            (Sheet::Sign(sign), Command::Accept) => match sign.signature(&self.settings) {
-                Ok(signature) => {
-                    self.settings.file.name.clone_from(&signature.by);
-                    return self.effects.push(Effect::Sign(sign.session.clone(), signature));
-                }
-                Err(error) => sign.problem = Some(explain(&error)),
+            (Sheet::Dialog(dialog), Command::Accept) => match acts::effect(dialog, &self.settings) {
+                Ok(effect) => return self.act(effect, sheet),
+                Err(error) => dialog.problem = Some(explain(&error)),
             },
+            (Sheet::Dialog(dialog), _) => dialog.obey(command),
             _ => {}
         }
         self.sheet = Some(sheet);

@@ -19,6 +19,9 @@ pub fn title(painter: Painter<'_>, target: Target) -> Rich {
         Target::Passage(id) => bold(format!("Passage {id}")),
         Target::Earlier(_) => bold("Earlier fact-check"),
         Target::Experience(_) => bold("Experience"),
+        Target::Exchange(index) => painter.check.exchanges.get(index).map_or_else(Rich::default, |exchange| {
+            rich(format!("Your question · {}", wording::team(exchange.side)), painter.theme.side(exchange.side).bold())
+        }),
         Target::About => bold("This check"),
     }
 }
@@ -44,6 +47,9 @@ pub fn lines(painter: Painter<'_>, target: Target, events: Option<&Vec<Event>>) 
             painter.check.earlier_checks().get(index).map_or_else(Vec::new, |earlier| of_earlier(painter, earlier))
         }
         Target::Experience(index) => of_experience(painter, index),
+        Target::Exchange(index) => painter.check.exchanges.get(index).map_or_else(Vec::new, |exchange| {
+            [vec![painter.exchange(exchange)], cited_passages(painter, &exchange.answer.text)].concat()
+        }),
         Target::About => about(painter),
     };
     let paragraphs: Vec<Lines> = paragraphs.into_iter().filter(|lines| !lines.is_empty()).collect();
@@ -173,8 +179,12 @@ fn of_passage(painter: Painter<'_>, passage: &Passage) -> Vec<Lines> {
     vec![
         quoted(painter, passage),
         rich(passage.source.url.as_deref().unwrap_or_default(), painter.theme.accent).wrap(painter.width),
-        painter.muted(if passage.predates {
+        painter.muted(if painter.check.is_struck(passage.id) {
+            "A person struck it, so it plays no part in the verdict."
+        } else if passage.predates {
             "It is from well before the claimed event, so it cannot refute it, and plays no part in the verdict."
+        } else if [passage.odds.supports, passage.odds.refutes, passage.odds.neutral].contains(&1.0) {
+            "The chat model gave this stance, as the entailment model cannot read this language."
         } else {
             &reading
         }),
@@ -276,6 +286,7 @@ fn of_verdict(painter: Painter<'_>) -> Vec<Lines> {
     let mut paragraphs = vec![
         verdict::signatures(painter, true),
         verdict::summary(painter, found),
+        verdict::persons_work(painter),
         if check.passages().is_empty() { Vec::new() } else { painter.muted(&odds) },
     ];
     paragraphs.push([bold("Report").wrap(width), painter.speech(Step::Synthesis)].concat());
@@ -321,6 +332,7 @@ fn about(painter: Painter<'_>) -> Vec<Lines> {
             Some(setup.device_note.as_ref().map_or(setup.device.clone(), |why| format!("{}, as {why}", setup.device))),
         ),
         ("Search", Some(if setup.search.is_empty() { "none".into() } else { setup.search.join(", ") })),
+        ("Sent", Some(wording::destination(setup))),
         ("Tokens", Some(format!("{} read, {} written", check.tokens_read, check.tokens_written))),
     ];
     let facts = facts

@@ -1,4 +1,4 @@
-//! The claim, the strip of stages, and where the playback stands.
+//! The claim, the strip of stages, the status line, and where the playback stands.
 
 use super::paint::Painter;
 use super::playback::{Mode, Playback};
@@ -12,8 +12,10 @@ pub fn claim(painter: Painter<'_>) -> Lines {
     let (claim, width) = (bold(&painter.check.claim.text), painter.width);
     let room = width.saturating_sub(claim.width() + 2).clamp(20, 60);
     let provenance = rich(shorten(&wording::provenance(&painter.check.claim), room), painter.theme.muted);
-    if claim.width() + provenance.width() + 2 <= width {
+    if claim.width() + provenance.width() + 2 <= width || provenance.width() == 0 && claim.width() <= width {
         vec![claim.against(&provenance, width)]
+    } else if claim.width() <= width {
+        vec![claim.line(width), rich(wording::provenance(&painter.check.claim), painter.theme.muted).line(width)]
     } else {
         claim.plain("  ").join(provenance).clip(width, 2)
     }
@@ -47,11 +49,25 @@ pub fn stages(painter: Painter<'_>) -> ratatui::text::Line<'static> {
             strip.plain(gap).and(mark, style).and(format!(" {title}"), title_style)
         })
     };
-    let (strip, model) = (
-        Some(strip(false)).filter(|full| full.width() <= width).unwrap_or_else(|| strip(true)),
-        rich(wording::model(check), theme.muted),
+    Some(strip(false)).filter(|full| full.width() <= width).unwrap_or_else(|| strip(true)).line(width)
+}
+
+/// The model, the time, the tokens, and where text went. The last matters most, so the model's name is what gets cut.
+pub fn status(painter: Painter<'_>, width: usize) -> ratatui::text::Line<'static> {
+    let Painter { check, theme, .. } = painter;
+    let destination = wording::destination(&check.setup);
+    let amounts = format!(
+        " · {} · {:.1}k tokens · ",
+        minutes(painter.position),
+        check.tokens_read.saturating_add(check.tokens_written) as f32 / 1000.0
     );
-    if strip.width() + model.width() + 2 <= width { strip.against(&model, width) } else { strip.line(width) }
+    let room = width.saturating_sub(amounts.len() + destination.len()).max(8);
+    let model = shorten(crate::models::catalog::short_name(&check.setup.model), room);
+    let has_left =
+        check.setup.host.is_some() || check.setup.search.iter().any(|name| name != crate::session::Setup::LIBRARY);
+    rich(format!(" {model}{amounts}"), theme.muted)
+        .and(format!("{destination} "), if has_left { theme.accent } else { theme.muted })
+        .line(width)
 }
 
 fn minutes(milliseconds: u64) -> String {
@@ -73,8 +89,7 @@ pub fn transport(painter: Painter<'_>, playback: &Playback) -> Rich {
         }
         _ if playback.is_at_end() => rich(format!("ended after {}", minutes(length)), theme.muted),
         Mode::Paused => rich("paused ", theme.warning).join(clock()),
-        Mode::Playing if playback.live => rich(format!("{} live", painter.look.spinner()), theme.accent)
-            .and(format!(" {}", minutes(position)), theme.muted),
+        Mode::Playing if playback.live => rich(format!("{} live", painter.look.spinner()), theme.accent),
         Mode::Playing => rich(format!("replay {}× ", playback.speed), theme.accent).join(clock()),
     }
 }

@@ -1,11 +1,13 @@
 //! The screen of one check, live or replayed: its state, and what keys do to it.
 
 mod detail;
+mod graph;
 mod header;
-mod paint;
-mod panes;
+pub mod paint;
+pub mod panes;
 pub mod playback;
 mod scroll;
+mod texts;
 mod view;
 
 use std::path::PathBuf;
@@ -14,8 +16,10 @@ use ratatui::layout::{Position, Rect};
 
 use self::playback::{Mode, Playback};
 use self::scroll::Scroll;
+use super::field::Field;
 use super::keys::{self, Binding, Command};
-use crate::session::{Side, Step};
+use super::list::List;
+use crate::session::{Check, Happening, Side, Step};
 
 const SEEK_MILLISECONDS: f64 = 5000.0;
 
@@ -62,7 +66,8 @@ impl Pane {
 
 /// Something that can be opened in full.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Target {
+pub enum Target {
+    Exchange(usize),
     Step(Step),
     Passage(usize),
     Earlier(usize),
@@ -95,6 +100,9 @@ pub struct Watch {
     drawn: Vec<Drawn>,
     /// Where the narrow layout's tabs were last drawn.
     tabs: Vec<(Pane, Rect)>,
+    graph: Option<List>,
+    /// It is open while it is being typed in. Its words stay marked afterwards.
+    search: List,
 }
 
 impl Watch {
@@ -110,11 +118,77 @@ impl Watch {
             detail: None,
             drawn: Vec::new(),
             tabs: Vec::new(),
+            graph: None,
+            search: List::new("words to find"),
         }
     }
 
     pub fn bindings(&self) -> &'static [Binding] {
-        if self.detail.is_some() { keys::DETAIL } else { keys::WATCH }
+        match self {
+            Self { search: List { typing: true, .. }, .. } => keys::FINDING,
+            Self { detail: Some(_), .. } => keys::DETAIL,
+            Self { graph: Some(_), .. } => keys::GRAPH,
+            _ => keys::WATCH,
+        }
+    }
+
+    pub fn field(&mut self) -> Option<&mut Field> {
+        self.search.field()
+    }
+
+    /// The whole check, wherever the playback stands. `None` while it runs.
+    pub fn ended(&self) -> Option<Check> {
+        (!self.playback.live).then(|| Check::fold(&self.playback.events))
+    }
+
+    /// Adds what a person did after the check, and shows it.
+    pub fn append(&mut self, event: crate::session::Event) {
+        let is_answer = matches!(event.what, Happening::TeamAsked { .. });
+        self.playback.append(event);
+        if is_answer {
+            self.go_to(Target::Exchange(self.playback.check.exchanges.len().saturating_sub(1)));
+        }
+    }
+
+    /// The open or chosen item's text.
+    pub fn copy(&self) -> Option<String> {
+        texts::copy(&self.playback.check, self.detail.as_ref().map(|detail| detail.target).or(self.selection())?)
+    }
+
+    /// Selects `target` in its pane, and opens it.
+    fn go_to(&mut self, target: Target) {
+        self.focus = match target {
+            Target::Step(step) => Pane::of(step),
+            Target::Passage(_) | Target::Earlier(_) => Pane::Evidence,
+            Target::Experience(_) => Pane::Roe,
+            Target::Exchange(index) => {
+                self.playback.check.exchanges.get(index).map_or(self.focus, |exchange| Pane::Team(exchange.side))
+            }
+            Target::About => self.focus,
+        };
+        let scroll = &mut self.scrolls[self.focus.scroll_index()];
+        (scroll.wanted, scroll.follow) = (Some(target), false);
+        self.open(target);
+    }
+
+    /// False if neither the search nor the graph is on top.
+    fn obey_in_list(&mut self, command: Command) -> bool {
+        let check = &self.playback.check;
+        let (list, targets): (&mut List, Vec<Target>) = match &mut self.graph {
+            _ if self.search.typing => {
+                let hits = texts::hits(check, &self.search.query.text());
+                (&mut self.search, hits.iter().map(|(text, _)| text.target).collect())
+            }
+            Some(list) if self.detail.is_none() => (list, graph::rows(check).iter().map(graph::Row::target).collect()),
+            _ => return false,
+        };
+        list.obey(command);
+        list.fit(targets.len());
+        if let Some(&target) = targets.get(list.selected).filter(|_| command == Command::Accept) {
+            list.typing = false;
+            self.go_to(target);
+        }
+        true
     }
 
     /// The hint for a key as things stand; empty if the key would do nothing.
@@ -124,11 +198,17 @@ impl Watch {
             Command::Pause if playback.is_at_end() => "replay",
             Command::Pause if !playback.is_moving() => "play",
             Command::Afresh if playback.check.uncheckable().is_some() => "check anyway",
-            Command::Sign if self.path.is_none() || playback.check.ending.is_none() => "",
+            Command::Sign | Command::Revise | Command::Ask | Command::Note
+                if self.path.is_none() || playback.check.ending.is_none() =>
+            {
+                ""
+            }
+            Command::Export if playback.check.ending.is_none() => "",
+            Command::Cancel if playback.check.can_resume() && self.path.is_some() => "resume",
             Command::Settings => "",
             Command::Cancel if !playback.live => "",
             Command::Speed(_) | Command::Seek(_) if playback.live || !playback.is_moving() => "",
-            Command::Highlights | Command::Verdict if playback.check.verdict().is_none() => "",
+            Command::Highlights | Command::Verdict | Command::Graph if playback.check.verdict().is_none() => "",
             Command::Prompts if !matches!(self.detail, Some(Detail { target: Target::Step(step), .. }) if step != Step::Evidence && step != Step::Verdict) => {
                 ""
             }
@@ -138,7 +218,10 @@ impl Watch {
 
     /// Closes what is open. False if nothing was.
     pub fn close(&mut self) -> bool {
-        self.detail.take().is_some()
+        self.search.typing && self.search.obey(Command::Back)
+            || self.detail.take().is_some()
+            || self.graph.take().is_some()
+            || self.search.obey(Command::Back)
     }
 
     fn open(&mut self, target: Target) {
@@ -152,7 +235,12 @@ impl Watch {
     }
 
     pub fn obey(&mut self, command: Command) {
+        if self.obey_in_list(command) {
+            return;
+        }
         match (command, &mut self.detail) {
+            (Command::Find, _) => (self.search.typing, self.detail) = (true, None),
+            (Command::Graph, _) if !graph::rows(&self.playback.check).is_empty() => self.graph = Some(List::new("")),
             (Command::Move(by), Some(detail)) => detail.offset = detail.offset.saturating_add_signed(by),
             (Command::Page(by), Some(detail)) => detail.offset = detail.offset.saturating_add_signed(by * 10),
             (Command::Jump(by), Some(detail)) => detail.offset = if by > 0 { usize::MAX } else { 0 },
@@ -207,14 +295,19 @@ impl Watch {
         step
     }
 
+    fn selection(&self) -> Option<Target> {
+        let items = &self.drawn.iter().find(|drawn| drawn.pane == self.focus)?.items;
+        items.get(self.scrolls[self.focus.scroll_index()].current()).map(|(target, _)| *target)
+    }
+
     fn open_selection(&mut self) {
-        let items = self.drawn.iter().find(|drawn| drawn.pane == self.focus).map_or(&[][..], |drawn| &drawn.items);
-        if let Some((target, _)) = items.get(self.scrolls[self.focus.scroll_index()].current()) {
-            self.open(*target);
-        }
+        self.selection().into_iter().for_each(|target| self.open(target));
     }
 
     pub fn wheel(&mut self, at: Position, by: isize) {
+        if self.obey_in_list(Command::Move(by.signum())) {
+            return;
+        }
         match (&mut self.detail, self.drawn.iter().find(|drawn| drawn.area.contains(at))) {
             (Some(detail), _) => detail.offset = detail.offset.saturating_add_signed(by),
             (None, Some(drawn)) => self.scrolls[drawn.pane.scroll_index()].roll(by),
@@ -224,7 +317,13 @@ impl Watch {
 
     /// A click selects an item, and a second click opens it.
     pub fn click(&mut self, at: Position) {
-        if self.close() {
+        if let Some(list) = self.graph.as_mut().filter(|_| self.detail.is_none()) {
+            return list.click(at);
+        }
+        if self.search.typing {
+            return self.search.click(at);
+        }
+        if self.detail.take().is_some() {
             return;
         }
         if let Some((pane, _)) = self.tabs.iter().find(|(_, area)| area.contains(at)) {

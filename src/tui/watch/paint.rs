@@ -1,10 +1,8 @@
 //! Styled text for the things that panes and sheets both show.
 
-use std::ops::Range;
-
 use ratatui::style::Style;
 
-use crate::evidence::citations;
+use crate::export::pieces::pieces;
 use crate::export::wording;
 use crate::session::{Check, EarlierCheck, Label, Node, Passage, Relation, Signal, Stance, Status, Step};
 use crate::tui::chrome::Look;
@@ -29,32 +27,22 @@ impl Painter<'_> {
     pub fn prose(self, text: &str, node: Option<Node>) -> Rich {
         let highlights =
             self.check.verdict().filter(|_| self.highlights).map_or(&[][..], |verdict| &verdict.highlights);
-        let painted = highlights.iter().filter(|highlight| {
-            Some(highlight.node) == node
-                && text.get(highlight.start..).is_some_and(|rest| rest.starts_with(&highlight.text))
-        });
-        let mut marks: Vec<(Range<usize>, Style)> = painted
-            .map(|highlight| {
-                (
-                    highlight.start..highlight.start + highlight.text.len(),
-                    self.theme.highlight(wording::direction(highlight.effect)),
-                )
-            })
-            .collect();
-        if !matches!(node, Some(Node::Passage(_))) {
-            marks.extend(citations::marks(text).map(|range| (range, self.theme.accent)));
-        }
-        let mut cuts: Vec<usize> =
-            marks.iter().flat_map(|(range, _)| [range.start, range.end]).chain([0, text.len()]).collect();
-        cuts.sort_unstable();
-        cuts.dedup();
-        let style_at = |at: usize| {
-            marks
-                .iter()
-                .filter(|(range, _)| range.contains(&at))
-                .fold(Style::new(), |style, (_, mark)| style.patch(*mark))
-        };
-        cuts.array_windows().fold(Rich::default(), |prose, &[start, end]| prose.and(&text[start..end], style_at(start)))
+        pieces(text, node, highlights).into_iter().fold(Rich::default(), |prose, piece| {
+            let tint = piece
+                .highlight
+                .map_or(Style::new(), |highlight| self.theme.highlight(wording::direction(highlight.effect)));
+            let is_struck = matches!(node, Some(Node::Passage(id)) if self.check.is_struck(id));
+            prose.and(
+                piece.text,
+                if is_struck {
+                    self.theme.muted.crossed_out()
+                } else if piece.is_citation {
+                    tint.patch(self.theme.accent)
+                } else {
+                    tint
+                },
+            )
+        })
     }
 
     /// `▆ 24% → false`, once there is a verdict.
@@ -105,8 +93,26 @@ impl Painter<'_> {
         self.prose(&speech.text, Some(node)).wrap(self.width).into_iter().chain(flags).collect()
     }
 
+    /// A person's question, and the team's answer with its flags.
+    pub fn exchange(self, exchange: &crate::session::Exchange) -> Lines {
+        let flags = exchange
+            .answer
+            .flags
+            .iter()
+            .flat_map(|flag| rich(format!("⚑ It {flag}."), self.theme.warning).wrap(self.width));
+        rich(format!("{}\n", exchange.question), Style::new().italic())
+            .join(self.prose(&exchange.answer.text, None))
+            .wrap(self.width)
+            .into_iter()
+            .chain(flags)
+            .collect()
+    }
+
     /// `[2] ✗ refutes`
     pub fn stance(self, passage: &Passage) -> Rich {
+        if self.check.is_struck(passage.id) {
+            return rich(format!("[{}] struck", passage.id), self.theme.muted);
+        }
         let stance = passage.odds.likeliest();
         let (mark, style) = match stance {
             Stance::Supports => ("✓", self.theme.good),

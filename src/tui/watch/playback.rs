@@ -65,14 +65,19 @@ impl Playback {
     }
 
     pub fn push(&mut self, event: Event) {
-        let (t, step, ends) = (event.t, event.step(), matches!(event.what, Happening::CheckEnded { .. }));
+        let (t, step) = (event.t, event.step());
+        let live = match event.what {
+            Happening::CheckEnded { .. } => false,
+            Happening::CheckResumed { .. } => true,
+            _ => self.live,
+        };
         self.events.push(event);
         match self.mode {
             Mode::Playing => self.seek_to(self.position.max(t as f64)),
             Mode::Stepping(shown) if step <= shown => self.show_through(shown),
             _ => {}
         }
-        self.live &= !ends;
+        self.live = live;
     }
 
     /// Adds what a person did after the check, and shows the end, where it is.

@@ -7,7 +7,7 @@ use ratatui::layout::{Layout, Margin, Rect};
 use super::paint::Painter;
 use super::panes::{self, Item};
 use super::scroll::Scroll;
-use super::{Drawn, Pane, Target, Watch, detail, header};
+use super::{Drawn, Pane, Target, Watch, detail, graph, header, texts};
 use crate::export::wording;
 use crate::session::{Side, Step};
 use crate::tui::chrome::{Look, framed, put, scroll_marks, sheet};
@@ -55,6 +55,12 @@ impl Watch {
         put(frame, top.inner(Margin::new(1, 0)), heading);
 
         let mut transport = header::transport(painter, &self.playback);
+        let below = Rect { y: top.bottom(), height: area.bottom().saturating_sub(top.bottom()), ..area };
+        if let Some(list) = &mut self.graph {
+            graph::draw(frame, below, painter, list);
+            self.draw_over(frame, below, look);
+            return transport;
+        }
         self.tabs = if wide {
             Vec::new()
         } else {
@@ -74,14 +80,29 @@ impl Watch {
         canvas.pane(Pane::Verdict, bottom, vec![Item { target: Target::Step(Step::Verdict), lines: verdict }]);
         self.drawn = canvas.drawn;
 
+        let status = Rect { y: bottom.bottom().saturating_sub(1), height: bottom.height.min(1), ..bottom }
+            .inner(Margin::new(1, 0));
+        put(frame, status, [header::status(painter, status.width.into()).right_aligned()]);
+        self.draw_over(frame, below, look);
+        transport
+    }
+
+    /// An open item, or the search.
+    fn draw_over(&mut self, frame: &mut Frame<'_>, area: Rect, look: Look<'_>) {
+        let (check, theme) = (&self.playback.check, look.theme);
+        let painter =
+            Painter { check, theme, look, highlights: self.highlights, position: self.playback.position(), width: 0 };
+        if self.search.typing {
+            return texts::draw_search(frame, area, check, &mut self.search, theme);
+        }
+        let mut shown = area;
         if let Some(open) = &mut self.detail {
-            let below = Rect { y: top.bottom(), height: area.bottom().saturating_sub(top.bottom()), ..area };
             let text = |width: usize| {
                 detail::lines(Painter { width, ..painter }, open.target, open.prompts.then_some(&self.playback.events))
             };
-            sheet(frame, below, detail::title(painter, open.target), &mut open.offset, look.theme, text);
+            shown = sheet(frame, area, detail::title(painter, open.target), &mut open.offset, theme, text);
         }
-        transport
+        texts::mark(frame, shown, &self.search.query.text(), theme);
     }
 }
 

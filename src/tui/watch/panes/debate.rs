@@ -31,5 +31,12 @@ pub fn items(painter: Painter<'_>) -> [Vec<Item>; 2] {
             teams[side as usize].push(Item { target: Target::Step(Step::Turn(stage, side)), lines });
         }
     }
+    for (index, exchange) in painter.check.exchanges.iter().enumerate() {
+        let heading = rich("Your question", painter.theme.side(exchange.side).bold()).line(painter.width);
+        let lines = [vec![Default::default(), heading], painter.exchange(exchange)].concat();
+        teams[exchange.side.other() as usize]
+            .push(Item { target: Target::Exchange(index), lines: vec![Default::default(); lines.len()] });
+        teams[exchange.side as usize].push(Item { target: Target::Exchange(index), lines });
+    }
     teams
 }

@@ -31,6 +31,7 @@ pub fn lines(painter: Painter<'_>) -> Lines {
                 .line(width),
         );
     }
+    lines.extend(persons_work(painter));
     lines.extend(check.warnings.iter().flat_map(|warning| rich(format!("! {warning}"), theme.warning).wrap(width)));
     match check.speech(Step::Synthesis) {
         Some(report) => {
@@ -52,6 +53,16 @@ pub fn lines(painter: Painter<'_>) -> Lines {
         None => {}
     }
     [signatures(painter, false), lines].concat()
+}
+
+/// Changes to the evidence, and notes.
+pub fn persons_work(painter: Painter<'_>) -> Lines {
+    let revisions = Some(wording::revisions(painter.check).join(" ")).filter(|text| !text.is_empty());
+    revisions
+        .into_iter()
+        .chain(painter.check.notes.iter().map(wording::note))
+        .flat_map(|text| rich(text, painter.theme.accent).wrap(painter.width))
+        .collect()
 }
 
 /// A person's verdict stands above the machine's, which is then named a suggestion.

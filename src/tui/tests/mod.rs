@@ -1,3 +1,6 @@
+mod classroom;
+mod desk;
+
 use std::path::Path;
 
 use crossterm::event::KeyCode::{self, BackTab, Char, Down, End, Enter, Esc, Left, Right, Tab};
@@ -10,10 +13,12 @@ use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 use unicode_width::UnicodeWidthStr;
 
-use super::app::{Purpose, Screen};
+use super::app::Screen;
+use super::messages::{Done, Purpose};
 use super::*;
 use crate::archive::Source;
 use crate::config::Flags;
+use crate::pipeline::Job;
 use crate::session::{self, Check, Happening, Step};
 
 const SIZES: [(u16, u16); 2] = [(80, 24), (140, 40)];
@@ -182,7 +187,7 @@ fn a_sample_plays_while_the_model_loads_and_a_live_check_can_be_stepped() {
     window.app.hear(News::Opened(None, sample(), Purpose::Afresh));
     window.press(&[Enter]);
     assert!(
-        matches!(&window.app.effects[..], [Effect::MeasureDownloads, Effect::Save(_), Effect::Check(case)] if case.documents.len() == 4)
+        matches!(&window.app.effects[..], [Effect::MeasureDownloads, Effect::Save(_), Effect::Check(Job::New(case))] if case.documents.len() == 4)
     );
     window.app.hear(News::Loading(crate::progress::Progress {
         task: "Downloading".into(),
@@ -215,7 +220,9 @@ fn an_articles_claims_can_be_edited_and_picked() {
         .send(Event::Paste(" in May".into()));
     insta::assert_snapshot!("claims_80x24", window.text());
     window.press(&[KeyCode::Up, Down, Enter, Enter]);
-    assert!(matches!(&window.app.effects[..], [Effect::Check(case)] if case.claim.text == "It cost $4 million in May"));
+    assert!(
+        matches!(&window.app.effects[..], [Effect::Check(Job::New(case))] if case.claim.text == "It cost $4 million in May")
+    );
 }
 
 #[test]
@@ -250,7 +257,10 @@ fn signing_needs_a_choice_and_is_shown_apart_from_the_machines_verdict() {
         panic!("nothing was signed")
     };
     let t = sample().last().unwrap().t;
-    window.app.hear(News::Appended(path, session::Event { t, what: Happening::VerdictSigned { signature } }));
+    window.app.hear(News::Done(Ok(Done::Appended(
+        path,
+        session::Event { t, what: Happening::VerdictSigned { signature } }.into(),
+    ))));
     assert!(window.text().contains("Signed “True”") && window.text().contains("The machine suggested  FALSE"));
     assert!(!window.press(&[Left]).text().contains("Signed"));
 }
@@ -271,12 +281,19 @@ fn no_keys_at_any_size_break_the_screen() {
         End,
         KeyCode::Home,
         KeyCode::PageDown,
+        KeyCode::F(3),
         KeyCode::F(2),
         KeyCode::Backspace,
     ];
-    let keys: Vec<KeyCode> = " ?hvirp2[]+-e界".chars().map(Char).chain(named).collect();
-    for round in 0..40 {
-        let mut window = if round % 2 == 0 { Window::replay(SIZES[0]) } else { Window::new(Start::Home, SIZES[0]) };
+    let keys: Vec<KeyCode> = "    ?hvirp2[]+-e界/gxanwsydu".chars().map(Char).chain(named).collect();
+    for round in 0..80 {
+        let saved = Start::Replay { path: Some("saved".into()), events: sample(), stepping: false, speed: 50.0 };
+        let mut window = match round % 4 {
+            0 => Window::new(saved, SIZES[0]),
+            1 => Window::new(Start::Home, SIZES[0]),
+            2 => classroom::lesson(Check::fold(&sample()), false, SIZES[0]),
+            _ => desk::bank(),
+        };
         for _ in 0..60 {
             window.size = (random.random_range(1..150), random.random_range(1..45));
             window.app.advance(Duration::from_millis(random.random_range(0..3000)));

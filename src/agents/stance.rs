@@ -1,0 +1,23 @@
+//! The chat model's reading of each passage, for a language that the entailment model does not know.
+
+use anyhow::Result;
+use futures_util::future::try_join_all;
+use serde_json::json;
+
+use super::prompts::Prompts;
+use super::{Ask, chosen};
+use crate::session::{Check, Passage, Stance, StanceOdds};
+
+pub async fn read(prompts: &Prompts, check: &Check, passages: &mut [Passage], ask: &dyn Ask) -> Result<()> {
+    let read = async |passage: &mut Passage| {
+        let request = prompts.request(&prompts.tasks.stance, check, json!({ "passage": passage.source.titled() }))?;
+        let stance = match chosen(&ask.quietly(request).await?)? {
+            "supports" => Stance::Supports,
+            "refutes" => Stance::Refutes,
+            _ => Stance::Neutral,
+        };
+        (passage.odds, passage.predates) = (StanceOdds::certain(stance), false);
+        Ok(())
+    };
+    try_join_all(passages.iter_mut().map(read)).await.map(drop)
+}

@@ -1,0 +1,209 @@
+//! `crossexam batch`: many headlines, each a saved check and a row of results.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use futures_util::{StreamExt, stream};
+use serde_json::{Value, json};
+use tokio_util::sync::CancellationToken;
+
+use super::output::{Meter, deliver, keep_safe, remark, say};
+use crate::batch::{self, Order, Row};
+use crate::cache::Cache;
+use crate::config::Settings;
+use crate::evidence::files::read_bytes;
+use crate::export::{json, table};
+use crate::models::hub::fingerprint;
+use crate::pipeline::{self, Draft, Job, Toolkits};
+use crate::progress::Reporter;
+use crate::session::{Check, Claim, Recording};
+use crate::text::{count, decode, explain};
+
+const MAX_BYTES: u64 = 100_000_000;
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// CSV, TSV, JSON Lines, or one headline a line; - reads standard input
+    file: PathBuf,
+    /// Write one JSON object a line, in place of CSV
+    #[arg(long)]
+    json: bool,
+    /// Where to write the results, in place of standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Claims at a time; 2 on the built-in model and 4 on a server by default
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
+    jobs: Option<u8>,
+    /// How to read a date like 04/05/2026, where the other rows do not show it
+    #[arg(long, value_name = "ORDER")]
+    dates: Option<Order>,
+    /// Check every row again, even those that an earlier run finished
+    #[arg(long)]
+    fresh: bool,
+}
+
+struct Runner<'a> {
+    settings: &'a Settings,
+    toolkits: Toolkits,
+    /// Each begun row's session.
+    ledger: Cache,
+    progress: Reporter,
+    stop: CancellationToken,
+}
+
+impl Runner<'_> {
+    /// The check, its session, and whether an earlier run had finished it.
+    async fn check(&self, draft: Draft, key: &str) -> Result<(Check, Option<PathBuf>, bool)> {
+        let begun = self
+            .ledger
+            .get::<PathBuf>(&[key])
+            .and_then(|path| Some((Check::fold(&Recording::read(&path).ok()?.events), path)));
+        let job = match begun {
+            Some((check, path)) if !check.can_resume() => return Ok((check, Some(path), true)),
+            _ if self.stop.is_cancelled() => anyhow::bail!("the batch was stopped before this row"),
+            Some((check, path)) => Job::Resume(path, check.claim.text),
+            None => {
+                let draft = draft.read_links(self.settings).await?;
+                Job::New(draft.pick(&draft.claim.text)?)
+            }
+        };
+        let toolkit = self.toolkits.for_claim(job.claim(), self.settings, &self.progress).await?;
+        let begun = |path: &std::path::Path| self.ledger.put(&[key], &path);
+        let record =
+            pipeline::run_noting(&toolkit, self.settings, job, Box::new(|_| ()), begun, self.stop.cancelled()).await?;
+        Ok((record.check, record.path, false))
+    }
+
+    async fn result(&self, Row { line, id, text, draft }: Row, key: String) -> (Value, bool) {
+        let (mut object, was_done) = match async { self.check(draft?, &key).await }.await {
+            Ok((check, path, was_done)) => {
+                (json::object(&check, path.as_ref().map(|path| path.to_string_lossy()).as_deref()), was_done)
+            }
+            Err(error) => {
+                let mut object =
+                    json::object(&Check { claim: Claim { text, ..Claim::default() }, ..Check::default() }, None);
+                object["error"] = json!(explain(&error));
+                (object, false)
+            }
+        };
+        (object["line"], object["id"]) = (json!(line), json!(id));
+        (object, was_done)
+    }
+}
+
+fn rows(arguments: &Arguments) -> Result<Vec<Row>> {
+    let mut bytes = Vec::new();
+    if arguments.file.as_os_str() == "-" {
+        std::io::stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+        ensure!(
+            bytes.len() as u64 <= MAX_BYTES,
+            "it is over the limit of {}. Split it",
+            crate::text::byte_size(MAX_BYTES)
+        );
+    } else {
+        bytes = read_bytes(&arguments.file, MAX_BYTES)?;
+    }
+    batch::read(
+        &decode(&bytes),
+        &arguments.file.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
+        arguments.dates,
+    )
+}
+
+/// What a row's result depends on. A row that is repeated gets a check of its own.
+fn keys(rows: &[Row], arguments: &Arguments, settings: &Settings) -> Vec<String> {
+    let Settings { model, search, weights, workflow, decision, offline, .. } = settings;
+    let run = format!(
+        "{:?} {} {search:?} {weights:?} {workflow:?} {decision:?} {offline}",
+        arguments.file.canonicalize().ok(),
+        model.describe()
+    );
+    let mut repeats: HashMap<String, usize> = HashMap::new();
+    let key = |row: &Row| {
+        let key = fingerprint(&[&run, &format!("{:?}", row.draft.as_ref().ok())]);
+        format!("{key} {}", repeats.entry(key.clone()).and_modify(|seen| *seen += 1).or_default())
+    };
+    rows.iter().map(key).collect()
+}
+
+pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
+    let output = arguments.output.as_deref().filter(|path| path.as_os_str() != "-");
+    keep_safe(&arguments.file, output)?;
+    let rows =
+        rows(&arguments).with_context(|| format!("could not read the headlines in {}", arguments.file.display()))?;
+    if let Some(path) = output {
+        ensure!(
+            !path.is_dir() && std::path::absolute(path)?.parent().is_some_and(|folder| folder.is_dir()),
+            "{} cannot be written. Give -o a file in a folder that exists",
+            path.display()
+        );
+    }
+    if settings.providers().is_empty()
+        && !settings.searches_library()
+        && rows.iter().all(|row| row.draft.as_ref().is_ok_and(|draft| draft.documents.is_empty()))
+    {
+        remark(
+            "There is no evidence, so every verdict can only be unproven. Add an `evidence` column, or --search web.",
+        );
+    }
+    let (meter, keys, total) = (Meter::new(), keys(&rows, &arguments, &settings), rows.len());
+    let ledger = Cache::lasting(&settings.paths.batch_ledger(), arguments.fresh)?;
+    let runner = Runner {
+        settings: &settings,
+        toolkits: Toolkits::default(),
+        ledger,
+        progress: meter.reporter(),
+        stop: CancellationToken::new(),
+    };
+    // A model that cannot be loaded is no fault of any one row.
+    if let Some(row) =
+        rows.iter().find(|row| row.draft.is_ok() && pipeline::check_language(&row.text, &settings).is_ok())
+    {
+        runner.toolkits.for_claim(&row.text, &settings, &runner.progress).await?;
+    }
+    let (stop, requested) = (runner.stop.clone(), crate::signals::stop_requested());
+    tokio::spawn(async move {
+        requested.await;
+        stop.cancel();
+    });
+
+    let as_json =
+        arguments.json || output.is_some_and(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
+    // Without the mark, Excel reads a CSV file as Windows-1252.
+    let mut kept = if as_json { String::new() } else { "\u{FEFF}".to_owned() };
+    let mut emit = |line: String| {
+        if output.is_none() {
+            return meter.aside(|| say(&line));
+        }
+        kept.extend([&line, "\n"]);
+        Ok(())
+    };
+    if !as_json {
+        emit(table::header()?)?;
+    }
+    let jobs = arguments.jobs.map_or(settings.usual_jobs(), usize::from);
+    let mut results =
+        stream::iter(rows.into_iter().zip(keys)).map(|(row, key)| runner.result(row, key)).buffered(jobs).enumerate();
+    let (mut failed, mut reused) = (0, 0);
+    runner.progress.steps("Checking", 0, total);
+    while let Some((index, (result, was_done))) = results.next().await {
+        emit(if as_json { json::text(&result, false)? } else { table::row(&result)? })?;
+        runner.progress.steps("Checking", index + 1, total);
+        (failed, reused) = (failed + usize::from(result["verdict"].is_null()), reused + usize::from(was_done));
+        if let Some(error) = result["error"].as_str().filter(|_| !runner.stop.is_cancelled()) {
+            meter.aside(|| remark(&format!("Line {}: {error}", result["line"])));
+        }
+    }
+    drop(meter);
+    output.into_iter().try_for_each(|path| deliver(&kept, Some(path)))?;
+    let reused = if reused > 0 {
+        format!(" {reused} came from an earlier run; --fresh checks them again.")
+    } else {
+        String::new()
+    };
+    remark(&format!("Checked {} of {}.{reused}", total - failed, count(total, "row")));
+    ensure!(failed == 0, "there is no verdict for {}. The same command tries only those again", count(failed, "row"));
+    Ok(())
+}

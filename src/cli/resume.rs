@@ -1,0 +1,34 @@
+//! `crossexam resume`: finishes a check that was cut short.
+
+use anyhow::{Result, ensure};
+
+use super::Format;
+use crate::archive::Source;
+use crate::config::Settings;
+use crate::pipeline::{Job, Toolkits};
+use crate::session::Check;
+use crate::tui;
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// A path, or an id from `crossexam sessions`
+    session: String,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub async fn run(Arguments { session, format }: Arguments, settings: Settings) -> Result<()> {
+    let source = Source::find(&session, &settings.paths.sessions())?;
+    let check = Check::fold(&source.open()?.events);
+    if !check.can_resume() {
+        super::output::remark("This check is already finished or signed, so there is nothing to resume.");
+        return super::replay::print(&check, &source, format.json);
+    }
+    ensure!(!source.is_sample(), "a sample cannot be resumed. Check its claim afresh");
+    let job = Job::Resume(source.writable()?, check.claim.text);
+    if format.is_screen() {
+        super::show(tui::Start::Check(job), settings).await
+    } else {
+        super::check::print(job, &Toolkits::default(), &settings, format.json).await
+    }
+}

@@ -1,0 +1,36 @@
+//! What a person adds to a check after it has ended. These types are part of the session format.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Passage, Side, Speech, Verdict};
+
+/// Changed evidence, and the verdict on it. The debate stays as it was.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Revision {
+    /// Every passage that is struck from now on.
+    pub struck: BTreeSet<usize>,
+    /// Their ids follow the earlier ones.
+    pub added: Vec<Passage>,
+    pub verdict: Verdict,
+    pub at: Timestamp,
+}
+
+/// A person's question, and a team's answer. It plays no part in the verdict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exchange {
+    pub side: Side,
+    pub question: String,
+    pub answer: Speech,
+    pub model: String,
+    pub at: Timestamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub text: String,
+    pub by: Option<String>,
+    pub at: Timestamp,
+}
