@@ -69,13 +69,8 @@ impl Speaker {
         let call = self.model.complete(request, listener);
         match &self.replies {
             Some((replies, identity)) => {
-                replies
-                    .remember(
-                        &[identity, &step.to_string(), &format!("{request:?}").replace(", pictures: []", "")],
-                        call,
-                    )
-                    .await
-            } // TEMP
+                replies.remember(&[identity, &step.to_string(), &format!("{request:?}")], call).await
+            }
             None => call.await,
         }
     }
