@@ -213,23 +213,24 @@ tasks:
       - { name: "true", bias: 4 }
       - { name: "false" }
 
-  # Shown the claim, a small model writes about the claim. So it sees only the analyses.
+  # Shown the claim, a small model writes about the claim; shown examples, it copies them. Unless it starts from the
+  # kind of claim, every lesson is "check the evidence".
   reflect:
     reads: nothing
     ask: |
       Wrong analysis: The claim is {{ wrong.label }}. {{ wrong.text }}
       Right analysis: The claim is {{ right.label }}. {{ right.text }}
-      What general lesson should a fact-checker learn from the mistake? Use no names or numbers.
+      What kind of claim is this, and what must be checked in claims of that kind? Use no names or numbers.
     lead: |
-      {% if again %}With any claim of this kind, it is a mistake to{% else %}Before calling a claim {{ wrong.label }}, always check whether{% endif %}
-    tokens: 20
+      {% if again %}In general, when a claim is about a{% else %}When a claim is about{% endif %}
+    tokens: 16
 
   keyword:
     reads: nothing
     ask: |
-      Give each lesson a short title.
-      Lesson: Check whether a plan was approved. Title: Plan or decision.
-      Lesson: It is a mistake to trust an old photo. Title: Old pictures.
+      Name the kind of claim that each lesson is about.
+      Lesson: When a claim is about a plan, check whether it was approved. Title: Plans and decisions.
+      Lesson: When a claim is about a photo, it must be checked for its date. Title: Dates of photos.
       Lesson: {{ explanation }}
     lead: "Title:"
     tokens: 4
