@@ -1,85 +1,205 @@
-# RoE's starter bank. A language model wrote these from general knowledge of fact-checking errors;
-# they were not learned from labelled claims, and they name no person, place or organisation.
+# RoE's shipped bank, after `crossexam learn` as docs/learning.md describes. A language model wrote the starters from
+# general knowledge of fact-checking errors. No entry names a person, place or organisation.
 
 origin: model-written starter
 experiences:
-  - keyword: A proposal is no decision
-    explanation: A plan, a bill or a draft was taken for something done. Check whether it was approved and has come into force.
-  - keyword: Check the number itself
-    explanation: The evidence told the same story with a different figure. Compare amounts, units and scale before accepting a claim.
-  - keyword: Check the date
-    explanation: An old event was passed off as new, or a date was wrong. Compare when it happened with when the claim says it did.
-  - keyword: Same topic is not support
-    explanation: A passage on the same subject was counted as proof. Ask whether it states the very thing that is claimed.
-  - keyword: Silence is not refutation
-    explanation: A claim was called false because the evidence did not mention it. Missing information leaves a claim open.
-  - keyword: Repeating is not confirming
-    explanation: A source that only reported the claim was treated as verifying it. Look for someone with direct knowledge.
-  - keyword: Mind words like all and never
-    explanation: Evidence for some cases was stretched to every case. One exception defeats an absolute claim.
-  - keyword: Correlation is not cause
-    explanation: Two things that happened together were read as one causing the other. Look for evidence that rules out other causes.
-  - keyword: Trace the quotation
-    explanation: Words were credited to a person with no record of them being said. Find the transcript or recording.
-  - keyword: Read the quotation in context
-    explanation: Real words were cut so that their meaning changed. Read what came before and after.
-  - keyword: Satire is not news
-    explanation: A joke or parody was taken as a report. Check whether the first publisher writes fiction.
-  - keyword: Surprising can be true
-    explanation: A well-documented claim was rejected for sounding odd. Direct evidence outweighs a feeling of implausibility.
-  - keyword: Plausible can be false
-    explanation: A claim was accepted because it fitted expectations. Sounding reasonable is no substitute for a source.
-  - keyword: Tone is not truth
-    explanation: A claim was judged by its dramatic or calm wording. Verify the facts under the style.
-  - keyword: Check who did it
-    explanation: The event was real but credited to the wrong person or body. Match the actor as well as the action.
-  - keyword: Check the place
-    explanation: Something from one place was reported as happening in another. Confirm the location.
-  - keyword: Watch for a negation
-    explanation: A small word such as not or no reversed the evidence's meaning and was overlooked. Reread what is affirmed and what is denied.
-  - keyword: Every part must hold
-    explanation: One true part made a compound claim look true. Check each part separately.
-  - keyword: Allow fair rounding
-    explanation: A sound claim was rejected over an approximate figure. Ask whether the difference changes the point.
-  - keyword: Different words, same fact
-    explanation: A paraphrase was mistaken for a contradiction. Compare meanings and not just wording.
-  - keyword: Prefer the primary source
-    explanation: A second-hand account was trusted over the official record or original study. Go to the source nearest the facts.
-  - keyword: Weigh a source's interest
-    explanation: An interested party's statement or denial was taken as settling the matter. Seek independent confirmation.
-  - keyword: One study is not a consensus
-    explanation: An early or small study was presented as settled science. See what the wider research and expert bodies find.
-  - keyword: Lab results are not cures
-    explanation: An effect in cells or animals was claimed as a treatment for people. Look for clinical trials.
-  - keyword: Look at the whole trend
-    explanation: A short period or a single region was picked to deny a long-term pattern. Check the full record.
-  - keyword: Rates are not totals
-    explanation: A count was confused with a percentage or a figure per person. Check what is measured and against what base.
-  - keyword: Compare like with like
-    explanation: Figures with different definitions or periods were set side by side. Make sure that the comparison is fair.
-  - keyword: Use the latest evidence
-    explanation: An outdated report was preferred to a later update or correction. Order conflicting sources by date.
-  - keyword: Judge it as of its date
-    explanation: A claim was tested against events that came afterwards. Use what was so when it was made.
-  - keyword: An allegation is no finding
-    explanation: An accusation or investigation was reported as proven guilt. Check what was established, and by whom.
-  - keyword: A forecast is no fact
-    explanation: A projection or possibility was stated as certain. Keep the source's hedges.
-  - keyword: An anecdote is no pattern
-    explanation: One story was used to prove a general rule. Look for representative data.
-  - keyword: Check the picture's origin
-    explanation: A real photograph or video was given a false caption, or was altered. Find where it first appeared.
-  - keyword: Beware of imitation
-    explanation: A forged notice or a look-alike site passed as official. Confirm it through the body's own channels.
-  - keyword: Copies count once
-    explanation: Many reports from a single origin were counted as many witnesses. Count independent sources.
-  - keyword: Big news leaves traces
-    explanation: A major event was believed on one obscure post. If it were real, officials and established outlets would have reported it.
-  - keyword: Do not invent support
-    explanation: The analysis relied on details that are in no passage. Keep to what the evidence says.
-  - keyword: Face the contrary passage
-    explanation: The analysis cited what agreed with it and ignored a direct contradiction. Account for the strongest evidence on the other side.
-  - keyword: Check firsts and superlatives
-    explanation: Something notable was called the first, largest or only one. Look for an earlier or larger case.
-  - keyword: Read the rule's scope
-    explanation: A law or policy with limits and exceptions was described as applying to everyone. Check whom and what it covers.
+- keyword: A proposal is no decision
+  explanation: A plan, a bill or a draft was taken for something done. Check whether it was approved and has come into force.
+- keyword: Check the number itself
+  explanation: The evidence told the same story with a different figure. Compare amounts, units and scale before accepting a claim.
+  advantage: 1.0
+  trials: 7
+- keyword: Check the date
+  explanation: An old event was passed off as new, or a date was wrong. Compare when it happened with when the claim says it did.
+  advantage: 0.571
+  trials: 7
+- keyword: Same topic is not support
+  explanation: A passage on the same subject was counted as proof. Ask whether it states the very thing that is claimed.
+  advantage: 0.333
+  trials: 3
+- keyword: Silence is not refutation
+  explanation: A claim was called false because the evidence did not mention it. Missing information leaves a claim open.
+- keyword: Repeating is not confirming
+  explanation: A source that only reported the claim was treated as verifying it. Look for someone with direct knowledge.
+  advantage: 0.4
+  trials: 5
+- keyword: Mind words like all and never
+  explanation: Evidence for some cases was stretched to every case. One exception defeats an absolute claim.
+- keyword: Correlation is not cause
+  explanation: Two things that happened together were read as one causing the other. Look for evidence that rules out other causes.
+- keyword: Trace the quotation
+  explanation: Words were credited to a person with no record of them being said. Find the transcript or recording.
+- keyword: Read the quotation in context
+  explanation: Real words were cut so that their meaning changed. Read what came before and after.
+- keyword: Satire is not news
+  explanation: A joke or parody was taken as a report. Check whether the first publisher writes fiction.
+- keyword: Surprising can be true
+  explanation: A well-documented claim was rejected for sounding odd. Direct evidence outweighs a feeling of implausibility.
+  advantage: 5.0
+  trials: 1
+- keyword: Plausible can be false
+  explanation: A claim was accepted because it fitted expectations. Sounding reasonable is no substitute for a source.
+  advantage: 0.0
+  trials: 1
+- keyword: Tone is not truth
+  explanation: A claim was judged by its dramatic or calm wording. Verify the facts under the style.
+- keyword: Check who did it
+  explanation: The event was real but credited to the wrong person or body. Match the actor as well as the action.
+- keyword: Check the place
+  explanation: Something from one place was reported as happening in another. Confirm the location.
+- keyword: Watch for a negation
+  explanation: A small word such as not or no reversed the evidence's meaning and was overlooked. Reread what is affirmed and what is denied.
+  advantage: 1.5
+  trials: 2
+- keyword: Every part must hold
+  explanation: One true part made a compound claim look true. Check each part separately.
+- keyword: Allow fair rounding
+  explanation: A sound claim was rejected over an approximate figure. Ask whether the difference changes the point.
+  advantage: 1.0
+  trials: 1
+- keyword: Different words, same fact
+  explanation: A paraphrase was mistaken for a contradiction. Compare meanings and not just wording.
+  advantage: 3.5
+  trials: 2
+- keyword: Prefer the primary source
+  explanation: A second-hand account was trusted over the official record or original study. Go to the source nearest the facts.
+  advantage: 0.0
+  trials: 1
+- keyword: One study is not a consensus
+  explanation: An early or small study was presented as settled science. See what the wider research and expert bodies find.
+- keyword: Lab results are not cures
+  explanation: An effect in cells or animals was claimed as a treatment for people. Look for clinical trials.
+- keyword: Look at the whole trend
+  explanation: A short period or a single region was picked to deny a long-term pattern. Check the full record.
+  advantage: 1.0
+  trials: 1
+- keyword: Rates are not totals
+  explanation: A count was confused with a percentage or a figure per person. Check what is measured and against what base.
+  advantage: 0.333
+  trials: 3
+- keyword: Compare like with like
+  explanation: Figures with different definitions or periods were set side by side. Make sure that the comparison is fair.
+  advantage: 0.0
+  trials: 1
+- keyword: Use the latest evidence
+  explanation: An outdated report was preferred to a later update or correction. Order conflicting sources by date.
+  advantage: 0.875
+  trials: 8
+- keyword: Judge it as of its date
+  explanation: A claim was tested against events that came afterwards. Use what was so when it was made.
+  advantage: 0.0
+  trials: 2
+- keyword: An allegation is no finding
+  explanation: An accusation or investigation was reported as proven guilt. Check what was established, and by whom.
+- keyword: A forecast is no fact
+  explanation: A projection or possibility was stated as certain. Keep the source's hedges.
+  advantage: 0.0
+  trials: 2
+- keyword: An anecdote is no pattern
+  explanation: One story was used to prove a general rule. Look for representative data.
+- keyword: Check the picture's origin
+  explanation: A real photograph or video was given a false caption, or was altered. Find where it first appeared.
+- keyword: Beware of imitation
+  explanation: A forged notice or a look-alike site passed as official. Confirm it through the body's own channels.
+- keyword: Copies count once
+  explanation: Many reports from a single origin were counted as many witnesses. Count independent sources.
+  advantage: 0.0
+  trials: 1
+- keyword: Big news leaves traces
+  explanation: A major event was believed on one obscure post. If it were real, officials and established outlets would have reported it.
+  advantage: 0.0
+  trials: 1
+- keyword: Do not invent support
+  explanation: The analysis relied on details that are in no passage. Keep to what the evidence says.
+- keyword: Face the contrary passage
+  explanation: The analysis cited what agreed with it and ignored a direct contradiction. Account for the strongest evidence on the other side.
+  advantage: 1.0
+  trials: 5
+- keyword: Check firsts and superlatives
+  explanation: Something notable was called the first, largest or only one. Look for an earlier or larger case.
+- keyword: Read the rule's scope
+  explanation: A law or policy with limits and exceptions was described as applying to everyone. Check whom and what it covers.
+- keyword: Claims about trends or patterns
+  explanation: When a claim is about a trend or pattern, it must be checked for consistency and accuracy in the data.
+  origin: learned by SmolLM2-1.7B-Instruct from averitec/train.jsonl
+  count: 2
+- keyword: Claims about specific situations or events
+  explanation: When a claim is about a specific situation or event, it must be checked for accuracy by verifying the information provided.
+  origin: learned by SmolLM2-1.7B-Instruct from averitec/train.jsonl
+  count: 5
+  advantage: 0.875
+  trials: 8
+- keyword: Claims about percentages
+  explanation: When a claim is about percentages, it must be checked by comparing the percentages provided in the claim to the evidence.
+  origin: learned by SmolLM2-1.7B-Instruct from averitec/train.jsonl
+  count: 3
+- keyword: Claims about percentage point differences in…
+  explanation: When a claim is about a percentage point difference in a political election, it's a factual claim that requires checking the evidence.
+  origin: learned by SmolLM2-1.7B-Instruct from averitec/train.jsonl
+  advantage: 0.333
+  trials: 3
+- keyword: Claims about the impact of specific policies…
+  explanation: When a claim is about the impact of a specific policy or plan, it is a type of claim that requires checking the evidence to verify the accuracy.
+  origin: learned by SmolLM2-1.7B-Instruct from averitec/train.jsonl
+- keyword: Claims about public figures' statements
+  explanation: When a claim is about a statement made by a public figure, it is important to check if the statement is accurate and if it was made in the correct context.
+  origin: learned by SmolLM2-1.7B-Instruct from averitec/train.jsonl
+  advantage: 0.5
+  trials: 4
+- keyword: Claims about beliefs or ideas
+  explanation: When a claim is about the acceptance or rejection of a particular belief or idea, it is a type of claim that requires checking for evidence.
+  origin: learned by SmolLM2-1.7B-Instruct from climate-fever/train.jsonl
+- keyword: Claims about specific percentages or numbers
+  explanation: In general, when a claim is about a specific percentage or number, it requires checking the credibility of the data and sources used to support the claim.
+  origin: learned by SmolLM2-1.7B-Instruct from climate-fever/train.jsonl
+  advantage: 3.0
+  trials: 1
+- keyword: Claims about cause-and-effect relationships
+  explanation: When a claim is about cause-and-effect relationships, it must be checked for consistency and coherence.
+  origin: learned by SmolLM2-1.7B-Instruct from climate-fever/train.jsonl
+  count: 2
+- keyword: Claims about temperature increases over…
+  explanation: When a claim is about a specific temperature increase over a certain period, it's important to check the evidence and data.
+  origin: learned by SmolLM2-1.7B-Instruct from climate-fever/train.jsonl
+  advantage: 1.0
+  trials: 3
+- keyword: Claims about cause-and-effect relationships
+  explanation: When a claim is about the relationship between two factors, it is a cause-and-effect claim.
+  origin: learned by SmolLM2-1.7B-Instruct from climate-fever/train.jsonl
+  count: 2
+- keyword: Claims about natural causes of climate change
+  explanation: When a claim is about the natural causes of climate change, it must be checked for accuracy in terms of solar activity, volcanic eruptions, and other natural factors.
+  origin: learned by SmolLM2-1.7B-Instruct from climate-fever/train.jsonl
+  advantage: 0.8
+  trials: 10
+- keyword: Claims about scientific or factual topics
+  explanation: In general, when a claim is about a scientific or factual topic, it is best to check the evidence and research to verify its accuracy.
+  origin: learned by SmolLM2-1.7B-Instruct from climate-fever/train.jsonl
+  advantage: 0.5
+  trials: 2
+- keyword: Claims about temperature in high northern…
+  explanation: When a claim is about the temperature of high northern latitudes, it must be checked by looking at multiple independently produced instrumental datasets.
+  origin: learned by SmolLM2-1.7B-Instruct from climate-fever/train.jsonl
+- keyword: Claims about the relationship between rising…
+  explanation: When a claim is about the relationship between rising sea levels and land area, it must be checked for accuracy in terms of scientific evidence.
+  origin: learned by SmolLM2-1.7B-Instruct from climate-fever/train.jsonl
+  advantage: 1.143
+  trials: 7
+- keyword: Claims about scientific predictions or facts
+  explanation: When a claim is about a scientific prediction or a scientific fact, it must be checked for accuracy based on evidence.
+  origin: learned by SmolLM2-1.7B-Instruct from climate-fever/train.jsonl
+  advantage: 0.933
+  trials: 15
+- keyword: Claims about trends or patterns over time
+  explanation: In general, when a claim is about a trend or pattern over time, it's important to check if the evidence supports the claim.
+  origin: learned by SmolLM2-1.7B-Instruct from climate-fever/train.jsonl
+- keyword: Claims about the speed of climate change
+  explanation: When a claim is about the rapidity of climate change, it must be checked if it is true or false.
+  origin: learned by SmolLM2-1.7B-Instruct from climate-fever/train.jsonl
+  advantage: 0.545
+  trials: 11
+- keyword: Claims about probability and statistics
+  explanation: When a claim is about the probability of an event happening, it must be checked if the claim is based on the correct mathematical calculation.
+  origin: learned by SmolLM2-1.7B-Instruct from climate-fever/train.jsonl
+  advantage: 0.0
+  trials: 2

@@ -18,7 +18,7 @@ use crate::evidence::keywords::{coverage, negations, stems};
 use crate::session::{Check, Document, Experience, Label, Opinion, Step};
 
 /// docs/learning.md says how these were set.
-pub const MERGE_THRESHOLD: f32 = 0.7;
+pub const MERGE_THRESHOLD: f32 = 0.85;
 pub const DISCARD_THRESHOLD: f32 = 0.25;
 /// An entry is not dropped on fewer trials than this.
 const FEWEST_TRIALS: u32 = 3;
