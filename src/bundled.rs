@@ -7,6 +7,9 @@ use anyhow::{Context, Result, anyhow};
 use include_dir::{Dir, include_dir};
 use serde::de::DeserializeOwned;
 
+pub const MAX_BYTES: u64 = 1_000_000;
+pub const MAX_WEIGHTS_BYTES: u64 = 2_000_000_000;
+
 static PROMPTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/prompts");
 pub static THEMES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/themes");
 pub static SAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sessions");
@@ -34,10 +37,16 @@ pub fn layers<T: DeserializeOwned>(
     ours.into_iter().chain(path.exists().then(|| yaml(config_folder, name, &validate))).collect()
 }
 
+/// A file of settings, prompts or weights that the user put there.
+pub fn own_file(path: &Path) -> Result<Vec<u8>> {
+    let limit = if path.extension().is_some_and(|kind| kind == "safetensors") { MAX_WEIGHTS_BYTES } else { MAX_BYTES };
+    crate::storage::read_bytes(path, limit).with_context(|| format!("could not read {}", path.display()))
+}
+
 pub fn bytes(config_folder: &Path, name: &str) -> Result<Cow<'static, [u8]>> {
     let path = config_folder.join(name);
     if path.exists() {
-        return std::fs::read(&path).map(Cow::Owned).with_context(|| format!("could not read {}", path.display()));
+        return own_file(&path).map(Cow::Owned);
     }
     compiled_in(name).map(Cow::Borrowed).with_context(|| format!("there is no file {}", path.display()))
 }
@@ -72,7 +81,7 @@ pub fn parse_yaml<T: DeserializeOwned>(
         serde_yaml::from_str(&text).map_err(anyhow::Error::from).and_then(|value| validate(&value).map(|()| value));
     parsed.map_err(|error| {
         anyhow!(
-            "{} has a mistake: {}. Correct it, or do without the file to use the default",
+            "{} has a mistake: {}. Correct it, or take it out to use the default",
             path.display(),
             located(&text, &error)
         )

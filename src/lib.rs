@@ -15,6 +15,8 @@ mod config;
 mod eval;
 mod evidence;
 mod export;
+#[cfg(test)]
+mod fuzzing;
 mod intake;
 mod language;
 mod lesson;

@@ -1,11 +1,11 @@
-//! Opens the user's own files so that only they can read them.
+//! Reads files within a limit, and writes the user's own so that only they can read them.
 
 use std::fs::{DirBuilder, File, OpenOptions};
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rusqlite::Connection;
 use tempfile::NamedTempFile;
 
@@ -23,6 +23,17 @@ pub fn private_in(folder: &Path) -> io::Result<OpenOptions> {
     folders.recursive(true).create(folder)?;
     options.append(true);
     Ok(options)
+}
+
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "it is over the limit of {}. Give a smaller file",
+        crate::text::byte_size(limit)
+    );
+    Ok(bytes)
 }
 
 /// Puts what `fill` writes in place of `path`, and only once it is whole.

@@ -228,12 +228,10 @@ tasks:
   keyword:
     reads: nothing
     ask: |
-      Name the kind of claim that each lesson is about.
-      Lesson: When a claim is about a plan, check whether it was approved. Title: Plans and decisions.
-      Lesson: When a claim is about a photo, it must be checked for its date. Title: Dates of photos.
-      Lesson: {{ explanation }}
-    lead: "Title:"
-    tokens: 4
+      "{{ explanation }}"
+      In a few words, what kind of claims is that advice for?
+    lead: Claims about
+    tokens: 3
 
   safeguard:
     reads: evidence

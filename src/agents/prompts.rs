@@ -14,12 +14,13 @@ use super::workflow::Workflow;
 use crate::bundled::{self, Near};
 use crate::evidence::citations::without_footnotes;
 use crate::language::Language;
-use crate::llm::{Choice, Request};
+use crate::llm::{Choice, Request, TRIMS};
 use crate::session::{Check, Claim, Passage, Stage};
 use crate::text::{one_line, shorten};
 
 /// How much of a claim's page a model is shown.
 const BODY_CHARACTERS: usize = 700;
+const MAX_TOKENS: usize = 4000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -62,6 +63,8 @@ impl Task {
         ensure!(offered.iter().all(|name| choices.contains(name)), "its choices may only be named {choices:?}");
         ensure!(choices.is_empty() || offered.len() >= 2, "it needs at least two of the choices {choices:?}");
         ensure!(!choices.is_empty() || self.tokens > 0, "it needs a length in `tokens`");
+        ensure!(self.tokens <= MAX_TOKENS, "its `tokens` is over the limit of {MAX_TOKENS}");
+        ensure!((0.0..=2.0).contains(&self.temperature), "its `temperature` must be from 0 to 2");
         [&self.ask, &self.lead]
             .into_iter()
             .chain(self.choices.iter().map(|choice| &choice.then))
@@ -239,6 +242,7 @@ impl Prompts {
             tokens: task.tokens,
             temperature: task.temperature,
             passages: passages.len(),
+            quoted: quoted(&values),
             ..Request::default()
         })
     }
@@ -255,10 +259,28 @@ fn defuse(value: &mut Value) {
     }
 }
 
+/// The long texts among `values`, longest first as one may hold another. The claim is never cut.
+fn quoted(values: &Value) -> Vec<String> {
+    let (mut found, mut unseen) = (Vec::new(), vec![values]);
+    while let Some(value) = unseen.pop() {
+        match value {
+            Value::String(text) if text.len() > TRIMS[TRIMS.len() - 1] && *value != values["claim"]["text"] => {
+                found.push(text.clone())
+            }
+            Value::Array(items) => unseen.extend(items),
+            Value::Object(fields) => unseen.extend(fields.values()),
+            _ => {}
+        }
+    }
+    found.sort_by_key(|text| std::cmp::Reverse(text.len()));
+    found
+}
+
 fn claim_values(claim: &Claim) -> Value {
     json!(Claim {
         body: claim.body.as_deref().map(|body| shorten(body, BODY_CHARACTERS)),
         media: Vec::new(),
+        verbatim: None,
         ..claim.clone()
     })
 }

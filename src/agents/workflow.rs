@@ -113,7 +113,7 @@ impl Workflow {
             Some("expert") => Self { design: Design::Expert, ..standard()? },
             Some("self-designed") => Self { design: Design::SelfDesigned, ..standard()? },
             Some(path) => {
-                let bytes = std::fs::read(path).map_err(|error| {
+                let bytes = crate::storage::read_bytes(path.as_ref(), bundled::MAX_BYTES).map_err(|error| {
                     anyhow!("could not read the workflow {path}: {error}. Give expert, self-designed or a YAML file")
                 })?;
                 bundled::parse_yaml(&bytes, path.as_ref(), Self::validate)?

@@ -162,3 +162,27 @@ fn the_graph_layer_matches_pytorch_geometric() {
     let layer = network::GraphAttention::new(&mut source, "gat", 16, 4).unwrap();
     assert!(relative_error(&layer.forward(&saved["input"], &saved["mask"]).unwrap(), &saved["output"]) < 1e-5);
 }
+
+#[tokio::test]
+async fn highlights_point_at_their_own_words_in_any_text() {
+    let home = tempfile::tempdir().unwrap();
+    let readers = readers(home.path()).await;
+    let analyst = Analyst::new(&trained(home.path(), &readers, 1, 1), &Device::Cpu).unwrap();
+    let mut mutator = crate::test_support::mutation::Mutator::new(3);
+    for _ in 0..40 {
+        let passages = [(); 3].map(|()| mutator.text("Dr. Ito said “No.” 公交免费。Ça va! So [2] it is.  Yes"));
+        let check = check(&passages.each_ref().map(String::as_str));
+        let highlights = analyst.verdict(&check, &readers, Depth::Sentences).unwrap().highlights;
+        for highlight in &highlights {
+            let Node::Passage(id) = highlight.node else { continue };
+            let pieces = crate::export::pieces::pieces(&passages[id - 1], Some(highlight.node), &highlights);
+            let painted: String =
+                pieces.iter().filter(|piece| piece.highlight == Some(highlight)).map(|piece| piece.text).collect();
+            assert_eq!(
+                (painted, pieces.iter().map(|piece| piece.text).collect()),
+                (highlight.text.clone(), passages[id - 1].clone())
+            );
+        }
+        assert!(!highlights.is_empty());
+    }
+}

@@ -67,7 +67,7 @@ impl Weights {
             return Self::parse(&bundled::bytes(config_folder, name)?)
                 .with_context(|| format!("could not read {name}"));
         };
-        let read = || Self::parse(&std::fs::read(path)?);
+        let read = || Self::parse(&crate::storage::read_bytes(path, bundled::MAX_WEIGHTS_BYTES)?);
         read().with_context(|| {
             format!("could not read the weights {}. Leave out --weights to use the shipped ones", path.display())
         })

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::agents::reflect::Lesson;
 use crate::bundled::{self, Near};
-use crate::evidence::files::read_bytes;
 use crate::models::Readers;
 use crate::session::Experience;
+use crate::storage::read_bytes;
 use crate::text::{one_line, words};
 
 const SHIPPED: &[u8] = include_bytes!("../../assets/experiences.yaml");

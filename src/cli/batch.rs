@@ -1,7 +1,7 @@
 //! `crossexam batch`: many headlines, each a saved check and a row of results.
 
 use std::collections::HashMap;
-use std::io::Read;
+use std::io::{Read, Seek, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -9,16 +9,16 @@ use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
-use super::output::{Meter, deliver, keep_safe, remark, say};
+use super::output::{Meter, keep_safe, remark, save, say};
 use crate::batch::{self, Order, Row};
 use crate::cache::Cache;
 use crate::config::Settings;
-use crate::evidence::files::read_bytes;
 use crate::export::{json, table};
 use crate::models::hub::fingerprint;
 use crate::pipeline::{self, Draft, Job, Toolkits};
 use crate::progress::Reporter;
 use crate::session::{Check, Claim, Recording};
+use crate::storage::read_bytes;
 use crate::text::{count, decode, explain};
 
 const MAX_BYTES: u64 = 100_000_000;
@@ -171,14 +171,15 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
 
     let as_json =
         arguments.json || output.is_some_and(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
+    // Results wait on disk, so that memory does not grow with them and the file is replaced only when whole.
+    let mut kept = output.map(|_| tempfile::tempfile()).transpose().context("could not make a temporary file")?;
     // Without the mark, Excel reads a CSV file as Windows-1252.
-    let mut kept = if as_json { String::new() } else { "\u{FEFF}".to_owned() };
-    let mut emit = |line: String| {
-        if output.is_none() {
-            return meter.aside(|| say(&line));
+    kept.iter_mut().filter(|_| !as_json).try_for_each(|file| write!(file, "\u{FEFF}"))?;
+    let mut emit = |line: String| match &mut kept {
+        Some(file) => {
+            writeln!(file, "{line}").context("could not keep a result. Free some space, and run the command again")
         }
-        kept.extend([&line, "\n"]);
-        Ok(())
+        None => meter.aside(|| say(&line)),
     };
     if !as_json {
         emit(table::header()?)?;
@@ -197,7 +198,10 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
         }
     }
     drop(meter);
-    output.into_iter().try_for_each(|path| deliver(&kept, Some(path)))?;
+    if let Some((mut results, path)) = kept.zip(output) {
+        results.rewind()?;
+        save(results, path)?;
+    }
     let reused = if reused > 0 {
         format!(" {reused} came from an earlier run; --fresh checks them again.")
     } else {

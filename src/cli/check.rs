@@ -143,12 +143,20 @@ pub async fn print(job: Job, toolkits: &Toolkits, settings: &Settings, as_json: 
     );
     let printing = async {
         let _stop_on_failure = output_closed.clone().drop_guard();
-        let (mut check, mut printed) = (Check::default(), 0);
+        let (mut check, mut printed, mut stalled) = (Check::default(), 0, false);
         while let Some(event) = events.recv().await {
             check.apply(&event);
             match &event.what {
                 Happening::StepRetried { reason, seconds, .. } if *seconds >= 1.0 && !is_catching_up => {
                     remark(&format!("{reason}. Trying again in {seconds:.0} s."))
+                }
+                // Calls wait side by side, and one word of it will do.
+                Happening::StepStalled { reason, seconds, .. }
+                    if !is_catching_up && !std::mem::replace(&mut stalled, true) =>
+                {
+                    remark(&format!(
+                        "{reason}. Waiting up to {seconds:.0} s more; Ctrl-C stops, and keeps what is done."
+                    ))
                 }
                 Happening::TextAdded { .. } => {}
 
@@ -178,12 +186,12 @@ pub async fn print(job: Job, toolkits: &Toolkits, settings: &Settings, as_json: 
 
 pub fn mention_session(record: &Record) {
     if let Some(id) = record.path.as_ref().and_then(|path| path.file_stem()) {
-        let next = if record.check.label().is_some() {
-            "To see it again: crossexam replay"
-        } else {
-            "To finish it: crossexam resume"
+        let next = match record.check.label() {
+            _ if record.saved_in_part => "Only the start was saved. Once the disk has room: crossexam resume",
+            Some(_) => "Saved. To see it again: crossexam replay",
+            None => "Saved. To finish it: crossexam resume",
         };
-        remark(&format!("Saved. {next} {}", id.to_string_lossy()));
+        remark(&format!("{next} {}", id.to_string_lossy()));
     }
 }
 

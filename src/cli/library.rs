@@ -178,7 +178,7 @@ fn import(library: &mut Library, paths: &[PathBuf]) -> Result<()> {
     let paths = paths.iter().map(expand).collect::<Result<Vec<_>>>()?.concat();
     ensure!(!paths.is_empty(), "that folder holds no JSON or CSV file. Name another");
     for path in &paths {
-        let read = files::read_bytes(path, MAX_BYTES).and_then(|bytes| Import::parse(&decode(&bytes)));
+        let read = crate::storage::read_bytes(path, MAX_BYTES).and_then(|bytes| Import::parse(&decode(&bytes)));
         match read.with_context(|| format!("could not import {}", path.display())) {
             Ok(import) => {
                 library.import(&lasting(path)?.to_string_lossy(), &import)?;

@@ -10,6 +10,7 @@ mod experiences;
 mod export;
 mod learn;
 mod library;
+mod manual;
 mod output;
 mod replay;
 mod resume;
@@ -24,7 +25,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::config::{ConfigFile, Flags, Paths, Settings, environment};
+use crate::config::{Flags, Paths, Settings, environment};
 use crate::text::explain;
 use crate::tui;
 
@@ -69,7 +70,7 @@ enum Command {
     Library(library::Command),
     /// Score a method on labelled claims; an interrupted run resumes
     Eval(eval::Arguments),
-    /// Check that the device computes what the CPU does, and time both; downloads nothing
+    /// Try the settings, models, server, search, device and terminal, and say how to mend each; downloads nothing
     Doctor,
     /// Train the Analysis Agent on labelled claims; an interrupted run resumes
     Train(train::Arguments),
@@ -80,6 +81,10 @@ enum Command {
     Experiences(experiences::Command),
     /// Measure speed and memory on this machine
     Bench(bench::Arguments),
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, as roff
+    Man,
 }
 
 #[derive(Debug, clap::Args)]
@@ -108,27 +113,27 @@ fn has_screen() -> bool {
 struct BadUsage(anyhow::Error);
 
 async fn dispatch(cli: Cli) -> Result<()> {
-    let paths = Paths::find()?;
-    let settings =
-        Settings::merge(cli.flags, &environment, ConfigFile::read(&paths.config_file())?, paths).map_err(BadUsage)?;
+    let settings = || anyhow::Ok(Settings::load(cli.flags.clone(), Paths::find()?).map_err(BadUsage)?);
     match cli.command {
-        Some(Command::Check(arguments)) => check::run(arguments, settings).await,
-        Some(Command::Replay(arguments)) => replay::run(arguments, settings).await,
-        Some(Command::Sessions(arguments)) => sessions::run(&arguments, &settings),
-        Some(Command::Resume(arguments)) => resume::run(arguments, settings).await,
-        Some(Command::Teach(arguments)) => teach::run(arguments, settings).await,
-        Some(Command::Amend(arguments)) => amend::run(arguments, &settings).await,
-        Some(Command::Export(arguments)) => export::run(&arguments, &settings),
-        Some(Command::Batch(arguments)) => batch::run(arguments, settings).await,
-        Some(Command::Learn(arguments)) => learn::run(arguments, settings).await,
-        Some(Command::Experiences(command)) => experiences::run(command, &settings),
-        Some(Command::Sign(arguments)) => sign::run(&arguments, &settings),
-        Some(Command::Library(command)) => library::run(command, &settings).await,
-        Some(Command::Eval(arguments)) => eval::run(arguments, settings).await,
-        Some(Command::Doctor) => doctor::run(&settings).await,
-        Some(Command::Train(arguments)) => train::run(arguments, settings).await,
-        Some(Command::Bench(arguments)) => bench::run(arguments, settings).await,
-        None if has_screen() => show(tui::Start::Home, settings).await,
+        Some(Command::Check(arguments)) => check::run(arguments, settings()?).await,
+        Some(Command::Replay(arguments)) => replay::run(arguments, settings()?).await,
+        Some(Command::Sessions(arguments)) => sessions::run(&arguments, &settings()?),
+        Some(Command::Resume(arguments)) => resume::run(arguments, settings()?).await,
+        Some(Command::Teach(arguments)) => teach::run(arguments, settings()?).await,
+        Some(Command::Amend(arguments)) => amend::run(arguments, &settings()?).await,
+        Some(Command::Export(arguments)) => export::run(&arguments, &settings()?),
+        Some(Command::Batch(arguments)) => batch::run(arguments, settings()?).await,
+        Some(Command::Learn(arguments)) => learn::run(arguments, settings()?).await,
+        Some(Command::Experiences(command)) => experiences::run(command, &settings()?),
+        Some(Command::Sign(arguments)) => sign::run(&arguments, &settings()?),
+        Some(Command::Library(command)) => library::run(command, &settings()?).await,
+        Some(Command::Eval(arguments)) => eval::run(arguments, settings()?).await,
+        Some(Command::Doctor) => doctor::run(cli.flags.clone(), Paths::find()?).await,
+        Some(Command::Train(arguments)) => train::run(arguments, settings()?).await,
+        Some(Command::Bench(arguments)) => bench::run(arguments, settings()?).await,
+        Some(Command::Completions { shell }) => manual::completions(shell),
+        Some(Command::Man) => manual::man(),
+        None if has_screen() => show(tui::Start::Home, settings()?).await,
         None => Err(BadUsage(anyhow::anyhow!(
             "the home screen needs a terminal. For text, run: crossexam check \"A headline\""
         ))

@@ -23,6 +23,10 @@ pub fn say_json(value: &impl serde::Serialize) -> Result<()> {
 /// Writes `text` to `path`, or else to standard output.
 pub fn deliver(text: &str, path: Option<&Path>) -> Result<()> {
     let Some(path) = path.filter(|path| path.as_os_str() != "-") else { return say(text.trim_end()) };
+    save(format!("{}\n", text.trim_end()).as_bytes(), path)
+}
+
+pub fn save(mut content: impl io::Read, path: &Path) -> Result<()> {
     let write = || {
         ensure!(
             std::path::absolute(path)?.parent().is_some_and(Path::is_dir),
@@ -30,9 +34,9 @@ pub fn deliver(text: &str, path: Option<&Path>) -> Result<()> {
         );
         // A device or a pipe is written to, and must not be replaced.
         if path.exists() && !path.is_file() {
-            return Ok(std::fs::write(path, text)?);
+            return Ok(io::copy(&mut content, &mut std::fs::File::create(path)?).map(drop)?);
         }
-        crate::storage::replace(path, |file| Ok(writeln!(file, "{}", text.trim_end())?))
+        crate::storage::replace(path, move |file| Ok(io::copy(&mut content, file).map(drop)?))
     };
     write().with_context(|| format!("could not write {}", path.display()))
 }

@@ -1,16 +1,18 @@
 //! `config.yaml`: reading it, and saving a choice without disturbing the rest.
 
 use std::collections::BTreeMap;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::{BUILTIN, provider, server_address};
 use crate::agents::prompts::Style;
 use crate::agents::workflow::Decision;
-use crate::evidence::search::Provider;
+use crate::bundled::{self, Near};
+use crate::evidence::search::{Provider, Scope};
 use crate::models::device::DeviceChoice;
 use crate::signing::Grade;
 
@@ -29,6 +31,8 @@ pub struct ConfigFile {
     pub workflow: Option<String>,
     pub decision: Option<Decision>,
     pub prompts: Option<Style>,
+    /// Seconds that a server may be silent.
+    pub timeout: Option<u32>,
     pub mouse: Option<bool>,
     /// An address or e-mail for Wikipedia, which limits anonymous clients together.
     pub contact: Option<String>,
@@ -65,20 +69,47 @@ impl Names {
 }
 
 fn text(path: &Path) -> Result<String> {
-    match std::fs::read(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(String::new()),
-        bytes => Ok(crate::text::decode(&bytes.with_context(|| format!("could not read {}", path.display()))?)),
-    }
+    Ok(if path.exists() { crate::text::decode(&bundled::own_file(path)?) } else { String::new() })
 }
 
 fn parse(text: &str, path: &Path) -> Result<ConfigFile> {
-    let parsed = serde_yaml::from_str::<Option<ConfigFile>>(text).map(Option::unwrap_or_default);
-    parsed.map_err(|error| anyhow!("{} has a mistake: {error}. Correct that line or remove it", path.display()))
+    let validate = |file: &Option<ConfigFile>| file.iter().try_for_each(ConfigFile::validate);
+    bundled::parse_yaml(text.as_bytes(), path, validate).map(Option::unwrap_or_default)
 }
 
 impl ConfigFile {
     pub fn read(path: &Path) -> Result<Self> {
         parse(&text(path)?, path)
+    }
+
+    /// These would be refused later too, but with no word of the line.
+    fn validate(&self) -> Result<()> {
+        let at = |key: &str| Near(format!("{key}:"));
+        self.provider
+            .iter()
+            .filter(|name| *name != BUILTIN)
+            .try_for_each(|name| provider(name).map(drop))
+            .with_context(|| at("provider"))?;
+        self.base_url
+            .iter()
+            .try_for_each(|address| server_address(address).map(drop))
+            .with_context(|| at("base_url"))?;
+        self.search
+            .iter()
+            .try_for_each(|names| Scope::parse(&names.joined()).map(drop))
+            .with_context(|| at("search"))?;
+        let ranges = [
+            ("timeout", self.timeout.map(|seconds| seconds as f32), 1.0..=86400.0),
+            ("retrieval_threshold", self.retrieval_threshold, -1.0..=1.0),
+            ("merge_threshold", self.merge_threshold, -1.0..=2.0),
+            ("discard_threshold", self.discard_threshold, 0.0..=10.0),
+        ];
+        match ranges.into_iter().find(|(_, value, range)| value.is_some_and(|value| !range.contains(&value))) {
+            Some((key, _, range)) => {
+                Err(anyhow!("{key} must be from {} to {}", range.start(), range.end()).context(at(key)))
+            }
+            None => Ok(()),
+        }
     }
 }
 

@@ -17,7 +17,7 @@ use crate::agents::prompts::Style;
 use crate::agents::workflow::Decision;
 use crate::evidence::search::{Access, Provider, Scope};
 use crate::library::Library;
-use crate::llm::openai::{Endpoint, profile};
+use crate::llm::openai::{Endpoint, USUAL_TIMEOUT, profile};
 use crate::models::catalog;
 use crate::models::device::DeviceChoice;
 
@@ -133,6 +133,22 @@ impl Flags {
     }
 }
 
+fn provider(name: &str) -> Result<&'static profile::Profile> {
+    profile::find(name).with_context(|| {
+        let names: Vec<&str> = profile::PROFILES.iter().map(|profile| profile.name).collect();
+        format!("there is no provider \"{name}\". Choose {BUILTIN}, {}", names.join(", "))
+    })
+}
+
+fn server_address(address: &str) -> Result<Url> {
+    let address = address.trim();
+    ensure!(!address.is_empty(), "a server needs an address. Give it with --base-url");
+    Url::parse(address.trim_end_matches('/').trim_end_matches("/chat/completions"))
+        .ok()
+        .filter(|url| ["http", "https"].contains(&url.scheme()))
+        .with_context(|| format!("\"{address}\" is not a server's address. Write it like http://localhost:8080/v1"))
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum ModelChoice {
     Builtin(String),
@@ -150,21 +166,19 @@ impl ModelChoice {
                 anyhow::bail!("the built-in model has no address. Leave out --base-url or --provider")
             }
             (None, Some(_)) => &profile::GENERIC,
-            (Some(name), _) => profile::find(name).with_context(|| {
-                let names: Vec<&str> = profile::PROFILES.iter().map(|profile| profile.name).collect();
-                format!("there is no provider \"{name}\". Choose {BUILTIN}, {}", names.join(", "))
-            })?,
+            (Some(name), _) => provider(name)?,
         };
-        let address = flags.base_url.as_deref().unwrap_or(profile.base_url).trim();
-        ensure!(!address.is_empty(), "a server needs an address. Give it with --base-url");
-        let base_url = Url::parse(address.trim_end_matches('/').trim_end_matches("/chat/completions"))
-            .ok()
-            .filter(|url| ["http", "https"].contains(&url.scheme()));
-        let base_url = base_url.with_context(|| {
-            format!("\"{address}\" is not a server's address. Write it like http://localhost:8080/v1")
-        })?;
+        let base_url = server_address(flags.base_url.as_deref().unwrap_or(profile.base_url))?;
         let key = variable(Endpoint::key_variable(profile)).unwrap_or_default().trim().to_owned();
-        Ok(Self::Server(Endpoint { profile, base_url, key }, flags.model.clone()))
+        Ok(Self::Server(Endpoint { profile, base_url, key, timeout: USUAL_TIMEOUT }, flags.model.clone()))
+    }
+
+    /// `seconds` is how long a server may be silent, if the user has said.
+    pub fn within(mut self, seconds: Option<u32>) -> Self {
+        if let (Self::Server(endpoint, _), Some(seconds)) = (&mut self, seconds) {
+            endpoint.timeout = std::time::Duration::from_secs(seconds.into());
+        }
+        self
     }
 
     pub fn describe(&self) -> String {
@@ -202,6 +216,10 @@ pub fn environment(name: &str) -> Option<String> {
 }
 
 impl Settings {
+    pub fn load(flags: Flags, paths: Paths) -> Result<Self> {
+        Self::merge(flags, &environment, ConfigFile::read(&paths.config_file())?, paths)
+    }
+
     pub fn merge(
         flags: Flags,
         variable: &dyn Fn(&str) -> Option<String>,
@@ -210,7 +228,7 @@ impl Settings {
     ) -> Result<Self> {
         let merged = flags.over(Flags::from_env(variable)?.over(Flags::from_file(&file, &paths)));
         Ok(Self {
-            model: ModelChoice::resolve(&merged, variable)?,
+            model: ModelChoice::resolve(&merged, variable)?.within(file.timeout),
             search: Scope::parse(merged.search.as_deref().unwrap_or("library"))?,
             accesses: Provider::ALL.map(|provider| Access {
                 address: variable(&provider.address_variable()).or_else(|| file.search_urls.get(&provider).cloned()),

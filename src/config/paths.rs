@@ -62,6 +62,11 @@ impl Paths {
         self.data.join("batches.sqlite")
     }
 
+    /// The home screen's form, when crossexam was ended from outside.
+    pub fn unsent_form(&self) -> PathBuf {
+        self.data.join("unsent.json")
+    }
+
     pub fn sessions(&self) -> PathBuf {
         self.data.join("sessions")
     }

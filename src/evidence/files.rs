@@ -1,6 +1,5 @@
 //! Reads the evidence that a user brings: files, folders and pasted text.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -12,7 +11,8 @@ use walkdir::WalkDir;
 
 use super::{article, dates, is_link};
 use crate::session::Document;
-use crate::text::{byte_size, decode, pattern};
+use crate::storage::read_bytes;
+use crate::text::{decode, pattern};
 
 const MAX_BYTES: u64 = 20_000_000;
 const KINDS: &str = "text, Markdown, HTML, PDF or JSON Lines";
@@ -64,13 +64,6 @@ pub fn read(path: &Path) -> Result<Vec<Document>> {
 
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= limit, "it is over the limit of {}. Split it into smaller files", byte_size(limit));
-    Ok(bytes)
 }
 
 pub fn read_file(path: &Path, limit: u64) -> Result<Vec<Document>> {

@@ -143,10 +143,11 @@ pub fn second_opinions(check: &Check, verdict: &Verdict) -> [String; 2] {
 }
 
 /// Who is sent text of a check.
-pub fn destination(setup: &Setup) -> String {
-    let searches: Vec<&str> = setup.search.iter().map(String::as_str).filter(|name| *name != Setup::LIBRARY).collect();
+pub fn destination(check: &Check) -> String {
+    let searches: Vec<&str> =
+        check.setup.search.iter().map(String::as_str).filter(|name| *name != Setup::LIBRARY).collect();
     let keywords = (!searches.is_empty()).then(|| format!("keywords to {}", searches.join(", ")));
-    let parts: Vec<String> = setup.host.iter().map(|host| format!("text to {host}")).chain(keywords).collect();
+    let parts: Vec<String> = check.hosts.iter().map(|host| format!("text to {host}")).chain(keywords).collect();
     if parts.is_empty() { "nothing sent".into() } else { parts.join(", ") }
 }
 

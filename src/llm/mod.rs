@@ -37,13 +37,33 @@ pub struct Request {
     pub passages: usize,
     /// Data URLs, for a model that can see.
     pub pictures: Vec<std::sync::Arc<str>>,
+    /// The passages, turns and other long texts in the prompt, which can be cut short if it does not fit.
+    pub quoted: Vec<String>,
 }
 
 impl Request {
     pub fn user_message(&self) -> String {
         format!("{}\n\n{}", self.context.trim(), self.instruction.trim()).trim().to_owned()
     }
+
+    /// With each quoted text cut to `limit` characters.
+    pub fn trimmed(&self, limit: usize) -> Self {
+        let trim = |whole: &String| {
+            self.quoted
+                .iter()
+                .fold(whole.clone(), |text, quoted| text.replace(quoted, &crate::text::shorten(quoted, limit)))
+        };
+        Self { context: trim(&self.context), instruction: trim(&self.instruction), ..self.clone() }
+    }
 }
+
+/// The lengths that quoted texts are cut to, in turn, until a prompt fits.
+pub const TRIMS: [usize; 3] = [400, 200, 100];
+
+/// The prompt does not fit the model's context.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct TooLong(pub String);
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -71,12 +91,20 @@ pub struct Reply {
     /// Prompt tokens that were not already cached.
     pub tokens_read: usize,
     pub tokens_written: usize,
+    /// The server read only a part of the prompt, and did not say so.
+    #[serde(default)]
+    pub read_in_part: bool,
 }
 
 /// What happens during a call.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
     Text(String),
+    /// Nothing has come for a while. If that goes on for `seconds`, the call counts as failed.
+    Stalled {
+        reason: String,
+        seconds: f32,
+    },
     /// The call failed and starts again after a wait; its text so far is void.
     Retrying {
         reason: String,

@@ -83,7 +83,8 @@ pub async fn amend(
             let steps = Steps::new(&toolkit, &recorder, settings);
             let answer =
                 debate::answer(&toolkit.prompts, side, &question, &check, &steps.asker(Step::Synthesis)).await?;
-            Happening::TeamAsked { exchange: Exchange { side, question, answer, model: toolkit.setup().model, at } }
+            let crate::session::Setup { model, host, .. } = toolkit.setup();
+            Happening::TeamAsked { exchange: Exchange { side, question, answer, model, host, at } }
         }
         Amendment::Revise { struck, documents } => {
             if let Some(id) = struck.iter().find(|id| !(1..=check.passages().len()).contains(id)) {

@@ -9,7 +9,7 @@ use async_trait::async_trait;
 use super::recorder::Recorder;
 use super::toolkit::Speaker;
 use crate::agents::Ask;
-use crate::llm::{Notice, Reply, Request};
+use crate::llm::{Notice, Reply, Request, TRIMS, TooLong};
 use crate::models::hub::fingerprint;
 use crate::session::{Answer, Happening, Step};
 
@@ -40,13 +40,14 @@ impl<'a> Asker<'a> {
         }
     }
 
-    async fn ask(&self, mut request: Request, aloud: bool) -> Result<Reply> {
+    /// The step's text so far is void.
+    fn start_again(&self, reason: String, seconds: f32) {
+        let attempt = self.attempt.fetch_add(1, Ordering::Relaxed) + 1;
+        self.recorder.record(Happening::StepRetried { step: self.step, attempt, reason, seconds });
+    }
+
+    async fn call(&self, request: &Request, aloud: bool) -> Result<Reply> {
         let (step, speaker) = (self.step, self.speaker.context("no language model is loaded")?);
-        let to = fingerprint(&[&step.to_string(), &request.system, &request.user_message(), &request.lead]);
-        if let Some(Answer { text, choice, odds, .. }) = self.recorder.earlier_answer(&to) {
-            return Ok(Reply { text, choice, odds, ..Reply::default() });
-        }
-        request.pictures.extend_from_slice(self.pictures);
         self.recorder.record(Happening::Prompted {
             step,
             system: request.system.clone(),
@@ -63,19 +64,53 @@ impl<'a> Asker<'a> {
                 }
             }
             Notice::Text(_) => {}
+            Notice::Stalled { reason, seconds } => {
+                self.recorder.record(Happening::StepStalled { step, reason, seconds })
+            }
             Notice::Retrying { reason, seconds } => {
                 gathered.clear();
-                self.recorder.record(Happening::StepRetried {
-                    step,
-                    attempt: self.attempt.fetch_add(1, Ordering::Relaxed) + 1,
-                    reason,
-                    seconds,
-                });
+                self.start_again(reason, seconds);
             }
         };
-        let reply = speaker.ask(step, &request, &mut listener).await;
+        let reply = speaker.ask(step, request, &mut listener).await;
         self.add_text(&mut gathered);
-        let reply = reply?;
+        reply
+    }
+
+    /// Cuts the prompt's quoted texts ever shorter until the model reads all of it.
+    async fn call_to_fit(&self, request: &Request, aloud: bool) -> Result<Reply> {
+        let overflowed = |reply: &Result<Reply>| {
+            reply.as_ref().map_or_else(anyhow::Error::is::<TooLong>, |reply| reply.read_in_part)
+        };
+        let (mut reply, mut length, mut cut_to) = (self.call(request, aloud).await, request.user_message().len(), None);
+        for limit in TRIMS {
+            let Some(trimmed) = overflowed(&reply).then(|| request.trimmed(limit)) else { break };
+            if trimmed.user_message().len() < length {
+                self.start_again("The prompt is too long for the model".into(), 0.0);
+                (reply, length, cut_to) = (self.call(&trimmed, aloud).await, trimmed.user_message().len(), Some(limit));
+            }
+        }
+        let warning = match (&reply, cut_to) {
+            (Ok(reply), _) if reply.read_in_part => {
+                "The server read only a part of some prompts, even at their shortest.".into()
+            }
+            (Ok(_), Some(limit)) => format!(
+                "Some prompts were too long for the model, so it saw only the first {limit} characters of each passage and turn."
+            ),
+            _ => return reply,
+        };
+        self.recorder.warn_once(format!("{warning} Give the model a longer context."));
+        reply
+    }
+
+    async fn ask(&self, mut request: Request, aloud: bool) -> Result<Reply> {
+        let step = self.step;
+        let to = fingerprint(&[&step.to_string(), &request.system, &request.user_message(), &request.lead]);
+        if let Some(Answer { text, choice, odds, .. }) = self.recorder.earlier_answer(&to) {
+            return Ok(Reply { text, choice, odds, ..Reply::default() });
+        }
+        request.pictures.extend_from_slice(self.pictures);
+        let reply = self.call_to_fit(&request, aloud).await?;
         // An empty reply fails its step, and is worth asking for again.
         let answer = (!reply.text.trim().is_empty() || reply.choice.is_some()).then(|| Answer {
             to,

@@ -45,7 +45,7 @@ impl Draft {
     /// Tidies what was typed. A blank detail counts as not given.
     pub fn new(typed: Claim) -> Result<Self> {
         let text = harmless(&typed.text.replace("\r\n", "\n")).trim().to_owned();
-        let length = text.chars().count();
+        let length = typed.text.trim().chars().count();
         ensure!(
             text.contains(char::is_alphanumeric) || !typed.media.is_empty(),
             "the headline is empty. Type or paste the claim to check"
@@ -74,7 +74,11 @@ impl Draft {
             })
         };
         let date = detail("date", typed.date)?.map(read).transpose()?;
+        let is_odd = |c: char| {
+            !c.is_ascii_whitespace() && (c.is_whitespace() || harmless(c.encode_utf8(&mut [0; 4])).is_empty())
+        };
         let claim = Claim {
+            verbatim: Some(typed.text).filter(|typed| typed.contains(is_odd)),
             text,
             url,
             until: date.clone(),
@@ -227,8 +231,15 @@ mod tests {
     fn what_was_typed_is_tidied() {
         for date in ["2026-05-04", "2026-05-04T09:00:00Z", "4 May 2026", "May 4, 2026"] {
             let day = Some("2026-05-04".to_owned());
-            let expected = Claim { text: "Buses are free".into(), date: day.clone(), until: day, ..Claim::default() };
-            assert_eq!(claim(" Buses\r\nare\u{a0}free ", " ", date).unwrap(), expected);
+            let typed = " Buses\r\nare\u{a0}free ";
+            let expected = Claim {
+                text: "Buses are free".into(),
+                verbatim: Some(typed.into()),
+                date: day.clone(),
+                until: day,
+                ..Claim::default()
+            };
+            assert_eq!(claim(typed, " ", date).unwrap(), expected);
         }
     }
 

@@ -38,6 +38,8 @@ pub struct Record {
     pub check: Check,
     /// `None` if the session could not be saved.
     pub path: Option<PathBuf>,
+    /// Whether the file lacks the end of the check, as when the disk filled.
+    pub saved_in_part: bool,
 }
 
 /// What is to be run.
@@ -84,7 +86,7 @@ fn reopen(path: &Path, mut setup: Setup, sink: Sink) -> Result<(Recorder, Case)>
     let writer = Writer::reopen(path).with_context(|| format!("could not resume {}", path.display()))?;
     let events: Vec<Event> = Recording::read(path)?.events;
     let check = Check::fold(&events);
-    ensure!(check.can_resume(), "this check is already finished or signed.  `crossexam replay` shows it");
+    ensure!(check.can_resume(), "this check is already finished or signed. `crossexam replay` shows it");
     let names = |setup: &Setup| setup.tools.iter().map(|tool| tool.name.clone()).collect::<Vec<_>>().join(", ");
     ensure!(
         names(&setup) == names(&check.setup),
@@ -145,5 +147,5 @@ pub async fn run_noting(
         () = cancelled => Ending::Cancelled,
     };
     recorder.record(Happening::CheckEnded { ending });
-    Ok(Record { check: recorder.check(), path: recorder.path })
+    Ok(Record { check: recorder.check(), saved_in_part: !recorder.is_saving(), path: recorder.path })
 }

@@ -100,13 +100,25 @@ impl Recorder {
             state.writer = None;
             drop(state);
             self.warn(format!(
-                "The rest of this session is not being saved: {error}. Check the free space on the disk."
+                "The rest of this session is not being saved: {error}. Free some space on the disk, and resume it."
             ));
         }
     }
 
     pub fn warn(&self, text: String) {
         self.record(Happening::Warned { text });
+    }
+
+    pub fn warn_once(&self, text: String) {
+        let is_new = !self.state().check.warnings.contains(&text);
+        if is_new {
+            self.warn(text);
+        }
+    }
+
+    /// Whether the file holds every event so far.
+    pub fn is_saving(&self) -> bool {
+        self.state().writer.is_some()
     }
 
     /// The check so far.

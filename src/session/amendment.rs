@@ -25,6 +25,9 @@ pub struct Exchange {
     pub question: String,
     pub answer: Speech,
     pub model: String,
+    /// The host that the question went to, if any.
+    #[serde(default)]
+    pub host: Option<String>,
     pub at: Timestamp,
 }
 

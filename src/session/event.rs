@@ -22,6 +22,9 @@ pub struct Claim {
     /// The paths of pictures or a video that came with it. Their frames are not kept in the session.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub media: Vec<std::path::PathBuf>,
+    /// The text just as it came, if control characters or odd spaces were taken out of it. It is never drawn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verbatim: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -124,6 +127,12 @@ pub enum Happening {
         reason: String,
         seconds: f32,
     },
+    /// The server has gone quiet, and has `seconds` more to go on.
+    StepStalled {
+        step: Step,
+        reason: String,
+        seconds: f32,
+    },
     CallFinished {
         step: Step,
         read: usize,
@@ -193,6 +202,7 @@ impl Event {
             | Prompted { step, .. }
             | TextAdded { step, .. }
             | StepRetried { step, .. }
+            | StepStalled { step, .. }
             | CallFinished { step, .. }
             | StepFinished { step, .. }
             | StepSkipped { step, .. }

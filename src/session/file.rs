@@ -8,10 +8,14 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Claim, Ending, Event, Happening, Signature};
+use super::fold::LOST_CLAIM;
+use super::{Check, Claim, Ending, Event, Happening, Setup, Signature, Status};
 
 const FORMAT: &str = "crossexam-session";
 const VERSION: u32 = 1;
+/// A check takes about 100 kB.
+const MAX_BYTES: u64 = 200_000_000;
+const FOREIGN: &str = "it is not a crossexam session. `crossexam sessions` lists yours";
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -24,17 +28,16 @@ struct Header {
 }
 
 impl Header {
-    fn parse(line: &[u8]) -> Result<Self> {
-        let header = serde_json::from_slice(line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line)).ok();
-        let header: Self = header
-            .filter(|header: &Self| header.format == FORMAT)
-            .context("it is not a crossexam session. `crossexam sessions` lists yours")?;
+    /// `None` if the line is no header. A newer one is an error, whatever else in it has changed.
+    fn parse(line: &[u8]) -> Result<Option<Self>> {
+        let line = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line);
+        let header: serde_json::Value = serde_json::from_slice(line).unwrap_or_default();
+        let Some(version) = header["version"].as_u64().filter(|_| header["format"] == FORMAT) else { return Ok(None) };
         ensure!(
-            header.version <= VERSION,
-            "it is in session format {}, and this crossexam reads up to format {VERSION}. Upgrade crossexam",
-            header.version
+            version <= u64::from(VERSION),
+            "it is in session format {version}, and this crossexam reads up to format {VERSION}. Upgrade crossexam"
         );
-        Ok(header)
+        Ok(serde_json::from_value(header).ok())
     }
 }
 
@@ -111,21 +114,33 @@ pub struct Recording {
 
 impl Recording {
     pub fn read(path: &Path) -> Result<Self> {
-        let read = || Self::parse(&fs::read(path)?);
+        let read = || {
+            let mut bytes = Vec::new();
+            File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+            ensure!(
+                bytes.len() as u64 <= MAX_BYTES,
+                "it is over a session's limit of {} MB. Check the path",
+                MAX_BYTES / 1_000_000
+            );
+            Self::parse(&bytes)
+        };
         read().with_context(|| format!("could not open {}", path.display()))
     }
 
     /// A line that cannot be read costs only that line, and leaves a warning.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
-        Header::parse(lines.next().unwrap_or_default())?;
-        let mut damaged = 0;
+        let header = Header::parse(lines.next().unwrap_or_default())?;
+        let mut damaged = usize::from(header.is_none());
         let mut events: Vec<Event> =
             lines.filter_map(|line| serde_json::from_slice(line).inspect_err(|_| damaged += 1).ok()).collect();
-        ensure!(
-            events.iter().any(|event| matches!(event.what, Happening::CheckStarted { .. })),
-            "it holds no claim: the line that starts the check is missing or damaged"
-        );
+        if !events.iter().any(|event| matches!(event.what, Happening::CheckStarted { .. })) {
+            let has_steps = events.iter().any(|event| event.step().is_some());
+            ensure!(header.is_some() || has_steps, FOREIGN);
+            ensure!(has_steps, "it was cut off before its check began. Check the claim again");
+            let claim = Claim { text: LOST_CLAIM.into(), ..Claim::default() };
+            events.insert(0, Event { t: 0, what: Happening::CheckStarted { claim, setup: Setup::default() } });
+        }
         // A replay searches the times, so they must never run backwards.
         let mut t = 0;
         for event in &mut events {
@@ -136,13 +151,23 @@ impl Recording {
             let text = format!("The session file has damaged lines ({damaged}), which were left out.");
             events.push(Event { t, what: Happening::Warned { text } });
         }
-        let latest_run = events.iter().rev().take_while(|event| !matches!(event.what, Happening::CheckResumed { .. }));
-        if !latest_run.into_iter().any(|event| matches!(event.what, Happening::CheckEnded { .. })) {
-            let reason = "This recording is incomplete: the check was interrupted, or is still running.".into();
+        if let Some(cause) = why_incomplete(&events, damaged > 0) {
+            let reason = format!("This recording is incomplete: {cause}.");
             events.push(Event { t, what: Happening::CheckEnded { ending: Ending::Failed { reason } } });
         }
         Ok(Self { events })
     }
+}
+
+fn why_incomplete(events: &[Event], is_damaged: bool) -> Option<&'static str> {
+    let mut latest_run = events.iter().rev().take_while(|event| !matches!(event.what, Happening::CheckResumed { .. }));
+    if !latest_run.any(|event| matches!(event.what, Happening::CheckEnded { .. })) {
+        return Some("the check was interrupted, or is still running");
+    }
+    let check = is_damaged.then(|| Check::fold(events))?;
+    let lost_a_step = check.steps.values().any(|state| state.status == Status::Stopped);
+    (lost_a_step && matches!(check.ending, Some(Ending::Finished { .. })))
+        .then_some("the result of a step was on a damaged line")
 }
 
 /// What a list shows of a session.
@@ -161,7 +186,7 @@ impl Summary {
         let mut reader = BufReader::new(source);
         let (mut header, mut first) = (Vec::new(), Vec::new());
         reader.read_until(b'\n', &mut header)?;
-        let created = Header::parse(&header)?.created;
+        let created = Header::parse(&header)?.context(FOREIGN)?.created;
         reader.read_until(b'\n', &mut first)?;
         let Ok(Event { what: Happening::CheckStarted { claim, .. }, .. }) = serde_json::from_slice(&first) else {
             anyhow::bail!("it holds no claim");

@@ -1,11 +1,12 @@
 //! Events in, state out. The fold reads no clock, file or network.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
 
 /// In the warning for a failed second opinion, which resuming takes back.
 pub const NO_OPINION: &str = " gave no opinion. ";
+pub(super) const LOST_CLAIM: &str = "(The claim was lost from this damaged file)";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Status {
@@ -41,6 +42,8 @@ impl StepState {
 pub struct Check {
     pub claim: Claim,
     pub setup: Setup,
+    /// Every host that a prompt went to, on resuming and for later questions too.
+    pub hosts: BTreeSet<String>,
     pub steps: BTreeMap<Step, StepState>,
     pub warnings: Vec<String>,
     pub ending: Option<Ending>,
@@ -87,8 +90,15 @@ impl Check {
 
     pub fn apply(&mut self, event: &Event) {
         self.elapsed = self.elapsed.max(event.t);
+        let waiting = |reason: &str, seconds: f32| Status::Waiting {
+            reason: reason.into(),
+            until: event.t.saturating_add((seconds * 1000.0) as u64),
+        };
         match &event.what {
-            Happening::CheckStarted { claim, setup } => (self.claim, self.setup) = (claim.clone(), setup.clone()),
+            Happening::CheckStarted { claim, setup } => {
+                (self.claim, self.setup) = (claim.clone(), setup.clone());
+                self.hosts.extend(setup.host.clone());
+            }
             Happening::StepStarted { step, attempt } => {
                 self.steps.insert(*step, StepState { attempt: *attempt, ..StepState::default() });
             }
@@ -100,12 +110,10 @@ impl Check {
                 }
             }
             Happening::StepRetried { step, attempt, reason, seconds } => {
-                let status = Status::Waiting {
-                    reason: reason.clone(),
-                    until: event.t.saturating_add((seconds * 1000.0) as u64),
-                };
+                let status = waiting(reason, *seconds);
                 self.steps.insert(*step, StepState { status, draft: String::new(), attempt: *attempt });
             }
+            Happening::StepStalled { step, reason, seconds } => self.settle(*step, waiting(reason, *seconds)),
             Happening::CallFinished { read, written, .. } => {
                 self.tokens_read = self.tokens_read.saturating_add(*read);
                 self.tokens_written = self.tokens_written.saturating_add(*written);
@@ -123,6 +131,7 @@ impl Check {
             }
             Happening::CheckResumed { setup } => {
                 (self.ending, self.setup) = (None, setup.clone());
+                self.hosts.extend(setup.host.clone());
                 self.steps.retain(|_, state| matches!(state.status, Status::Done(_)));
                 self.warnings.retain(|warning| !warning.contains(NO_OPINION));
             }
@@ -130,7 +139,10 @@ impl Check {
                 self.add_passages(&revision.added);
                 self.revisions.push(revision.clone());
             }
-            Happening::TeamAsked { exchange } => self.exchanges.push(exchange.clone()),
+            Happening::TeamAsked { exchange } => {
+                self.hosts.extend(exchange.host.clone());
+                self.exchanges.push(exchange.clone());
+            }
             Happening::NoteAdded { note } => self.notes.push(note.clone()),
             Happening::VerdictSigned { signature } => self.signatures.push(signature.clone()),
             Happening::EvidenceBrought { .. } | Happening::Prompted { .. } | Happening::Unknown => {}
@@ -193,7 +205,7 @@ impl Check {
         let lost =
             |step: Step| matches!(self.steps.get(&step).map(|state| &state.status), None | Some(Status::Failed(_)));
         match self.ending {
-            _ if !self.signatures.is_empty() => false,
+            _ if !self.signatures.is_empty() || self.claim.text == LOST_CLAIM => false,
             Some(Ending::Finished { label }) => {
                 label != Label::NotCheckable
                     && self.revisions.is_empty()

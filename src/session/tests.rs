@@ -1,5 +1,8 @@
 use std::io::Cursor;
 
+use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
+
 use super::*;
 use crate::archive::Source;
 
@@ -104,4 +107,50 @@ fn two_sessions_begun_in_one_second_get_a_file_each() {
         paths,
         ["19700101-000000-free-buses.jsonl", "19700101-000000-free-buses-2.jsonl"].map(|name| folder.path().join(name))
     );
+}
+
+fn in_random_pieces(events: &[Event], random: &mut StdRng) -> Vec<Vec<Event>> {
+    let pieces = |event: &Event| match &event.what {
+        Happening::TextAdded { step, attempt, text } => text
+            .split_inclusive(|_| random.random_bool(0.4))
+            .map(|piece| Event {
+                t: event.t,
+                what: Happening::TextAdded { step: *step, attempt: *attempt, text: piece.into() },
+            })
+            .collect(),
+        _ => vec![event.clone()],
+    };
+    events.iter().map(pieces).collect()
+}
+
+#[test]
+fn any_prefix_in_any_chunking_folds_alike_and_never_takes_back_a_finished_step() {
+    let mut random = StdRng::seed_from_u64(1);
+    for sample in Source::samples() {
+        let events = sample.open().unwrap().events;
+        let (whole, pieces) = (Check::fold(&events), in_random_pieces(&events, &mut random));
+        for _ in 0..20 {
+            let length = random.random_range(0..=events.len());
+            let mut check = Check::fold(pieces[..length].iter().flatten());
+            assert_eq!(check, Check::fold(&events[..length]));
+            assert!(check.steps.iter().all(|(step, state)| state.is_active() || *state == whole.steps[step]));
+            events[length..].iter().for_each(|event| check.apply(event));
+            assert_eq!(check, whole);
+        }
+    }
+}
+
+#[test]
+fn damage_anywhere_costs_only_the_lines_that_it_touches() {
+    let (mut random, whole) = (StdRng::seed_from_u64(2), Recording::parse(sample_bytes()).unwrap().events);
+    for round in 0..100 {
+        let mut bytes = sample_bytes().to_vec();
+        let start = random.random_range(0..if round < 20 { 600 } else { bytes.len() });
+        let end = bytes.len().min(start + random.random_range(1..600));
+        let lines_hit = 1 + bytes[start..end].iter().filter(|&&byte| byte == b'\n').count();
+        bytes[start..end].fill([0, 0xFF][round % 2]);
+        let events = Recording::parse(&bytes).unwrap().events;
+        assert!(whole.iter().filter(|event| !events.contains(event)).count() <= lines_hit, "{start}..{end}");
+        assert_eq!(Check::fold(&events).warnings.len(), 1);
+    }
 }

@@ -1,6 +1,7 @@
 //! What tests share. `chat`, `server`, `tiny` and `web` use nothing of this crate, so `tests/` includes them too.
 
 pub mod chat;
+pub mod mutation;
 pub mod server;
 pub mod tiny;
 pub mod web;

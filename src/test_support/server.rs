@@ -32,6 +32,8 @@ impl Request {
     }
 }
 
+const ENDLESS: &str = "999999999";
+
 pub struct Answer {
     status: u16,
     headers: Vec<(String, String)>,
@@ -52,12 +54,21 @@ impl Answer {
         self
     }
 
+    /// The connection then stays open and silent, until the client gives up.
+    pub fn stalling(self) -> Self {
+        self.header("content-length", ENDLESS)
+    }
+
     /// In small pieces, so that characters and lines are split as they are on a network.
     fn write(&self, mut stream: &TcpStream) -> std::io::Result<()> {
         stream.set_nodelay(true)?;
         let headers: String = self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         stream.write_all(format!("HTTP/1.1 {} Scripted\r\n{headers}\r\n", self.status).as_bytes())?;
-        self.body.as_bytes().chunks(31.max(self.body.len() / 1000)).try_for_each(|piece| stream.write_all(piece))
+        self.body.as_bytes().chunks(31.max(self.body.len() / 1000)).try_for_each(|piece| stream.write_all(piece))?;
+        if headers.contains(ENDLESS) {
+            stream.read_to_end(&mut Vec::new())?;
+        }
+        Ok(())
     }
 }
 

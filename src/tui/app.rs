@@ -79,6 +79,7 @@ pub struct App {
     /// Milliseconds that the app has been animating for.
     pub clock: u64,
     pub quitting: bool,
+    pub suspending: bool,
     pub effects: Vec<Effect>,
 }
 
@@ -107,6 +108,7 @@ impl App {
             last: None,
             clock: 0,
             quitting: false,
+            suspending: false,
             effects: vec![Effect::ListSessions],
         };
         match start {
@@ -284,7 +286,7 @@ impl App {
         (self.busy, self.loading) = (false, None);
         match &result {
             Some(Err(error)) => self.complain(error),
-            Some(Ok(Record { check, path })) => {
+            Some(Ok(Record { check, path, .. })) => {
                 self.live.iter_mut().for_each(|watch| watch.path.clone_from(path));
                 // The form stays if it is to be tried again, holds other claims, or was filled in meanwhile.
                 let is_done = matches!(check.ending, Some(Ending::Finished { label }) if label != Label::NotCheckable);

@@ -1,7 +1,7 @@
 //! What keys, pastes and the mouse do.
 
 use anyhow::Context;
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
 use super::app::{App, Screen};
@@ -15,22 +15,6 @@ use crate::text::explain;
 
 const MAX_PASTE_BYTES: usize = 20_000;
 const WHEEL_LINES: isize = 3;
-
-/// Input that arrived at once. A terminal without paste markers sends a paste as keys, and a
-/// line break with more text after it gives that away.
-pub fn join_unmarked_paste(burst: Vec<Event>) -> Vec<Event> {
-    let typed =
-        |event: &Event| match event.as_key_press_event().map(|key| (key.code, key.modifiers - KeyModifiers::SHIFT))? {
-            (KeyCode::Char(character), KeyModifiers::NONE) => Some(character),
-            (KeyCode::Tab, KeyModifiers::NONE) => Some('\t'),
-            (KeyCode::Enter, _) | (KeyCode::Char('j'), KeyModifiers::CONTROL) => Some('\n'),
-            _ => None,
-        };
-    match burst.iter().map(typed).collect::<Option<String>>() {
-        Some(text) if text.trim().contains('\n') => vec![Event::Paste(text)],
-        _ => burst,
-    }
-}
 
 impl App {
     /// The keys of the screen, whatever sheet is over it.
@@ -82,6 +66,7 @@ impl App {
             && self.field().is_some_and(|field| field.is_empty());
         match (keys::command(self.bindings(), key), key.code) {
             (Some(Command::Quit), _) => self.quitting = true,
+            (Some(Command::Suspend), _) => self.suspending = cfg!(unix),
             (Some(command), _) if self.sheet.is_some() => self.obey_in_sheet(command),
             (Some(Command::Help), _) => self.sheet = Some(Sheet::Help { offset: 0 }),
             (Some(Command::Settings), _) => self.ask_setup(None),

@@ -9,6 +9,7 @@ use KeyCode::{BackTab, Backspace, Char, Down, End, Enter, Esc, F, Home, Left, Pa
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
     Quit,
+    Suspend,
     Help,
     Back,
     Accept,
@@ -101,6 +102,7 @@ const SETTINGS: Binding =
 const NEXT_FIELD: Binding = bind("tab", "next", "Go to the next field, or to the sessions", FOCUS);
 const FIELD_HELP: Binding = bind("f1", "help", "Show these keys; so does ? in an empty field", &[(Plain(F(1)), Help)]);
 const FIELD_QUIT: Binding = bind("ctrl+c", "quit", "Quit", &[(Control('c'), Quit)]);
+const SUSPEND: Binding = bind("ctrl+z", "", "Suspend; fg goes on", &[(Control('z'), Suspend)]);
 const STOP_LOADING: Binding = bind("esc", "", "Stop a download; it resumes next time", &[(Plain(Esc), Back)]);
 const PASSAGES: Binding = bind("1-9", "", "Open the passage of that number", &[(letter('1'), Digit)]);
 
@@ -363,7 +365,7 @@ pub fn command(bindings: &[Binding], event: KeyEvent) -> Option<Command> {
     };
     bindings
         .iter()
-        .chain([&FIELD_QUIT])
+        .chain([&FIELD_QUIT, &SUSPEND])
         .flat_map(|binding| binding.keys)
         .find(|(key, _)| pressed(*key))
         .map(|(_, command)| *command)

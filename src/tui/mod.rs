@@ -3,6 +3,7 @@
 mod app;
 mod bank;
 mod browser;
+mod bursts;
 mod chrome;
 mod clipboard;
 mod field;
@@ -24,11 +25,9 @@ mod watch;
 mod workers;
 mod wrap;
 
-use std::io;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use crossterm::event::{self, Event, MouseEventKind};
+use anyhow::{Context, Result, ensure};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use self::app::App;
@@ -44,18 +43,34 @@ use crate::pipeline::Record;
 /// News is drawn no more often than this, so that a fast stream leaves the cores to the model.
 const FRAME: Duration = Duration::from_millis(16);
 
+/// Fails if the chosen theme cannot be used.
+pub fn check_theme(settings: &Settings) -> Result<()> {
+    let name = settings.theme.as_deref().filter(|name| *name != "auto");
+    name.map_or(vec!["dark", "light"], |name| vec![name])
+        .iter()
+        .try_for_each(|name| Theme::load(name, &settings.paths.config, true).map(drop))
+}
+
 /// Gives the result of the last check, if one was asked for.
 pub async fn run(start: Start, settings: Settings) -> Result<Option<Result<Record>>> {
     let theme = Theme::choose(settings.theme.as_deref(), &settings.paths.config)?;
     let stop_requested = crate::signals::stop_requested();
     let mut screen = terminal::Screen::take(settings.file.mouse.unwrap_or(true))?;
     let (sender, mut news) = unbounded_channel();
+    let (is_at_home, unsent) = (matches!(start, Start::Home), settings.paths.unsent_form());
     let (mut app, mut workers) = (App::new(start, settings), Workers::new(sender));
+    if is_at_home {
+        app.home.recover(&unsent);
+    }
     let shown = tokio::select! {
         shown = show(&mut app, &mut screen, &theme, &mut workers, &mut news) => shown,
         () = stop_requested => Ok(()),
     };
     drop(screen);
+    if !app.quitting && app.screen == app::Screen::Home {
+        // The terminal may be gone, so there is no one to tell if this fails.
+        app.home.rescue(&unsent).ok();
+    }
     // What was asked for in the last moment is still saved.
     app.effects.drain(..).filter(Effect::saves).for_each(|effect| workers.perform(effect, &app.settings));
     // A running check gets to record how it ended.
@@ -76,11 +91,18 @@ async fn show(
     workers: &mut Workers,
     news: &mut UnboundedReceiver<News>,
 ) -> Result<()> {
-    let mut input = read_input()?;
+    let (mut input, mut suspensions) = (bursts::read()?, crate::signals::Suspensions::watch());
     let mut advanced = Instant::now();
     while !app.quitting {
+        ensure!(
+            screen.is_ours(),
+            "a fault in crossexam stopped its work. What was done is saved, and `crossexam sessions` lists it"
+        );
+        if std::mem::take(&mut app.suspending) {
+            screen.suspend(true)?;
+        }
         std::mem::take(&mut app.effects).into_iter().for_each(|effect| workers.perform(effect, &app.settings));
-        screen.0.draw(|frame| app.draw(frame, theme))?;
+        screen.terminal.draw(|frame| app.draw(frame, theme))?;
         let (drawn, wake) = (tokio::time::Instant::now(), app.next_frame());
         let mut burst = Vec::new();
         let mut heard = Vec::new();
@@ -89,42 +111,20 @@ async fn show(
             news.recv_many(&mut heard, usize::MAX).await
         };
         tokio::select! {
-            read = input.recv() => burst = read.context("the terminal closed")??,
-            _ = next_news => {}
-            () = tokio::time::sleep(wake.unwrap_or_default()), if wake.is_some() => {}
-        }
+                    read = input.recv() => burst = read.context("the terminal closed")??,
+                    _ = next_news => {}
+        () = suspensions.next() => screen.suspend(false)?,
+                    () = tokio::time::sleep(wake.unwrap_or_default()), if wake.is_some() => {}
+                }
         app.advance(std::mem::replace(&mut advanced, Instant::now()).elapsed());
         heard.into_iter().for_each(|item| app.hear(item));
-        for event in input::join_unmarked_paste(burst) {
+        for event in bursts::join_unmarked_paste(burst) {
             app.handle(event);
             // Keys act on what was last drawn, so each in a burst needs the one before it laid out.
             if app.screen != app::Screen::Home {
-                screen.0.draw(|frame| app.draw(frame, theme))?;
+                screen.terminal.draw(|frame| app.draw(frame, theme))?;
             }
         }
     }
     Ok(())
-}
-
-/// Input in bursts: whatever arrives together comes together.
-fn read_input() -> io::Result<UnboundedReceiver<io::Result<Vec<Event>>>> {
-    let read_burst = || {
-        let mut burst = vec![event::read()?];
-        while event::poll(Duration::from_millis(2))? {
-            burst.push(event::read()?);
-        }
-        burst.retain(|event| !matches!(event, Event::Mouse(mouse) if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_))));
-        Ok(burst)
-    };
-    let (sender, receiver) = unbounded_channel();
-    std::thread::Builder::new().name("input".into()).spawn(move || {
-        loop {
-            let burst: io::Result<Vec<Event>> = read_burst();
-            let failed = burst.is_err();
-            if !burst.as_ref().is_ok_and(Vec::is_empty) && sender.send(burst).is_err() || failed {
-                return;
-            }
-        }
-    })?;
-    Ok(receiver)
 }

@@ -12,25 +12,49 @@ use ratatui::backend::CrosstermBackend;
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
-pub struct Screen(pub Terminal<CrosstermBackend<BufWriter<Stdout>>>);
+pub struct Screen {
+    pub terminal: Terminal<CrosstermBackend<BufWriter<Stdout>>>,
+    mouse: bool,
+}
 
 impl Screen {
     pub fn take(mouse: bool) -> Result<Self> {
-        let screen = Self(Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?);
+        let terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
+        let screen = Self { terminal, mouse };
+        screen.enter()?;
+        Ok(screen)
+    }
+
+    fn enter(&self) -> Result<()> {
         terminal::enable_raw_mode().context("could not read keys from this terminal. Use --plain")?;
         TAKEN.store(true, Ordering::SeqCst);
         execute!(io::stdout(), EnterAlternateScreen, EnableBracketedPaste)?;
-        if mouse {
+        if self.mouse {
             execute!(io::stdout(), EnableMouseCapture)?;
         }
-        Ok(screen)
+        Ok(())
+    }
+
+    /// False once a panic on another thread has given the terminal back.
+    pub fn is_ours(&self) -> bool {
+        TAKEN.load(Ordering::SeqCst)
+    }
+
+    /// Hands the terminal to the shell until `fg`.
+    pub fn suspend(&mut self, whole_job: bool) -> Result<()> {
+        restore_terminal();
+        crate::signals::suspend(whole_job);
+        self.enter()?;
+        // Unlike `clear`, this asks the terminal nothing, so the input thread cannot take its answer.
+        let size = self.terminal.size()?;
+        Ok(self.terminal.resize(size.into())?)
     }
 }
 
 impl Drop for Screen {
     fn drop(&mut self) {
         // Otherwise ratatui tries again as it is dropped, and panics if the terminal has hung up.
-        self.0.show_cursor().ok();
+        self.terminal.show_cursor().ok();
         restore_terminal();
     }
 }
@@ -40,5 +64,35 @@ pub fn restore_terminal() {
         // After a hang-up these fail, and there is nothing left to restore.
         execute!(io::stdout(), DisableMouseCapture, DisableBracketedPaste, LeaveAlternateScreen, cursor::Show).ok();
         terminal::disable_raw_mode().ok();
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use super::*;
+
+    #[test]
+    fn a_panic_on_any_thread_gives_the_terminal_back_before_it_is_reported() {
+        if std::env::var_os("AS_CHILD").is_some() {
+            crate::panics::before_report(restore_terminal);
+            let screen = Screen::take(true).unwrap();
+            std::thread::spawn(|| panic!("a deliberate fault")).join().ok();
+            std::process::exit(i32::from(screen.is_ours()));
+        }
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let (modes, mut command) =
+            (format!("{:?}", pair.master.get_termios()), CommandBuilder::new(std::env::current_exe().unwrap()));
+        command.args(["a_panic_on_any_thread", "--nocapture"]);
+        command.env("AS_CHILD", "1");
+        let (mut child, mut output) = (pair.slave.spawn_command(command).unwrap(), Vec::new());
+        drop(pair.slave);
+        pair.master.try_clone_reader().unwrap().read_to_end(&mut output).ok();
+        let output = String::from_utf8_lossy(&output);
+        let [entered, left, reported] =
+            ["\x1b[?1049h", "\x1b[?1049l", "a deliberate fault"].map(|text| output.find(text).unwrap());
+        assert!(entered < left && left < reported && child.wait().unwrap().success());
+        assert_eq!(format!("{:?}", pair.master.get_termios()), modes);
     }
 }

@@ -13,7 +13,7 @@ pub mod web;
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use server::{Answer, Request, Server};
 
@@ -33,6 +33,15 @@ pub struct Output {
 }
 
 impl Output {
+    pub fn of(child: Child) -> Self {
+        let output = child.wait_with_output().unwrap();
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            text: String::from_utf8(output.stdout).unwrap(),
+            errors: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.text).unwrap_or_else(|error| panic!("{error}: {}{}", self.text, self.errors))
     }
@@ -101,15 +110,26 @@ impl Desk {
     }
 
     pub fn pipe(&self, arguments: &[&str], input: &str) -> Output {
-        let mut command = Command::new(BINARY);
-        command.args(arguments).current_dir(self.home.path()).env_clear().envs(self.variables());
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = self.command(BINARY, arguments).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        Output {
-            code: output.status.code().unwrap(),
-            text: String::from_utf8(output.stdout).unwrap(),
-            errors: String::from_utf8(output.stderr).unwrap(),
-        }
+        Output::of(child)
+    }
+
+    pub fn run_with(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Output {
+        Output::of(self.command(BINARY, arguments).envs(variables.iter().copied()).spawn().unwrap())
+    }
+
+    pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(self.home.path()).env_clear().envs(self.variables());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// The one session that there is.
+    pub fn only_session(&self) -> String {
+        let files: Vec<_> = std::fs::read_dir(self.path("sessions")).unwrap().flatten().collect();
+        assert_eq!(files.len(), 1);
+        files[0].path().to_string_lossy().into_owned()
     }
 }

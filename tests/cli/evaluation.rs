@@ -1,4 +1,4 @@
-//! `eval`, `train` and `doctor`.
+//! `eval` and `train`.
 
 use serde_json::json;
 
@@ -74,14 +74,4 @@ fn saved_debates_and_signed_sessions_train_further_weights() {
     desk.run(&["sign", session.as_str().unwrap(), "false"]);
     assert_eq!(train().text.matches("held-out loss").count(), 3);
     assert!(desk.run(&["check", "Buses are free", "--weights", "next", "--json"]).json()["p_true"].is_number());
-}
-
-#[test]
-fn the_doctor_runs_every_network_and_says_why_it_is_on_the_cpu() {
-    let output = Desk::new(chat::agreeable).run(&["doctor", "--device", "cpu"]);
-    assert!(
-        output.code == 0 && output.text.contains("the CPU was asked for") && output.text.matches("ran in").count() == 4,
-        "{}",
-        output.errors
-    );
 }

@@ -3,11 +3,16 @@
 mod batch;
 mod commands;
 mod desk;
+mod doctor;
 mod evaluation;
 mod evidence;
+mod formats;
 mod learning;
+mod mishaps;
 mod other_input;
 mod persons_work;
+mod privacy;
 mod real_weights;
+mod small_context;
 #[cfg(unix)]
 mod terminal;

@@ -28,9 +28,13 @@ struct Terminal {
 
 impl Terminal {
     fn open(desk: &Desk, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
+        Self::running(BINARY, desk, arguments, variables)
+    }
+
+    fn running(program: &str, desk: &Desk, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
         let pair = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
         let modes = format!("{:?}", pair.master.get_termios());
-        let mut command = CommandBuilder::new(BINARY);
+        let mut command = CommandBuilder::new(program);
         command.env_clear();
         command.args(arguments.iter().chain(&["--theme", "dark"]));
         desk.variables()
@@ -78,18 +82,28 @@ impl Terminal {
         self
     }
 
-    /// Waits for the exit status, and checks that the terminal is as it was found.
+    fn signal(&mut self, name: &str) -> &mut Self {
+        let kill = format!("kill -s {name} {}", self.child.process_id().unwrap());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self
+    }
+
+    /// Waits for the exit status.
     fn ends(&mut self) -> u32 {
         while let Ok(bytes) = self.output.recv_timeout(PATIENCE) {
             self.parser.process(&bytes);
         }
+        self.is_as_it_was_found().child.wait().unwrap().exit_code()
+    }
+
+    fn is_as_it_was_found(&mut self) -> &mut Self {
         let screen = self.parser.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
         assert_eq!(
             (screen.mouse_protocol_mode(), &format!("{:?}", self.master.get_termios())),
             (vt100::MouseProtocolMode::None, &self.modes)
         );
-        self.child.wait().unwrap().exit_code()
+        self
     }
 }
 
@@ -142,8 +156,7 @@ fn a_stalled_check_can_be_cancelled_or_killed_and_keeps_its_turns() {
         let mut terminal = Terminal::open(&desk, &["check", "Buses are free", "--evidence", &desk.evidence()], &[]);
         terminal.shows("Trying");
         if kill {
-            let id = terminal.child.process_id().unwrap();
-            assert!(std::process::Command::new("sh").args(["-c", &format!("kill {id}")]).status().unwrap().success());
+            terminal.signal("TERM");
         } else {
             terminal.send("c").shows("No verdict. The check was cancelled.").send("\x03");
         }
@@ -173,4 +186,47 @@ fn a_sample_plays_to_its_verdict_and_no_color_means_none() {
         );
         assert_eq!(terminal.send("q").ends(), 0);
     }
+}
+
+#[test]
+fn ctrl_z_gives_the_shell_its_terminal_and_fg_brings_the_draft_back() {
+    let desk = Desk::new(chat::agreeable);
+    let script = r#""$0" "$@"; echo In the shell; read line; fg"#;
+    let mut terminal = Terminal::running("/bin/sh", &desk, &["-m", "-c", script, BINARY], &[]);
+    terminal
+        .shows("sample")
+        .send("Otters vote")
+        .shows("Otters vote")
+        .send("\x1a")
+        .shows("In the shell")
+        .is_as_it_was_found();
+    assert_eq!(
+        terminal.send("\r").shows("Otters vote").send(" twice").shows("Otters vote twice").send("\x03").ends(),
+        0
+    );
+}
+
+#[test]
+fn a_draft_outlives_a_window_of_one_cell_and_any_signal_to_end() {
+    let desk = Desk::new(chat::agreeable);
+    let mut typed = String::new();
+    for signal in ["TERM", "HUP", "INT", "QUIT"] {
+        let mut terminal = Terminal::open(&desk, &[], &[]);
+        typed += signal;
+        terminal.shows("sample").send(signal).shows(&typed);
+        terminal.master.resize(PtySize { rows: 1, cols: 1, ..PtySize::default() }).unwrap();
+        assert_eq!(terminal.resize(100, 30).send("-").shows(&format!("{typed}-")).signal(signal).ends(), 0);
+        typed += "-";
+    }
+}
+
+#[test]
+fn a_long_paste_with_no_markers_is_one_draft() {
+    let desk = Desk::new(chat::agreeable);
+    let mut terminal = Terminal::open(&desk, &[], &[]);
+    terminal.shows("sample").send("\x1b[Z").shows("step through");
+    terminal
+        .send("quit the council\r\nsays \x03the mayor\tof\rRiverton\r")
+        .shows("quit the council says the mayor of Riverton");
+    assert!(terminal.send("\x03").ends() == 0 && desk.server.requests().is_empty());
 }

@@ -101,6 +101,14 @@ fn links(list: &Value, [url, snippet, date]: [&str; 3]) -> Found {
     list.as_array().into_iter().flatten().filter_map(link).take(RESULTS).collect()
 }
 
+fn report(service: &Service, answer: &Result<Found>) -> SearchReport {
+    SearchReport {
+        provider: service.provider.title().into(),
+        found: answer.as_ref().map_or(0, Found::count),
+        failure: answer.as_ref().err().map(explain),
+    }
+}
+
 pub struct Searched {
     pub found: Found,
     pub reports: Vec<SearchReport>,
@@ -140,9 +148,8 @@ impl Web {
         let (mut results, mut fact_checks, mut reports, mut seen) =
             (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
         for (service, answer) in self.services.iter().zip(answers) {
-            let (title, failure) = (service.provider.title(), answer.as_ref().err().map(explain));
-            let found = answer.unwrap_or_default();
-            reports.push(SearchReport { provider: title.into(), found: found.count(), failure });
+            reports.push(report(service, &answer));
+            let (title, found) = (service.provider.title(), answer.unwrap_or_default());
             fact_checks.extend(found.fact_checks);
             let is_new =
                 |document: &Document| document.url.as_deref().and_then(page_key).is_none_or(|key| seen.insert(key));
@@ -162,6 +169,13 @@ impl Web {
             reports,
             unread: unread.into_iter().filter(|&unread| unread).count(),
         }
+    }
+
+    /// Asks each provider afresh, and reads no page.
+    pub async fn try_out(&self, claim: &Claim) -> Vec<SearchReport> {
+        let query = &Query::of(claim);
+        let ask = async |service: &Service| report(service, &search_of(service.provider).find(service, query).await);
+        join_all(self.services.iter().map(ask)).await
     }
 
     async fn ask(&self, service: &Service, query: &Query) -> Result<Found> {

@@ -75,9 +75,11 @@ impl LanguageModel for Builtin {
         let job = Job::new(request, self.vocabulary.clone(), sender)?;
         ensure!(
             job.longest() <= self.context_tokens,
-            "this step needs {} tokens and the built-in model holds {}. Shorten the claim or the evidence, or use a server",
-            job.longest(),
-            self.context_tokens
+            super::TooLong(format!(
+                "this step needs {} tokens and the built-in model holds {}. Shorten the claim, or use a server",
+                job.longest(),
+                self.context_tokens
+            ))
         );
         let stopped = || anyhow!("the built-in model stopped unexpectedly. Start crossexam again");
         self.jobs.send(job).map_err(|_| stopped())?;

@@ -12,6 +12,9 @@ pub enum Remedy {
     Wait(Option<f32>),
     /// The request was refused, perhaps for a field that can be dropped.
     Reword,
+    /// The model answered badly, and may do better next time.
+    AskAgain,
+    Shorten,
     Stop,
 }
 
@@ -23,6 +26,8 @@ pub struct Failure {
     pub remedy: Remedy,
 }
 
+pub const HIDDEN_KEY: &str = "[key]";
+const UNREACHABLE: &str = "could not be reached";
 const TRY_LATER: &str = "Check the server's log, or try again later";
 pub const CHECK_ADDRESS: &str =
     "Check that the server is running, and that --base-url is its address (most end in /v1)";
@@ -36,16 +41,41 @@ impl Failure {
         Self {
             cause: format!("sent a reply that {cause}"),
             advice: "Try again, or choose a more capable --model",
-            remedy: Remedy::Wait(Some(0.0)),
+            remedy: Remedy::AskAgain,
+        }
+    }
+
+    pub fn silence(seconds: f32) -> Self {
+        Self {
+            cause: format!("sent nothing for {seconds:.0} s"),
+            advice: "Check the server, or raise `timeout` in config.yaml",
+            remedy: Remedy::Wait(None),
+        }
+    }
+
+    /// An error that came after status 200.
+    pub fn in_stream(chunk: &Value) -> Self {
+        match Self::of(StatusCode::INTERNAL_SERVER_ERROR, None, &chunk.to_string()) {
+            Self { remedy: Remedy::Wait(_), .. } => {
+                Self::passing(format!("reported an error in the middle of its reply ({})", message(chunk)))
+            }
+            lasting => Self { cause: lasting.cause.replacen("HTTP 500", "in its reply", 1), ..lasting },
         }
     }
 
     pub async fn from_response(response: Response) -> Self {
         let status = response.status();
         let delay = response.headers().get("retry-after").and_then(|value| retry_after(value.to_str().ok()?));
-        let body = response.text().await.unwrap_or_default();
-        let said = serde_json::from_str(&body).map_or_else(
-            |_| if body.trim_start().starts_with('<') { "a web page".into() } else { body.clone() },
+        Self::of(
+            status,
+            delay,
+            &String::from_utf8_lossy(&crate::evidence::fetch::body(response).await.unwrap_or_default()),
+        )
+    }
+
+    pub fn of(status: StatusCode, delay: Option<f32>, body: &str) -> Self {
+        let said = serde_json::from_str(body).map_or_else(
+            |_| if body.trim_start().starts_with('<') { "a web page".into() } else { body.into() },
             |json| message(&json),
         );
         let mentions = |words: &[&str]| words.iter().any(|word| body.to_lowercase().contains(word));
@@ -65,20 +95,37 @@ impl Failure {
                 "Check --model, and that --base-url is right (most end in /v1)",
                 Remedy::Stop,
             ),
-            400 | 413 if mentions(&["context_length", "context length", "context_size", "context size"]) => (
-                "cannot fit the prompt in its context",
-                "Give the server a longer context, or set `prompts: compact` in config.yaml",
-                Remedy::Stop,
-            ),
+            code if code == 413
+                || code != 429
+                    && mentions(&[
+                        "context_length",
+                        "context length",
+                        "context_size",
+                        "context size",
+                        "context window",
+                        "prompt is too long",
+                    ]) =>
+            {
+                (
+                    "cannot fit the prompt in its context",
+                    "Give the server a longer context, or set `prompts: compact` in config.yaml",
+                    Remedy::Shorten,
+                )
+            }
             400 | 422 => ("refused the request", "Check --model and --provider", Remedy::Reword),
             429 => ("is limiting requests", "Wait a while and try again", Remedy::Wait(delay)),
             408 | 500.. => ("failed", TRY_LATER, Remedy::Wait(delay)),
-            _ if status == StatusCode::OK => ("did not send a stream", CHECK_ADDRESS, Remedy::Stop),
+            200 => ("did not send a model's reply", CHECK_ADDRESS, Remedy::Stop),
             _ => ("gave an unexpected answer", CHECK_ADDRESS, Remedy::Stop),
         };
         let said = one_line(&said);
         let detail = if said.is_empty() { String::new() } else { format!(": {said}") };
         Self { cause: format!("{what} (HTTP {}{detail})", status.as_u16()), advice, remedy }
+    }
+
+    /// A server that has answered before and cannot be reached now may be restarting.
+    pub fn after_answers(self) -> Self {
+        if self.cause.starts_with(UNREACHABLE) { Self { remedy: Remedy::Wait(None), ..self } } else { self }
     }
 
     /// Servers word a refusal of pictures in many ways, and some give it as their own fault.
@@ -96,7 +143,7 @@ impl Failure {
 
     /// `key` is hidden before the text is shortened, or a part of it could be left.
     pub fn describe(&self, host: &str, key: &str) -> String {
-        let cause = if key.is_empty() { self.cause.clone() } else { self.cause.replace(key, "[key]") };
+        let cause = if key.is_empty() { self.cause.clone() } else { self.cause.replace(key, HIDDEN_KEY) };
         format!("{host} {}", shorten(&cause, 300))
     }
 }
@@ -105,7 +152,7 @@ impl From<reqwest::Error> for Failure {
     fn from(error: reqwest::Error) -> Self {
         let root = anyhow::Chain::new(&error).last().map(ToString::to_string).unwrap_or_default();
         if error.is_connect() {
-            Self { cause: format!("could not be reached ({root})"), advice: CHECK_ADDRESS, remedy: Remedy::Stop }
+            Self { cause: format!("{UNREACHABLE} ({root})"), advice: CHECK_ADDRESS, remedy: Remedy::Stop }
         } else if error.is_timeout() {
             Self::passing("stopped answering")
         } else {

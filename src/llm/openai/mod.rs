@@ -4,70 +4,45 @@
 //! status of an error whose body is not in OpenAI's exact shape.
 
 mod body;
+mod endpoint;
 mod failure;
 pub mod profile;
 mod reply;
 #[cfg(test)]
 mod tests;
+mod transport;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use async_openai::config::OpenAIConfig;
-use async_openai::error::OpenAIError;
-use async_openai::middleware::HttpRequestFactory;
 use async_trait::async_trait;
 use futures_util::StreamExt;
 use serde_json::Value;
 use tokio::sync::Semaphore;
-use url::Url;
+use tokio::time::timeout;
 
 use self::body::Dialect;
 pub use self::body::chat_example;
+pub use self::endpoint::Endpoint;
 use self::failure::{Failure, Remedy};
-use self::profile::Profile;
 use self::reply::Gathered;
-use super::{LanguageModel, Listener, Notice, Priority, Reply, Request};
+use super::{LanguageModel, Listener, Notice, Priority, Reply, Request, TooLong};
 
 const TRIES: u32 = 4;
+/// For a server that has answered before, and so is unsteady rather than down.
+const PATIENT_TRIES: u32 = 9;
 /// A server that asks for a longer wait than this, in seconds, is given up on.
 const LONGEST_WAIT: f32 = 60.0;
+const LONGEST_BACKOFF: f32 = 3.0;
 /// Long, because a local server may load its model or queue a call before it says anything.
-const SILENCE: Duration = Duration::from_secs(300);
+pub const USUAL_TIMEOUT: Duration = Duration::from_secs(300);
+/// A silence is shown after this long.
+const NOTICEABLE: Duration = Duration::from_secs(20);
 /// Background calls at once. The debate's own calls never wait for a place.
 const BACKGROUND_CALLS: usize = 8;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Endpoint {
-    pub profile: &'static Profile,
-    pub base_url: Url,
-    /// Empty for a server that needs none.
-    pub key: String,
-}
-
-impl Endpoint {
-    pub fn key_variable(profile: &Profile) -> &'static str {
-        profile.key_variable.unwrap_or("CROSSEXAM_API_KEY")
-    }
-
-    pub fn host(&self) -> String {
-        let host = self.base_url.host_str().unwrap_or_default();
-        self.base_url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"))
-    }
-
-    fn base(&self) -> &str {
-        self.base_url.as_str().trim_end_matches('/')
-    }
-
-    fn explain(&self, failure: &Failure) -> anyhow::Error {
-        anyhow!(
-            "{}. {}",
-            failure.describe(&self.host(), &self.key),
-            failure.advice.replace("{key}", Self::key_variable(self.profile))
-        )
-    }
-}
 
 pub struct Server {
     client: async_openai::Client<OpenAIConfig>,
@@ -75,6 +50,7 @@ pub struct Server {
     pub model: String,
     dialect: Mutex<Dialect>,
     background: Semaphore,
+    has_answered: AtomicBool,
 }
 
 impl Server {
@@ -90,17 +66,13 @@ impl Server {
             "{} needs a key. Set {variable}",
             profile.title
         );
-        let http = reqwest::Client::builder()
-            .connect_timeout(Duration::from_secs(10))
-            .read_timeout(SILENCE)
-            .redirect(reqwest::redirect::Policy::none())
-            .build()?;
+        let http = transport::client(&endpoint)?;
         let model = match model {
             Some(model) => model.to_owned(),
             None if profile.key_variable.is_some() => {
                 bail!("{} needs the name of a model. Give it with --model", profile.title)
             }
-            None => first_model(&http, &endpoint).await?,
+            None => transport::first_model(&http, &endpoint).await?,
         };
         // Left unset, these would be read from OpenAI's variables and sent to any server.
         let config = OpenAIConfig::new()
@@ -109,13 +81,14 @@ impl Server {
             .with_org_id("")
             .with_project_id("");
         let keyless = endpoint.key.is_empty();
-        let transport = tower::service_fn(move |request| send(http.clone(), request, keyless));
+        let transport = tower::service_fn(move |request| transport::send(http.clone(), request, keyless));
         Ok(Self {
             client: async_openai::Client::with_config(config).with_http_service(transport),
             dialect: Mutex::new(Dialect::of(profile)),
             endpoint,
             model,
             background: Semaphore::new(BACKGROUND_CALLS),
+            has_answered: AtomicBool::new(false),
         })
     }
 
@@ -123,10 +96,24 @@ impl Server {
         self.dialect.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Waits for the server's next word. Keep-alive comments do not count as one.
+    async fn heard<T>(&self, next: impl Future<Output = T>, listener: Listener<'_>) -> Result<T, Failure> {
+        let (mut next, limit) = (std::pin::pin!(next), self.endpoint.timeout);
+        let first = NOTICEABLE.min(limit / 2);
+        if let Ok(word) = timeout(first, &mut next).await {
+            return Ok(word);
+        }
+        let reason = format!("{} has gone quiet", self.endpoint.host());
+        listener(Notice::Stalled { reason, seconds: (limit - first).as_secs_f32() });
+        timeout(limit - first, next).await.map_err(|_| Failure::silence(limit.as_secs_f32()))
+    }
+
     async fn try_once(&self, dialect: &Dialect, request: &Request, listener: Listener<'_>) -> Result<Reply, Failure> {
-        let mut stream = self.client.chat().create_stream_byot::<_, Value>(dialect.body(&self.model, request)).await?;
-        let mut gathered = Gathered::default();
-        while let Some(chunk) = stream.next().await {
+        let chat = self.client.chat();
+        let mut stream =
+            self.heard(chat.create_stream_byot::<_, Value>(dialect.body(&self.model, request)), listener).await??;
+        let mut gathered = Gathered::hiding(&self.endpoint.key);
+        while let Some(chunk) = self.heard(stream.next(), listener).await? {
             gathered.add(&chunk?)?;
             // JSON is never shown.
             if let Some(text) = gathered.unsent().filter(|_| request.choices.is_empty()) {
@@ -134,7 +121,7 @@ impl Server {
             }
         }
         self.dialect().reasons_first |= gathered.ran_out(request);
-        gathered.finish(request)
+        gathered.finish(request).inspect(|_| self.has_answered.store(true, Ordering::Relaxed))
     }
 }
 
@@ -143,64 +130,41 @@ impl LanguageModel for Server {
     async fn complete(&self, request: &Request, listener: Listener<'_>) -> Result<Reply> {
         let _place =
             if request.priority == Priority::Background { Some(self.background.acquire().await?) } else { None };
-        let mut tries = 0;
+        let (mut tries, mut slow_tries) = (0, 0);
         loop {
-            let dialect = self.dialect().clone();
+            let (dialect, began) = (self.dialect().clone(), Instant::now());
             let failure = match self.try_once(&dialect, request, listener).await {
                 Ok(reply) => return Ok(reply),
                 Err(failure) if request.pictures.is_empty() => failure,
                 Err(failure) => failure.with_pictures(),
             };
-            let seconds = match failure.remedy {
+            let has_answered = self.has_answered.load(Ordering::Relaxed);
+            let failure = if has_answered { failure.after_answers() } else { failure };
+            let (seconds, most_tries) = match failure.remedy {
                 Remedy::Reword => {
                     let mut current = self.dialect();
                     // Another call may have met the same refusal first.
                     if *current != dialect || current.adapt(&failure.cause) {
                         continue;
                     }
-                    None
+                    (0.0, 0)
                 }
-                Remedy::Wait(asked) => Some(asked.unwrap_or(0.5 * 2f32.powi(tries as i32))),
-                Remedy::Stop => None,
+                Remedy::Wait(asked) => (
+                    asked.unwrap_or(LONGEST_BACKOFF.min(0.5 * 2f32.powi(tries as i32))),
+                    if has_answered { PATIENT_TRIES } else { TRIES },
+                ),
+                Remedy::AskAgain => (0.0, TRIES),
+                Remedy::Shorten => bail!(TooLong(self.endpoint.explain(&failure).to_string())),
+                Remedy::Stop => (0.0, 0),
             };
             tries += 1;
-            let Some(seconds) = seconds.filter(|&seconds| tries < TRIES && seconds <= LONGEST_WAIT) else {
+            // A try that timed out is repeated only once.
+            slow_tries += u32::from(began.elapsed() >= self.endpoint.timeout);
+            if tries >= most_tries || slow_tries > 1 || seconds > LONGEST_WAIT {
                 return Err(self.endpoint.explain(&failure));
-            };
+            }
             listener(Notice::Retrying { reason: failure.describe(&self.endpoint.host(), &self.endpoint.key), seconds });
             tokio::time::sleep(Duration::from_secs_f32(seconds)).await;
         }
     }
-}
-
-async fn send(
-    http: reqwest::Client,
-    request: HttpRequestFactory,
-    keyless: bool,
-) -> Result<reqwest::Response, OpenAIError> {
-    let boxed = |failure: Failure| OpenAIError::Boxed(Box::new(failure));
-    let mut request = request.build().await?;
-    if keyless {
-        request.headers_mut().remove("authorization");
-    }
-    let response = http.execute(request).await.map_err(|error| boxed(error.into()))?;
-    let kind = response.headers().get("content-type").and_then(|value| value.to_str().ok()).unwrap_or_default();
-    let is_stream = response.status().is_success() && !kind.contains("html") && !kind.contains("application/json");
-    if is_stream { Ok(response) } else { Err(boxed(Failure::from_response(response).await)) }
-}
-
-async fn first_model(http: &reqwest::Client, endpoint: &Endpoint) -> Result<String> {
-    let mut request = http.get(format!("{}/models", endpoint.base())).timeout(Duration::from_secs(20));
-    if !endpoint.key.is_empty() {
-        request = request.bearer_auth(&endpoint.key);
-    }
-    let response = request.send().await.map_err(|error| endpoint.explain(&error.into()))?;
-    if matches!(response.status().as_u16(), 401 | 403) {
-        return Err(endpoint.explain(&Failure::from_response(response).await));
-    }
-    let list: Value = response.json().await.unwrap_or_default();
-    let id = list["data"][0]["id"].as_str().map(str::to_owned);
-    id.with_context(|| {
-        format!("{} lists no models. Name one with --model. {}", endpoint.host(), failure::CHECK_ADDRESS)
-    })
 }

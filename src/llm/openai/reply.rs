@@ -10,27 +10,43 @@ const THINK: &str = "<think>";
 const END_THINK: &str = "</think>";
 /// A server that ignores the cap is cut off here.
 const MAX_BYTES: usize = 200_000;
+const MAX_CHUNKS: usize = 50_000;
+/// A shorter key is a stand-in, and may be an ordinary word.
+const SHORTEST_KEY: usize = 12;
+/// No model's window is this small, so a lower count of prompt tokens is a stand-in.
+const SMALLEST_WINDOW: usize = 128;
 
 #[derive(Default)]
-pub struct Gathered {
+pub struct Gathered<'a> {
+    /// Hidden, should the server repeat it.
+    key: Option<&'a str>,
     content: String,
     /// Bytes of the answer that were passed on.
     sent: usize,
     finish: Option<String>,
     usage: Option<(usize, usize)>,
+    /// Prompt tokens, cached or not.
+    prompt_tokens: usize,
     chunks: usize,
 }
 
-impl Gathered {
+impl<'a> Gathered<'a> {
+    pub fn hiding(key: &'a str) -> Self {
+        Self { key: Some(key).filter(|key| key.len() >= SHORTEST_KEY), ..Self::default() }
+    }
+
     pub fn add(&mut self, chunk: &Value) -> Result<(), Failure> {
         if !chunk["error"].is_null() {
-            return Err(Failure::passing(format!(
-                "reported an error in the middle of its reply ({})",
-                failure::message(chunk)
-            )));
+            return Err(Failure::in_stream(chunk));
         }
         let (choice, usage) = (&chunk["choices"][0], &chunk["usage"]);
-        self.content.push_str(choice["delta"]["content"].as_str().unwrap_or_default());
+        match choice.pointer("/delta/content").unwrap_or(&choice["message"]["content"]) {
+            Value::Array(parts) => self.content.extend(parts.iter().filter_map(|part| part["text"].as_str())),
+            content => self.content.push_str(content.as_str().unwrap_or_default()),
+        }
+        if let Some(key) = self.key.filter(|key| self.content.contains(key)) {
+            self.content = self.content.replace(key, failure::HIDDEN_KEY);
+        }
         self.chunks += 1;
         if let Some(finish) = choice["finish_reason"].as_str().filter(|finish| !finish.is_empty()) {
             self.finish = Some(finish.into());
@@ -38,8 +54,13 @@ impl Gathered {
         if let (Some(read), Some(written)) = (usage["prompt_tokens"].as_u64(), usage["completion_tokens"].as_u64()) {
             let cached = usage["prompt_tokens_details"]["cached_tokens"].as_u64().unwrap_or(0);
             self.usage = Some((read.saturating_sub(cached) as usize, written as usize));
+            self.prompt_tokens = read as usize;
         }
-        if self.content.len() > MAX_BYTES { Err(Failure::unreadable("does not end")) } else { Ok(()) }
+        if self.content.len() > MAX_BYTES || self.chunks > MAX_CHUNKS {
+            Err(Failure::unreadable("does not end"))
+        } else {
+            Ok(())
+        }
     }
 
     /// The content without the reasoning that some models put first.
@@ -53,7 +74,11 @@ impl Gathered {
     }
 
     pub fn unsent(&mut self) -> Option<String> {
-        let fresh = self.answer().get(self.sent..).filter(|fresh| !fresh.is_empty())?.to_owned();
+        let answer = self.answer();
+        // What may be the start of the key waits for the next chunk.
+        let key_starts = self.key.into_iter().flat_map(|key| (1..key.len()).rev().filter_map(|end| key.get(..end)));
+        let held = key_starts.into_iter().find(|start| answer.ends_with(start)).map_or(0, str::len);
+        let fresh = answer.get(self.sent..answer.len() - held).filter(|fresh| !fresh.is_empty())?.to_owned();
         self.sent += fresh.len();
         Some(fresh)
     }
@@ -90,7 +115,8 @@ impl Gathered {
         } else {
             choice(self.answer(), request).map(|(choice, text)| (Some(choice), text))?
         };
-        Ok(Reply { text, choice, odds: Vec::new(), tokens_read, tokens_written })
+        let read_in_part = (SMALLEST_WINDOW..fewest_tokens(request)).contains(&self.prompt_tokens);
+        Ok(Reply { text, choice, odds: Vec::new(), tokens_read, tokens_written, read_in_part })
     }
 
     fn prose(&self) -> Result<String, Failure> {
@@ -106,6 +132,12 @@ impl Gathered {
         let cut_off = self.finish.as_deref() == Some("length") && !ends_sentence(text);
         Ok(if cut_off { whole_sentences(text) } else { text.to_owned() })
     }
+}
+
+/// No tokenizer makes fewer of the prompt: one a word, and one for two Chinese characters.
+fn fewest_tokens(request: &Request) -> usize {
+    let text = format!("{} {}", request.system, request.user_message());
+    text.split_whitespace().count().max(text.matches(crate::language::is_han).count() / 2)
 }
 
 /// The last JSON object in `answer` that holds a valid choice, whatever surrounds it.

@@ -1,4 +1,4 @@
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::AtomicUsize;
 
 use serde_json::json;
 
@@ -18,7 +18,12 @@ fn scripted(answers: Script) -> server::Server {
 }
 
 fn endpoint(url: &str, key: &str) -> Endpoint {
-    Endpoint { profile: &profile::GENERIC, base_url: format!("{url}/v1").parse().unwrap(), key: key.into() }
+    Endpoint {
+        profile: &profile::GENERIC,
+        base_url: format!("{url}/v1").parse().unwrap(),
+        key: key.into(),
+        timeout: USUAL_TIMEOUT,
+    }
 }
 
 fn prose() -> Request {
@@ -87,7 +92,10 @@ async fn a_cut_stream_and_a_rate_limit_are_retried_visibly() {
 
 #[tokio::test]
 async fn what_a_retry_cannot_mend_stops_at_once_with_its_cause() {
-    let cases: [(Script, &str); 5] = [
+    let cases: [(Script, &str); 8] = [
+        (&[|| Answer::status(402, r#"{"error": {"code": 402, "message": "Pay up"}}"#)], "out of credit"),
+        (&[|| events([json!({"error": {"code": "insufficient_quota"}})], "")], "out of credit"),
+        (&[|| Answer::status(307, "").header("location", "/elsewhere")], "--base-url"),
         (
             &[|| Answer::status(401, r#"{"error": {"message": "Bad key sk-secret-123"}}"#)],
             "Check the key in CROSSEXAM_API_KEY",
@@ -130,4 +138,155 @@ async fn a_server_is_asked_for_its_model_and_a_dead_one_is_named() {
         message.starts_with(&format!("{address} could not be reached")) && message.contains("--base-url"),
         "{message}"
     );
+}
+
+fn finished(mut chunk: Value, reason: &str) -> Value {
+    chunk["choices"][0]["finish_reason"] = json!(reason);
+    chunk
+}
+
+#[tokio::test]
+async fn servers_that_are_only_nearly_compatible_are_understood() {
+    let quirks: Script = &[
+        || {
+            events(
+                [
+                    json!({"choices": [], "id": ""}),
+                    finished(delta("Fares stay."), "stop"),
+                    json!({"choices": [{"index": 0}]}),
+                ],
+                "",
+            )
+        },
+        || {
+            events(
+                [
+                    json!({"choices": [{"delta": {"reasoning_content": "Hm.", "content": null}}]}),
+                    finished(delta("Fares stay."), "eos"),
+                ],
+                ": keep-alive\n\n",
+            )
+        },
+        || {
+            events(
+                ["<th", "ink>Hm.</th", "ink>\n", "```text\nFares stay.\n```"]
+                    .map(delta)
+                    .into_iter()
+                    .chain([finished(delta(""), "stop")]),
+                "",
+            )
+        },
+        || {
+            events(
+                [finished(
+                    json!({"choices": [{"delta": {"content": [{"thinking": "Hm."}, {"text": "Fares stay."}]}}]}),
+                    "stop",
+                )],
+                "",
+            )
+        },
+        || events([finished(delta("Fares stay. And what is mo"), "length")], ""),
+        || stream("Fares stay.").header("content-type", "application/json"),
+        || {
+            Answer::status(
+                200,
+                finished(json!({"choices": [{"message": {"content": "Fares stay."}}]}), "stop").to_string(),
+            )
+            .header("content-type", "application/json")
+        },
+    ];
+    for quirk in quirks.chunks(1) {
+        let server = scripted(quirk);
+        assert_eq!(
+            (call(&server, "", prose()).await.0.unwrap().text.as_str(), server.requests().len()),
+            ("Fares stay.", 1)
+        );
+    }
+}
+
+#[tokio::test]
+async fn each_passing_failure_is_retried_and_none_of_its_text_is_kept() {
+    let scripts: [Script; 6] = [
+        &[
+            || events([delta("Half"), json!({"error": {"code": 502, "message": "Upstream"}})], "data: [DONE]\n\n"),
+            || stream("Whole."),
+        ],
+        &[|| events([finished(delta("Half"), "insufficient_system_resource")], ""), || stream("Whole.")],
+        &[|| events([delta("Half")], "data: {\"choi\n\n"), || stream("Whole.")],
+        &[|| stream("Half of it").header("content-length", "100"), || stream("Whole.")],
+        &[|| Answer::status(502, "<html>Bad gateway</html>"), || stream("Whole.")],
+        &[|| stream("<think>Hm.</think>"), || stream("Whole.")],
+    ];
+    let retried = async |script| {
+        let (reply, notices) = call(&scripted(script), "", prose()).await;
+        assert!(
+            matches!(&notices[..], [.., Notice::Retrying { .. }, Notice::Text(text)] if text == "Whole."),
+            "{notices:?}"
+        );
+        assert_eq!(reply.unwrap().text, "Whole.");
+    };
+    futures_util::future::join_all(scripts.map(retried)).await;
+}
+
+#[tokio::test]
+async fn a_silence_is_shown_tried_once_more_and_then_named() {
+    let server = scripted(&[|| events([], ": keep-alive\n\n").stalling()]);
+    let endpoint = Endpoint { timeout: Duration::from_millis(200), ..endpoint(&server.url(), "") };
+    let mut notices = Vec::new();
+    let reply = Server::connect(endpoint, Some("m"))
+        .await
+        .unwrap()
+        .complete(&prose(), &mut |notice| notices.push(notice))
+        .await;
+    assert!(reply.unwrap_err().to_string().contains("raise `timeout`"));
+    assert!(matches!(notices[0], Notice::Stalled { .. }));
+    assert_eq!(notices.iter().filter(|notice| matches!(notice, Notice::Retrying { .. })).count(), 1);
+}
+
+#[tokio::test]
+async fn a_server_that_has_answered_gets_more_tries() {
+    let busy: fn() -> Answer = || Answer::status(503, "").header("retry-after", "0");
+    let calls = AtomicUsize::new(0);
+    let server = server::Server::start(move |_| {
+        if calls.fetch_add(1, Ordering::SeqCst) == TRIES as usize { stream("So.") } else { busy() }
+    });
+    let client = Server::connect(endpoint(&server.url(), ""), Some("m")).await.unwrap();
+    for (answers, calls) in [(false, TRIES), (true, TRIES + 1), (false, TRIES + 1 + PATIENT_TRIES)] {
+        assert_eq!(
+            (client.complete(&prose(), &mut drop).await.is_ok(), server.requests().len()),
+            (answers, calls as usize)
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_key_that_comes_back_in_pieces_is_hidden() {
+    let server = scripted(&[|| {
+        events(["It is sk-sec", "ret-1", "23, yes."].map(delta).into_iter().chain([finished(delta(""), "stop")]), "")
+    }]);
+    let (reply, notices) = call(&server, KEY, prose()).await;
+    assert_eq!(reply.unwrap().text, "It is [key], yes.");
+    assert!(!format!("{notices:?} {:?}", endpoint(&server.url(), KEY)).contains("sk-"));
+}
+
+#[test]
+fn fuzzing_replies() {
+    let seeds = [
+        "<think>Hm, 好.</think> Sure: ```json\n{\"reason\": \"So {x}.\", \"choice\": \"true\"}```",
+        "```\n**Fares** stay, sk-secret-123. And th",
+    ];
+    crate::test_support::mutation::fuzz(&seeds, |bytes| {
+        let (text, mut gathered, mut shown) = (String::from_utf8_lossy(bytes), Gathered::hiding(KEY), String::new());
+        for piece in text.split_inclusive(['e', ' ', '<']) {
+            gathered.add(&delta(piece)).unwrap();
+            shown.extend(gathered.unsent());
+        }
+        gathered.add(&finished(delta(""), "length")).unwrap();
+        Failure::of(reqwest::StatusCode::BAD_REQUEST, None, &text);
+        assert!(!shown.contains(KEY));
+        assert!(
+            gathered.finish(&choice()).iter().all(|reply| matches!(reply.choice.as_deref(), Some("true" | "false")))
+        );
+        gathered.finish(&prose()).is_ok_and(|reply| !reply.text.is_empty())
+    });
 }

@@ -2,7 +2,7 @@
 
 mod view;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
@@ -135,6 +135,21 @@ impl Home {
     pub fn fill(&mut self, claim: &Claim) {
         let texts = [Some(&claim.text), claim.url.as_ref(), claim.until.as_ref()];
         self.fields.iter_mut().zip(texts).for_each(|(field, text)| field.set(text.map_or("", String::as_str)));
+    }
+
+    /// Saves what was typed, for `recover`.
+    pub fn rescue(&self, path: &Path) -> Result<()> {
+        if self.fields.iter().all(Field::is_empty) {
+            return Ok(());
+        }
+        crate::storage::replace(path, |file| Ok(serde_json::to_writer(file, &self.fields.each_ref().map(Field::text))?))
+    }
+
+    pub fn recover(&mut self, path: &Path) {
+        let saved = std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<Vec<String>>(&bytes).ok());
+        if let Some(texts) = saved.filter(|_| std::fs::remove_file(path).is_ok()) {
+            self.fields.iter_mut().zip(texts).for_each(|(field, text)| field.set(&text));
+        }
     }
 
     pub fn clear(&mut self) {

@@ -157,7 +157,7 @@ impl Setup {
     /// Changes `settings` only if all is in order.
     pub fn apply(&mut self, settings: &mut Settings) -> Result<Choices> {
         let flags = self.model_flags()?;
-        let model = ModelChoice::resolve(&flags, &crate::config::environment)?;
+        let model = ModelChoice::resolve(&flags, &crate::config::environment)?.within(settings.file.timeout);
         let instance = Some(self.instance.text().trim().to_owned()).filter(|address| !address.is_empty());
         self.accesses[Provider::Searxng as usize].address.clone_from(&instance);
         self.providers

@@ -113,3 +113,22 @@ fn the_browser_filters_by_words_verdict_and_date() {
     assert_eq!(window.write("x").app.effects.pop(), Some(Effect::Delete("Trams fly".into())));
     assert_eq!(shown(window.press(&[Esc]).write("vvvvvvddddd")), [false, false, true]);
 }
+
+#[test]
+fn a_question_put_through_a_server_shows_in_where_text_went() {
+    let mut window = saved(SIZES[1]);
+    assert!(window.text().contains("nothing sent"));
+    let answer = session::Speech { text: "So.".into(), flags: Vec::new() };
+    let (side, at) = (session::Side::Opponent, jiff::Timestamp::UNIX_EPOCH);
+    let exchange = session::Exchange {
+        side,
+        question: "Why?".into(),
+        answer,
+        model: "m".into(),
+        host: Some("llm.example".into()),
+        at,
+    };
+    let event = session::Event { t: sample().last().unwrap().t, what: Happening::TeamAsked { exchange } };
+    window.app.hear(News::Worked(Some(Ok(Done::Appended("saved".into(), event.into())))));
+    assert!(window.text().contains("text to llm.example"));
+}

@@ -4,7 +4,7 @@ mod desk;
 use std::path::Path;
 
 use crossterm::event::KeyCode::{self, BackTab, Char, Down, End, Enter, Esc, Left, Right, Tab};
-use crossterm::event::{KeyModifiers, MouseButton, MouseEvent};
+use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -166,7 +166,7 @@ fn the_wheel_scrolls_the_pane_under_it_and_two_clicks_open_an_item() {
 fn a_paste_never_submits_or_acts_as_keys() {
     let mut window = Window::new(Start::Home, SIZES[0]);
     let unmarked =
-        input::join_unmarked_paste([Char('q'), Enter, Char('r'), Enter].map(|key| Event::Key(key.into())).into());
+        bursts::join_unmarked_paste([Char('q'), Enter, Char('r'), Enter].map(|key| Event::Key(key.into())).into());
     window.press(&[BackTab]);
     unmarked.into_iter().chain([Event::Paste(" s\r\n".into())]).for_each(|event| _ = window.send(event));
     assert!(
@@ -263,6 +263,23 @@ fn signing_needs_a_choice_and_is_shown_apart_from_the_machines_verdict() {
     ))));
     assert!(window.text().contains("Signed “True”") && window.text().contains("The machine suggested  FALSE"));
     assert!(!window.press(&[Left]).text().contains("Signed"));
+}
+
+#[test]
+fn odd_text_is_drawn_harmlessly_wherever_it_stands() {
+    let odd = "\\u001b]0;x\\u0007 \\u009b2J \\u202e שלום مرحبا e\\u0301\\u0301 \\u00a0\\u3000\\u200b\\r\\t 👩‍👩‍👧 ";
+    let recording =
+        include_str!("../../../sessions/free-buses.jsonl").replace("\"text\":\"", &format!("\"text\":\"{odd}"));
+    let events = session::Recording::parse(recording.as_bytes()).unwrap().events;
+    for size in SIZES {
+        let mut window =
+            Window::new(Start::Replay { path: None, events: events.clone(), stepping: false, speed: 1.0 }, size);
+        for key in [End, Enter, Esc, Tab, Tab, Down, Enter, Esc, Char('v'), Esc, Char('g')] {
+            let buffer = window.press(&[key]).buffer();
+            let drawn: String = buffer.content.iter().map(ratatui::buffer::Cell::symbol).collect();
+            assert!(drawn.contains("שלום") && !drawn.contains(|c: char| c.is_control() || c == '\u{202E}'), "{drawn}");
+        }
+    }
 }
 
 #[test]

@@ -332,7 +332,7 @@ fn about(painter: Painter<'_>) -> Vec<Lines> {
             Some(setup.device_note.as_ref().map_or(setup.device.clone(), |why| format!("{}, as {why}", setup.device))),
         ),
         ("Search", Some(if setup.search.is_empty() { "none".into() } else { setup.search.join(", ") })),
-        ("Sent", Some(wording::destination(setup))),
+        ("Sent", Some(wording::destination(check))),
         ("Tokens", Some(format!("{} read, {} written", check.tokens_read, check.tokens_written))),
     ];
     let facts = facts

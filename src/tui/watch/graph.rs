@@ -138,7 +138,7 @@ pub fn draw(frame: &mut Frame<'_>, area: Rect, painter: Painter<'_>, list: &mut 
     let [top, bottom] = Layout::vertical([Length(height), Fill(1)]).areas(area);
     let inner = framed(frame, top, bold("Graph"), true, theme);
     let [header, body] = Layout::vertical([Length(1), Fill(1)]).areas(inner);
-    let (width, lanes) = (usize::from(inner.width).min(120), lanes(painter.check, &rows));
+    let (width, lanes) = (usize::from(inner.width).min(180), lanes(painter.check, &rows));
     put(
         frame,
         header,

@@ -11,7 +11,8 @@ use crate::tui::wrap::{Lines, Rich, bold, rich};
 pub fn claim(painter: Painter<'_>) -> Lines {
     let (claim, width) = (bold(&painter.check.claim.text), painter.width);
     let room = width.saturating_sub(claim.width() + 2).clamp(20, 60);
-    let provenance = rich(shorten(&wording::provenance(&painter.check.claim), room), painter.theme.muted);
+    let provenance =
+        rich(shorten(&wording::provenance(&painter.check.claim), room).trim_end_matches(" ·…"), painter.theme.muted);
     if claim.width() + provenance.width() + 2 <= width || provenance.width() == 0 && claim.width() <= width {
         vec![claim.against(&provenance, width)]
     } else if claim.width() <= width {
@@ -55,7 +56,7 @@ pub fn stages(painter: Painter<'_>) -> ratatui::text::Line<'static> {
 /// The model, the time, the tokens, and where text went. The last matters most, so the model's name is what gets cut.
 pub fn status(painter: Painter<'_>, width: usize) -> ratatui::text::Line<'static> {
     let Painter { check, theme, .. } = painter;
-    let destination = wording::destination(&check.setup);
+    let destination = wording::destination(check);
     let amounts = format!(
         " · {} · {:.1}k tokens · ",
         minutes(painter.position),
@@ -64,7 +65,7 @@ pub fn status(painter: Painter<'_>, width: usize) -> ratatui::text::Line<'static
     let room = width.saturating_sub(amounts.len() + destination.len()).max(8);
     let model = shorten(crate::models::catalog::short_name(&check.setup.model), room);
     let has_left =
-        check.setup.host.is_some() || check.setup.search.iter().any(|name| name != crate::session::Setup::LIBRARY);
+        !check.hosts.is_empty() || check.setup.search.iter().any(|name| name != crate::session::Setup::LIBRARY);
     rich(format!(" {model}{amounts}"), theme.muted)
         .and(format!("{destination} "), if has_left { theme.accent } else { theme.muted })
         .line(width)

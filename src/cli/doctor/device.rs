@@ -1,4 +1,4 @@
-//! `crossexam doctor`: runs every network on generated weights, on the CPU and on the chosen device.
+//! Runs every network on generated weights, on the CPU and on the chosen device.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use candle_core::Device;
 
-use super::output::{Meter, say};
 use crate::analysis::training::{Plan, Teaches, train};
 use crate::config::Settings;
 use crate::eval::Record;
@@ -96,31 +95,27 @@ fn compare(on_cpu: &Results, on_gpu: &Results) -> (Vec<String>, bool) {
     (gaps.iter().enumerate().map(line).collect(), gaps.iter().all(|gap| *gap <= TOLERANCE))
 }
 
-pub async fn run(settings: &Settings) -> Result<()> {
-    let (device, folder, meter) = (settings.device.open()?, tempfile::tempdir()?, Meter::new());
-    meter.reporter().working("Running each network on generated weights");
+pub async fn examine(settings: &Settings, progress: &Reporter) -> Result<Vec<String>> {
+    let (device, folder) = (settings.device.open()?, tempfile::tempdir()?);
+    progress.working("Running each network on generated weights");
     let generator = Generator { folder: folder.path(), width: 256, spread: 0.05 };
     let names = ReaderNames { encoder: generator.encoder()?, entailment: generator.entailment()? };
     let llama =
         builtin::model_file(&generator.llama()?, &Hub::from_env(true), folder.path(), &Reporter::new(drop)).await?;
     let on_cpu = exercise(&names, &llama, &Device::Cpu).await?;
     if device.is_cpu() {
-        drop(meter);
-        say(&format!("Device: cpu ({}), as {}.", crate::compute::instruction_set(), device::why_cpu(settings.device)))?;
-        return NETWORKS
-            .iter()
-            .zip(on_cpu)
-            .try_for_each(|(name, (_, time))| say(&format!("{name:30}ran in {time:.1?}")));
+        let heading = format!("cpu ({}), as {}", crate::compute::instruction_set(), device::why_cpu(settings.device));
+        let times = NETWORKS.iter().zip(on_cpu).map(|(name, (_, time))| format!("{name:30}ran in {time:.1?}"));
+        return Ok([heading].into_iter().chain(times).collect());
     }
     let (lines, agree) = compare(&on_cpu, &exercise(&names, &llama, &device).await?);
-    drop(meter);
-    say(&format!(
-        "Device: {}. These networks are small, so real ones gain more from it.\n{}",
-        device::name(&device),
-        lines.join("\n")
-    ))?;
-    ensure!(agree, "the GPU does not compute what the CPU does. Use --device cpu, and update the driver");
-    Ok(())
+    ensure!(
+        agree,
+        "the GPU does not compute what the CPU does. Use --device cpu, and update the driver. {}",
+        lines.join(". ")
+    );
+    let heading = format!("{}; these networks are small, so real ones gain more from it", device::name(&device));
+    Ok([heading].into_iter().chain(lines).collect())
 }
 
 #[cfg(test)]

@@ -1,8 +1,11 @@
 //! Downloads models into the Hugging Face cache, resuming where it stopped and checking hashes.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{Read, Seek, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -53,6 +56,16 @@ impl Hub {
             model.files.iter().any(|(file, _)| !self.snapshot(model.repo, model.commit).join(file).exists())
         };
         catalog::find(name).filter(absent).map_or(0, |model| model.bytes)
+    }
+
+    /// The downloaded files of a pinned model that no longer match their hashes.
+    pub fn damaged_files(&self, name: &str) -> Vec<PathBuf> {
+        let Some(model) = catalog::find(name) else { return Vec::new() };
+        let damaged = |&(file, expected): &(&str, &str)| {
+            let path = self.snapshot(model.repo, model.commit).join(file);
+            (hash(&mut File::open(&path).ok()?).ok()? != expected).then_some(path)
+        };
+        model.files.iter().filter_map(damaged).collect()
     }
 
     /// The folder that holds `name`: a pinned model, a local folder, or any repository on the hub.
@@ -158,7 +171,7 @@ impl Hub {
             })?;
         }
         let partial_path = blobs.join(format!("{commit}-{file}.incomplete"));
-        let mut partial = File::options().create(true).read(true).append(true).open(&partial_path)?;
+        let mut partial = File::options().create(true).truncate(false).read(true).write(true).open(&partial_path)?;
         while matches!(partial.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             progress.working("Waiting for another crossexam to finish this download");
             tokio::time::sleep(Duration::from_millis(500)).await;
@@ -166,26 +179,25 @@ impl Hub {
         if target.exists() {
             return Ok(());
         }
-        let mut outcome = self.download(wanted, &mut partial, progress).await;
-        for _ in 0..2 {
-            if outcome.is_err() {
-                tokio::time::sleep(Duration::from_millis(500)).await;
-                outcome = self.download(wanted, &mut partial, progress).await;
-            }
-        }
-        outcome.with_context(|| {
+        let could_not = || {
             format!(
                 "could not download {file} of {repo}; check your connection and free space, then try again (it resumes)"
             )
-        })?;
-
-        progress.working(&format!("Verifying {}", catalog::short_name(repo)));
-        let mut reader = partial.try_clone()?;
-        let actual = tokio::task::spawn_blocking(move || hash(&mut reader)).await??;
-        if sha256.is_some_and(|expected| expected != actual) {
-            fs::remove_file(&partial_path)?;
-            bail!("{file} of {repo} arrived damaged (its SHA-256 is wrong) and was discarded. Try again");
+        };
+        let mut verified = None;
+        // What was left from an earlier run may be the damaged part, so a wrong hash gets one fresh start.
+        for _ in 0..2 {
+            self.download_persistently(wanted, &mut partial, progress).await.with_context(could_not)?;
+            progress.working(&format!("Verifying {}", catalog::short_name(repo)));
+            let mut reader = partial.try_clone()?;
+            let actual = tokio::task::spawn_blocking(move || hash(&mut reader)).await??;
+            verified = Some(actual).filter(|actual| sha256.is_none_or(|expected| expected == actual));
+            if verified.is_some() {
+                break;
+            }
+            partial.set_len(0)?;
         }
+        let actual = verified.with_context(|| format!("{file} of {repo} arrived damaged (its SHA-256 is wrong) and was discarded. Check for a proxy or a sign-in page, and try again"))?;
         #[cfg(unix)]
         {
             fs::rename(&partial_path, blobs.join(&actual))?;
@@ -194,14 +206,31 @@ impl Hub {
             std::os::unix::fs::symlink(Path::new("../../blobs").join(&actual), &target)?;
         }
         #[cfg(not(unix))]
-        fs::rename(&partial_path, &target)?;
+        {
+            drop(actual);
+            fs::rename(&partial_path, &target)?;
+        }
+        Ok(())
+    }
+
+    /// Gives up after three tries in a row that get no further.
+    async fn download_persistently(&self, wanted: &Wanted<'_>, partial: &mut File, progress: &Reporter) -> Result<()> {
+        let (mut furthest, mut fruitless) = (partial.metadata()?.len(), 0);
+        while let Err(error) = self.download(wanted, partial, progress).await {
+            let length = partial.metadata()?.len();
+            (furthest, fruitless) = if length > furthest { (length, 0) } else { (furthest, fruitless + 1) };
+            if fruitless == 3 {
+                return Err(error);
+            }
+            tokio::time::sleep(Duration::from_millis(500)).await;
+        }
         Ok(())
     }
 
     async fn download(&self, wanted: &Wanted<'_>, partial: &mut File, progress: &Reporter) -> Result<()> {
         let task = format!("Downloading {}", catalog::short_name(wanted.repo));
         progress.working(&task);
-        let mut done = partial.metadata()?.len();
+        let mut done = partial.seek(SeekFrom::End(0))?;
         let mut request = self.request(Method::GET, wanted.repo, wanted.commit, wanted.file)?;
         if done > 0 {
             request = request.header("range", format!("bytes={done}-"));
@@ -212,6 +241,7 @@ impl Hub {
             StatusCode::RANGE_NOT_SATISFIABLE => return Ok(()),
             StatusCode::OK => {
                 partial.set_len(0)?;
+                partial.rewind()?;
                 done = 0;
             }
             status => bail!("{} answered {status}", self.endpoint),
@@ -269,52 +299,4 @@ fn hex(bytes: &[u8]) -> String {
 /// A short name for a cache entry that depends on all of `parts`.
 pub fn fingerprint(parts: &[&str]) -> String {
     hex(&Sha256::digest(parts.join("\0"))[..12])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::test_support::server::{Answer, Server};
-
-    const HELLO_SHA256: &str = "b94d27b9934d3e08a52e52d7da7dabfac484efe37a5380ee9088f7ace2efcde9";
-    const WANTED: Wanted = Wanted { repo: "a/b", commit: "c", file: "f", sha256: Some(HELLO_SHA256) };
-
-    fn hub(server: &Server, cache: &Path) -> Hub {
-        Hub { endpoint: server.url(), cache: cache.into(), token: None, offline: false }
-    }
-
-    #[tokio::test]
-    async fn a_cut_download_resumes_and_is_then_served_from_the_cache() {
-        let server = Server::start(|request| match request.header("range") {
-            Some("bytes=6-") => Answer::status(206, "world"),
-            _ => Answer::status(200, "hello ").header("content-length", "11"),
-        });
-        let cache = tempfile::tempdir().unwrap();
-        let hub = hub(&server, cache.path());
-        for _ in 0..2 {
-            hub.fetch(&WANTED, &Reporter::new(drop)).await.unwrap();
-        }
-        assert_eq!(fs::read_to_string(hub.snapshot("a/b", "c").join("f")).unwrap(), "hello world");
-        assert_eq!(server.requests().len(), 2);
-    }
-
-    #[tokio::test]
-    async fn a_file_with_the_wrong_hash_is_not_kept() {
-        let server = Server::start(|_| Answer::status(200, "<html>sign in</html>"));
-        let cache = tempfile::tempdir().unwrap();
-        let hub = hub(&server, cache.path());
-        let error = hub.fetch(&WANTED, &Reporter::new(drop)).await.unwrap_err();
-        assert!(error.to_string().contains("damaged"), "{error}");
-        assert!(!hub.snapshot("a/b", "c").join("f").exists());
-    }
-
-    #[tokio::test]
-    async fn offline_makes_no_request() {
-        let server = Server::start(|_| Answer::status(200, "hello world"));
-        let cache = tempfile::tempdir().unwrap();
-        let hub = Hub { offline: true, ..hub(&server, cache.path()) };
-        let error = hub.folder("135m", &Reporter::new(drop)).await.unwrap_err();
-        assert!(error.to_string().contains("offline"), "{error}");
-        assert!(server.requests().is_empty());
-    }
 }
