@@ -10,7 +10,7 @@ use rusqlite::Connection;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::models::hub::fingerprint;
+use crate::hashing::fingerprint;
 
 /// News moves, so an answer is not kept for long.
 const FRESH_MILLISECONDS: i64 = 3_600_000;

@@ -17,6 +17,7 @@ mod evidence;
 mod export;
 #[cfg(test)]
 mod fuzzing;
+mod hashing;
 mod intake;
 mod language;
 mod lesson;
@@ -24,6 +25,7 @@ mod library;
 mod llm;
 mod media;
 mod models;
+mod network;
 mod panics;
 mod pipeline;
 mod progress;

@@ -22,7 +22,7 @@ const LONGEST_SIDE: u32 = 1568;
 const BROKEN: &str = "Give a whole PNG, JPEG, WebP or GIF picture, or a video";
 
 fn has_extension(path: &Path, list: &str) -> bool {
-    path.extension().is_some_and(|extension| is_among(&extension.to_string_lossy().to_lowercase(), list))
+    is_among(&crate::storage::extension(path), list)
 }
 
 pub fn is_media(path: &Path) -> bool {

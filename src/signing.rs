@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::config::Settings;
 use crate::library::Library;
 use crate::pipeline::amend;
-use crate::session::{Check, Event, Happening, Label, Recording, Signature};
+use crate::session::{Event, Happening, Label, Recording, Signature};
 use crate::text::{capitalise, one_line, words};
 
 /// A step of a desk's rating scale.
@@ -48,7 +48,7 @@ pub fn signature(rating: &str, note: Option<&str>, by: Option<&str>, settings: &
 
 /// Gives the event that was added.
 pub fn sign(session: &Path, signature: Signature, settings: &Settings) -> Result<Event> {
-    let check = Check::fold(&Recording::read(session)?.events);
+    let check = Recording::read(session)?.check();
     // Opened first, so that a library that cannot be read leaves the session as it was.
     let mut library = Library::open(&settings.paths.library())?;
     let event = amend::append(session, Happening::VerdictSigned { signature: signature.clone() })?;

@@ -1,7 +1,7 @@
 //! Reads files within a limit, and writes the user's own so that only they can read them.
 
 use std::fs::{DirBuilder, File, OpenOptions};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -26,14 +26,37 @@ pub fn private_in(folder: &Path) -> io::Result<OpenOptions> {
 }
 
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let file = File::open(path)?;
+    within(file.metadata()?.len(), limit)?;
+    read_all(file, limit)
+}
+
+/// For a pipe too, whose length cannot be known beforehand.
+pub fn read_all(source: impl Read, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.len() as u64 <= limit,
-        "it is over the limit of {}. Give a smaller file",
-        crate::text::byte_size(limit)
-    );
-    Ok(bytes)
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    within(bytes.len() as u64, limit).map(|()| bytes)
+}
+
+fn within(length: u64, limit: u64) -> Result<()> {
+    ensure!(length <= limit, "it is over the limit of {}. Give a smaller file", crate::text::byte_size(limit));
+    Ok(())
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// In lower case, and empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Writes a private file where there is none, whole or not at all.
+pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = NamedTempFile::new_in(std::path::absolute(path)?.parent().unwrap_or(path))?;
+    file.write_all(bytes)?;
+    file.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
 }
 
 /// Puts what `fill` writes in place of `path`, and only once it is whole.

@@ -9,17 +9,20 @@ pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("patterns are written in the source, and tested")
 }
 
-/// Drops what could move the cursor or reorder the line. Newlines stay; tabs become spaces.
+/// Whether it could move the cursor or reorder the line.
+pub fn is_harmful(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{200E}' | '\u{200F}' | '\u{061C}' | '\u{FEFF}')
+}
+
+/// Drops what is harmful, except that line breaks become newlines and tabs become spaces.
 pub fn harmless(text: &str) -> String {
-    let reorders = |c: char| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{200E}' | '\u{200F}' | '\u{061C}' | '\u{FEFF}');
-    text.chars()
-        .filter_map(|c| match c {
-            '\n' | '\u{2028}' | '\u{2029}' => Some('\n'),
-            '\t' => Some(' '),
-            c if c.is_control() || reorders(c) => None,
-            c => Some(c),
-        })
-        .collect()
+    let tamed = |character: char| match character {
+        '\n' | '\u{2028}' | '\u{2029}' => Some('\n'),
+        '\t' => Some(' '),
+        _ => Some(character).filter(|&character| !is_harmful(character)),
+    };
+    text.chars().filter_map(tamed).collect()
 }
 
 /// A text file's content: UTF-8, UTF-16, or else Windows-1252.
@@ -117,14 +120,14 @@ pub fn ends_sentence(text: &str) -> bool {
 /// The byte range of each sentence, without the space around it.
 pub fn sentences(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    let mut open: Option<usize> = None;
+    let (mut open, last_end) = (None, text.trim_end().len());
     for (at, piece) in text.split_sentence_bound_indices() {
         if piece.trim().is_empty() {
             continue;
         }
         let start = *open.get_or_insert(at + piece.len() - piece.trim_start().len());
         let end = at + piece.trim_end().len();
-        if ends_sentence(piece) || piece.ends_with('\n') || end == text.trim_end().len() {
+        if ends_sentence(piece) || piece.ends_with('\n') || end == last_end {
             found.push(start..end);
             open = None;
         }

@@ -1,7 +1,6 @@
 //! Turns the templates in `prompts/` and a check so far into requests.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
@@ -12,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::workflow::Workflow;
 use crate::bundled::{self, Near};
+use crate::config::Settings;
 use crate::evidence::citations::without_footnotes;
 use crate::language::Language;
 use crate::llm::{Choice, Request, TRIMS};
@@ -192,13 +192,14 @@ fn check_syntax(template: &str) -> Result<()> {
 
 impl Prompts {
     /// Each file gives only what differs from the one before it, so a user's own file outlives new tasks.
-    pub fn load(config_folder: &Path, style: Style, language: Language, workflow: Workflow) -> Result<Self> {
+    pub fn load(settings: &Settings, language: Language) -> Result<Self> {
+        let (style, workflow) = (settings.prompt_style(), Workflow::load(settings, language)?);
         let mut names = vec!["prompts/en/full.yaml".to_owned()];
         names.extend((language == Language::Chinese).then(|| "prompts/zh/full.yaml".into()));
         names.extend((style == Style::Compact).then(|| format!("prompts/{}/compact.yaml", language.folder())));
         let (mut shared, mut tasks) = (None, BTreeMap::new());
         for name in names {
-            for file in bundled::layers(config_folder, &name, File::validate)? {
+            for file in bundled::layers(&settings.paths.config, &name, File::validate)? {
                 shared = file.shared.or(shared);
                 tasks.extend(file.tasks);
             }

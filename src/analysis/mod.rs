@@ -29,7 +29,6 @@ use crate::session::{Check, Label, Node, Verdict};
 
 pub use self::calibration::{LABELS, Ruling};
 pub use self::weights::Weights;
-pub use self::wording::stable_hash;
 
 /// How far a verdict is explained. Sentences cost more readings by the entailment model.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::evidence::address::registrable_domain;
+use crate::hashing::stable_hash;
 use crate::text::words;
 
 pub const BUCKETS: usize = 1 << 16;
@@ -10,14 +11,6 @@ pub const BUCKETS: usize = 1 << 16;
 const RAW_WORDS: usize = 20;
 const DECAY: f32 = 0.002;
 const FOLDS: u64 = 5;
-
-/// FNV-1a. Saved weights depend on it, so it can never change.
-pub fn stable_hash(text: &str) -> u64 {
-    let hash = text
-        .bytes()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    hash ^ hash >> 32
-}
 
 /// How hard a table is fitted.
 #[derive(Clone, Copy)]
@@ -162,10 +155,5 @@ mod tests {
         };
         assert_eq!(right(&claims(|index| ["Report", "SHOCK", "report", "shock"][index % 4])), 200);
         assert!(right(&claims(|_| "Report")) < 130);
-    }
-
-    #[test]
-    fn the_hash_is_the_one_that_saved_weights_were_made_with() {
-        assert_eq!(stable_hash("a"), 0xaf63_dc4c_8601_ec8c ^ 0xaf63_dc4c);
     }
 }

@@ -124,7 +124,7 @@ impl Bank {
             bank.experiences.iter().enumerate().try_for_each(|(index, entry)| entry.validate().map_err(at(index)))
         };
         let mut bank = bundled::parse_yaml(bytes, path, validate)?;
-        let origin = bank.origin.take().unwrap_or_else(|| crate::evidence::files::file_name(path));
+        let origin = bank.origin.take().unwrap_or_else(|| crate::storage::file_name(path));
         for entry in &mut bank.experiences {
             (entry.keyword, entry.explanation) = (one_line(&entry.keyword), one_line(&entry.explanation));
             entry.origin = one_line(if entry.origin.is_empty() { &origin } else { &entry.origin });

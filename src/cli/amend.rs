@@ -8,10 +8,10 @@ use super::BadUsage;
 use super::output::{Meter, say};
 use crate::archive::Source;
 use crate::config::Settings;
-use crate::export::wording;
+use crate::export::{plain, wording};
 use crate::pipeline::amend::{Amendment, amend};
 use crate::pipeline::{Draft, Toolkits};
-use crate::session::{Check, Happening, Recording, Side};
+use crate::session::{Happening, Recording, Side};
 use crate::text::one_line;
 
 #[derive(Debug, clap::Args)]
@@ -47,7 +47,7 @@ struct Acts {
 
 pub async fn run(Arguments { session, acts }: Arguments, settings: &Settings) -> Result<()> {
     let path = Source::find(&session, &settings.paths.sessions())?.writable().map_err(BadUsage)?;
-    let mut check = Check::fold(&Recording::read(&path)?.events);
+    let mut check = Recording::read(&path)?.check();
     let mut amendments = Vec::new();
     if !(acts.strike.is_empty() && acts.restore.is_empty() && acts.evidence.is_empty()) {
         let struck = check.revisions.last().into_iter().flat_map(|revision| &revision.struck).chain(&acts.strike);
@@ -69,10 +69,7 @@ pub async fn run(Arguments { session, acts }: Arguments, settings: &Settings) ->
         let event = amend(&path, amendment, &toolkits, settings, &Meter::new().reporter()).await?;
         check.apply(&event);
         let lines = match &event.what {
-            Happening::TeamAsked { exchange } => {
-                let flags = exchange.answer.flags.iter().map(|flag| format!("Flagged: it {flag}."));
-                [wording::question(exchange), exchange.answer.text.clone()].into_iter().chain(flags).collect()
-            }
+            Happening::TeamAsked { exchange } => plain::exchange(exchange),
             Happening::NoteAdded { note } => vec![wording::note(note)],
             _ => wording::revisions(&check).split_off(check.revisions.len().saturating_sub(1)),
         };

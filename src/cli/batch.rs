@@ -9,16 +9,16 @@ use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
-use super::output::{Meter, keep_safe, remark, save, say};
+use super::output::{Meter, check_writable, keep_safe, remark, save, say};
 use crate::batch::{self, Order, Row};
 use crate::cache::Cache;
 use crate::config::Settings;
 use crate::export::{json, table};
-use crate::models::hub::fingerprint;
+use crate::hashing::fingerprint;
 use crate::pipeline::{self, Draft, Job, Toolkits};
 use crate::progress::Reporter;
 use crate::session::{Check, Claim, Recording};
-use crate::storage::read_bytes;
+use crate::storage::{extension, read_all, read_bytes};
 use crate::text::{count, decode, explain};
 
 const MAX_BYTES: u64 = 100_000_000;
@@ -33,9 +33,8 @@ pub struct Arguments {
     /// Where to write the results, in place of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Claims at a time; 2 on the built-in model and 4 on a server by default
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
-    jobs: Option<u8>,
+    #[command(flatten)]
+    jobs: super::Jobs,
     /// How to read a date like 04/05/2026, where the other rows do not show it
     #[arg(long, value_name = "ORDER")]
     dates: Option<Order>,
@@ -56,10 +55,8 @@ struct Runner<'a> {
 impl Runner<'_> {
     /// The check, its session, and whether an earlier run had finished it.
     async fn check(&self, draft: Draft, key: &str) -> Result<(Check, Option<PathBuf>, bool)> {
-        let begun = self
-            .ledger
-            .get::<PathBuf>(&[key])
-            .and_then(|path| Some((Check::fold(&Recording::read(&path).ok()?.events), path)));
+        let begun =
+            self.ledger.get::<PathBuf>(&[key]).and_then(|path| Some((Recording::read(&path).ok()?.check(), path)));
         let job = match begun {
             Some((check, path)) if !check.can_resume() => return Ok((check, Some(path), true)),
             _ if self.stop.is_cancelled() => anyhow::bail!("the batch was stopped before this row"),
@@ -93,23 +90,10 @@ impl Runner<'_> {
     }
 }
 
-fn rows(arguments: &Arguments) -> Result<Vec<Row>> {
-    let mut bytes = Vec::new();
-    if arguments.file.as_os_str() == "-" {
-        std::io::stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-        ensure!(
-            bytes.len() as u64 <= MAX_BYTES,
-            "it is over the limit of {}. Split it",
-            crate::text::byte_size(MAX_BYTES)
-        );
-    } else {
-        bytes = read_bytes(&arguments.file, MAX_BYTES)?;
-    }
-    batch::read(
-        &decode(&bytes),
-        &arguments.file.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
-        arguments.dates,
-    )
+fn rows(Arguments { file, dates, .. }: &Arguments) -> Result<Vec<Row>> {
+    let bytes =
+        if file.as_os_str() == "-" { read_all(std::io::stdin(), MAX_BYTES) } else { read_bytes(file, MAX_BYTES) };
+    batch::read(&decode(&bytes?), &extension(file), *dates)
 }
 
 /// What a row's result depends on. A row that is repeated gets a check of its own.
@@ -133,13 +117,7 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     keep_safe(&arguments.file, output)?;
     let rows =
         rows(&arguments).with_context(|| format!("could not read the headlines in {}", arguments.file.display()))?;
-    if let Some(path) = output {
-        ensure!(
-            !path.is_dir() && std::path::absolute(path)?.parent().is_some_and(|folder| folder.is_dir()),
-            "{} cannot be written. Give -o a file in a folder that exists",
-            path.display()
-        );
-    }
+    output.into_iter().try_for_each(check_writable)?;
     if settings.providers().is_empty()
         && !settings.searches_library()
         && rows.iter().all(|row| row.draft.as_ref().is_ok_and(|draft| draft.documents.is_empty()))
@@ -169,8 +147,7 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
         stop.cancel();
     });
 
-    let as_json =
-        arguments.json || output.is_some_and(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
+    let as_json = arguments.json || output.is_some_and(|path| extension(path) == "jsonl");
     // Results wait on disk, so that memory does not grow with them and the file is replaced only when whole.
     let mut kept = output.map(|_| tempfile::tempfile()).transpose().context("could not make a temporary file")?;
     // Without the mark, Excel reads a CSV file as Windows-1252.
@@ -184,7 +161,7 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     if !as_json {
         emit(table::header()?)?;
     }
-    let jobs = arguments.jobs.map_or(settings.usual_jobs(), usize::from);
+    let jobs = arguments.jobs.count(&settings);
     let mut results =
         stream::iter(rows.into_iter().zip(keys)).map(|(row, key)| runner.result(row, key)).buffered(jobs).enumerate();
     let (mut failed, mut reused) = (0, 0);

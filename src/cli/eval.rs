@@ -9,7 +9,7 @@ use futures_util::{StreamExt, stream};
 use serde_json::json;
 
 use super::BadUsage;
-use super::output::{Meter, keep_safe, remark, say, say_json};
+use super::output::{Meter, keep_safe, remark, save, say, say_json};
 use crate::agents::workflow::Workflow;
 use crate::config::Settings;
 use crate::eval::{Record, Report};
@@ -46,9 +46,8 @@ pub struct Arguments {
     /// Ask the language model again, and do not reuse its saved replies
     #[arg(long)]
     fresh: bool,
-    /// Claims at a time; 2 on the built-in model and 4 on a server by default
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
-    jobs: Option<u8>,
+    #[command(flatten)]
+    jobs: super::Jobs,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -130,11 +129,11 @@ async fn evaluate(
 ) -> Result<Report> {
     let create = |path: &PathBuf| {
         arguments.files.iter().try_for_each(|file| keep_safe(file, Some(path)))?;
-        std::fs::File::create(path)
-            .with_context(|| format!("could not write {}. Name a file in a folder that exists", path.display()))
+        save(std::io::empty(), path)?;
+        std::fs::File::create(path).with_context(|| format!("could not write {}", path.display()))
     };
     let mut debates = arguments.save_debates.as_ref().map(create).transpose()?;
-    let (jobs, progress) = (arguments.jobs.map_or(settings.usual_jobs(), usize::from), meter.reporter());
+    let (jobs, progress) = (arguments.jobs.count(settings), meter.reporter());
     let attempt = async |record: &Record| {
         let mut case = record.case();
         case.documents.retain(|_| !arguments.retrieve);

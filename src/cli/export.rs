@@ -8,7 +8,6 @@ use super::output::{deliver, keep_safe, remark};
 use crate::archive::Source;
 use crate::config::Settings;
 use crate::export::Format;
-use crate::session::Check;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -30,7 +29,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         .format
         .or([Format::Html, Format::Json, Format::Claimreview].into_iter().find(is_named))
         .unwrap_or(Format::Md);
-    let check = Check::fold(&source.open()?.events);
+    let check = source.open()?.check();
     deliver(&format.render(&check, Some(&source.location()), settings)?, output)?;
     match format {
         Format::Claimreview if check.signatures.is_empty() => {

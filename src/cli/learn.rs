@@ -14,10 +14,10 @@ use crate::bank::journal::{self, Fate, Trace};
 use crate::bank::{Bank, Entry};
 use crate::config::Settings;
 use crate::eval::Record;
-use crate::evidence::files::file_name;
 use crate::pipeline::{Purpose, Toolkit, Toolkits, learn};
 use crate::progress::Reporter;
 use crate::session::Check;
+use crate::storage::file_name;
 use crate::text::{count, explain};
 
 #[derive(Debug, clap::Args)]
@@ -28,9 +28,8 @@ pub struct Arguments {
     /// Use only the first N true or false claims of each file
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
-    /// Claims at a time; 2 on the built-in model and 4 on a server by default
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
-    jobs: Option<u8>,
+    #[command(flatten)]
+    jobs: super::Jobs,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -118,7 +117,7 @@ async fn measure(
 /// Nothing is saved until the end. Replies are cached, so a run that was interrupted soon catches up.
 pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     let ((claims, known), before) = (new_claims(&arguments, &settings)?, Bank::open(&settings.bank)?);
-    let (meter, jobs) = (Meter::new(), arguments.jobs.map_or(settings.usual_jobs(), usize::from));
+    let (meter, jobs) = (Meter::new(), arguments.jobs.count(&settings));
     let (studied, failures) = study_all(&claims, jobs, &settings, &meter.reporter()).await?;
 
     let (mut bank, mut merged) = (before.clone(), 0);

@@ -103,6 +103,19 @@ impl Format {
     }
 }
 
+#[derive(Debug, clap::Args)]
+struct Jobs {
+    /// Claims at a time; 2 on the built-in model and 4 on a server by default
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
+    jobs: Option<u8>,
+}
+
+impl Jobs {
+    fn count(&self, settings: &Settings) -> usize {
+        self.jobs.map_or(if settings.model.is_builtin() { 2 } else { 4 }, usize::from)
+    }
+}
+
 fn has_screen() -> bool {
     io::stdout().is_terminal() && environment("TERM").as_deref() != Some("dumb")
 }

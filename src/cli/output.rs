@@ -26,12 +26,18 @@ pub fn deliver(text: &str, path: Option<&Path>) -> Result<()> {
     save(format!("{}\n", text.trim_end()).as_bytes(), path)
 }
 
+pub fn check_writable(path: &Path) -> Result<()> {
+    ensure!(
+        !path.is_dir() && std::path::absolute(path)?.parent().is_some_and(Path::is_dir),
+        "{} cannot be written. Name a file in a folder that exists",
+        path.display()
+    );
+    Ok(())
+}
+
 pub fn save(mut content: impl io::Read, path: &Path) -> Result<()> {
+    check_writable(path)?;
     let write = || {
-        ensure!(
-            std::path::absolute(path)?.parent().is_some_and(Path::is_dir),
-            "its folder does not exist. Make it, or name another"
-        );
         // A device or a pipe is written to, and must not be replaced.
         if path.exists() && !path.is_file() {
             return Ok(io::copy(&mut content, &mut std::fs::File::create(path)?).map(drop)?);

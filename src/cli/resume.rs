@@ -6,7 +6,6 @@ use super::Format;
 use crate::archive::Source;
 use crate::config::Settings;
 use crate::pipeline::{Job, Toolkits};
-use crate::session::Check;
 use crate::tui;
 
 #[derive(Debug, clap::Args)]
@@ -19,7 +18,7 @@ pub struct Arguments {
 
 pub async fn run(Arguments { session, format }: Arguments, settings: Settings) -> Result<()> {
     let source = Source::find(&session, &settings.paths.sessions())?;
-    let check = Check::fold(&source.open()?.events);
+    let check = source.open()?.check();
     if !check.can_resume() {
         super::output::remark("This check is already finished or signed, so there is nothing to resume.");
         return super::replay::print(&check, &source, format.json);

@@ -6,7 +6,6 @@ use super::BadUsage;
 use crate::archive::Source;
 use crate::config::Settings;
 use crate::lesson::Guide;
-use crate::session::Check;
 use crate::tui;
 
 #[derive(Debug, clap::Args)]
@@ -20,7 +19,7 @@ pub struct Arguments {
 
 pub async fn run(Arguments { session, projector }: Arguments, settings: Settings) -> Result<()> {
     let open = |name: String| {
-        let check = Check::fold(&Source::find(&name, &settings.paths.sessions())?.open()?.events);
+        let check = Source::find(&name, &settings.paths.sessions())?.open()?.check();
         tui::Lesson::new(check, Guide::load(&settings.paths.config)?)
     };
     let lesson = session.map(open).transpose()?.map(Box::new);

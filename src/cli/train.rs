@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::output::{Meter, say};
+use super::output::{Meter, check_writable, keep_safe, say};
 use crate::analysis::Weights;
 use crate::analysis::training::{Plan, Teaches, Trained, train};
 use crate::config::Settings;
@@ -91,11 +91,8 @@ fn records(arguments: &Arguments, settings: &Settings) -> Result<Vec<(Record, Te
 
 pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     let (records, output) = (records(&arguments, &settings)?, std::path::absolute(&arguments.output)?);
-    ensure!(
-        !output.is_dir() && output.parent().is_some_and(|folder| folder.is_dir()),
-        "{} cannot be written. Give -o a file in a folder that exists",
-        output.display()
-    );
+    check_writable(&output)?;
+    arguments.files.iter().chain(&arguments.lean_only).try_for_each(|file| keep_safe(file, Some(&output)))?;
     ensure!(arguments.learning_rate.iter().all(|rate| *rate > 0.0), "--learning-rate must be above 0");
     ensure!(arguments.epochs > 0 || arguments.from.is_some(), "--epochs 0 trains no network. Give one with --from");
     let open = |path: &PathBuf| {

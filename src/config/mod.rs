@@ -76,7 +76,7 @@ impl Flags {
             bank: variable("CROSSEXAM_BANK").map(PathBuf::from),
             workflow: variable("CROSSEXAM_WORKFLOW"),
             decision: None,
-            offline: variable("CROSSEXAM_OFFLINE").is_some_and(|value| !["0", "false"].contains(&value.as_str())),
+            offline: is_on(variable("CROSSEXAM_OFFLINE")),
         })
     }
 
@@ -145,7 +145,7 @@ fn server_address(address: &str) -> Result<Url> {
     ensure!(!address.is_empty(), "a server needs an address. Give it with --base-url");
     Url::parse(address.trim_end_matches('/').trim_end_matches("/chat/completions"))
         .ok()
-        .filter(|url| ["http", "https"].contains(&url.scheme()))
+        .filter(crate::network::is_web)
         .with_context(|| format!("\"{address}\" is not a server's address. Write it like http://localhost:8080/v1"))
 }
 
@@ -181,6 +181,10 @@ impl ModelChoice {
         self
     }
 
+    pub fn is_builtin(&self) -> bool {
+        matches!(self, Self::Builtin(_))
+    }
+
     pub fn describe(&self) -> String {
         match self {
             Self::Builtin(name) => format!("{}, on this machine", catalog::short_name(name)),
@@ -213,6 +217,11 @@ pub struct Settings {
 
 pub fn environment(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// Whether a variable that is a switch is on.
+pub fn is_on(value: Option<String>) -> bool {
+    value.is_some_and(|value| !crate::text::is_among(&value.to_lowercase(), "0 false no off"))
 }
 
 impl Settings {
@@ -267,16 +276,7 @@ impl Settings {
         self.search.library && Library::has_evidence(&self.paths.library())
     }
 
-    /// How many claims to work on at once, unless the user says.
-    pub fn usual_jobs(&self) -> usize {
-        if matches!(self.model, ModelChoice::Builtin(_)) { 2 } else { 4 }
-    }
-
     pub fn prompt_style(&self) -> Style {
-        self.file.prompts.unwrap_or(if matches!(self.model, ModelChoice::Builtin(_)) {
-            Style::Compact
-        } else {
-            Style::Full
-        })
+        self.file.prompts.unwrap_or(if self.model.is_builtin() { Style::Compact } else { Style::Full })
     }
 }

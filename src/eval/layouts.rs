@@ -8,8 +8,8 @@ use jiff::civil::Date;
 use serde_json::Value;
 
 use super::Record;
-use crate::evidence::files::file_name;
 use crate::session::{Document, Label};
+use crate::storage::file_name;
 use crate::table::Table;
 
 pub const EXAMPLE: &str = r#"{"claim": "…", "label": "false", "evidence": [{"text": "…"}]}"#;

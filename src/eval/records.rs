@@ -11,6 +11,8 @@ use crate::pipeline::Case;
 use crate::session::{Check, Claim, Document, Label, Node, Side, Stage, Step, label_or_bool};
 use crate::text::{decode, one_line};
 
+const MAX_BYTES: u64 = 1_000_000_000;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Turn {
     side: String,
@@ -64,8 +66,8 @@ impl Record {
     }
 
     pub fn read_all(path: &Path) -> Result<Vec<Self>> {
-        let bytes =
-            std::fs::read(path).with_context(|| format!("could not read {}. Check the path", path.display()))?;
+        let bytes = crate::storage::read_bytes(path, MAX_BYTES)
+            .with_context(|| format!("could not read the claims in {}", path.display()))?;
         let mut records = super::layouts::read(&decode(&bytes), path)
             .with_context(|| format!("could not read the claims in {}", path.display()))?;
         records.iter_mut().for_each(|record| record.claim = one_line(&record.claim));
@@ -109,7 +111,7 @@ impl Record {
                 .and_then(|summary| summary.signature)
                 .filter(|signature| signature.label != Label::NotCheckable)
             {
-                records.push(Self::of_check(&Check::fold(&listed.source.open()?.events), signature.label));
+                records.push(Self::of_check(&listed.source.open()?.check(), signature.label));
             }
         }
         Ok(records)

@@ -7,7 +7,7 @@ use url::Url;
 /// The scheme may be missing.
 fn parse(address: &str) -> Option<Url> {
     let url = Url::parse(address).ok().filter(Url::has_host).or_else(|| Url::parse(&format!("https://{address}")).ok());
-    url.filter(|url| ["http", "https"].contains(&url.scheme()))
+    url.filter(crate::network::is_web)
 }
 
 /// A web address's host, without `www.`.

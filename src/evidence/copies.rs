@@ -13,13 +13,14 @@ const SHARED: f32 = 0.7;
 /// In a text of fewer words, one changed figure or "not" is the point, and no slip of a copy editor.
 const BRIEF: usize = 120;
 
-pub struct Wording {
+/// A text as its overlapping runs of words.
+pub struct Shingles {
     runs: HashSet<u64>,
     figures: Vec<String>,
     negations: usize,
 }
 
-impl Wording {
+impl Shingles {
     pub fn of(text: &str) -> Self {
         let words = words(text);
         let hash = |run: &[String]| BuildHasherDefault::<DefaultHasher>::default().hash_one(run);
@@ -40,14 +41,14 @@ impl Wording {
 
 /// The texts met so far.
 #[derive(Default)]
-pub struct Seen(Vec<Wording>);
+pub struct Seen(Vec<Shingles>);
 
 impl Seen {
     /// False if `text` is a copy of an earlier one.
     pub fn admit(&mut self, text: &str) -> bool {
-        let wording = Wording::of(text);
-        let is_new = !self.0.iter().any(|earlier| wording.is_copy_of(earlier));
-        self.0.extend(is_new.then_some(wording));
+        let shingles = Shingles::of(text);
+        let is_new = !self.0.iter().any(|earlier| shingles.is_copy_of(earlier));
+        self.0.extend(is_new.then_some(shingles));
         is_new
     }
 }
@@ -67,7 +68,7 @@ mod tests {
             format!("{story} {}", (0..60).map(|index| "word".repeat(index) + " ").collect::<String>()),
         ];
         assert_eq!(
-            others.map(|other| Wording::of(&other).is_copy_of(&Wording::of(story))),
+            others.map(|other| Shingles::of(&other).is_copy_of(&Shingles::of(story))),
             [true, false, false, false]
         );
     }

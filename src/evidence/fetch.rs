@@ -1,41 +1,19 @@
 //! Reads a page from the web, within limits of size, time and redirects.
 
 use std::net::SocketAddr;
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use reqwest::{Client, ClientBuilder, Response, header, redirect};
+use reqwest::{Response, header};
 use url::{Host, Url};
 
 use super::address::is_public;
 use super::{article, files};
 use crate::config::{Settings, environment};
+use crate::network::{TIME_LIMIT, body, client, is_web};
 use crate::session::Document;
-use crate::text::{byte_size, decode, pattern, shorten};
+use crate::text::{decode, pattern, shorten};
 
-const MAX_BYTES: usize = 4_000_000;
 const MAX_REDIRECTS: usize = 5;
-const TIME_LIMIT: Duration = Duration::from_secs(12);
-
-/// A client that says who it is, and follows no redirect by itself.
-pub fn client(contact: Option<&str>) -> ClientBuilder {
-    let agent =
-        format!("crossexam/{} ({})", env!("CARGO_PKG_VERSION"), contact.unwrap_or("a terminal fact-checking tool"));
-    Client::builder()
-        .user_agent(agent)
-        .redirect(redirect::Policy::none())
-        .connect_timeout(Duration::from_secs(8))
-        .timeout(TIME_LIMIT)
-}
-
-pub async fn body(mut response: Response) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(|_| anyhow!("its answer broke off. Try again later"))? {
-        bytes.extend(chunk);
-        ensure!(bytes.len() <= MAX_BYTES, "its answer is over the limit of {}", byte_size(MAX_BYTES as u64));
-    }
-    Ok(bytes)
-}
 
 /// Which private and loopback addresses a link may lead to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,7 +71,7 @@ pub async fn page(link: &str, reach: Reach) -> Result<Document> {
 async fn follow(link: Url, reach: Reach) -> Result<(Url, Response)> {
     let mut hop = link.clone();
     for _ in 0..=MAX_REDIRECTS {
-        ensure!(["http", "https"].contains(&hop.scheme()), "it leads to something other than a web page");
+        ensure!(is_web(&hop), "it leads to something other than a web page");
         let (host, addresses) = (hop.host_str().unwrap_or_default().to_owned(), resolve(&hop).await?);
         ensure!(
             reach.allows(&link, &hop, &addresses),
@@ -185,7 +163,7 @@ mod tests {
         let server = Server::start(|request| match request.path.as_str() {
             "/loop" => Answer::status(301, "").header("location", "/loop"),
             "/ftp" => Answer::status(301, "").header("location", "file:///a"),
-            "/huge" => Answer::status(200, "a".repeat(MAX_BYTES + 1)),
+            "/huge" => Answer::status(200, "a".repeat(crate::network::MAX_BYTES + 1)),
             "/photo" => Answer::status(200, "").header("content-type", "image/png"),
             _ => Answer::status(404, ""),
         });

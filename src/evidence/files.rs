@@ -11,17 +11,13 @@ use walkdir::WalkDir;
 
 use super::{article, dates, is_link};
 use crate::session::Document;
-use crate::storage::read_bytes;
+use crate::storage::{extension, file_name, read_bytes};
 use crate::text::{decode, pattern};
 
 const MAX_BYTES: u64 = 20_000_000;
 const KINDS: &str = "text, Markdown, HTML, PDF or JSON Lines";
 const EXTENSIONS: &[&str] =
     &["txt", "text", "md", "markdown", "html", "htm", "xhtml", "pdf", "jsonl", "ndjson", "json"];
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
 
 pub fn is_known_kind(path: &Path) -> bool {
     EXTENSIONS.contains(&extension(path).as_str())
@@ -60,10 +56,6 @@ pub fn read(path: &Path) -> Result<Vec<Document>> {
         read_file(file, MAX_BYTES).with_context(|| format!("could not read the evidence in {}", file.display()))
     };
     Ok(list(path)?.iter().map(read).collect::<Result<Vec<_>>>()?.concat())
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 pub fn read_file(path: &Path, limit: u64) -> Result<Vec<Document>> {

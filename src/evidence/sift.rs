@@ -1,14 +1,14 @@
 //! Sets aside what cannot count as evidence for a claim, and keeps count of it.
 
 use super::address::page_key;
-use super::copies::Wording;
+use super::copies::Shingles;
 use super::dates::is_later;
 use crate::session::{Claim, Document, LeftOut};
 
 pub struct Sieve<'a> {
     until: Option<&'a str>,
     own_page: Option<String>,
-    own_text: Option<Wording>,
+    own_text: Option<Shingles>,
     pub left_out: LeftOut,
 }
 
@@ -17,7 +17,7 @@ impl<'a> Sieve<'a> {
         Self {
             until: claim.until.as_deref(),
             own_page: claim.url.as_deref().and_then(page_key),
-            own_text: claim.body.as_deref().map(Wording::of),
+            own_text: claim.body.as_deref().map(Shingles::of),
             left_out: LeftOut::default(),
         }
     }
@@ -31,7 +31,7 @@ impl<'a> Sieve<'a> {
     /// A reprint of the claim's own page is that page.
     pub fn passes(&mut self, document: &Document) -> bool {
         let is_own = self.own_page.is_some() && document.url.as_deref().and_then(page_key) == self.own_page
-            || self.own_text.as_ref().is_some_and(|own| Wording::of(&document.text).is_copy_of(own));
+            || self.own_text.as_ref().is_some_and(|own| Shingles::of(&document.text).is_copy_of(own));
         self.left_out.own_page += usize::from(is_own);
         !is_own && self.is_in_time(document.date.as_deref())
     }

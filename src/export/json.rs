@@ -12,17 +12,15 @@ pub fn rounded(value: f32) -> f64 {
 
 /// JSON may leave control characters and direction marks raw, but a terminal would obey them.
 pub fn text(value: &impl serde::Serialize, pretty: bool) -> anyhow::Result<String> {
-    let escape = |c: char| {
-        if c == '\n' || crate::text::harmless(c.encode_utf8(&mut [0; 4])).starts_with(c) {
-            c.to_string()
-        } else {
-            format!("\\u{:04x}", u32::from(c))
+    let raw = if pretty { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }?;
+    let mut escaped = String::with_capacity(raw.len());
+    for character in raw.chars() {
+        match character != '\n' && crate::text::is_harmful(character) {
+            true => escaped += &format!("\\u{:04x}", u32::from(character)),
+            false => escaped.push(character),
         }
-    };
-    Ok(if pretty { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }?
-        .chars()
-        .map(escape)
-        .collect())
+    }
+    Ok(escaped)
 }
 
 pub fn object(check: &Check, session: Option<&str>) -> Value {

@@ -61,6 +61,6 @@ impl Format {
 
 /// The address, if it is safe to make a link of.
 fn link(address: Option<&str>) -> Option<String> {
-    let url = url::Url::parse(address?).ok().filter(|url| ["http", "https"].contains(&url.scheme()))?;
+    let url = url::Url::parse(address?).ok().filter(crate::network::is_web)?;
     Some(url.into())
 }

@@ -31,7 +31,7 @@ fn prose(check: &Check, text: &str, node: Option<Node>) -> Value {
 }
 
 fn attention(check: &Check, node: Node) -> Option<String> {
-    let found = check.verdict()?.attention.iter().find(|attention| attention.node == node)?;
+    let found = check.attention(node)?;
     Some(format!("{} of the attention, {}", wording::percent(found.weight), wording::push(found.effect)))
 }
 

@@ -1,7 +1,7 @@
 //! A check as plain text. Blocks come in a fixed order, so a live check can print each once it is whole.
 
 use super::wording;
-use crate::session::{Check, Speech, Step};
+use crate::session::{Check, Exchange, Speech, Step};
 use crate::text::one_line;
 
 /// The blocks that are final so far. Once the check has ended, that is all of them.
@@ -50,14 +50,16 @@ pub fn finding(check: &Check) -> Option<String> {
     (lines.len() > 1).then(|| lines.join("\n"))
 }
 
+fn flagged(flags: &[String]) -> impl Iterator<Item = String> {
+    flags.iter().map(|flag| format!("Flagged: it {flag}."))
+}
+
+pub fn exchange(exchange: &Exchange) -> Vec<String> {
+    let Speech { text, flags } = &exchange.answer;
+    [wording::question(exchange), format!("Answer: {text}")].into_iter().chain(flagged(flags)).collect()
+}
+
 fn amendments(check: &Check) -> Vec<String> {
-    let exchange = |exchange: &crate::session::Exchange| {
-        let flags = exchange.answer.flags.iter().map(|flag| format!("Flagged: it {flag}."));
-        [wording::question(exchange), format!("Answer: {}", exchange.answer.text)]
-            .into_iter()
-            .chain(flags)
-            .collect::<Vec<_>>()
-    };
     wording::revisions(check)
         .into_iter()
         .chain(check.exchanges.iter().flat_map(exchange))
@@ -106,7 +108,7 @@ pub fn speech(check: &Check, step: Step) -> Vec<String> {
         Step::Turn(stage, side) => format!("{} · {}", stage.title(), wording::team(side)),
         _ => "Report of the Synthesis Agent".into(),
     };
-    [title, text.clone()].into_iter().chain(flags.iter().map(|flag| format!("Flagged: it {flag}."))).collect()
+    [title, text.clone()].into_iter().chain(flagged(flags)).collect()
 }
 
 pub(super) fn fact_agent(check: &Check) -> Vec<String> {

@@ -23,7 +23,7 @@ fn dotted(parts: impl IntoIterator<Item = Option<String>>) -> String {
 
 /// Who said it, where and when.
 pub fn provenance(claim: &Claim) -> String {
-    let media = claim.media.iter().map(|path| Some(crate::evidence::files::file_name(path)));
+    let media = claim.media.iter().map(|path| Some(crate::storage::file_name(path)));
     dotted([claim.speaker.clone(), claim.url.as_deref().and_then(site), claim.date.clone()].into_iter().chain(media))
 }
 

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::Library;
 use crate::evidence::address::{place, registrable_domain};
-use crate::evidence::files::file_name;
 use crate::session::{Label, Signal};
+use crate::storage::file_name;
 
 /// Scores under the first are bad, and over the second good.
 const MIDDLING: (f32, f32) = (0.4, 0.6);

@@ -8,7 +8,7 @@ use rusqlite::{OptionalExtension, params};
 use super::{Library, any_keyword, index_for};
 use crate::evidence::dates::is_later;
 use crate::evidence::passages::cut;
-use crate::models::hub::fingerprint;
+use crate::hashing::fingerprint;
 use crate::models::{Encoder, similarity};
 use crate::session::Document;
 

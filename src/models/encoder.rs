@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use tokenizers::{Encoding, Tokenizer};
 
 use super::bert::{Bert, FAMILY};
-use super::layers::{Checkpoint, PARTS, Sizes, read_config, read_in_batches, read_tokenizer};
+use super::hub::read_json;
+use super::layers::{Checkpoint, PARTS, Sizes, read_in_batches, read_tokenizer};
 
 /// The length that the default encoder is used with upstream.
 const MAX_TOKENS: usize = 256;
@@ -36,7 +37,7 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn load(folder: &Path, device: &Device) -> Result<Self> {
-        let sizes: Sizes = read_config(folder)?;
+        let sizes: Sizes = read_json(folder, "config.json")?;
         ensure!(
             FAMILY.contains(&sizes.model_type.as_str()),
             "the encoder in {} is a {} model; choose one of {}",

@@ -9,7 +9,8 @@ use serde::Deserialize;
 use tokenizers::Tokenizer;
 
 use super::deberta::Deberta;
-use super::layers::{Checkpoint, Sizes, read_config, read_in_batches, read_tokenizer};
+use super::hub::read_json;
+use super::layers::{Checkpoint, Sizes, read_in_batches, read_tokenizer};
 use crate::compute::Linear;
 use crate::session::StanceOdds;
 
@@ -39,7 +40,7 @@ pub struct Entailment {
 
 impl Entailment {
     pub fn load(folder: &Path, device: &Device) -> Result<Self> {
-        let (sizes, labels): (Sizes, Labels) = (read_config(folder)?, read_config(folder)?);
+        let (sizes, labels): (Sizes, Labels) = (read_json(folder, "config.json")?, read_json(folder, "config.json")?);
         ensure!(
             sizes.model_type == "deberta-v2",
             "the entailment model in {} is a {} model; choose a DeBERTa-v3 one",

@@ -10,7 +10,6 @@ use candle_core::safetensors::MmapedSafetensors;
 use candle_core::{DType, Device, Tensor};
 use rayon::prelude::*;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use tokenizers::{Encoding, Tokenizer, TruncationParams};
 
 use crate::compute::{self, Linear};
@@ -64,13 +63,6 @@ impl Sizes {
         ];
         parts.map(|part| format!("encoder.layer.{layer}.{part}"))
     }
-}
-
-pub fn read_config<T: DeserializeOwned>(folder: &Path) -> Result<T> {
-    let path = folder.join("config.json");
-    let bytes = std::fs::read(&path).with_context(|| format!("could not read {}", path.display()))?;
-    serde_json::from_slice(&bytes)
-        .with_context(|| format!("{} does not describe a model of the kind needed", path.display()))
 }
 
 pub fn read_tokenizer(folder: &Path, max_length: usize) -> Result<Tokenizer> {

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use anyhow::{Context, Result, anyhow};
 use rusqlite::{Connection, OptionalExtension};
 
-use super::hub::fingerprint;
+use crate::hashing::fingerprint;
 
 /// A few checks' worth. Past this, a memo held in memory starts afresh.
 const ROWS_IN_MEMORY: i64 = 2000;

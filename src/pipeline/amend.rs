@@ -45,7 +45,7 @@ pub fn typed(kind: &str, text: &str) -> Result<String> {
 
 /// Adds to the end of a session. Gives the event.
 pub fn append(session: &Path, what: Happening) -> Result<Event> {
-    let event = Event { t: Check::fold(&Recording::read(session)?.events).elapsed, what };
+    let event = Event { t: Recording::read(session)?.check().elapsed, what };
     Writer::reopen(session)
         .and_then(|mut writer| writer.append(&event))
         .with_context(|| format!("could not write to {}", session.display()))?;
@@ -69,7 +69,7 @@ pub async fn amend(
     settings: &Settings,
     progress: &Reporter,
 ) -> Result<Event> {
-    let check = Check::fold(&Recording::read(session)?.events);
+    let check = Recording::read(session)?.check();
     let (revisions, at, recorder) = (check.revisions.len(), Timestamp::now(), Recorder::aside(check.clone()));
     let what = match amendment {
         Amendment::Note(text) => return note(session, &text, settings),
@@ -107,7 +107,7 @@ pub async fn amend(
             }
         }
     };
-    let is_unchanged = Check::fold(&Recording::read(session)?.events).revisions.len() == revisions;
+    let is_unchanged = Recording::read(session)?.check().revisions.len() == revisions;
     ensure!(is_unchanged, "someone changed this check's evidence meanwhile. Open it again");
     append(session, what)
 }

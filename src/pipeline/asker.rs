@@ -9,8 +9,8 @@ use async_trait::async_trait;
 use super::recorder::Recorder;
 use super::toolkit::Speaker;
 use crate::agents::Ask;
+use crate::hashing::fingerprint;
 use crate::llm::{Notice, Reply, Request, TRIMS, TooLong};
-use crate::models::hub::fingerprint;
 use crate::session::{Answer, Happening, Step};
 
 /// Text from a fast server is gathered this long, which the eye cannot tell and which keeps sessions small.

@@ -7,15 +7,14 @@ use super::asker::Asker;
 use super::recorder::Recorder;
 use crate::agents::media;
 use crate::agents::prompts::Prompts;
-use crate::agents::workflow::Workflow;
-use crate::config::{ModelChoice, Settings};
+use crate::config::Settings;
 use crate::evidence::{dates, earlier, fetch, is_link, site};
 use crate::intake;
 use crate::language::Language;
 use crate::llm::NEEDS_VISION;
 use crate::progress::Reporter;
 use crate::session::{Check, Claim, Document, Event, Happening, Step};
-use crate::text::{harmless, one_line, shorten};
+use crate::text::{harmless, is_harmful, one_line, shorten};
 
 pub const MAX_CLAIM_CHARACTERS: usize = 1000;
 pub const MAX_ARTICLE_CHARACTERS: usize = 50_000;
@@ -74,9 +73,7 @@ impl Draft {
             })
         };
         let date = detail("date", typed.date)?.map(read).transpose()?;
-        let is_odd = |c: char| {
-            !c.is_ascii_whitespace() && (c.is_whitespace() || harmless(c.encode_utf8(&mut [0; 4])).is_empty())
-        };
+        let is_odd = |c: char| !c.is_ascii_whitespace() && (c.is_whitespace() || is_harmful(c));
         let claim = Claim {
             verbatim: Some(typed.text).filter(|typed| typed.contains(is_odd)),
             text,
@@ -127,18 +124,10 @@ impl Draft {
         if self.claim.media.is_empty() {
             return Ok(self);
         }
-        ensure!(
-            matches!(settings.model, ModelChoice::Server(..)),
-            "the built-in model cannot see pictures. {NEEDS_VISION}"
-        );
+        ensure!(!settings.model.is_builtin(), "the built-in model cannot see pictures. {NEEDS_VISION}");
         let paths = self.claim.media.clone();
         let frames = tokio::task::spawn_blocking(move || crate::media::frames(&paths)).await??;
-        let prompts = Prompts::load(
-            &settings.paths.config,
-            settings.prompt_style(),
-            Language::English,
-            Workflow::load(settings, Language::English)?,
-        )?;
+        let prompts = Prompts::load(settings, Language::English)?;
         let (speaker, recorder) = (toolkits.speaker(settings, progress).await?, Recorder::aside(Check::default()));
         progress.working("Reading the media");
         let [claim, on_screen] =

@@ -68,10 +68,9 @@ fn start(case: &Case, setup: Setup, settings: &Settings, sink: Sink) -> Recorder
         recorder.warn("The web was not searched, because crossexam is set to work offline.".into());
     }
     if let Some(warning) = Language::of(&case.claim.text).warning() {
-        let is_builtin = matches!(settings.model, crate::config::ModelChoice::Builtin(_));
         recorder.warn(
             warning
-                + if is_builtin {
+                + if settings.model.is_builtin() {
                     " The built-in model knows only English; a server's model answers in the claim's language."
                 } else {
                     ""

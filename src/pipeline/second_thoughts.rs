@@ -155,7 +155,7 @@ impl Steps<'_> {
                 entries
                     .map(|entry| {
                         f32::from(
-                            crate::analysis::stable_hash(&format!("{} {}", entry.explanation, check.claim.text)) as u16
+                            crate::hashing::stable_hash(&format!("{} {}", entry.explanation, check.claim.text)) as u16
                         )
                     })
                     .collect(),

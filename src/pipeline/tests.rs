@@ -22,7 +22,7 @@ async fn run_against(
     adjust(&mut settings);
     let record = run(&toolkit, &settings, Job::New(case), Box::new(|_| ()), cancelled).await.unwrap();
     if let Some(path) = &record.path {
-        assert_eq!(Check::fold(&Recording::read(path).unwrap().events), record.check);
+        assert_eq!(Recording::read(path).unwrap().check(), record.check);
     }
     record.check
 }

@@ -6,7 +6,6 @@ use anyhow::{Context, Result, ensure};
 use tokio::sync::OnceCell;
 
 use crate::agents::prompts::Prompts;
-use crate::agents::workflow::Workflow;
 use crate::analysis::{Analyst, Weights};
 use crate::bank::Bank;
 use crate::cache::Cache;
@@ -158,8 +157,7 @@ impl Toolkits {
         let load = async || {
             let paths = &settings.paths;
             settings.check_providers()?;
-            let prompts =
-                Prompts::load(&paths.config, settings.prompt_style(), language, Workflow::load(settings, language)?)?;
+            let prompts = Prompts::load(settings, language)?;
             Bank::open(&settings.bank)?;
             let (weights, device) =
                 (Weights::open(settings.weights.as_deref(), language, &paths.config)?, settings.device.open()?);

@@ -114,17 +114,12 @@ pub struct Recording {
 
 impl Recording {
     pub fn read(path: &Path) -> Result<Self> {
-        let read = || {
-            let mut bytes = Vec::new();
-            File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-            ensure!(
-                bytes.len() as u64 <= MAX_BYTES,
-                "it is over a session's limit of {} MB. Check the path",
-                MAX_BYTES / 1_000_000
-            );
-            Self::parse(&bytes)
-        };
+        let read = || Self::parse(&crate::storage::read_bytes(path, MAX_BYTES)?);
         read().with_context(|| format!("could not open {}", path.display()))
+    }
+
+    pub fn check(&self) -> Check {
+        Check::fold(&self.events)
     }
 
     /// A line that cannot be read costs only that line, and leaves a warning.

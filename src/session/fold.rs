@@ -191,6 +191,14 @@ impl Check {
         self.evidence().map_or(&[], |evidence| &evidence.passages)
     }
 
+    pub fn passage(&self, id: usize) -> Option<&Passage> {
+        self.passages().iter().find(|passage| passage.id == id)
+    }
+
+    pub fn attention(&self, node: Node) -> Option<&Attention> {
+        self.verdict()?.attention.iter().find(|attention| attention.node == node)
+    }
+
     pub fn is_struck(&self, id: usize) -> bool {
         self.revisions.last().is_some_and(|revision| revision.struck.contains(&id))
     }

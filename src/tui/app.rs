@@ -158,7 +158,7 @@ impl App {
         match news {
             News::Sessions(sessions) => {
                 self.browser.set_sessions(sessions.clone());
-                self.home.list(sessions);
+                self.home.set_sessions(sessions);
             }
             News::Previewed(source, check) => self.browser.set_preview(&source, check.map_err(|error| explain(&error))),
             News::Lesson(lesson) => {

@@ -165,9 +165,7 @@ impl App {
                 self.screen = Screen::Bank;
                 self.effects.push(Effect::LoadBank);
             }
-            Command::Move(by) if in_list => self.home.select(by),
-            Command::Page(by) => self.home.select(by * 10),
-            Command::Jump(by) => self.home.select(by * isize::MAX),
+            Command::Move(_) | Command::Page(_) | Command::Jump(_) if in_list => self.home.select(command),
             Command::Focus(by) | Command::Move(by) => self.home.shift_focus(by),
 
             Command::Back if self.loading.is_some() => self.effects.push(Effect::Cancel),
@@ -235,7 +233,7 @@ impl App {
             (Some(watch), Some(by)) => watch.wheel(at, by * WHEEL_LINES),
             (Some(watch), None) => watch.click(at),
             (None, wheel) => match (self.screen, wheel) {
-                (Screen::Home, Some(by)) => self.home.select(by),
+                (Screen::Home, Some(by)) => self.home.select(Command::Move(by)),
                 (_, Some(by)) => self.obey(Command::Move(by)),
                 (Screen::Home, None) => self.home.click(at),
                 (Screen::Browser, None) => self.browser.list.click(at),

@@ -117,6 +117,8 @@ const UNDO: Binding = bind("u", "undo", "Bring back what was last deleted", &[(l
 const DELETE: &[(Key, Command)] = &[(letter('x'), Delete), (Plain(KeyCode::Delete), Delete)];
 const STEP_THROUGH: Binding =
     bind("s", "step through", "Go through it one step at a time", &[(letter('s'), StepThrough)]);
+const CHOOSE_SESSION: Binding = bind("↑/↓", "", "Choose a session", MOVE);
+const LEAVE_LESSON: Binding = bind("esc", "", "Leave the lesson", &[(Plain(Esc), Back)]);
 const FIRST_OR_LAST: Binding = bind("home/end", "", "Go to the first or last", JUMP);
 const SLIDES: Binding = bind(
     "←/→",
@@ -168,7 +170,7 @@ pub const SESSIONS: &[Binding] = &[
     ),
     bind("b", "bank", "Open RoE's bank of experiences", &[(letter('b'), Bank), (Plain(F(4)), Bank)]),
     bind("r", "check afresh", "Check its claim and evidence afresh", &[(letter('r'), Afresh)]),
-    bind("↑/↓", "", "Choose a session", MOVE),
+    CHOOSE_SESSION,
     PAGE,
     FIRST_OR_LAST,
     NEXT_FIELD,
@@ -190,7 +192,7 @@ pub const BROWSER: &[Binding] = &[
     STEP_THROUGH,
     TEACH,
     bind("r", "", "Check its claim and evidence afresh", &[(letter('r'), Afresh)]),
-    bind("↑/↓", "", "Choose a session", MOVE),
+    CHOOSE_SESSION,
     PAGE,
     FIRST_OR_LAST,
     SETTINGS,
@@ -235,7 +237,7 @@ pub const LESSON: &[Binding] = &[
     PROJECTOR,
     bind("1-9", "passage", "Look at the passage of that number", &[(letter('1'), Digit)]),
     bind("↑/↓", "", "Scroll", MOVE),
-    bind("esc", "", "Leave the lesson", &[(Plain(Esc), Back)]),
+    LEAVE_LESSON,
     HELP,
     QUIT,
 ];
@@ -251,7 +253,7 @@ pub const VOTE: &[Binding] = &[
     ),
     SLIDES,
     PROJECTOR,
-    bind("esc", "", "Leave the lesson", &[(Plain(Esc), Back)]),
+    LEAVE_LESSON,
     HELP,
     QUIT,
 ];
@@ -324,11 +326,8 @@ pub const HELP_SHEET: &[Binding] = &[
     PAGE,
 ];
 
-pub const CLAIMS: &[Binding] = &[
-    bind("↑/↓", "choose", "", ARROWS),
-    bind("enter", "check this one", "", &[(Plain(Enter), Accept)]),
-    bind("esc", "back", "", &[(Plain(Esc), Back)]),
-];
+pub const CLAIMS: &[Binding] =
+    &[bind("↑/↓", "choose", "", ARROWS), bind("enter", "check this one", "", &[(Plain(Enter), Accept)]), BACK];
 
 /// A dialog leaves out the first where space is only a space.
 pub const DIALOG: &[Binding] = &[
@@ -344,14 +343,14 @@ pub const SETUP: &[Binding] = &[
     bind("↑/↓", "choose", "", ARROWS),
     bind("tab", "next", "", FOCUS),
     bind("enter", "save and go on", "", &[(Plain(Enter), Accept)]),
-    bind("esc", "back", "", &[(Plain(Esc), Back)]),
+    BACK,
 ];
 
 pub const NO_EVIDENCE: &[Binding] = &[
     bind("w", "search the web", "", &[(letter('w'), SearchInstead)]),
     bind("e", "add evidence", "", &[(letter('e'), AddEvidence)]),
     bind("enter", "run without", "", &[(Plain(Enter), Accept)]),
-    bind("esc", "back", "", &[(Plain(Esc), Back)]),
+    BACK,
     QUIT,
 ];
 

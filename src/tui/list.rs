@@ -10,6 +10,11 @@ use super::keys::Command;
 use super::theme::Theme;
 use super::wrap::{Rich, rich};
 
+/// The place `by` on from `at`, in a ring of `count`.
+pub fn around(at: usize, by: isize, count: usize) -> usize {
+    (at.cast_signed() + by).rem_euclid(count.max(1).cast_signed()).cast_unsigned()
+}
+
 pub struct List {
     pub query: Field,
     /// Whether keys go to the search field.

@@ -20,7 +20,7 @@ use crate::library::Library;
 use crate::pipeline::amend::{self, Amendment};
 use crate::pipeline::{self, Draft, Job, Record, Toolkit, Toolkits, learn};
 use crate::progress::Reporter;
-use crate::session::{Check, Event};
+use crate::session::Event;
 use crate::{signing, trash};
 
 /// Sessions listed before the rest are read.
@@ -79,12 +79,12 @@ impl Workers {
                 source.open().map(|recording| workers.tell(News::Opened(source.path(), recording.events, purpose)))
             }),
             Effect::Preview(source) => self.in_background(settings, move |workers, _| {
-                let check = source.open().map(|recording| Check::fold(&recording.events));
+                let check = source.open().map(|recording| recording.check());
                 workers.tell(News::Previewed(source, check));
                 Ok(())
             }),
             Effect::Teach(source) => self.in_background(settings, move |workers, settings| {
-                let lesson = Lesson::new(Check::fold(&source.open()?.events), Guide::load(&settings.paths.config)?);
+                let lesson = Lesson::new(source.open()?.check(), Guide::load(&settings.paths.config)?);
                 lesson.map(|lesson| workers.tell(News::Lesson(Box::new(lesson))))
             }),
             Effect::Delete(session) => {
@@ -196,12 +196,12 @@ impl Workers {
 
 /// Gives the file's whole path.
 fn write_new(path: &Path, text: &str) -> Result<PathBuf> {
-    match std::fs::File::create_new(path).and_then(|mut file| writeln!(file, "{text}")) {
+    match crate::storage::create(path, format!("{text}\n").as_bytes()) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
             bail!("{} exists already. Give another name", path.display())
         }
         Err(error) => {
-            bail!("could not write {}: {error}. Name a file in a folder that you can write to", path.display())
+            bail!("could not write {}: {}. Name a file in a folder that you can write to", path.display(), error.kind())
         }
         Ok(()) => Ok(std::path::absolute(path)?),
     }

@@ -20,10 +20,10 @@ use super::calibration::Calibration;
 use super::graph::Lens;
 use super::network::Sizes;
 use super::weights::WORDING;
-use super::wording::{BUCKETS, Cues, Pace, Wording, stable_hash};
+use super::wording::{BUCKETS, Cues, Pace, Wording};
 use crate::eval::{Record, Scores};
+use crate::hashing::{fingerprint, stable_hash};
 use crate::models::Readers;
-use crate::models::hub::fingerprint;
 use crate::progress::Reporter;
 
 const MIN_RECORDS: usize = 16;

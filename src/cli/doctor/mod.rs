@@ -8,7 +8,6 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::output::{Meter, say};
 use crate::agents::prompts::Prompts;
-use crate::agents::workflow::Workflow;
 use crate::analysis::Weights;
 use crate::bank::Bank;
 use crate::config::{ConfigFile, Flags, ModelChoice, Paths, Settings, environment};
@@ -30,7 +29,7 @@ type Finding = Result<Vec<String>>;
 fn config(settings: &Settings) -> Finding {
     let (paths, file) = (&settings.paths, settings.paths.config_file());
     for language in [Language::English, Language::Chinese] {
-        Prompts::load(&paths.config, settings.prompt_style(), language, Workflow::load(settings, language)?)?;
+        Prompts::load(settings, language)?;
     }
     crate::tui::check_theme(settings)?;
     Guide::load(&paths.config)?;
@@ -61,13 +60,7 @@ fn models(settings: &Settings, progress: &Reporter) -> Finding {
     let hub = Hub::from_env(settings.offline);
     let readers = Weights::open(settings.weights.as_deref(), Language::English, &settings.paths.config)?.card.readers;
     let builtin = if let ModelChoice::Builtin(name) = &settings.model { Some(name.as_str()) } else { None };
-    if let Some(name) = builtin.filter(|name| crate::models::catalog::find(name).is_none()) {
-        let is_on_hub = name.split('/').count() == 2 && !name.ends_with(".gguf");
-        ensure!(
-            is_on_hub || std::path::Path::new(name).exists(),
-            "there is no model \"{name}\". Give --model 1.7b, 360m or 135m, a folder or a .gguf file"
-        );
-    }
+    builtin.into_iter().try_for_each(crate::llm::builtin::check_name)?;
     let names = [readers.encoder.as_str(), &readers.entailment].into_iter().chain(builtin);
     if let Some(file) = names.flat_map(|name| hub.damaged_files(name)).next() {
         return Err(anyhow!("{} is damaged. Delete it, and the next check downloads it again", file.display()));

@@ -10,7 +10,7 @@ use url::Url;
 
 use super::Provider;
 use crate::cache::Cache;
-use crate::evidence::fetch;
+use crate::network::{self, is_web};
 use crate::text::{one_line, shorten};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(11);
@@ -48,8 +48,7 @@ impl Access {
             .or(profile.address)
             .with_context(|| format!("{} needs an address. Set {setting}", profile.title))?;
         let base = address.trim().trim_end_matches('/').trim_end_matches(profile.path);
-        let url =
-            Url::parse(&format!("{base}{}", profile.path)).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+        let url = Url::parse(&format!("{base}{}", profile.path)).ok().filter(is_web);
         url.with_context(|| {
             format!("{}'s address should be like https://example.com. Correct {setting}", profile.title)
         })
@@ -67,7 +66,7 @@ pub struct Service {
 
 impl Service {
     pub fn new(provider: Provider, access: &Access, contact: Option<&str>, cache: Arc<Cache>) -> Result<Self> {
-        let client = fetch::client(contact.filter(|_| provider == Provider::Wikipedia)).build();
+        let client = network::client(contact.filter(|_| provider == Provider::Wikipedia)).build();
         Ok(Self {
             provider,
             endpoint: access.endpoint(provider)?,
@@ -115,7 +114,7 @@ impl Service {
                 |name: &str| response.headers().get(name)?.to_str().ok()?.split(',').next()?.trim().parse().ok();
             let wait =
                 Duration::from_secs(seconds("retry-after").or_else(|| seconds("x-ratelimit-reset")).unwrap_or(1));
-            let body = String::from_utf8_lossy(&fetch::body(response).await?).into_owned();
+            let body = String::from_utf8_lossy(&network::body(response).await?).into_owned();
             if status.is_success() {
                 return Ok(body);
             }

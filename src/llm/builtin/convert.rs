@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::models::hub::weight_files;
+use crate::models::hub::{read_json, weight_files};
 
 /// Part of the cached file's name. Change it when the output changes.
 pub const RECIPE: &str = "1";
@@ -54,7 +54,7 @@ pub fn source_identity(folder: &Path) -> Result<String> {
 }
 
 pub fn to_gguf(folder: &Path, target: &Path, report: impl Fn(usize, usize) + Sync) -> Result<()> {
-    let config = read_json(folder, "config.json")?;
+    let config: Json = read_json(folder, "config.json")?;
     ensure!(
         config["model_type"] == "llama",
         "it is a {} model, and the built-in engine runs only Llama-architecture ones. Serve it, and use --base-url",
@@ -154,7 +154,8 @@ fn network_metadata(config: &Config) -> Vec<(&'static str, Value)> {
 fn tokenizer_metadata(folder: &Path) -> Result<Vec<(&'static str, Value)>> {
     const NORMAL: i32 = 1;
     const CONTROL: i32 = 3;
-    let (json, settings) = (read_json(folder, "tokenizer.json")?, read_json(folder, "tokenizer_config.json")?);
+    let (json, settings): (Json, Json) =
+        (read_json(folder, "tokenizer.json")?, read_json(folder, "tokenizer_config.json")?);
     let tokenizer: tokenizers::Tokenizer =
         json.to_string().parse().map_err(anyhow::Error::msg).context("its tokenizer.json is damaged")?;
     let id_of = |key: &str| tokenizer.token_to_id(settings[key].as_str().or(settings[key]["content"].as_str())?);
@@ -198,10 +199,4 @@ fn tokenizer_metadata(folder: &Path) -> Result<Vec<(&'static str, Value)>> {
         ]);
     }
     Ok(metadata)
-}
-
-fn read_json(folder: &Path, name: &str) -> Result<Json> {
-    let path = folder.join(name);
-    let bytes = fs::read(&path).with_context(|| format!("could not read {}", path.display()))?;
-    serde_json::from_slice(&bytes).with_context(|| format!("{} is not valid JSON", path.display()))
 }

@@ -27,8 +27,9 @@ use self::job::{Job, Update};
 use self::llama::Llama;
 use self::vocabulary::Vocabulary;
 use super::{LanguageModel, Listener, Notice, Reply, Request};
+use crate::hashing::fingerprint;
 use crate::models::catalog;
-use crate::models::hub::{Hub, fingerprint};
+use crate::models::hub::Hub;
 use crate::progress::Reporter;
 
 pub use self::engine::{Rates, measure_rates};
@@ -105,10 +106,23 @@ pub fn missing_bytes(name: &str, hub: &Hub, cache: &Path) -> u64 {
     if pinned_copy(name, cache).is_some_and(|path| path.exists()) { 0 } else { hub.missing_bytes(name) }
 }
 
+fn is_gguf(name: &str) -> bool {
+    crate::storage::extension(name.as_ref()) == "gguf"
+}
+
+/// Fails if `name` can be no model, without asking the hub.
+pub fn check_name(name: &str) -> Result<()> {
+    if !is_gguf(name) {
+        return crate::models::hub::check_name(name);
+    }
+    ensure!(Path::new(name).is_file(), "there is no file {name}. Check the path given as the model");
+    Ok(())
+}
+
 /// The GGUF file for `name`, downloaded and quantised first if need be.
 pub async fn model_file(name: &str, hub: &Hub, cache: &Path, progress: &Reporter) -> Result<PathBuf> {
-    if name.to_ascii_lowercase().ends_with(".gguf") {
-        ensure!(Path::new(name).is_file(), "there is no file {name}. Check the path given as the model");
+    check_name(name)?;
+    if is_gguf(name) {
         return Ok(name.into());
     }
     if let Some(path) = pinned_copy(name, cache).filter(|path| path.exists()) {

@@ -10,6 +10,8 @@ use crate::text::{one_line, shorten};
 pub enum Remedy {
     /// Try again, after the server's own delay in seconds if it names one.
     Wait(Option<f32>),
+    /// The server cannot be reached. If it has answered before, it may be restarting.
+    Reconnect,
     /// The request was refused, perhaps for a field that can be dropped.
     Reword,
     /// The model answered badly, and may do better next time.
@@ -27,7 +29,6 @@ pub struct Failure {
 }
 
 pub const HIDDEN_KEY: &str = "[key]";
-const UNREACHABLE: &str = "could not be reached";
 const TRY_LATER: &str = "Check the server's log, or try again later";
 pub const CHECK_ADDRESS: &str =
     "Check that the server is running, and that --base-url is its address (most end in /v1)";
@@ -66,11 +67,7 @@ impl Failure {
     pub async fn from_response(response: Response) -> Self {
         let status = response.status();
         let delay = response.headers().get("retry-after").and_then(|value| retry_after(value.to_str().ok()?));
-        Self::of(
-            status,
-            delay,
-            &String::from_utf8_lossy(&crate::evidence::fetch::body(response).await.unwrap_or_default()),
-        )
+        Self::of(status, delay, &String::from_utf8_lossy(&crate::network::body(response).await.unwrap_or_default()))
     }
 
     pub fn of(status: StatusCode, delay: Option<f32>, body: &str) -> Self {
@@ -123,11 +120,6 @@ impl Failure {
         Self { cause: format!("{what} (HTTP {}{detail})", status.as_u16()), advice, remedy }
     }
 
-    /// A server that has answered before and cannot be reached now may be restarting.
-    pub fn after_answers(self) -> Self {
-        if self.cause.starts_with(UNREACHABLE) { Self { remedy: Remedy::Wait(None), ..self } } else { self }
-    }
-
     /// Servers word a refusal of pictures in many ways, and some give it as their own fault.
     pub fn with_pictures(self) -> Self {
         let cause = self.cause.to_lowercase();
@@ -152,7 +144,7 @@ impl From<reqwest::Error> for Failure {
     fn from(error: reqwest::Error) -> Self {
         let root = anyhow::Chain::new(&error).last().map(ToString::to_string).unwrap_or_default();
         if error.is_connect() {
-            Self { cause: format!("{UNREACHABLE} ({root})"), advice: CHECK_ADDRESS, remedy: Remedy::Stop }
+            Self { cause: format!("could not be reached ({root})"), advice: CHECK_ADDRESS, remedy: Remedy::Reconnect }
         } else if error.is_timeout() {
             Self::passing("stopped answering")
         } else {

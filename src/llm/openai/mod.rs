@@ -139,7 +139,7 @@ impl LanguageModel for Server {
                 Err(failure) => failure.with_pictures(),
             };
             let has_answered = self.has_answered.load(Ordering::Relaxed);
-            let failure = if has_answered { failure.after_answers() } else { failure };
+            let backoff = LONGEST_BACKOFF.min(0.5 * 2f32.powi(tries as i32));
             let (seconds, most_tries) = match failure.remedy {
                 Remedy::Reword => {
                     let mut current = self.dialect();
@@ -149,13 +149,11 @@ impl LanguageModel for Server {
                     }
                     (0.0, 0)
                 }
-                Remedy::Wait(asked) => (
-                    asked.unwrap_or(LONGEST_BACKOFF.min(0.5 * 2f32.powi(tries as i32))),
-                    if has_answered { PATIENT_TRIES } else { TRIES },
-                ),
+                Remedy::Wait(asked) => (asked.unwrap_or(backoff), if has_answered { PATIENT_TRIES } else { TRIES }),
+                Remedy::Reconnect if has_answered => (backoff, PATIENT_TRIES),
                 Remedy::AskAgain => (0.0, TRIES),
                 Remedy::Shorten => bail!(TooLong(self.endpoint.explain(&failure).to_string())),
-                Remedy::Stop => (0.0, 0),
+                Remedy::Reconnect | Remedy::Stop => (0.0, 0),
             };
             tries += 1;
             // A try that timed out is repeated only once.

@@ -11,9 +11,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use reqwest::{Client, Method, RequestBuilder, StatusCode, redirect};
-use sha2::{Digest, Sha256};
 
 use super::catalog;
+use crate::config::{environment, is_on};
 use crate::progress::Reporter;
 
 const SHARD_INDEX: &str = "model.safetensors.index.json";
@@ -37,16 +37,16 @@ struct Wanted<'a> {
 impl Hub {
     /// Follows the same variables as Hugging Face's own clients.
     pub fn from_env(offline: bool) -> Self {
-        let var = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
         let user_cache =
-            var("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        let home = var("HF_HOME").map_or_else(|| user_cache.unwrap_or_default().join("huggingface"), PathBuf::from);
+            environment("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".cache")));
+        let home =
+            environment("HF_HOME").map_or_else(|| user_cache.unwrap_or_default().join("huggingface"), PathBuf::from);
         Self {
-            endpoint: var("HF_ENDPOINT")
+            endpoint: environment("HF_ENDPOINT")
                 .map_or_else(|| "https://huggingface.co".into(), |url| url.trim_end_matches('/').into()),
-            cache: var("HF_HUB_CACHE").map_or_else(|| home.join("hub"), PathBuf::from),
-            token: var("HF_TOKEN").map(|token| token.trim().into()),
-            offline: offline || var("HF_HUB_OFFLINE").is_some_and(|value| value != "0"),
+            cache: environment("HF_HUB_CACHE").map_or_else(|| home.join("hub"), PathBuf::from),
+            token: environment("HF_TOKEN").map(|token| token.trim().into()),
+            offline: offline || is_on(environment("HF_HUB_OFFLINE")),
         }
     }
 
@@ -63,7 +63,7 @@ impl Hub {
         let Some(model) = catalog::find(name) else { return Vec::new() };
         let damaged = |&(file, expected): &(&str, &str)| {
             let path = self.snapshot(model.repo, model.commit).join(file);
-            (hash(&mut File::open(&path).ok()?).ok()? != expected).then_some(path)
+            (crate::hashing::sha256(&mut File::open(&path).ok()?).ok()? != expected).then_some(path)
         };
         model.files.iter().filter_map(damaged).collect()
     }
@@ -80,11 +80,7 @@ impl Hub {
         if Path::new(name).is_dir() {
             return Ok(name.into());
         }
-        let parts: Vec<&str> = name.split('/').collect();
-        ensure!(
-            parts.len() == 2 && parts.iter().all(|part| is_plain_name(part)),
-            "there is no model called \"{name}\". Give 1.7b, 360m or 135m, a folder, a .gguf file, or OWNER/NAME on Hugging Face"
-        );
+        check_name(name)?;
         self.unpinned(name, progress).await
     }
 
@@ -190,7 +186,7 @@ impl Hub {
             self.download_persistently(wanted, &mut partial, progress).await.with_context(could_not)?;
             progress.working(&format!("Verifying {}", catalog::short_name(repo)));
             let mut reader = partial.try_clone()?;
-            let actual = tokio::task::spawn_blocking(move || hash(&mut reader)).await??;
+            let actual = tokio::task::spawn_blocking(move || crate::hashing::sha256(&mut reader)).await??;
             verified = Some(actual).filter(|actual| sha256.is_none_or(|expected| expected == actual));
             if verified.is_some() {
                 break;
@@ -260,17 +256,34 @@ impl Hub {
     }
 }
 
+/// Fails unless `name` is a pinned model or a folder, or could be a repository.
+pub fn check_name(name: &str) -> Result<()> {
+    let is_repository = name.split_once('/').is_some_and(|(owner, model)| is_plain_name(owner) && is_plain_name(model));
+    ensure!(
+        is_repository || catalog::find(name).is_some() || Path::new(name).is_dir(),
+        "there is no model called \"{name}\". Give 1.7b, 360m or 135m, a folder, a .gguf file, or OWNER/NAME on Hugging Face"
+    );
+    Ok(())
+}
+
+/// One of the JSON files that come with a model.
+pub fn read_json<T: serde::de::DeserializeOwned>(folder: &Path, name: &str) -> Result<T> {
+    let path = folder.join(name);
+    let bytes = fs::read(&path).with_context(|| format!("could not read {}", path.display()))?;
+    serde_json::from_slice(&bytes)
+        .with_context(|| format!("{} is damaged, or is not from a model of the kind needed", path.display()))
+}
+
 /// The safetensors files of the model in `folder`.
 pub fn weight_files(folder: &Path) -> Result<Vec<String>> {
     #[derive(serde::Deserialize)]
     struct Index {
         weight_map: BTreeMap<String, String>,
     }
-    let Ok(index) = fs::read(folder.join(SHARD_INDEX)) else {
+    if !folder.join(SHARD_INDEX).exists() {
         return Ok(vec!["model.safetensors".into()]);
-    };
-    let index: Index =
-        serde_json::from_slice(&index).with_context(|| format!("{SHARD_INDEX} in {} is damaged", folder.display()))?;
+    }
+    let index: Index = read_json(folder, SHARD_INDEX)?;
     let files: BTreeSet<String> = index.weight_map.into_values().collect();
     ensure!(files.iter().all(|file| is_plain_name(file)), "{SHARD_INDEX} names a file outside {}", folder.display());
     Ok(files.into_iter().collect())
@@ -279,24 +292,4 @@ pub fn weight_files(folder: &Path) -> Result<Vec<String>> {
 fn is_plain_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphanumeric())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-}
-
-fn hash(file: &mut File) -> Result<String> {
-    file.rewind()?;
-    let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 20]);
-    loop {
-        match file.read(&mut buffer)? {
-            0 => return Ok(hex(&hasher.finalize())),
-            length => hasher.update(&buffer[..length]),
-        }
-    }
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// A short name for a cache entry that depends on all of `parts`.
-pub fn fingerprint(parts: &[&str]) -> String {
-    hex(&Sha256::digest(parts.join("\0"))[..12])
 }

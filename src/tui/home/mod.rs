@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::field::Field;
-use super::keys::{self, Binding};
+use super::keys::{self, Binding, Command};
 use crate::archive::Listed;
 use crate::evidence::files;
 use crate::media::is_media;
@@ -16,6 +16,7 @@ use crate::session::{Claim, Document};
 use crate::text::byte_size;
 
 pub use self::view::{Status, row};
+use super::list::{List, around};
 
 /// The fields lay out all their text on every key, so more than this would make typing slow.
 const MAX_EVIDENCE_BYTES: usize = 200_000;
@@ -36,8 +37,7 @@ pub struct Home {
     /// In the order of `Focus`.
     fields: [Field; 4],
     pub sessions: Vec<Listed>,
-    selected: usize,
-    first_shown: usize,
+    list: List,
     /// Where each part was last drawn, for the mouse.
     areas: [ratatui::layout::Rect; 5],
 }
@@ -57,14 +57,7 @@ impl Home {
             Field::new("YYYY-MM-DD", false),
             Field::new("Paste passages with a blank line between them, links, files or pictures", true),
         ];
-        Self {
-            focus: Focus::Headline,
-            fields,
-            sessions: Vec::new(),
-            selected: 0,
-            first_shown: 0,
-            areas: Default::default(),
-        }
+        Self { focus: Focus::Headline, fields, sessions: Vec::new(), list: List::new(""), areas: Default::default() }
     }
 
     pub fn bindings(&self) -> &'static [Binding] {
@@ -80,33 +73,33 @@ impl Home {
     }
 
     pub fn shift_focus(&mut self, by: isize) {
-        self.focus = ORDER[(self.focus as isize + by).rem_euclid(ORDER.len() as isize) as usize];
+        self.focus = ORDER[around(self.focus as usize, by, ORDER.len())];
     }
 
-    pub fn select(&mut self, by: isize) {
-        self.selected = self.selected.saturating_add_signed(by).min(self.sessions.len().saturating_sub(1));
+    /// `command` is a move, a page or a jump.
+    pub fn select(&mut self, command: Command) {
+        self.list.obey(command);
+        self.list.fit(self.sessions.len());
     }
 
     pub fn selection(&self) -> Option<&Listed> {
-        self.sessions.get(self.selected)
+        self.sessions.get(self.list.selected)
     }
 
     /// The selection stays on its session when newer ones arrive.
-    pub fn list(&mut self, sessions: Vec<Listed>) {
+    pub fn set_sessions(&mut self, sessions: Vec<Listed>) {
         let kept = self
             .selection()
-            .filter(|_| self.selected > 0)
+            .filter(|_| self.list.selected > 0)
             .and_then(|old| sessions.iter().position(|new| new.source == old.source));
-        (self.selected, self.sessions) = (kept.unwrap_or(0), sessions);
+        (self.list.selected, self.sessions) = (kept.unwrap_or(0), sessions);
     }
 
     pub fn click(&mut self, at: ratatui::layout::Position) {
         let Some(part) = self.areas.iter().position(|area| area.contains(at)) else { return };
         self.focus = ORDER[part];
-        if self.focus == Focus::Sessions {
-            self.selected = self.first_shown;
-            self.select(at.y.saturating_sub(self.areas[part].y + 1) as isize);
-        }
+        self.list.click(at);
+        self.list.fit(self.sessions.len());
     }
 
     pub fn paste(&mut self, text: &str) -> Result<()> {

@@ -11,7 +11,7 @@ use super::{Focus, Home, ORDER};
 use crate::archive::Listed;
 use crate::progress::Progress;
 use crate::session::Ending;
-use crate::tui::chrome::{Look, framed, gauge, put, scroll_marks};
+use crate::tui::chrome::{Look, framed, gauge, put};
 use crate::tui::theme::Theme;
 use crate::tui::wrap::{Lines, Rich, rich};
 
@@ -79,17 +79,10 @@ impl Home {
         let samples_only = self.sessions.iter().all(|listed| listed.source.is_sample());
         let aside = if samples_only { " · the samples play without a model" } else { "" };
         let inner = framed(frame, area, rich("Sessions", Style::new().bold()).and(aside, theme.muted), focused, theme);
-        let height = usize::from(inner.height).max(1);
-        self.first_shown = self.first_shown.clamp((self.selected + 1).saturating_sub(height), self.selected);
-        let shown = self.sessions.iter().enumerate().skip(self.first_shown).take(height);
-        put(
-            frame,
-            inner,
-            shown.map(|(index, listed)| {
-                row(listed, focused && index == self.selected, false, inner.width.into(), theme)
-            }),
-        );
-        scroll_marks(frame, inner, self.first_shown, self.sessions.len(), theme);
+        let row = |index: usize, selected: bool| {
+            row(&self.sessions[index], focused && selected, false, inner.width.into(), theme)
+        };
+        self.list.draw_rows(frame, inner, self.sessions.len(), theme, row);
     }
 }
 

@@ -21,7 +21,7 @@ const ANSWERS: [&str; 4] = ["True", "False", "Partly true", "Cannot tell"];
 /// The cells that one large letter takes, each way.
 const LETTER: usize = 4;
 
-pub struct Stagehand<'a> {
+pub struct SlideText<'a> {
     pub lesson: &'a Lesson,
     pub painter: Painter<'a>,
     /// Whether to show the slide's own thing and nothing beside it.
@@ -43,7 +43,7 @@ fn side_by_side([left, right]: [Lines; 2], column: usize) -> Lines {
     (0..left.len().max(right.len())).map(row).collect()
 }
 
-impl Stagehand<'_> {
+impl SlideText<'_> {
     pub fn lines(&self) -> Lines {
         let Painter { check, theme, width, .. } = self.painter;
         let Some(verdict) = check.verdict() else { return Vec::new() };

@@ -5,7 +5,7 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
 use super::Lesson;
-use super::slides::Stagehand;
+use super::slides::SlideText;
 use crate::lesson::Slide;
 use crate::session::{Side, Stage};
 use crate::tui::chrome::{Look, framed, put, scroll_marks};
@@ -83,7 +83,7 @@ impl Lesson {
         };
         let mut lines = match self.on_cue && projector && self.peek.is_none() {
             true => self.cue(width, true, theme),
-            false => Stagehand {
+            false => SlideText {
                 lesson: self,
                 painter,
                 alone: projector || self.peek.is_some(),

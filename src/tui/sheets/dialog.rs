@@ -8,6 +8,7 @@ use super::{footnote, option, radio, slot};
 use crate::tui::chrome::sheet;
 use crate::tui::field::Field;
 use crate::tui::keys::{self, Binding, Command};
+use crate::tui::list::around;
 use crate::tui::theme::Theme;
 use crate::tui::wrap::{bold, rich};
 
@@ -83,9 +84,7 @@ impl Dialog {
     pub fn obey(&mut self, command: Command) {
         self.problem = None;
         let count = self.options.len();
-        let around = |at: usize, by: isize, count: usize| {
-            (at.cast_signed() + by).rem_euclid(count.max(1).cast_signed()).cast_unsigned()
-        };
+
         match (command, &mut self.ticks) {
             (Command::Toggle, Some(ticks)) => self.chosen.into_iter().for_each(|index| ticks[index] = !ticks[index]),
             (Command::Focus(_), Some(_)) => self.chosen = Some(0).filter(|_| self.chosen.is_none() && count > 0),

@@ -16,6 +16,7 @@ use crate::text::byte_size;
 use crate::tui::chrome::sheet;
 use crate::tui::field::Field;
 use crate::tui::keys::{self, Binding};
+use crate::tui::list::around;
 use crate::tui::theme::Theme;
 use crate::tui::wrap::{Lines, bold, indented, rich};
 
@@ -114,7 +115,7 @@ impl Setup {
     pub fn shift_focus(&mut self, by: isize) {
         let parts = self.parts();
         let at = parts.iter().position(|part| *part == self.part).unwrap_or(0);
-        self.part = parts[(at as isize + by).rem_euclid(parts.len() as isize) as usize];
+        self.part = parts[around(at, by, parts.len())];
     }
 
     pub fn choose(&mut self, by: isize) {

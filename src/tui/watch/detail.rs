@@ -36,13 +36,7 @@ pub fn lines(painter: Painter<'_>, target: Target, events: Option<&Vec<Event>>) 
     let paragraphs = match target {
         _ if !asked.is_empty() => asked,
         Target::Step(step) => of_step(painter, step),
-        Target::Passage(id) => painter
-            .check
-            .passages()
-            .iter()
-            .filter(|found| found.id == id)
-            .flat_map(|found| of_passage(painter, found))
-            .collect(),
+        Target::Passage(id) => painter.check.passage(id).map_or_else(Vec::new, |passage| of_passage(painter, passage)),
         Target::Earlier(index) => {
             painter.check.earlier_checks().get(index).map_or_else(Vec::new, |earlier| of_earlier(painter, earlier))
         }
@@ -95,9 +89,7 @@ fn cited_passages(painter: Painter<'_>, text: &str) -> Vec<Lines> {
 }
 
 fn attention(painter: Painter<'_>, node: Node) -> Lines {
-    let found =
-        painter.check.verdict().and_then(|verdict| verdict.attention.iter().find(|attention| attention.node == node));
-    found.map_or_else(Vec::new, |found| {
+    painter.check.attention(node).map_or_else(Vec::new, |found| {
         painter.muted(&format!(
             "It has {} of the Analysis Agent's attention ({}).",
             wording::percent(found.weight),

@@ -96,8 +96,7 @@ fn edge(painter: Painter<'_>, row: &Row<'_>, is_last: bool, length: usize) -> Ri
     if row.highlight.is_some() {
         return rich(format!("{:wide$}", if is_last { " " } else { "│" }, wide = length + 15), theme.border);
     }
-    let attention =
-        check.verdict().and_then(|verdict| verdict.attention.iter().find(|attention| attention.node == row.node));
+    let attention = check.attention(row.node);
     let toward = attention.and_then(|attention| wording::direction(attention.effect));
     let (thick, style) = (
         attention.map_or(0, |attention| (attention.weight * length as f32).round() as usize).min(length),
@@ -121,11 +120,9 @@ fn name(painter: Painter<'_>, row: &Row<'_>) -> Rich {
             .plain("  ")
             .and(format!("“{}”", highlight.text), theme.highlight(wording::direction(highlight.effect))),
         (_, Node::Turn(stage, side)) => rich(format!("{} · {}", side.title(), stage.title()), theme.side(side)),
-        (_, Node::Passage(id)) => {
-            check.passages().iter().find(|passage| passage.id == id).map_or_else(Rich::default, |passage| {
-                painter.stance(passage).and(format!("  {}", wording::source(&passage.source)), theme.muted)
-            })
-        }
+        (_, Node::Passage(id)) => check.passage(id).map_or_else(Rich::default, |passage| {
+            painter.stance(passage).and(format!("  {}", wording::source(&passage.source)), theme.muted)
+        }),
         _ => Rich::default().plain("Report"),
     }
 }

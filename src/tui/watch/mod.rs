@@ -18,7 +18,7 @@ use self::playback::{Mode, Playback};
 use self::scroll::Scroll;
 use super::field::Field;
 use super::keys::{self, Binding, Command};
-use super::list::List;
+use super::list::{List, around};
 use crate::session::{Check, Happening, Side, Step};
 
 const SEEK_MILLISECONDS: f64 = 5000.0;
@@ -229,7 +229,7 @@ impl Watch {
     }
 
     pub fn open_passage(&mut self, id: usize) {
-        if self.playback.check.passages().iter().any(|passage| passage.id == id) {
+        if self.playback.check.passage(id).is_some() {
             self.open(Target::Passage(id));
         }
     }
@@ -255,7 +255,7 @@ impl Watch {
             (Command::Step(by), None) => drop(self.step(by)),
             (Command::Focus(by), _) => {
                 let at = PANES.iter().position(|pane| *pane == self.focus).unwrap_or(0);
-                self.focus = PANES[(at as isize + by).rem_euclid(PANES.len() as isize) as usize];
+                self.focus = PANES[around(at, by, PANES.len())];
             }
             (Command::Move(by), None) if self.focus == Pane::Verdict => {
                 self.scrolls[self.focus.scroll_index()].roll(by)

@@ -4,7 +4,7 @@ use ratatui::style::Style;
 
 use crate::export::pieces::pieces;
 use crate::export::wording;
-use crate::session::{Check, EarlierCheck, Label, Node, Passage, Relation, Signal, Stance, Status, Step};
+use crate::session::{Check, EarlierCheck, Label, Node, Passage, Relation, Signal, Speech, Stance, Status, Step};
 use crate::tui::chrome::Look;
 use crate::tui::theme::Theme;
 use crate::tui::wrap::{Lines, Rich, rich};
@@ -48,10 +48,7 @@ impl Painter<'_> {
     /// `▆ 24% → false`, once there is a verdict.
     pub fn attention(self, node: Node) -> Rich {
         const BARS: [&str; 8] = ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
-        let verdict = self.check.verdict().filter(|_| self.highlights);
-        let Some(attention) =
-            verdict.and_then(|verdict| verdict.attention.iter().find(|attention| attention.node == node))
-        else {
+        let Some(attention) = self.check.attention(node).filter(|_| self.highlights) else {
             return Rich::default();
         };
         let share = format!(
@@ -88,23 +85,24 @@ impl Painter<'_> {
     pub fn speech(self, step: Step) -> Lines {
         let Some(speech) = self.check.speech(step) else { return self.unfinished(step).wrap(self.width) };
         let node = if let Step::Turn(stage, side) = step { Node::Turn(stage, side) } else { Node::Report };
-        let flags =
-            speech.flags.iter().flat_map(|flag| rich(format!("⚑ It {flag}."), self.theme.warning).wrap(self.width));
-        self.prose(&speech.text, Some(node)).wrap(self.width).into_iter().chain(flags).collect()
+        [self.prose(&speech.text, Some(node)).wrap(self.width), self.flags(speech)].concat()
+    }
+
+    fn flags(self, speech: &Speech) -> Lines {
+        speech
+            .flags
+            .iter()
+            .flat_map(|flag| rich(format!("⚑ It {flag}."), self.theme.warning).wrap(self.width))
+            .collect()
     }
 
     /// A person's question, and the team's answer with its flags.
     pub fn exchange(self, exchange: &crate::session::Exchange) -> Lines {
-        let flags = exchange
-            .answer
-            .flags
-            .iter()
-            .flat_map(|flag| rich(format!("⚑ It {flag}."), self.theme.warning).wrap(self.width));
         rich(format!("{}\n", exchange.question), Style::new().italic())
             .join(self.prose(&exchange.answer.text, None))
             .wrap(self.width)
             .into_iter()
-            .chain(flags)
+            .chain(self.flags(&exchange.answer))
             .collect()
     }
 
