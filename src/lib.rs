@@ -37,7 +37,7 @@ mod table;
 #[cfg(test)]
 mod test_support;
 mod text;
-mod trash;
+
 mod tui;
 
 pub use cli::run;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{BUILTIN, provider, server_address};
+use super::model::{BUILTIN, provider, server_address};
 use crate::agents::prompts::Style;
 use crate::agents::workflow::Decision;
 use crate::bundled::{self, Near};

@@ -1,4 +1,5 @@
 use super::*;
+use crate::models::catalog;
 
 fn merged(flags: Flags, variables: &[(&str, &str)], file: &str) -> Result<Settings> {
     let home = tempfile::tempdir()?;

@@ -4,7 +4,8 @@ use anyhow::Result;
 use candle_core::Tensor;
 use tokenizers::Encoding;
 
-use super::layers::{Checkpoint, Layer, Norm, Sizes, split, token_ids};
+use super::checkpoint::{Checkpoint, Norm, Sizes};
+use super::layers::{Layer, split, token_ids};
 use crate::compute;
 
 pub const FAMILY: [&str; 4] = ["bert", "roberta", "xlm-roberta", "distilbert"];

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use tokenizers::{Encoding, Tokenizer};
 
 use super::bert::{Bert, FAMILY};
+use super::checkpoint::{Checkpoint, PARTS, Sizes, read_tokenizer};
 use super::hub::read_json;
-use super::layers::{Checkpoint, PARTS, Sizes, read_in_batches, read_tokenizer};
+use super::layers::read_in_batches;
 
 /// The length that the default encoder is used with upstream.
 const MAX_TOKENS: usize = 256;

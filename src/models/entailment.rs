@@ -8,9 +8,10 @@ use candle_core::{Device, Tensor};
 use serde::Deserialize;
 use tokenizers::Tokenizer;
 
+use super::checkpoint::{Checkpoint, Sizes, read_tokenizer};
 use super::deberta::Deberta;
 use super::hub::read_json;
-use super::layers::{Checkpoint, Sizes, read_in_batches, read_tokenizer};
+use super::layers::read_in_batches;
 use crate::compute::Linear;
 use crate::session::StanceOdds;
 

@@ -1,83 +1,17 @@
-//! What BERT and DeBERTa share: reading a checkpoint, and the half of a layer after attention.
+//! What BERT and DeBERTa share: batches, and all of a layer but its attention weights.
 //!
 //! A batch is its sequences laid end to end, `[tokens, hidden]`, so no work goes into padding.
 
-use std::path::Path;
-use std::sync::Arc;
-
-use anyhow::{Context, Result, anyhow};
-use candle_core::safetensors::MmapedSafetensors;
-use candle_core::{DType, Device, Tensor};
+use anyhow::Result;
+use candle_core::Tensor;
 use rayon::prelude::*;
-use serde::Deserialize;
-use tokenizers::{Encoding, Tokenizer, TruncationParams};
+use tokenizers::Encoding;
 
+use super::checkpoint::{Checkpoint, Norm, Sizes};
 use crate::compute::{self, Linear};
 
-#[derive(Deserialize)]
-pub struct Sizes {
-    pub model_type: String,
-    #[serde(alias = "n_layers")]
-    pub num_hidden_layers: usize,
-    #[serde(alias = "n_heads")]
-    pub num_attention_heads: usize,
-    pub max_position_embeddings: usize,
-    #[serde(default = "usual_epsilon")]
-    pub layer_norm_eps: f32,
-}
-
-fn usual_epsilon() -> f32 {
-    1e-12
-}
-
-/// Our names for the parts of a layer.
-pub const PARTS: [&str; 8] = ["query", "key", "value", "merge", "merge_norm", "widen", "narrow", "out_norm"];
-
-impl Sizes {
-    /// A checkpoint's names for the parts of a layer, in the order of `PARTS`.
-    pub fn part_names(&self, layer: usize) -> [String; 8] {
-        if self.model_type == "distilbert" {
-            let parts = [
-                "attention.q_lin",
-                "attention.k_lin",
-                "attention.v_lin",
-                "attention.out_lin",
-                "sa_layer_norm",
-                "ffn.lin1",
-                "ffn.lin2",
-                "output_layer_norm",
-            ];
-            return parts.map(|part| format!("transformer.layer.{layer}.{part}"));
-        }
-        let suffix = if self.model_type == "deberta-v2" { "_proj" } else { "" };
-        let [query, key, value] = ["query", "key", "value"].map(|name| format!("attention.self.{name}{suffix}"));
-        let parts = [
-            &query,
-            &key,
-            &value,
-            "attention.output.dense",
-            "attention.output.LayerNorm",
-            "intermediate.dense",
-            "output.dense",
-            "output.LayerNorm",
-        ];
-        parts.map(|part| format!("encoder.layer.{layer}.{part}"))
-    }
-}
-
-pub fn read_tokenizer(folder: &Path, max_length: usize) -> Result<Tokenizer> {
-    let path = folder.join("tokenizer.json");
-    let mut tokenizer =
-        Tokenizer::from_file(&path).map_err(|error| anyhow!("could not read {}: {error}", path.display()))?;
-    tokenizer
-        .with_padding(None)
-        .with_truncation(Some(TruncationParams { max_length, ..Default::default() }))
-        .map_err(|error| anyhow!(error))?;
-    Ok(tokenizer)
-}
-
 /// Runs of sequences that are few enough for their activations to stay in the CPU's cache.
-pub fn batches(encodings: &[Encoding]) -> Vec<&[Encoding]> {
+fn batches(encodings: &[Encoding]) -> Vec<&[Encoding]> {
     const TOKENS: usize = 192;
     let (mut batches, mut start, mut tokens) = (Vec::new(), 0, 0);
     for (index, encoding) in encodings.iter().enumerate() {
@@ -97,85 +31,6 @@ pub fn read_in_batches<T: Send>(
 ) -> Result<Vec<T>> {
     let results: Vec<Vec<T>> = batches(encodings).into_par_iter().map(&read).collect::<Result<_>>()?;
     Ok(results.into_iter().flatten().collect())
-}
-
-#[derive(Clone)]
-pub struct Checkpoint {
-    file: Arc<MmapedSafetensors>,
-    prefix: String,
-    epsilon: f32,
-    pub device: Device,
-}
-
-impl Checkpoint {
-    pub fn open(folder: &Path, sizes: &Sizes, device: &Device) -> Result<Self> {
-        let path = folder.join("model.safetensors");
-        // SAFETY: model files are replaced by renaming, never changed in place.
-        let file =
-            unsafe { MmapedSafetensors::new(&path) }.with_context(|| format!("could not read {}", path.display()))?;
-        Ok(Self { file: Arc::new(file), prefix: String::new(), epsilon: sizes.layer_norm_eps, device: device.clone() })
-    }
-
-    pub fn within(&self, name: &str) -> Self {
-        Self { prefix: format!("{}{name}.", self.prefix), ..self.clone() }
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.file.get(&format!("{}{name}", self.prefix)).is_ok()
-    }
-
-    pub fn tensor(&self, name: &str) -> Result<Tensor> {
-        Ok(self.file.load(&format!("{}{name}", self.prefix), &self.device)?.to_dtype(DType::F32)?)
-    }
-
-    /// Rows of an embedding table, read from the file: most of a large vocabulary is never needed.
-    pub fn rows(&self, name: &str, ids: &[u32]) -> Result<Tensor> {
-        let table = self.file.get(&format!("{}{name}.weight", self.prefix))?;
-        let &[rows, width] = table.shape() else { anyhow::bail!("{name} is not a table") };
-        let row_bytes = table.data().len() / rows.max(1);
-        let mut bytes = Vec::with_capacity(ids.len() * row_bytes);
-        for &id in ids {
-            let row = table.data().get(id as usize * row_bytes..(id as usize + 1) * row_bytes);
-            bytes.extend_from_slice(
-                row.with_context(|| format!("the tokenizer does not fit the model: {name} has no row {id}"))?,
-            );
-        }
-        Ok(Tensor::from_raw_buffer(&bytes, table.dtype().try_into()?, &[ids.len(), width], &self.device)?
-            .to_dtype(DType::F32)?)
-    }
-
-    pub fn weight_and_bias(&self, name: &str) -> Result<(Tensor, Tensor)> {
-        let layer = self.within(name);
-        // The first BERT checkpoints use TensorFlow's names.
-        let (weight, bias) = if layer.has("gamma") { ("gamma", "beta") } else { ("weight", "bias") };
-        Ok((layer.tensor(weight)?, layer.tensor(bias)?))
-    }
-
-    pub fn linear(&self, name: &str) -> Result<Linear> {
-        let (weight, bias) = self.weight_and_bias(name)?;
-        Ok(Linear::from_floats(&weight, &bias)?)
-    }
-
-    pub fn norm(&self, name: &str) -> Result<Norm> {
-        let (gain, bias) = self.weight_and_bias(name)?;
-        Ok(Norm { gain, bias, epsilon: self.epsilon })
-    }
-}
-
-pub struct Norm {
-    gain: Tensor,
-    bias: Tensor,
-    epsilon: f32,
-}
-
-impl Norm {
-    pub fn of_sum(&self, input: &Tensor, residual: &Tensor) -> Result<Tensor> {
-        Ok(compute::add_norm(input, residual, &self.gain, &self.bias, self.epsilon)?)
-    }
-
-    pub fn of(&self, input: &Tensor) -> Result<Tensor> {
-        self.of_sum(input, &input.zeros_like()?)
-    }
 }
 
 pub struct Layer {

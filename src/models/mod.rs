@@ -2,6 +2,7 @@
 
 mod bert;
 pub mod catalog;
+mod checkpoint;
 mod deberta;
 pub mod device;
 mod encoder;

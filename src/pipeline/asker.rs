@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use async_trait::async_trait;
 
 use super::recorder::Recorder;
-use super::toolkit::Speaker;
+use super::speaker::Speaker;
 use crate::agents::Ask;
 use crate::hashing::fingerprint;
 use crate::llm::{Notice, Reply, Request, TRIMS, TooLong};

@@ -3,10 +3,13 @@
 pub mod amend;
 mod asker;
 mod case;
+mod draft;
+mod fact_agent;
 mod gather;
 pub mod learn;
 mod recorder;
-mod second_thoughts;
+mod roe;
+mod speaker;
 mod steps;
 #[cfg(test)]
 mod tests;
@@ -18,11 +21,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::case::{Case, Draft, MAX_ARTICLE_CHARACTERS, MAX_CLAIM_CHARACTERS};
+pub use self::case::Case;
+pub use self::draft::{Draft, MAX_ARTICLE_CHARACTERS, MAX_CLAIM_CHARACTERS};
 use self::gather::Sources;
 use self::recorder::Recorder;
 pub use self::recorder::Sink;
-pub use self::second_thoughts::Lookup;
+pub use self::roe::Lookup;
 use self::steps::Steps;
 pub use self::toolkit::{Purpose, Toolkit, Toolkits, check_language};
 pub use self::trial::{Method, Part, Trial};

@@ -5,19 +5,17 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use tokio::sync::OnceCell;
 
+use super::speaker::Speaker;
 use crate::agents::prompts::Prompts;
 use crate::analysis::{Analyst, Weights};
 use crate::bank::Bank;
-use crate::cache::Cache;
-use crate::config::{BUILTIN, ModelChoice, Settings};
+use crate::config::{ModelChoice, Settings};
 use crate::language::Language;
-use crate::llm::builtin::{self, Builtin};
-use crate::llm::openai::Server;
-use crate::llm::{LanguageModel, Listener, Reply, Request};
+use crate::llm::builtin::{self};
 use crate::models::hub::Hub;
 use crate::models::{Memo, Readers, catalog, device};
 use crate::progress::Reporter;
-use crate::session::{Setup, Step};
+use crate::session::Setup;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Purpose {
@@ -25,54 +23,6 @@ pub enum Purpose {
     Checks,
     /// Readings and replies are kept on disk, so that a run resumes and ablations share their calls.
     Trials { fresh: bool },
-}
-
-/// The language model.
-pub struct Speaker {
-    model: Box<dyn LanguageModel>,
-    /// With what tells this model's replies from another's.
-    replies: Option<(Cache, String)>,
-    setup: Setup,
-}
-
-impl Speaker {
-    async fn load(purpose: Purpose, settings: &Settings, progress: &Reporter) -> Result<Self> {
-        let mut setup = Setup::default();
-        let (model, identity): (Box<dyn LanguageModel>, String) = match &settings.model {
-            ModelChoice::Server(endpoint, model) => {
-                progress.working(&format!("Connecting to {}", endpoint.host()));
-                let server = Server::connect(endpoint.clone(), model.as_deref()).await?;
-                (setup.provider, setup.model, setup.host) =
-                    (endpoint.profile.name.into(), server.model.clone(), Some(endpoint.host()));
-                (Box::new(server), format!("{} {}", endpoint.base_url, setup.model))
-            }
-            ModelChoice::Builtin(name) => {
-                let device = settings.device.open()?;
-                let path = builtin::model_file(name, &Hub::from_env(settings.offline), &settings.paths.cache, progress)
-                    .await?;
-                (setup.provider, setup.model) = (BUILTIN.into(), catalog::short_name(name).into());
-                progress.working(&format!("Loading {}", setup.model));
-                let model = tokio::task::spawn_blocking(move || Builtin::load(&path, &device)).await??;
-                (Box::new(model), catalog::find(name).map_or(name.as_str(), |model| model.repo).to_owned())
-            }
-        };
-        let replies = match purpose {
-            Purpose::Checks => None,
-            Purpose::Trials { fresh } => Some((Cache::lasting(&settings.paths.replies(), fresh)?, identity)),
-        };
-        Ok(Self { model, replies, setup })
-    }
-
-    /// `step` tells apart the samples of one prompt.
-    pub async fn ask(&self, step: Step, request: &Request, listener: Listener<'_>) -> Result<Reply> {
-        let call = self.model.complete(request, listener);
-        match &self.replies {
-            Some((replies, identity)) => {
-                replies.remember(&[identity, &step.to_string(), &format!("{request:?}")], call).await
-            }
-            None => call.await,
-        }
-    }
 }
 
 /// What serves one language.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::gather::Sources;
 use super::recorder::Recorder;
-use super::second_thoughts::{Lookup, Stock, Variant};
+use super::roe::{Lookup, Stock, Variant};
 use super::steps::Steps;
 use super::{Case, Toolkit};
 use crate::agents::baseline;

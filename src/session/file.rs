@@ -1,35 +1,35 @@
 //! The session file: a versioned header line, then one event a line.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::fold::LOST_CLAIM;
-use super::{Check, Claim, Ending, Event, Happening, Setup, Signature, Status};
+use super::check::LOST_CLAIM;
+use super::{Check, Claim, Ending, Event, Happening, Setup, Status};
 
 const FORMAT: &str = "crossexam-session";
 const VERSION: u32 = 1;
 /// A check takes about 100 kB.
 const MAX_BYTES: u64 = 200_000_000;
-const FOREIGN: &str = "it is not a crossexam session. `crossexam sessions` lists yours";
+pub(super) const FOREIGN: &str = "it is not a crossexam session. `crossexam sessions` lists yours";
 
 #[derive(Serialize, Deserialize)]
-struct Header {
+pub(super) struct Header {
     format: String,
     version: u32,
     #[serde(default)]
-    created: Timestamp,
+    pub created: Timestamp,
     #[serde(default)]
     app: String,
 }
 
 impl Header {
     /// `None` if the line is no header. A newer one is an error, whatever else in it has changed.
-    fn parse(line: &[u8]) -> Result<Option<Self>> {
+    pub(super) fn parse(line: &[u8]) -> Result<Option<Self>> {
         let line = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line);
         let header: serde_json::Value = serde_json::from_slice(line).unwrap_or_default();
         let Some(version) = header["version"].as_u64().filter(|_| header["format"] == FORMAT) else { return Ok(None) };
@@ -163,61 +163,4 @@ fn why_incomplete(events: &[Event], is_damaged: bool) -> Option<&'static str> {
     let lost_a_step = check.steps.values().any(|state| state.status == Status::Stopped);
     (lost_a_step && matches!(check.ending, Some(Ending::Finished { .. })))
         .then_some("the result of a step was on a damaged line")
-}
-
-/// What a list shows of a session.
-#[derive(Clone, Debug)]
-pub struct Summary {
-    pub created: Timestamp,
-    pub claim: String,
-    /// `None` if the check was interrupted.
-    pub ending: Option<Ending>,
-    pub signature: Option<Signature>,
-}
-
-impl Summary {
-    /// Reads the first two lines, and back from the last only as far as the check's ending.
-    pub fn read(source: impl Read + Seek) -> Result<Self> {
-        let mut reader = BufReader::new(source);
-        let (mut header, mut first) = (Vec::new(), Vec::new());
-        reader.read_until(b'\n', &mut header)?;
-        let created = Header::parse(&header)?.context(FOREIGN)?.created;
-        reader.read_until(b'\n', &mut first)?;
-        let Ok(Event { what: Happening::CheckStarted { claim, .. }, .. }) = serde_json::from_slice(&first) else {
-            anyhow::bail!("it holds no claim");
-        };
-        let length = reader.seek(SeekFrom::End(0))?;
-        let mut summary = Self { created, claim: claim.text, ending: None, signature: None };
-        let mut revised = None;
-        for reach in [4096, length] {
-            let mut tail = Vec::new();
-            reader.seek(SeekFrom::Start(length.saturating_sub(reach)))?;
-            reader.read_to_end(&mut tail)?;
-            for event in
-                tail.rsplit(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Event>(line).ok())
-            {
-                match event.what {
-                    Happening::VerdictSigned { signature } => _ = summary.signature.get_or_insert(signature),
-                    Happening::EvidenceRevised { revision } => {
-                        _ = revised.get_or_insert(Ending::Finished { label: revision.verdict.label })
-                    }
-                    Happening::CheckEnded { ending } => {
-                        return Ok(Self { ending: revised.or(Some(ending)), ..summary });
-                    }
-                    Happening::TextAdded { .. } | Happening::CheckResumed { .. } => return Ok(summary),
-                    _ => {}
-                }
-            }
-        }
-        Ok(summary)
-    }
-
-    pub fn result(&self) -> &'static str {
-        match &self.ending {
-            Some(Ending::Finished { label }) => label.title(),
-            Some(Ending::Failed { .. }) => "failed",
-            Some(Ending::Cancelled) => "cancelled",
-            None => "incomplete",
-        }
-    }
 }

@@ -7,17 +7,15 @@ use anyhow::Result;
 
 use super::bank::BankScreen;
 use super::browser::Browser;
-use super::home::{Form, Home};
+use super::home::Home;
 use super::lesson::Lesson;
 use super::messages::{Done, Effect, News, Purpose};
-use super::sheets::claims::Claims;
-use super::sheets::setup::Setup;
 use super::sheets::{Sheet, acts};
 use super::watch::Watch;
 use super::watch::playback::Playback;
 use crate::config::Settings;
 use crate::pipeline::amend::Amendment;
-use crate::pipeline::{Case, Draft, Job, Record};
+use crate::pipeline::{Draft, Job, Record};
 use crate::progress::Progress;
 use crate::session::{Ending, Event, Happening, Label};
 use crate::text::explain;
@@ -73,7 +71,7 @@ pub struct App {
     pub busy: bool,
     /// Whether the latest check started behind a replay and has not been looked at.
     pub unseen: bool,
-    has_library: bool,
+    pub has_library: bool,
     pub problem: Option<String>,
     pub last: Option<Result<Record>>,
     /// Milliseconds that the app has been animating for.
@@ -303,75 +301,5 @@ impl App {
         }
         self.last = result.or(self.last.take());
         self.effects.push(Effect::ListSessions);
-    }
-
-    pub fn check_afresh(&mut self, events: &[Event]) {
-        self.screen = Screen::Home;
-        self.request(Case::from_recording(events));
-    }
-
-    pub fn resume(&mut self, session: PathBuf, claim: String) {
-        if self.is_free() {
-            self.screen = Screen::Home;
-            self.start(Job::Resume(session, claim));
-        }
-    }
-
-    pub fn searches_library(&self) -> bool {
-        self.has_library && self.settings.search.library
-    }
-
-    fn is_free(&mut self) -> bool {
-        self.problem = self.busy.then(|| "One check runs at a time. Wait for it to end, or cancel it.".into());
-        !self.busy
-    }
-
-    pub fn submit(&mut self, form: Form) {
-        if form.files.is_empty() && !form.draft.needs_reading() {
-            self.offer(form.draft);
-        } else if self.is_free() {
-            self.work("Reading", Effect::Read(form));
-        }
-    }
-
-    fn offer(&mut self, draft: Draft) {
-        match draft.choices() {
-            choices if choices.len() > 1 || !draft.claim.media.is_empty() => {
-                self.sheet = Some(Sheet::Claims(Box::new(Claims::new(draft, choices))))
-            }
-            _ => match draft.pick(&draft.claim.text) {
-                Ok(case) => self.request(case),
-                Err(error) => self.complain(&error),
-            },
-        }
-    }
-
-    /// Asks what must be asked first, and then starts the check.
-    pub fn request(&mut self, case: Case) {
-        if !self.is_free() {
-            return;
-        }
-        if !self.settings.chosen {
-            self.ask_setup(Some(case));
-        } else if case.documents.is_empty() && self.settings.providers().is_empty() && !self.searches_library() {
-            self.sheet = Some(Sheet::NoEvidence(case));
-        } else {
-            self.start(Job::New(case));
-        }
-    }
-
-    pub fn ask_setup(&mut self, waiting: Option<Case>) {
-        self.sheet = Some(Sheet::Setup(Box::new(Setup::new(&self.settings)), waiting));
-        self.effects.push(Effect::MeasureDownloads);
-    }
-
-    pub fn start(&mut self, job: Job) {
-        self.work("Getting ready", Effect::Check(job));
-    }
-
-    fn work(&mut self, task: &str, effect: Effect) {
-        self.busy = true;
-        self.loading = Some(Progress { task: task.into(), done: 0, total: 0, in_bytes: false });
-        self.effects.push(effect);
     }
 }

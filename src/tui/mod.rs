@@ -13,6 +13,7 @@ mod keys;
 mod lesson;
 mod list;
 mod messages;
+mod requests;
 #[cfg(feature = "benchmarks")]
 pub mod rig;
 mod sheets;
@@ -80,7 +81,7 @@ pub async fn run(start: Start, settings: Settings) -> Result<Option<Result<Recor
     {
         app.hear(item);
     }
-    app.browser.deleted.iter().try_for_each(|session| crate::trash::purge(session, &app.settings.paths))?;
+    app.browser.deleted.iter().try_for_each(|session| crate::archive::trash::purge(session, &app.settings.paths))?;
     shown.map(|()| app.last)
 }
 

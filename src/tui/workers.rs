@@ -12,7 +12,7 @@ use super::home::Form;
 use super::lesson::Lesson;
 use super::messages::{Done, Effect, News};
 use super::sheets::setup::SIZES;
-use crate::archive::{Listed, Source};
+use crate::archive::{Listed, Source, trash};
 use crate::bank::Bank;
 use crate::config::{self, ModelChoice, Settings};
 use crate::lesson::Guide;
@@ -21,7 +21,7 @@ use crate::pipeline::amend::{self, Amendment};
 use crate::pipeline::{self, Draft, Job, Record, Toolkit, Toolkits, learn};
 use crate::progress::Reporter;
 use crate::session::Event;
-use crate::{signing, trash};
+use crate::signing;
 
 /// Sessions listed before the rest are read.
 const FIRST_PAGE: usize = 100;

@@ -4,14 +4,10 @@
 //! almost nothing. So every job that is writing advances in every pass, and background prompts
 //! are read a little at a time beside the debate.
 
-use std::path::Path;
 use std::sync::mpsc::Receiver;
-use std::time::Instant;
 
 use anyhow::{Result, anyhow};
-use candle_core::Device;
 
-use super::gguf::Gguf;
 use super::job::Job;
 use super::llama::{Batch, Llama};
 use super::pages::{Pages, Sequence};
@@ -19,7 +15,7 @@ use crate::compute::{KvStore, PAGE};
 use crate::llm::Priority;
 
 /// Tokens in a pass that reads a prompt someone is waiting for.
-const WATCHED_PASS: usize = 96;
+pub const WATCHED_PASS: usize = 96;
 /// Small enough that a watched job, when it comes, does not wait long.
 const BACKGROUND_PASS: usize = 48;
 /// Tokens in a pass while watched jobs are writing.
@@ -138,39 +134,4 @@ impl Engine {
             }
         }
     }
-}
-
-/// Tokens a second.
-pub struct Rates {
-    pub reading: f64,
-    pub writing: f64,
-    pub writing_four: f64,
-}
-
-/// Times reading `context` tokens from nothing, then writing after them, alone and four at once.
-pub fn measure_rates(path: &Path, device: &Device, context: usize) -> Result<Rates> {
-    const STEPS: usize = 32;
-    let model = Llama::load(&Gguf::open(path)?, device)?;
-    let mut engine = Engine::new(model, context + 8 * (STEPS + PAGE))?;
-    let mut rate = |sequences: &mut [Sequence], passes: usize, width: usize| -> Result<f64> {
-        let start = Instant::now();
-        for _ in 0..passes {
-            let mut batch = Batch::default();
-            for sequence in sequences.iter_mut() {
-                for _ in 0..width {
-                    let token = (sequence.len() * 7919 % engine.model.vocabulary_size()) as u32;
-                    batch.placements.extend(engine.pages.append(sequence, token));
-                    batch.tokens.push(token);
-                }
-                batch.outputs.push(batch.tokens.len() as u32 - 1);
-            }
-            engine.model.forward(&batch, &mut engine.store)?;
-        }
-        Ok((sequences.len() * passes * width) as f64 / start.elapsed().as_secs_f64())
-    };
-    let passes = context.div_ceil(WATCHED_PASS);
-    let mut one = [Sequence::default()];
-    let reading = rate(&mut one, passes, context / passes)?;
-    let mut four = vec![one[0].clone(); 4];
-    Ok(Rates { reading, writing: rate(&mut one, STEPS, 1)?, writing_four: rate(&mut four, STEPS, 1)? })
 }

@@ -10,6 +10,7 @@ mod job;
 mod llama;
 mod pages;
 mod prose;
+mod rates;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
@@ -32,7 +33,7 @@ use crate::models::catalog;
 use crate::models::hub::Hub;
 use crate::progress::Reporter;
 
-pub use self::engine::{Rates, measure_rates};
+pub use self::rates::{Rates, measure_rates};
 
 /// Tokens whose keys and values are kept: 0.8 GB for the default model when all are in use.
 const CACHE_TOKENS: usize = 4096;

@@ -1,0 +1,117 @@
+//! The options that every command takes, and how one layer of them lies over another.
+
+use super::{BUILTIN, ConfigFile, Paths, is_on};
+use crate::agents::workflow::Decision;
+use crate::models::device::DeviceChoice;
+use anyhow::{Result, anyhow};
+use clap::ValueEnum;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Flags {
+    /// builtin (the default), openai, deepseek, openrouter, ollama, llama.cpp, vllm or lmstudio
+    #[arg(long, global = true, value_name = "NAME")]
+    pub provider: Option<String>,
+    /// The address of an OpenAI-compatible server, such as http://localhost:8080/v1
+    #[arg(long, global = true, value_name = "URL")]
+    pub base_url: Option<String>,
+    /// A server's model; or, built in: 1.7b, 360m, 135m, a .gguf file, a folder or OWNER/NAME
+    #[arg(long, global = true, value_name = "NAME")]
+    pub model: Option<String>,
+    /// Where to look for evidence: library (the default), none, or the library and any of web (wikipedia and gdelt), serpapi, brave, searxng, factcheck
+    #[arg(long, global = true, value_name = "NAME[,NAME]")]
+    pub search: Option<String>,
+    /// Where local models run
+    #[arg(long, global = true)]
+    pub device: Option<DeviceChoice>,
+    /// auto (the default), dark, light, high-contrast, colour-blind, either of those with -light, or a theme of your own
+    #[arg(long, global = true, value_name = "NAME")]
+    pub theme: Option<String>,
+    /// Analysis Agent weights from `crossexam train`, in place of the shipped ones
+    #[arg(long, global = true, value_name = "FILE")]
+    pub weights: Option<PathBuf>,
+    /// RoE's bank of experiences, a YAML file, in place of your usual one
+    #[arg(long, global = true, value_name = "FILE")]
+    pub bank: Option<PathBuf>,
+    /// FactAgent's workflow: expert (the default), self-designed, or a YAML file
+    #[arg(long, global = true, value_name = "NAME|FILE")]
+    pub workflow: Option<String>,
+    /// How FactAgent weighs its tools
+    #[arg(long, global = true)]
+    pub decision: Option<Decision>,
+    /// Download and search nothing; connect only to a model server that you name
+    #[arg(long, global = true)]
+    pub offline: bool,
+}
+
+impl Flags {
+    pub(super) fn from_env(variable: &dyn Fn(&str) -> Option<String>) -> Result<Self> {
+        let device = variable("CROSSEXAM_DEVICE").map(|name| DeviceChoice::from_str(&name, true));
+        Ok(Self {
+            provider: variable("CROSSEXAM_PROVIDER"),
+            base_url: variable("CROSSEXAM_BASE_URL"),
+            model: variable("CROSSEXAM_MODEL"),
+            search: variable("CROSSEXAM_SEARCH"),
+            device: device.transpose().map_err(|_| anyhow!("CROSSEXAM_DEVICE must be auto, cpu, cuda or metal"))?,
+            theme: variable("CROSSEXAM_THEME"),
+            weights: variable("CROSSEXAM_WEIGHTS").map(PathBuf::from),
+            bank: variable("CROSSEXAM_BANK").map(PathBuf::from),
+            workflow: variable("CROSSEXAM_WORKFLOW"),
+            decision: None,
+            offline: is_on(variable("CROSSEXAM_OFFLINE")),
+        })
+    }
+
+    pub(super) fn from_file(file: &ConfigFile, paths: &Paths) -> Self {
+        let ConfigFile {
+            provider, base_url, model, search, device, theme, offline, weights, workflow, decision, ..
+        } = file.clone();
+        let beside_config = |name: String| {
+            if name.contains('.') { paths.config.join(name).to_string_lossy().into_owned() } else { name }
+        };
+        Self {
+            provider,
+            base_url,
+            model,
+            search: search.map(|names| names.joined()),
+            device,
+            theme,
+            weights: weights.map(|path| paths.config.join(path)),
+            bank: file.bank.as_ref().map(|path| paths.config.join(path)),
+            workflow: workflow.map(beside_config),
+            decision,
+            offline,
+        }
+    }
+
+    /// A server's address and model belong to its provider. So a layer that names another provider
+    /// or address starts afresh, and a saved provider's key never goes to an address given later.
+    pub(super) fn over(self, mut lower: Self) -> Self {
+        let same_provider = self.provider.is_some() && self.provider == lower.provider;
+        if (self.provider.is_some() && lower.provider.is_some() && !same_provider)
+            || self.provider.as_deref() == Some(BUILTIN) && lower.base_url.is_some()
+        {
+            (lower.base_url, lower.model) = (None, None);
+        } else if self.base_url.is_some()
+            && self.base_url != lower.base_url
+            && !same_provider
+            && lower.provider.is_some()
+        {
+            (lower.provider, lower.model) = (None, None);
+        }
+        Self {
+            provider: self.provider.or(lower.provider),
+            base_url: self.base_url.or(lower.base_url),
+            model: self.model.or(lower.model),
+            search: self.search.or(lower.search),
+            device: self.device.or(lower.device),
+            theme: self.theme.or(lower.theme),
+            weights: self.weights.or(lower.weights),
+            bank: self.bank.or(lower.bank),
+            workflow: self.workflow.or(lower.workflow),
+            decision: self.decision.or(lower.decision),
+            offline: self.offline || lower.offline,
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Which language model the options name, and where it is.
+
+use super::Flags;
+use crate::llm::openai::{Endpoint, USUAL_TIMEOUT, profile};
+use crate::models::catalog;
+use anyhow::{Context, Result, ensure};
+use url::Url;
+
+pub const BUILTIN: &str = "builtin";
+
+pub(super) fn provider(name: &str) -> Result<&'static profile::Profile> {
+    profile::find(name).with_context(|| {
+        let names: Vec<&str> = profile::PROFILES.iter().map(|profile| profile.name).collect();
+        format!("there is no provider \"{name}\". Choose {BUILTIN}, {}", names.join(", "))
+    })
+}
+
+pub(super) fn server_address(address: &str) -> Result<Url> {
+    let address = address.trim();
+    ensure!(!address.is_empty(), "a server needs an address. Give it with --base-url");
+    Url::parse(address.trim_end_matches('/').trim_end_matches("/chat/completions"))
+        .ok()
+        .filter(crate::network::is_web)
+        .with_context(|| format!("\"{address}\" is not a server's address. Write it like http://localhost:8080/v1"))
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ModelChoice {
+    Builtin(String),
+    Server(Endpoint, Option<String>),
+}
+
+impl ModelChoice {
+    /// `variable` looks up the provider's key.
+    pub fn resolve(flags: &Flags, variable: &dyn Fn(&str) -> Option<String>) -> Result<Self> {
+        let profile = match (flags.provider.as_deref(), &flags.base_url) {
+            (None | Some(BUILTIN), None) => {
+                return Ok(Self::Builtin(flags.model.clone().unwrap_or(catalog::CHAT_LARGE.repo.into())));
+            }
+            (Some(BUILTIN), Some(_)) => {
+                anyhow::bail!("the built-in model has no address. Leave out --base-url or --provider")
+            }
+            (None, Some(_)) => &profile::GENERIC,
+            (Some(name), _) => provider(name)?,
+        };
+        let base_url = server_address(flags.base_url.as_deref().unwrap_or(profile.base_url))?;
+        let key = variable(Endpoint::key_variable(profile)).unwrap_or_default().trim().to_owned();
+        Ok(Self::Server(Endpoint { profile, base_url, key, timeout: USUAL_TIMEOUT }, flags.model.clone()))
+    }
+
+    /// `seconds` is how long a server may be silent, if the user has said.
+    pub fn within(mut self, seconds: Option<u32>) -> Self {
+        if let (Self::Server(endpoint, _), Some(seconds)) = (&mut self, seconds) {
+            endpoint.timeout = std::time::Duration::from_secs(seconds.into());
+        }
+        self
+    }
+
+    pub fn is_builtin(&self) -> bool {
+        matches!(self, Self::Builtin(_))
+    }
+
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Builtin(name) => format!("{}, on this machine", catalog::short_name(name)),
+            Self::Server(endpoint, model) => {
+                format!("{} at {}", model.as_deref().unwrap_or(endpoint.profile.title), endpoint.host())
+            }
+        }
+    }
+}

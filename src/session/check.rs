@@ -1,0 +1,210 @@
+//! The state of a check, and what can be read from it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::*;
+
+/// In the warning for a failed second opinion, which resuming takes back.
+pub const NO_OPINION: &str = " gave no opinion. ";
+pub(super) const LOST_CLAIM: &str = "(The claim was lost from this damaged file)";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Status {
+    #[default]
+    Running,
+    /// `until` is on the events' clock.
+    Waiting {
+        reason: String,
+        until: u64,
+    },
+    Done(Outcome),
+    Skipped(String),
+    Failed(String),
+    /// The check ended while this step was running.
+    Stopped,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StepState {
+    pub status: Status,
+    /// Text streamed so far in the current attempt.
+    pub draft: String,
+    pub(super) attempt: u32,
+}
+
+impl StepState {
+    pub fn is_active(&self) -> bool {
+        matches!(self.status, Status::Running | Status::Waiting { .. })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Check {
+    pub claim: Claim,
+    pub setup: Setup,
+    /// Every host that a prompt went to, on resuming and for later questions too.
+    pub hosts: BTreeSet<String>,
+    pub steps: BTreeMap<Step, StepState>,
+    pub warnings: Vec<String>,
+    pub ending: Option<Ending>,
+    /// Oldest first. The last one stands.
+    pub signatures: Vec<Signature>,
+    /// Oldest first. The last one stands.
+    pub revisions: Vec<Revision>,
+    pub exchanges: Vec<Exchange>,
+    pub notes: Vec<Note>,
+    /// The time of the latest event, in milliseconds.
+    pub elapsed: u64,
+    pub tokens_read: usize,
+    pub tokens_written: usize,
+}
+
+/// A method that gives a step's outcome if the step is done and the outcome is of that kind.
+macro_rules! outcome {
+    ($check:ident, $step:expr, $kind:ident) => {
+        match $check.status($step) {
+            Some(Status::Done(Outcome::$kind(found))) => Some(found),
+            _ => None,
+        }
+    };
+}
+
+impl Check {
+    pub fn status(&self, step: Step) -> Option<&Status> {
+        self.steps.get(&step).map(|state| &state.status)
+    }
+
+    /// What the text is, if intake found that it is no claim.
+    pub fn uncheckable(&self) -> Option<Kind> {
+        outcome!(self, Step::Intake, Intake).copied().filter(|kind| *kind != Kind::Claim)
+    }
+
+    /// The machine's answer.
+    pub fn label(&self) -> Option<Label> {
+        self.verdict().map(|verdict| verdict.label).or(self.uncheckable().map(|_| Label::NotCheckable))
+    }
+
+    pub fn plan(&self) -> Option<&Vec<String>> {
+        outcome!(self, Step::Plan, Plan)
+    }
+
+    pub fn earlier_checks(&self) -> &[EarlierCheck] {
+        self.evidence().map_or(&[], |evidence| &evidence.earlier)
+    }
+
+    pub fn evidence(&self) -> Option<&Evidence> {
+        outcome!(self, Step::Evidence, Evidence)
+    }
+
+    pub fn passages(&self) -> &[Passage] {
+        self.evidence().map_or(&[], |evidence| &evidence.passages)
+    }
+
+    pub fn passage(&self, id: usize) -> Option<&Passage> {
+        self.passages().iter().find(|passage| passage.id == id)
+    }
+
+    pub fn attention(&self, node: Node) -> Option<&Attention> {
+        self.verdict()?.attention.iter().find(|attention| attention.node == node)
+    }
+
+    pub fn is_struck(&self, id: usize) -> bool {
+        self.revisions.last().is_some_and(|revision| revision.struck.contains(&id))
+    }
+
+    /// The passages that no one has struck.
+    pub fn standing_passages(&self) -> impl Iterator<Item = &Passage> {
+        self.passages().iter().filter(|passage| !self.is_struck(passage.id))
+    }
+
+    /// Whether it ended short of its last step, or lost a second opinion on the way. Signing closes it either way.
+    pub fn can_resume(&self) -> bool {
+        let lost =
+            |step: Step| matches!(self.steps.get(&step).map(|state| &state.status), None | Some(Status::Failed(_)));
+        match self.ending {
+            _ if !self.signatures.is_empty() || self.claim.text == LOST_CLAIM => false,
+            Some(Ending::Finished { label }) => {
+                label != Label::NotCheckable
+                    && self.revisions.is_empty()
+                    && (lost(Step::Checklist) || lost(Step::Judger))
+            }
+            _ => self.ending.is_some(),
+        }
+    }
+
+    pub fn is_political(&self) -> Option<bool> {
+        outcome!(self, Step::Political, Political).copied()
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = (Step, &ToolInfo)> {
+        (0..=u8::MAX).map(Step::Tool).zip(&self.setup.tools)
+    }
+
+    pub fn observation(&self, step: Step) -> Option<&Observation> {
+        outcome!(self, step, Observation)
+    }
+
+    pub fn speech(&self, step: Step) -> Option<&Speech> {
+        outcome!(self, step, Speech)
+    }
+
+    /// Finished turns, in the order of the debate.
+    pub fn turns(&self) -> impl Iterator<Item = (Stage, Side, &Speech)> {
+        self.steps.keys().filter_map(|&step| match step {
+            Step::Turn(stage, side) => Some((stage, side, self.speech(step)?)),
+            _ => None,
+        })
+    }
+
+    pub fn opinion(&self, step: Step) -> Option<&Opinion> {
+        match step {
+            Step::Judger => self.judgement().map(|judgement| &judgement.opinion),
+            _ => outcome!(self, step, Opinion),
+        }
+    }
+
+    /// The first of the intuitive analyses whose label has a majority, and how many share it.
+    pub fn intuition(&self) -> Option<(&Opinion, usize)> {
+        let analyses = || Step::INTUITIVE.into_iter().filter_map(|step| self.opinion(step));
+        let votes = |opinion: &Opinion| analyses().filter(|other| other.label == opinion.label).count();
+        analyses().map(|opinion| (opinion, votes(opinion))).find(|(_, votes)| *votes * 2 > Step::INTUITIVE.len())
+    }
+
+    pub fn retrieval(&self) -> Option<&Retrieval> {
+        outcome!(self, Step::Advisor, Retrieval)
+    }
+
+    pub fn judgement(&self) -> Option<&Judgement> {
+        outcome!(self, Step::Judger, Judgement)
+    }
+
+    /// On the evidence as it now stands.
+    pub fn verdict(&self) -> Option<&Verdict> {
+        self.revisions.last().map(|revision| &revision.verdict).or_else(|| self.first_verdict())
+    }
+
+    /// Before any person changed the evidence.
+    pub fn first_verdict(&self) -> Option<&Verdict> {
+        outcome!(self, Step::Verdict, Verdict)
+    }
+
+    pub fn title(&self, step: Step) -> String {
+        match step {
+            Step::Intake => "Intake".into(),
+            Step::Evidence => "Evidence".into(),
+            Step::Plan => "FactAgent's plan".into(),
+            Step::Political => "Political check".into(),
+            Step::Tool(index) => {
+                self.setup.tools.get(usize::from(index)).map_or("Tool".into(), |tool| format!("{} tool", tool.title))
+            }
+            Step::Turn(stage, side) => format!("{}'s {}", side.title(), stage.title().to_lowercase()),
+            Step::Intuitive(index) => format!("Intuitive analysis {}", usize::from(index) + 1),
+            Step::Informed => "Informed analysis".into(),
+            Step::Advisor => "Advisor".into(),
+            Step::Synthesis => "Synthesis".into(),
+            Step::Checklist => "FactAgent's checklist".into(),
+            Step::Judger => "RoE's Judger".into(),
+            Step::Verdict => "Verdict".into(),
+        }
+    }
+}
