@@ -6,7 +6,6 @@ use super::batch::Batch;
 use super::graph::{Graph, Lens, Text, Vertex};
 use super::network::Noise;
 use super::{Analyst, Depth};
-
 use crate::session::{Attention, Highlight, Node, Side};
 
 /// Each costs one more reading by the entailment model.

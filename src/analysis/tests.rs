@@ -186,3 +186,22 @@ async fn highlights_point_at_their_own_words_in_any_text() {
         assert!(!highlights.is_empty());
     }
 }
+
+#[tokio::test]
+async fn fuzzing_the_weights_card() {
+    let home = tempfile::tempdir().unwrap();
+    let (readers, path) = (readers(home.path()).await, home.path().join("weights"));
+    let plan = Plan { tuned_layers: 1, ..Plan::brief(1, 1) };
+    let mut whole = train(&records(home.path()), plan, &readers, &Device::Cpu, &Reporter::new(drop)).unwrap().weights;
+    (whole.card.readers.encoder, whole.card.readers.entailment) = Default::default();
+    crate::test_support::mutation::fuzz(&[&serde_json::to_string(&whole.card).unwrap()], |card| {
+        let mut tensors = whole.tensors.clone();
+        tensors.insert("card".into(), candle_core::Tensor::new(card, &Device::Cpu).unwrap());
+        candle_core::safetensors::save(&tensors, &path).unwrap();
+        let verdict = Weights::open(Some(&path), Language::English, home.path()).and_then(|weights| {
+            Analyst::new(&weights, &Device::Cpu)?.verdict(&check(&[&"raw ".repeat(30)]), &readers, Depth::Nodes)
+        });
+        assert!(verdict.iter().all(|verdict| (0.0..=1.0).contains(&verdict.p_true) && verdict.odds[0].is_finite()));
+        verdict.is_ok()
+    });
+}

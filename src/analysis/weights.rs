@@ -1,7 +1,6 @@
 //! The weights file: safetensors, with a card that says what the weights need and how to read their odds.
 
 use std::collections::HashMap;
-
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -83,7 +82,8 @@ impl Weights {
             "they are in weights format {version}, and this crossexam reads up to format {VERSION}. Upgrade crossexam"
         );
         let card: Card = serde_json::from_value(card)?;
-        ensure!(card.sizes.heads > 0 && card.claims > 0, FOREIGN);
+        let has_heads = card.sizes.heads > 0 && card.sizes.tuned.is_none_or(|top| top.heads > 0);
+        ensure!(has_heads && card.claims > 0 && card.calibration.temperature > 0.0, FOREIGN);
         Ok(Self { card, tensors })
     }
 

@@ -1,8 +1,9 @@
 //! Which sessions a list shows.
 
+use jiff::civil::Date;
+
 use super::Listed;
 use crate::session::{Ending, Label};
-use jiff::civil::Date;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filter {

@@ -1,7 +1,7 @@
 //! `crossexam batch`: many headlines, each a saved check and a row of results.
 
 use std::collections::HashMap;
-use std::io::{Read, Seek, Write};
+use std::io::{Seek, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};

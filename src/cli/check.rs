@@ -10,7 +10,6 @@ use tokio_util::sync::CancellationToken;
 use super::output::{Meter, remark, say, say_json};
 use super::{BadUsage, Format};
 use crate::config::Settings;
-
 use crate::export::{json, plain, wording};
 use crate::pipeline::{self, Case, Draft, Job, Record, Toolkits};
 use crate::session::{Check, Claim, Event, Happening};

@@ -153,13 +153,11 @@ fn add(
             },
         }
     }
-    let (roots, mut gone) = (roots.iter().map(|root| lasting(root)).collect::<Result<Vec<_>>>()?, 0);
-    for holding in library.holdings()?.into_iter().filter(|holding| holding.passages > 0) {
+    let roots = roots.iter().map(|root| lasting(root)).collect::<Result<Vec<_>>>()?;
+    let gone = library.remove_if(|holding| {
         let path = Path::new(&holding.path);
-        if roots.iter().any(|root| path.starts_with(root)) && !path.exists() {
-            gone += library.remove(path)?;
-        }
-    }
+        holding.passages > 0 && roots.iter().any(|root| path.starts_with(root)) && !path.exists()
+    })?;
     let others = [(unchanged, "unchanged"), (gone, "gone and forgotten"), (problems.len(), "left out")];
     let others: String =
         others.iter().filter(|(files, _)| *files > 0).map(|(files, state)| format!("; {files} {state}")).collect();

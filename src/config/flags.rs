@@ -1,11 +1,13 @@
 //! The options that every command takes, and how one layer of them lies over another.
 
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use clap::ValueEnum;
+
 use super::{BUILTIN, ConfigFile, Paths, is_on};
 use crate::agents::workflow::Decision;
 use crate::models::device::DeviceChoice;
-use anyhow::{Result, anyhow};
-use clap::ValueEnum;
-use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Options for every command")]

@@ -1,10 +1,11 @@
 //! Which language model the options name, and where it is.
 
+use anyhow::{Context, Result, ensure};
+use url::Url;
+
 use super::Flags;
 use crate::llm::openai::{Endpoint, USUAL_TIMEOUT, profile};
 use crate::models::catalog;
-use anyhow::{Context, Result, ensure};
-use url::Url;
 
 pub const BUILTIN: &str = "builtin";
 

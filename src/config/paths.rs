@@ -62,7 +62,7 @@ impl Paths {
         self.data.join("batches.sqlite")
     }
 
-    /// The home screen's form, when crossexam was ended from outside.
+    /// The home screen's form, if it was left unchecked.
     pub fn unsent_form(&self) -> PathBuf {
         self.data.join("unsent.json")
     }

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use regex::Regex;
-
 use serde_json::Value;
 use walkdir::WalkDir;
 

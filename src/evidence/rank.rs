@@ -28,23 +28,18 @@ pub struct Room {
     pub bytes: usize,
 }
 
-/// How many of `documents` cannot count as evidence for `claim`.
-pub fn set_aside(claim: &Claim, documents: &[Document]) -> usize {
-    let mut sieve = Sieve::new(claim);
-    documents.iter().filter(|document| !sieve.passes(document)).count()
-}
-
 /// Earlier fact-checks come first, then what the user `brought`, then what searches `found`.
+/// Also gives how many of the user's documents cannot count as evidence for `claim`.
 pub fn choose(
     claim: &Claim,
     mut brought: Vec<Document>,
     found: Found,
     room: Room,
     readers: &Readers,
-) -> Result<Evidence> {
+) -> Result<(Evidence, usize)> {
     let Found { documents: mut found, mut fact_checks } = found;
     let (mut sieve, mut stories) = (Sieve::new(claim), Seen::default());
-    brought.retain(|document| sieve.passes(document));
+    let set_aside = brought.extract_if(.., |document| !sieve.passes(document)).count();
     found.retain(|document| sieve.passes(document));
     fact_checks.retain(|check| sieve.is_in_time(check.date.as_deref()));
     let (mut left_out, with_copies) = (sieve.left_out, found.len());
@@ -72,13 +67,8 @@ pub fn choose(
         }
     }
     let considered = considered + earlier.iter().filter(|check| check.passage.is_some()).count();
-    Ok(Evidence {
-        passages: with_stances(claim, chosen, readers)?,
-        considered,
-        searches: Vec::new(),
-        earlier,
-        left_out,
-    })
+    let passages = with_stances(claim, chosen, readers)?;
+    Ok((Evidence { passages, considered, searches: Vec::new(), earlier, left_out }, set_aside))
 }
 
 /// Passages in order of preference, and how many there were in all. `best` is the similarity of any chosen already.
@@ -91,7 +81,7 @@ fn candidates(
 ) -> Result<(Vec<(Document, f32)>, usize)> {
     let mut seen = HashSet::new();
     let mut distinct = |documents: &[Document]| -> Vec<Document> {
-        documents.iter().flat_map(cut).filter(|passage| seen.insert(words(&passage.text))).collect()
+        documents.iter().flat_map(cut).filter(|passage| seen.insert(words(&passage.text).join(" "))).collect()
     };
     let (brought, mut found) = (distinct(brought), distinct(found));
     let considered = brought.len() + found.len();

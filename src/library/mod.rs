@@ -114,8 +114,11 @@ impl Library {
 
     /// Forgets a file, or all that were under a folder. Gives how many.
     pub fn remove(&mut self, path: &Path) -> Result<usize> {
-        let gone: Vec<Holding> =
-            self.holdings()?.into_iter().filter(|holding| Path::new(&holding.path).starts_with(path)).collect();
+        self.remove_if(|holding| Path::new(&holding.path).starts_with(path))
+    }
+
+    pub fn remove_if(&mut self, goes: impl Fn(&Holding) -> bool) -> Result<usize> {
+        let gone: Vec<Holding> = self.holdings()?.into_iter().filter(goes).collect();
         let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
         for holding in &gone {
             change.execute("DELETE FROM sources WHERE path = ?", [&holding.path])?;

@@ -1,14 +1,15 @@
 //! Reads a BERT or DeBERTa model's folder: its sizes, its tokenizer and its weights.
 
-use crate::compute::{self, Linear};
+use std::path::Path;
+use std::sync::Arc;
+
 use anyhow::{Context, Result, anyhow};
 use candle_core::safetensors::MmapedSafetensors;
 use candle_core::{DType, Device, Tensor};
-use rayon::prelude::*;
 use serde::Deserialize;
-use std::path::Path;
-use std::sync::Arc;
 use tokenizers::{Tokenizer, TruncationParams};
+
+use crate::compute::{self, Linear};
 
 #[derive(Deserialize)]
 pub struct Sizes {

@@ -118,6 +118,7 @@ impl Steps<'_> {
         let mut added = self
             .compute(move |toolkit| rank::choose(&claim, documents, Found::default(), ADDED, &toolkit.readers))
             .await?
+            .0
             .passages;
         added.retain(|new| check.passages().iter().all(|old| words(&old.source.text) != words(&new.source.text)));
         ensure!(

@@ -1,12 +1,13 @@
 //! FactAgent's steps: each tool as soon as what it needs is known, and then the checklist.
 
+use anyhow::Result;
+use futures_util::future::join_all;
+
 use super::steps::Steps;
 use crate::agents::fact_agent;
 use crate::agents::workflow::{Design, Need, Tool};
 use crate::library::{History, Library};
 use crate::session::{Happening, Outcome, Step};
-use anyhow::Result;
-use futures_util::future::join_all;
 
 impl Steps<'_> {
     pub(super) async fn fact_agent(&self, claim_tools: impl Future<Output = ()>) -> Result<()> {

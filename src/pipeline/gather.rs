@@ -89,11 +89,6 @@ impl Steps<'_> {
             found.fact_checks.clear();
             found.documents.retain(|document| !crate::evidence::claim_review::reads_as_ruling(document));
         }
-        let set_aside = rank::set_aside(&claim, &brought);
-        if set_aside > 0 {
-            let documents = count(set_aside, "document");
-            self.recorder.warn(format!("Left out of the evidence that you brought: {documents} from the claim's own page, or later than its date."));
-        }
         let mut dates =
             brought.iter().filter_map(|document| document.date.as_deref()).filter(|_| claim.until.is_some());
         if let Some(date) = dates.find(|date| !is_ordered(date)) {
@@ -106,8 +101,12 @@ impl Steps<'_> {
             Style::Compact => Room { passages: 6, bytes: 2400 },
             Style::Full => Room { passages: 8, bytes: 5200 },
         };
-        let mut evidence =
+        let (mut evidence, set_aside) =
             self.compute(move |toolkit| rank::choose(&claim, brought, found, room, &toolkit.readers)).await?;
+        if set_aside > 0 {
+            let documents = count(set_aside, "document");
+            self.recorder.warn(format!("Left out of the evidence that you brought: {documents} from the claim's own page, or later than its date."));
+        }
         self.mend_stances(&mut evidence.passages).await?;
         if let Some(library) = searches.first_mut() {
             library.found += evidence.earlier.iter().filter(|earlier| candidates.contains(&earlier.check)).count();

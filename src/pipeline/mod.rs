@@ -64,6 +64,7 @@ impl Job {
 }
 
 fn start(case: &Case, setup: Setup, settings: &Settings, sink: Sink) -> Recorder {
+    let setup = Setup { brought: case.documents.len(), ..setup };
     let recorder = Recorder::start(&settings.paths.sessions(), case.claim.clone(), setup, sink);
     if (1..=KEPT_EVIDENCE_BYTES).contains(&case.documents.iter().map(|document| document.text.len()).sum()) {
         recorder.record(Happening::EvidenceBrought { documents: case.documents.clone() });
@@ -101,10 +102,12 @@ fn reopen(path: &Path, mut setup: Setup, sink: Sink) -> Result<(Recorder, Case)>
     }
     let changed = (setup.model != check.setup.model)
         .then(|| format!("This check began on {}, and was resumed on {}.", check.setup.model, setup.model));
-    let recorder = Recorder::resume(writer, &events, setup, sink);
-    changed.into_iter().for_each(|warning| recorder.warn(warning));
+    let case = Case::from_recording(&events);
+    let lost = (check.setup.brought > 0 && case.documents.is_empty() && check.evidence().is_none()).then(|| "The evidence that you brought did not reach the session, so this check goes on without it. Add it again with `crossexam amend --evidence`.".into());
+    let recorder = Recorder::resume(writer, &events, Setup { brought: check.setup.brought, ..setup }, sink);
+    changed.into_iter().chain(lost).for_each(|warning| recorder.warn_once(warning));
     let is_past_intake = check.steps.keys().any(|step| *step > Step::Intake);
-    Ok((recorder, Case { anyway: is_past_intake, ..Case::from_recording(&events) }))
+    Ok((recorder, Case { anyway: is_past_intake, ..case }))
 }
 
 /// Once a check has started, a failure is its ending and not an error. It stops when `cancelled` completes.

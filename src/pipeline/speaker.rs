@@ -1,5 +1,7 @@
 //! The language model that a check asks, and the replies that trials reuse.
 
+use anyhow::Result;
+
 use super::Purpose;
 use crate::cache::Cache;
 use crate::config::{BUILTIN, ModelChoice, Settings};
@@ -10,7 +12,6 @@ use crate::models::catalog;
 use crate::models::hub::Hub;
 use crate::progress::Reporter;
 use crate::session::{Setup, Step};
-use anyhow::Result;
 
 pub struct Speaker {
     model: Box<dyn LanguageModel>,

@@ -43,6 +43,9 @@ pub struct Setup {
     /// The host that prompts went to, if any.
     pub host: Option<String>,
     pub search: Vec<String>,
+    /// How many documents the user supplied, which tells if the session lacks them.
+    #[serde(default)]
+    pub brought: usize,
     pub device: String,
     /// Why it is the CPU, if it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,7 +1,7 @@
 //! The session file: a versioned header line, then one event a line.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -124,9 +124,11 @@ impl Recording {
 
     /// A line that cannot be read costs only that line, and leaves a warning.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
-        let header = Header::parse(lines.next().unwrap_or_default())?;
-        let mut damaged = usize::from(header.is_none());
+        let mut lines =
+            bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty()).peekable();
+        let header = Header::parse(lines.peek().copied().unwrap_or_default())?;
+        lines.next_if(|_| header.is_some());
+        let mut damaged = 0;
         let mut events: Vec<Event> =
             lines.filter_map(|line| serde_json::from_slice(line).inspect_err(|_| damaged += 1).ok()).collect();
         if !events.iter().any(|event| matches!(event.what, Happening::CheckStarted { .. })) {

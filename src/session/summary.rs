@@ -1,10 +1,12 @@
 //! What a list shows of a session, read without folding it.
 
-use super::file::{FOREIGN, Header};
-use super::{Ending, Event, Happening, Signature};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+
 use anyhow::{Context, Result};
 use jiff::Timestamp;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+
+use super::file::{FOREIGN, Header};
+use super::{Ending, Event, Happening, Signature};
 
 #[derive(Clone, Debug)]
 pub struct Summary {

@@ -1,6 +1,7 @@
 //! Where sentences end.
 
 use std::ops::Range;
+
 use unicode_segmentation::UnicodeSegmentation;
 
 /// Whether `text` stops at the end of a sentence rather than at an initial or a short form.

@@ -288,12 +288,7 @@ impl App {
                 self.live.iter_mut().for_each(|watch| watch.path.clone_from(path));
                 // The form stays if it is to be tried again, holds other claims, or was filled in meanwhile.
                 let is_done = matches!(check.ending, Some(Ending::Finished { label }) if label != Label::NotCheckable);
-                if is_done
-                    && self.home.form().is_ok_and(|form| {
-                        form.draft.whole().as_ref() == Some(&check.claim.text)
-                            || !check.claim.media.is_empty() && form.draft.claim.media == check.claim.media
-                    })
-                {
+                if is_done && self.home.holds_only(&check.claim) {
                     self.home.clear();
                 }
             }

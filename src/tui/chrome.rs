@@ -5,7 +5,7 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
-use super::keys::{Binding, Command};
+use super::keys::{Binding, Command, SUSPEND};
 use super::theme::Theme;
 use super::wrap::{Lines, Rich, rich};
 
@@ -105,6 +105,7 @@ pub fn hints(bindings: &[Binding], width: usize, theme: &Theme, word: impl Fn(&B
 pub fn help(bindings: &[Binding], width: usize, theme: &Theme) -> Lines {
     bindings
         .iter()
+        .chain(cfg!(unix).then_some(&SUSPEND))
         .map(|binding| rich(format!("{:11}", binding.label), theme.accent).plain(binding.help).line(width))
         .collect()
 }

@@ -31,7 +31,7 @@ impl App {
         self.sheet.as_ref().map(Sheet::bindings).unwrap_or_else(|| self.screen_bindings())
     }
 
-    fn field(&mut self) -> Option<&mut Field> {
+    pub fn field(&mut self) -> Option<&mut Field> {
         match self.screen {
             _ if self.sheet.is_some() => self.sheet.as_mut()?.field(),
             Screen::Home => self.home.field(),
@@ -166,6 +166,9 @@ impl App {
                 self.effects.push(Effect::LoadBank);
             }
             Command::Move(_) | Command::Page(_) | Command::Jump(_) if in_list => self.home.select(command),
+            Command::Move(-1) if self.home.focus == Focus::Headline && self.home.offered().is_some() => {
+                self.home.take_offer()
+            }
             Command::Focus(by) | Command::Move(by) => self.home.shift_focus(by),
 
             Command::Back if self.loading.is_some() => self.effects.push(Effect::Cancel),

@@ -1,10 +1,10 @@
 //! Every key, once. Dispatch, the hint line and the help all read these tables.
 
+use KeyCode::{BackTab, Backspace, Char, Down, End, Enter, Esc, F, Home, Left, PageDown, PageUp, Right, Tab, Up};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use self::Command::*;
 use self::Key::{Control, Plain};
-use KeyCode::{BackTab, Backspace, Char, Down, End, Enter, Esc, F, Home, Left, PageDown, PageUp, Right, Tab, Up};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -102,7 +102,7 @@ const SETTINGS: Binding =
 const NEXT_FIELD: Binding = bind("tab", "next", "Go to the next field, or to the sessions", FOCUS);
 const FIELD_HELP: Binding = bind("f1", "help", "Show these keys; so does ? in an empty field", &[(Plain(F(1)), Help)]);
 const FIELD_QUIT: Binding = bind("ctrl+c", "quit", "Quit", &[(Control('c'), Quit)]);
-const SUSPEND: Binding = bind("ctrl+z", "", "Suspend; fg goes on", &[(Control('z'), Suspend)]);
+pub const SUSPEND: Binding = bind("ctrl+z", "", "Go to the shell; fg comes back", &[(Control('z'), Suspend)]);
 const STOP_LOADING: Binding = bind("esc", "", "Stop a download; it resumes next time", &[(Plain(Esc), Back)]);
 const PASSAGES: Binding = bind("1-9", "", "Open the passage of that number", &[(letter('1'), Digit)]);
 

@@ -26,9 +26,11 @@ mod watch;
 mod workers;
 mod wrap;
 
+use std::panic::AssertUnwindSafe;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use futures_util::FutureExt;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use self::app::App;
@@ -44,6 +46,8 @@ use crate::pipeline::Record;
 /// News is drawn no more often than this, so that a fast stream leaves the cores to the model.
 const FRAME: Duration = Duration::from_millis(16);
 
+const FAULT: &str = "a fault in crossexam stopped its work. What was done is saved, and `crossexam sessions` lists it";
+
 /// Fails if the chosen theme cannot be used.
 pub fn check_theme(settings: &Settings) -> Result<()> {
     let name = settings.theme.as_deref().filter(|name| *name != "auto");
@@ -58,20 +62,17 @@ pub async fn run(start: Start, settings: Settings) -> Result<Option<Result<Recor
     let stop_requested = crate::signals::stop_requested();
     let mut screen = terminal::Screen::take(settings.file.mouse.unwrap_or(true))?;
     let (sender, mut news) = unbounded_channel();
-    let (is_at_home, unsent) = (matches!(start, Start::Home), settings.paths.unsent_form());
+    let unsent = settings.paths.unsent_form();
     let (mut app, mut workers) = (App::new(start, settings), Workers::new(sender));
-    if is_at_home {
-        app.home.recover(&unsent);
-    }
+    app.home.find_unsent(&unsent);
+    let showing = AssertUnwindSafe(show(&mut app, &mut screen, &theme, &mut workers, &mut news)).catch_unwind();
     let shown = tokio::select! {
-        shown = show(&mut app, &mut screen, &theme, &mut workers, &mut news) => shown,
+        shown = showing => shown.unwrap_or_else(|_| Err(anyhow!(FAULT))),
         () = stop_requested => Ok(()),
     };
     drop(screen);
-    if !app.quitting && app.screen == app::Screen::Home {
-        // The terminal may be gone, so there is no one to tell if this fails.
-        app.home.rescue(&unsent).ok();
-    }
+    // The terminal may be gone, so there is no one to tell if this fails.
+    app.home.keep_unsent(&unsent, app.live.as_ref().map(|watch| &watch.playback.check.claim)).ok();
     // What was asked for in the last moment is still saved.
     app.effects.drain(..).filter(Effect::saves).for_each(|effect| workers.perform(effect, &app.settings));
     // A running check gets to record how it ended.
@@ -95,10 +96,7 @@ async fn show(
     let (mut input, mut suspensions) = (bursts::read()?, crate::signals::Suspensions::watch());
     let mut advanced = Instant::now();
     while !app.quitting {
-        ensure!(
-            screen.is_ours(),
-            "a fault in crossexam stopped its work. What was done is saved, and `crossexam sessions` lists it"
-        );
+        ensure!(screen.is_ours(), FAULT);
         if std::mem::take(&mut app.suspending) {
             screen.suspend(true)?;
         }
@@ -112,17 +110,17 @@ async fn show(
             news.recv_many(&mut heard, usize::MAX).await
         };
         tokio::select! {
-                    read = input.recv() => burst = read.context("the terminal closed")??,
-                    _ = next_news => {}
-        () = suspensions.next() => screen.suspend(false)?,
-                    () = tokio::time::sleep(wake.unwrap_or_default()), if wake.is_some() => {}
-                }
+            read = input.recv() => burst = read.context("the terminal closed")??,
+            _ = next_news => {}
+            () = suspensions.next() => screen.suspend(false)?,
+            () = tokio::time::sleep(wake.unwrap_or_default()), if wake.is_some() => {}
+        }
         app.advance(std::mem::replace(&mut advanced, Instant::now()).elapsed());
         heard.into_iter().for_each(|item| app.hear(item));
         for event in bursts::join_unmarked_paste(burst) {
             app.handle(event);
-            // Keys act on what was last drawn, so each in a burst needs the one before it laid out.
-            if app.screen != app::Screen::Home {
+            // Outside a field, keys act on what was last drawn, so each needs the one before it laid out.
+            if app.field().is_none() {
                 screen.terminal.draw(|frame| app.draw(frame, theme))?;
             }
         }

@@ -1,5 +1,7 @@
 //! From a form or a session to a running check, with what must be asked on the way.
 
+use std::path::PathBuf;
+
 use super::app::{App, Screen};
 use super::home::Form;
 use super::messages::Effect;
@@ -9,7 +11,6 @@ use super::sheets::setup::Setup;
 use crate::pipeline::{Case, Draft, Job};
 use crate::progress::Progress;
 use crate::session::Event;
-use std::path::PathBuf;
 
 impl App {
     pub fn check_afresh(&mut self, events: &[Event]) {
@@ -34,6 +35,7 @@ impl App {
     }
 
     pub fn submit(&mut self, form: Form) {
+        self.home.unsent.offer = None;
         if form.files.is_empty() && !form.draft.needs_reading() {
             self.offer(form.draft);
         } else if self.is_free() {

@@ -1,5 +1,9 @@
 //! Draws the app: the screen, any sheet over it, and the hint line.
 
+use ratatui::Frame;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Margin};
+
 use super::app::{App, Screen};
 use super::chrome::{Look, hints, put};
 use super::home::Status;
@@ -7,9 +11,6 @@ use super::keys::{Binding, Command};
 use super::sheets::Sheet;
 use super::theme::Theme;
 use super::wrap::{Rich, rich};
-use ratatui::Frame;
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Margin};
 
 const SMALLEST: (u16, u16) = (30, 10);
 

@@ -1,6 +1,6 @@
 //! Carries out the app's effects, the slow ones off the drawing thread, and reports back as news.
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

@@ -74,6 +74,17 @@ fn a_damaged_line_costs_only_itself_and_its_step_is_mended_with_no_call() {
 }
 
 #[test]
+fn resuming_without_the_evidence_that_was_brought_says_so() {
+    let desk = Desk::new(chat::agreeable);
+    let whole = std::fs::read_to_string(desk.session("Buses are free")).unwrap();
+    let warnings = [2, 3].map(|lines| {
+        let cut = desk.write("cut.jsonl", &whole.split_inclusive('\n').take(lines).collect::<String>());
+        desk.run(&["resume", &cut, "--json"]).json()["warnings"].to_string()
+    });
+    assert!(warnings[0].contains("goes on without it") && warnings[1] == "[]", "{warnings:?}");
+}
+
+#[test]
 fn a_closed_pipe_is_a_quiet_success() {
     let desk = Desk::new(chat::agreeable);
     for arguments in [&["check", "Buses are free"][..], &["replay", "free-buses"], &["sessions"], &["man"]] {

@@ -207,20 +207,6 @@ fn ctrl_z_gives_the_shell_its_terminal_and_fg_brings_the_draft_back() {
 }
 
 #[test]
-fn a_draft_outlives_a_window_of_one_cell_and_any_signal_to_end() {
-    let desk = Desk::new(chat::agreeable);
-    let mut typed = String::new();
-    for signal in ["TERM", "HUP", "INT", "QUIT"] {
-        let mut terminal = Terminal::open(&desk, &[], &[]);
-        typed += signal;
-        terminal.shows("sample").send(signal).shows(&typed);
-        terminal.master.resize(PtySize { rows: 1, cols: 1, ..PtySize::default() }).unwrap();
-        assert_eq!(terminal.resize(100, 30).send("-").shows(&format!("{typed}-")).signal(signal).ends(), 0);
-        typed += "-";
-    }
-}
-
-#[test]
 fn a_long_paste_with_no_markers_is_one_draft() {
     let desk = Desk::new(chat::agreeable);
     let mut terminal = Terminal::open(&desk, &[], &[]);
@@ -229,4 +215,21 @@ fn a_long_paste_with_no_markers_is_one_draft() {
         .send("quit the council\r\nsays \x03the mayor\tof\rRiverton\r")
         .shows("quit the council says the mayor of Riverton");
     assert!(terminal.send("\x03").ends() == 0 && desk.server.requests().is_empty());
+}
+
+#[test]
+fn a_draft_outlives_a_window_of_one_cell_and_every_way_of_ending_until_it_is_checked() {
+    let desk = Desk::new(chat::agreeable);
+    let mut typed = String::from("Otters");
+    assert_eq!(Terminal::open(&desk, &[], &[]).shows("sample").send(&typed).shows(&typed).send("\x03").ends(), 0);
+    for signal in ["TERM", "HUP", "INT", "QUIT"] {
+        let mut terminal = Terminal::open(&desk, &[], &[]);
+        terminal.shows(&format!("what you left: {typed}")).send("\x1b[A").shows(&format!("│ {typed}"));
+        terminal.master.resize(PtySize { rows: 1, cols: 1, ..PtySize::default() }).unwrap();
+        typed += signal;
+        assert_eq!(terminal.resize(100, 30).send(signal).shows(&typed).signal(signal).ends(), 0);
+    }
+    let mut terminal = Terminal::open(&desk, &[], &[]);
+    terminal.shows("what you left").send("\x1b[A\r").shows("There is no evidence").send("\r").shows("ended after");
+    assert!(terminal.send("q").ends() == 0 && !desk.path("unsent.json").exists());
 }

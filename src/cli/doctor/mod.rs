@@ -129,6 +129,19 @@ fn terminal() -> Finding {
     Ok([format!("{columns}×{rows}")].into_iter().chain(advice).collect())
 }
 
+/// A finding beside its mark and name. On a terminal it keeps to its column, but a path is never broken.
+fn entry(part: &str, finding: Finding) -> String {
+    let (mark, text) = finding.map_or_else(|error| ('✗', explain(&error)), |lines| ('✓', lines.join("\n")));
+    let (heading, margin) = (format!("{mark} {part:10}"), " ".repeat(12));
+    let size = crossterm::terminal::size().ok().filter(|_| super::has_screen());
+    let layout = textwrap::Options::new(size.map_or(usize::MAX, |(columns, _)| columns.max(40).into()))
+        .initial_indent(&heading)
+        .subsequent_indent(&margin)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .break_words(false);
+    textwrap::fill(&text, layout)
+}
+
 /// If the settings cannot be read, the rest is tried with the flags alone, or else the defaults.
 pub async fn run(flags: Flags, paths: Paths) -> Result<()> {
     let chosen = Settings::load(flags.clone(), paths.clone());
@@ -143,9 +156,7 @@ pub async fn run(flags: Flags, paths: Paths) -> Result<()> {
     let progress = &meter.reporter();
     let mut report = |part: &str, finding: Finding| {
         problems += usize::from(finding.is_err());
-        let (mark, text) =
-            finding.map_or_else(|error| ('✗', explain(&error)), |lines| ('✓', lines.join(&format!("\n{:12}", ""))));
-        meter.aside(|| say(&format!("{mark} {part:10}{text}")))
+        meter.aside(|| say(&entry(part, finding)))
     };
     report("Config", chosen.and_then(|settings| config(&settings)))?;
     report("Data", data(&settings))?;

@@ -29,7 +29,9 @@ pub struct Table {
 impl Gguf {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path)?;
-        let content = Content::read(&mut BufReader::new(&file)).context("it is not a GGUF file that can be read")?;
+        let content = crate::panics::caught(|| Content::read(&mut BufReader::new(&file)).ok())
+            .flatten()
+            .context("it is not a GGUF file that can be read")?;
         Ok(Self { file, content })
     }
 
@@ -56,14 +58,18 @@ impl Gguf {
         self.info(name).is_ok()
     }
 
-    pub fn vector(&self, name: &str, device: &Device) -> Result<Tensor> {
-        let info = self.info(name)?;
+    pub fn dimensions(&self, name: &str) -> Result<(usize, usize)> {
+        Ok(self.info(name)?.shape.dims2()?)
+    }
+
+    pub fn vector(&self, name: &str, length: usize, device: &Device) -> Result<Tensor> {
+        let info = self.shaped(name, &[length])?;
         dequantise(info.ggml_dtype, &self.map(info)?, info.shape.clone(), device)
     }
 
     /// Each matrix is mapped only while it is packed, so memory holds one copy of the weights.
-    pub fn linear(&self, name: &str, device: &Device) -> Result<Linear> {
-        let info = self.info(name)?;
+    pub fn linear(&self, name: &str, shape: [usize; 2], device: &Device) -> Result<Linear> {
+        let info = self.shaped(name, &shape)?;
         Ok(Linear::from_blocks(info.ggml_dtype, &self.map(info)?, info.shape.dims2()?, device)?)
     }
 
@@ -77,13 +83,21 @@ impl Gguf {
         self.content.tensor_infos.get(&format!("{name}.weight")).with_context(|| format!("it has no tensor {name}"))
     }
 
+    /// The kernels index by the model's sizes, and take these shapes on trust.
+    fn shaped(&self, name: &str, shape: &[usize]) -> Result<&TensorInfo> {
+        let info = self.info(name)?;
+        ensure!(
+            info.shape.dims() == shape,
+            "its tensor {name} does not have the shape {shape:?} that its settings give"
+        );
+        Ok(info)
+    }
+
     fn map(&self, info: &TensorInfo) -> Result<Mmap> {
         let (dtype, columns) = (info.ggml_dtype, info.shape.dims().last().copied().unwrap_or(0));
-        ensure!(
-            info.shape.elem_count() > 0 && columns.is_multiple_of(dtype.block_size()),
-            "a tensor has an impossible shape"
-        );
-        let length = info.shape.elem_count() / dtype.block_size() * dtype.type_size();
+        let count = info.shape.dims().iter().fold(1, |count: usize, &size| count.saturating_mul(size));
+        ensure!(count > 0 && columns.is_multiple_of(dtype.block_size()), "a tensor has an impossible shape");
+        let length = (count / dtype.block_size()).saturating_mul(dtype.type_size());
         let start = self.content.tensor_data_offset.saturating_add(info.offset);
         ensure!(start.saturating_add(length as u64) <= self.file.metadata()?.len(), "the file is cut short");
         ensure!(start.is_multiple_of(4), "a tensor is not aligned");

@@ -58,22 +58,30 @@ impl Llama {
         ensure!(heads > 0 && kv_heads > 0 && heads.is_multiple_of(kv_heads), "its head counts are impossible");
         let head_size =
             file.number("llama.attention.key_length").unwrap_or(file.number("llama.embedding_length")? / heads);
+        let (vocabulary, width) = file.dimensions("token_embd")?;
+        let count = file.number("llama.block_count")?;
+        ensure!(count > 0 && head_size > 0 && head_size.is_multiple_of(2), "its sizes are impossible");
+        let attention = [heads, kv_heads].map(|heads| heads.saturating_mul(head_size));
+        let layers: Vec<Layer> = (0..count)
+            .into_par_iter()
+            .map(|index| Layer::load(file, index, width, attention, device))
+            .collect::<Result<_>>()?;
         let base = file.float("llama.rope.freq_base").unwrap_or(10_000.0);
         let mut frequencies: Vec<f32> =
             (0..head_size / 2).map(|pair| base.powf(-2.0 * pair as f32 / head_size as f32)).collect();
         if file.has("rope_freqs") {
-            let factors = file.vector("rope_freqs", &Device::Cpu)?.to_vec1::<f32>()?;
+            let factors = file.vector("rope_freqs", head_size / 2, &Device::Cpu)?.to_vec1::<f32>()?;
             frequencies.iter_mut().zip(factors).for_each(|(frequency, factor)| *frequency /= factor);
         }
-        let layers: Vec<Layer> = (0..file.number("llama.block_count")?)
-            .into_par_iter()
-            .map(|index| Layer::load(file, index, device))
-            .collect::<Result<_>>()?;
         Ok(Self {
             embeddings: file.table("token_embd")?,
             layers,
-            norm: file.vector("output_norm", device)?,
-            output: file.linear(if file.has("output") { "output" } else { "token_embd" }, device)?,
+            norm: file.vector("output_norm", width, device)?,
+            output: file.linear(
+                if file.has("output") { "output" } else { "token_embd" },
+                [vocabulary, width],
+                device,
+            )?,
             frequencies,
             epsilon: file.float("llama.attention.layer_norm_rms_epsilon").unwrap_or(1e-5),
             heads,
@@ -141,19 +149,21 @@ impl Llama {
 }
 
 impl Layer {
-    fn load(file: &Gguf, index: usize, device: &Device) -> Result<Self> {
-        let linear = |name: &str| file.linear(&format!("blk.{index}.{name}"), device);
-        let vector = |name: &str| file.vector(&format!("blk.{index}.{name}"), device);
+    /// `queries` and `keys` are the widths of all their heads together.
+    fn load(file: &Gguf, index: usize, width: usize, [queries, keys]: [usize; 2], device: &Device) -> Result<Self> {
+        let linear = |name: &str, shape: [usize; 2]| file.linear(&format!("blk.{index}.{name}"), shape, device);
+        let vector = |name: &str| file.vector(&format!("blk.{index}.{name}"), width, device);
+        let (widened, _) = file.dimensions(&format!("blk.{index}.ffn_gate"))?;
         Ok(Self {
             attention_norm: vector("attn_norm")?,
-            query: linear("attn_q")?,
-            key: linear("attn_k")?,
-            value: linear("attn_v")?,
-            merge: linear("attn_output")?,
+            query: linear("attn_q", [queries, width])?,
+            key: linear("attn_k", [keys, width])?,
+            value: linear("attn_v", [keys, width])?,
+            merge: linear("attn_output", [width, queries])?,
             feed_norm: vector("ffn_norm")?,
-            gate: linear("ffn_gate")?,
-            up: linear("ffn_up")?,
-            down: linear("ffn_down")?,
+            gate: linear("ffn_gate", [widened, width])?,
+            up: linear("ffn_up", [widened, width])?,
+            down: linear("ffn_down", [width, widened])?,
         })
     }
 }

@@ -1,14 +1,16 @@
 //! Times the network alone, for `bench`.
 
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::Result;
+use candle_core::Device;
+
 use super::engine::WATCHED_PASS;
 use super::gguf::Gguf;
 use super::llama::{Batch, Llama};
 use super::pages::{Pages, Sequence};
 use crate::compute::PAGE;
-use anyhow::Result;
-use candle_core::Device;
-use std::path::Path;
-use std::time::Instant;
 
 /// Tokens a second.
 pub struct Rates {

@@ -1,3 +1,4 @@
+use candle_core::quantized::gguf_file::Value;
 use futures_util::future::join_all;
 
 use super::llama::Batch;
@@ -128,4 +129,30 @@ async fn only_passages_that_exist_can_be_cited_and_control_tokens_stay_text() {
         prose.next(&logits, 0.0).unwrap();
     }
     assert_eq!(prose.finish(), "A[2].");
+}
+
+/// Candle parses the file. What is damaged here is what it says, a number or a tensor a line.
+#[tokio::test]
+async fn fuzzing_a_models_sizes() {
+    let home = tempfile::tempdir().unwrap();
+    let path = tiny_file(home.path()).await;
+    let whole = Gguf::open(&path).unwrap().content;
+    let numbers = whole.metadata.iter().filter_map(|(key, value)| Some(format!("{key} {}\n", value.to_u32().ok()?)));
+    let tensors = whole.tensor_infos.iter().map(|(name, info)| format!("{name} {} {:?}\n", info.offset, info.shape));
+    let mut seed: Vec<String> = numbers.chain(tensors).collect();
+    seed.sort();
+    crate::test_support::mutation::fuzz(&[&seed.concat()], |bytes| {
+        let mut file = Gguf::open(&path).unwrap();
+        for (name, rest) in String::from_utf8_lossy(bytes).lines().filter_map(|line| line.split_once(' ')) {
+            let numbers: Vec<usize> = rest.split([' ', '[', ',', ']']).filter_map(|word| word.parse().ok()).collect();
+            let Some((&first, shape)) = numbers.split_first() else { continue };
+            match file.content.tensor_infos.get_mut(name) {
+                Some(info) => (info.offset, info.shape) = (first as u64, shape.into()),
+                None => _ = file.content.metadata.insert(name.into(), Value::U64(first as u64)),
+            }
+        }
+        let Ok(model) = Llama::load(&file, &Device::Cpu) else { return false };
+        let (mut store, mut sequence) = (model.new_store(1).unwrap(), Sequence::default());
+        pass(&model, &mut store, &mut Pages::new(1), &mut [(&mut sequence, &[0, 0])]).len() == 1
+    });
 }

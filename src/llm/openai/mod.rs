@@ -115,6 +115,9 @@ impl Server {
         let mut gathered = Gathered::hiding(&self.endpoint.key);
         while let Some(chunk) = self.heard(stream.next(), listener).await? {
             gathered.add(&chunk?)?;
+            if gathered.takes_back() && request.choices.is_empty() {
+                listener(Notice::Retrying { reason: "That was the model's reasoning".into(), seconds: 0.0 });
+            }
             // JSON is never shown.
             if let Some(text) = gathered.unsent().filter(|_| request.choices.is_empty()) {
                 listener(Notice::Text(text));

@@ -23,6 +23,7 @@ pub struct Gathered<'a> {
     content: String,
     /// Bytes of the answer that were passed on.
     sent: usize,
+    reasoning_ended: bool,
     finish: Option<String>,
     usage: Option<(usize, usize)>,
     /// Prompt tokens, cached or not.
@@ -71,6 +72,13 @@ impl<'a> Gathered<'a> {
             None if content.starts_with(THINK) || THINK.starts_with(content) => "",
             None => content,
         }
+    }
+
+    /// True, once, if what was passed on has turned out to be reasoning. Some models mark only its end.
+    pub fn takes_back(&mut self) -> bool {
+        let has_just_ended = !self.reasoning_ended && self.content.contains(END_THINK);
+        self.reasoning_ended |= has_just_ended;
+        has_just_ended && std::mem::take(&mut self.sent) > 0
     }
 
     pub fn unsent(&mut self) -> Option<String> {

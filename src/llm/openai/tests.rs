@@ -54,6 +54,16 @@ async fn text_streams_without_its_reasoning_and_no_key_is_sent_unless_set() {
 }
 
 #[tokio::test]
+async fn reasoning_that_is_marked_only_at_its_end_is_taken_back() {
+    let (reply, notices) = call(&scripted(&[|| stream("Hm, let me see.</think> Fares stay.")]), "", prose()).await;
+    assert!(
+        matches!(&notices[..], [.., Notice::Retrying { .. }, Notice::Text(first), _] if first == "Fares "),
+        "{notices:?}"
+    );
+    assert_eq!(reply.unwrap().text, "Fares stay.");
+}
+
+#[tokio::test]
 async fn a_choice_is_asked_for_by_schema_and_found_inside_fences_and_prose() {
     let server = scripted(&[|| stream("Sure!\n```json\n{\"reason\": \"Fares {stay}.\", \"choice\": \"FALSE\"}\n```")]);
     let (reply, notices) = call(&server, KEY, choice()).await;
@@ -279,6 +289,9 @@ fn fuzzing_replies() {
         let (text, mut gathered, mut shown) = (String::from_utf8_lossy(bytes), Gathered::hiding(KEY), String::new());
         for piece in text.split_inclusive(['e', ' ', '<']) {
             gathered.add(&delta(piece)).unwrap();
+            if gathered.takes_back() {
+                shown.clear();
+            }
             shown.extend(gathered.unsent());
         }
         gathered.add(&finished(delta(""), "length")).unwrap();

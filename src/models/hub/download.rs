@@ -1,14 +1,16 @@
 //! Fetches one file: under a lock, resuming where it stopped, and kept only if its hash is right.
 
+use std::fs::{self, File};
+use std::io::{Seek, SeekFrom, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use reqwest::{Method, StatusCode};
+
 use super::Hub;
 use crate::models::catalog;
 use crate::progress::Reporter;
-use anyhow::{Context, Result, bail};
-use reqwest::{Method, StatusCode};
-use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom, Write};
-use std::path::Path;
-use std::time::Duration;
 
 /// One file of one commit.
 pub struct Wanted<'a> {

@@ -1,11 +1,13 @@
 //! The home screen's state: the form for a new check, and the list of sessions.
 
+mod unsent;
 mod view;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use self::unsent::Unsent;
 use super::field::Field;
 use super::keys::{self, Binding, Command};
 use crate::archive::Listed;
@@ -38,6 +40,7 @@ pub struct Home {
     fields: [Field; 4],
     pub sessions: Vec<Listed>,
     list: List,
+    pub unsent: Unsent,
     /// Where each part was last drawn, for the mouse.
     areas: [ratatui::layout::Rect; 5],
 }
@@ -57,7 +60,14 @@ impl Home {
             Field::new("YYYY-MM-DD", false),
             Field::new("Paste passages with a blank line between them, links, files or pictures", true),
         ];
-        Self { focus: Focus::Headline, fields, sessions: Vec::new(), list: List::new(""), areas: Default::default() }
+        Self {
+            focus: Focus::Headline,
+            fields,
+            sessions: Vec::new(),
+            list: List::new(""),
+            unsent: Unsent::default(),
+            areas: Default::default(),
+        }
     }
 
     pub fn bindings(&self) -> &'static [Binding] {
@@ -130,19 +140,11 @@ impl Home {
         self.fields.iter_mut().zip(texts).for_each(|(field, text)| field.set(text.map_or("", String::as_str)));
     }
 
-    /// Saves what was typed, for `recover`.
-    pub fn rescue(&self, path: &Path) -> Result<()> {
-        if self.fields.iter().all(Field::is_empty) {
-            return Ok(());
-        }
-        crate::storage::replace(path, |file| Ok(serde_json::to_writer(file, &self.fields.each_ref().map(Field::text))?))
-    }
-
-    pub fn recover(&mut self, path: &Path) {
-        let saved = std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<Vec<String>>(&bytes).ok());
-        if let Some(texts) = saved.filter(|_| std::fs::remove_file(path).is_ok()) {
-            self.fields.iter_mut().zip(texts).for_each(|(field, text)| field.set(&text));
-        }
+    /// Whether `claim` is all that the form asks to have checked.
+    pub fn holds_only(&self, claim: &Claim) -> bool {
+        self.form().is_ok_and(|Form { draft, .. }| {
+            draft.whole().as_ref() == Some(&claim.text) || !claim.media.is_empty() && draft.claim.media == claim.media
+        })
     }
 
     pub fn clear(&mut self) {

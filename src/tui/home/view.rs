@@ -31,7 +31,13 @@ impl Home {
         let theme = look.theme;
         let area = area.inner(Margin::new(area.width.saturating_sub(MAX_WIDTH) / 2, u16::from(area.height >= 30)));
         let width = usize::from(area.width.saturating_sub(2));
-        let notice = notice(status, width, look);
+        let mut notice = notice(status, width, look);
+        notice.extend(self.offered().filter(|_| self.focus == Focus::Headline).map(|text| {
+            rich("↑", theme.accent)
+                .and(" brings back what you left: ", theme.muted)
+                .plain(crate::text::one_line(text))
+                .line(width)
+        }));
         let (tall, short) = (area.height >= 28, area.height < 18);
         let heights = [
             if short { 1 } else { 3 },

@@ -1,0 +1,48 @@
+//! A form that was left unchecked is kept, and offered at the next start. It is never filled in unasked, since its
+//! evidence would then join another headline.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Field, Home};
+use crate::session::Claim;
+
+#[derive(Default)]
+pub struct Unsent {
+    /// The fields' texts, until they are brought back or another claim is checked.
+    pub offer: Option<Vec<String>>,
+    was_found: bool,
+}
+
+impl Home {
+    pub fn find_unsent(&mut self, path: &Path) {
+        let offer = std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        self.unsent = Unsent { was_found: offer.is_some(), offer };
+    }
+
+    fn is_blank(&self) -> bool {
+        self.fields.iter().all(Field::is_empty)
+    }
+
+    /// The first words of the form that is on offer, while there is room for it.
+    pub fn offered(&self) -> Option<&String> {
+        self.unsent.offer.as_ref().filter(|_| self.is_blank())?.iter().find(|text| !text.is_empty())
+    }
+
+    pub fn take_offer(&mut self) {
+        let texts = self.unsent.offer.take().unwrap_or_default();
+        self.fields.iter_mut().zip(texts).for_each(|(field, text)| field.set(&text));
+    }
+
+    /// `checked` has a session already.
+    pub fn keep_unsent(&self, path: &Path, checked: Option<&Claim>) -> Result<()> {
+        if !self.is_blank() && !checked.is_some_and(|claim| self.holds_only(claim)) {
+            let texts = self.fields.each_ref().map(Field::text);
+            crate::storage::replace(path, |file| Ok(serde_json::to_writer(file, &texts)?))?;
+        } else if self.unsent.was_found && self.unsent.offer.is_none() {
+            std::fs::remove_file(path)?;
+        }
+        Ok(())
+    }
+}
