@@ -47,13 +47,13 @@ pub struct Analyst {
 }
 
 fn logits(network: &Network, graphs: &[&Graph], device: &Device) -> Result<Vec<Logits>> {
-    let mut found = Vec::new();
+    let mut found: Vec<Logits> = Vec::new();
     for graphs in graphs.chunks(64) {
         let output = network.forward(&Batch::new(graphs, network.sizes, device)?, Noise(None))?;
         found.extend(output.logits.flatten_all()?.to_vec1::<f32>()?.as_chunks().0);
     }
     ensure!(
-        found.iter().flatten().all(|logit: &f32| logit.is_finite()),
+        found.iter().flatten().all(|logit| logit.is_finite()),
         "the Analysis Agent's scores are not numbers. Its weights are damaged: train them again"
     );
     Ok(found)

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::{Seek, SeekFrom, Write};
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -67,7 +66,7 @@ impl Hub {
             fs::rename(&partial_path, blobs.join(&actual))?;
             // A link whose blob was deleted would be in the way.
             let _ = fs::remove_file(&target);
-            std::os::unix::fs::symlink(Path::new("../../blobs").join(&actual), &target)?;
+            std::os::unix::fs::symlink(format!("../../blobs/{actual}"), &target)?;
         }
         #[cfg(not(unix))]
         {
