@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use futures_util::{StreamExt, stream};
 use serde_json::json;
 
 use super::BadUsage;
-use super::output::{Meter, keep_safe, remark, save, say, say_json};
+use super::output::{Meter, create, keep_safe, remark, say, say_json};
 use crate::agents::workflow::Workflow;
 use crate::config::Settings;
 use crate::eval::{Record, Report};
@@ -127,12 +127,11 @@ async fn evaluate(
     settings: &Settings,
     meter: Meter,
 ) -> Result<Report> {
-    let create = |path: &PathBuf| {
+    let open = |path: &PathBuf| {
         arguments.files.iter().try_for_each(|file| keep_safe(file, Some(path)))?;
-        save(std::io::empty(), path)?;
-        std::fs::File::create(path).with_context(|| format!("could not write {}", path.display()))
+        create(path)
     };
-    let mut debates = arguments.save_debates.as_ref().map(create).transpose()?;
+    let mut debates = arguments.save_debates.as_ref().map(open).transpose()?;
     let (jobs, progress) = (arguments.jobs.count(settings), meter.reporter());
     let attempt = async |record: &Record| {
         let mut case = record.case();

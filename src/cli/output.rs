@@ -1,5 +1,6 @@
 //! Writing to a shell: results on standard output, progress and hints on standard error.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Mutex;
@@ -35,12 +36,28 @@ pub fn check_writable(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// A device or a pipe is written to, and must not be replaced.
+fn is_stream(path: &Path) -> bool {
+    path.exists() && !path.is_file()
+}
+
+/// An empty private file, for results that are written as they come.
+pub fn create(path: &Path) -> Result<File> {
+    check_writable(path)?;
+    let open = || -> Result<File> {
+        if !is_stream(path) {
+            crate::storage::replace(path, |_| Ok(()))?;
+        }
+        Ok(File::create(path)?)
+    };
+    open().with_context(|| format!("could not write {}", path.display()))
+}
+
 pub fn save(mut content: impl io::Read, path: &Path) -> Result<()> {
     check_writable(path)?;
     let write = || {
-        // A device or a pipe is written to, and must not be replaced.
-        if path.exists() && !path.is_file() {
-            return Ok(io::copy(&mut content, &mut std::fs::File::create(path)?).map(drop)?);
+        if is_stream(path) {
+            return Ok(io::copy(&mut content, &mut File::create(path)?).map(drop)?);
         }
         crate::storage::replace(path, move |file| Ok(io::copy(&mut content, file).map(drop)?))
     };
