@@ -37,7 +37,6 @@ mod table;
 #[cfg(test)]
 mod test_support;
 mod text;
-
 mod tui;
 
 pub use cli::run;

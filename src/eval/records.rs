@@ -66,9 +66,8 @@ impl Record {
     }
 
     pub fn read_all(path: &Path) -> Result<Vec<Self>> {
-        let bytes = crate::storage::read_bytes(path, MAX_BYTES)
-            .with_context(|| format!("could not read the claims in {}", path.display()))?;
-        let mut records = super::layouts::read(&decode(&bytes), path)
+        let mut records = crate::storage::read_bytes(path, MAX_BYTES)
+            .and_then(|bytes| super::layouts::read(&decode(&bytes), path))
             .with_context(|| format!("could not read the claims in {}", path.display()))?;
         records.iter_mut().for_each(|record| record.claim = one_line(&record.claim));
         records.retain(|record| !record.claim.is_empty() && record.label != Label::NotCheckable);

@@ -11,7 +11,7 @@ use crate::analysis::{Analyst, Weights};
 use crate::bank::Bank;
 use crate::config::{ModelChoice, Settings};
 use crate::language::Language;
-use crate::llm::builtin::{self};
+use crate::llm::builtin;
 use crate::models::hub::Hub;
 use crate::models::{Memo, Readers, catalog, device};
 use crate::progress::Reporter;

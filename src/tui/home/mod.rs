@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use self::unsent::Unsent;
 use super::field::Field;
 use super::keys::{self, Binding, Command};
+use super::list::{List, around};
 use crate::archive::Listed;
 use crate::evidence::files;
 use crate::media::is_media;
@@ -18,7 +19,6 @@ use crate::session::{Claim, Document};
 use crate::text::byte_size;
 
 pub use self::view::{Status, row};
-use super::list::{List, around};
 
 /// The fields lay out all their text on every key, so more than this would make typing slow.
 const MAX_EVIDENCE_BYTES: usize = 200_000;
