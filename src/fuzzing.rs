@@ -2,12 +2,14 @@
 
 use clap::ValueEnum;
 
-use crate::evidence::{self, citations, dates, files};
-use crate::export::{Format, plain};
+use crate::base::text::{decode, harmless, one_line, sentences, shorten};
+use crate::base::{address, dates};
+use crate::evidence::{self, files};
+use crate::report::{Format, plain};
+use crate::session::citations;
 use crate::session::{Check, Claim, Document, Recording, Summary};
 use crate::test_support::mutation::fuzz;
 use crate::test_support::{fixture, settings};
-use crate::text::{decode, harmless, one_line, sentences, shorten};
 
 fn without_spaces(text: &str) -> String {
     text.split_whitespace().collect()
@@ -43,9 +45,9 @@ fn sheets_of_headlines_and_ratings() {
     ];
     fuzz(&sheets, |bytes| {
         let text = decode(bytes);
-        let read = ["csv", "txt"].map(|extension| crate::batch::read(&text, extension, None));
+        let read = ["csv", "txt"].map(|extension| crate::desk::batch::read(&text, extension, None));
         assert!(read.iter().flatten().all(|rows| rows.is_sorted_by_key(|row| row.line)));
-        crate::library::Import::parse(&text).is_ok() | read.iter().any(Result::is_ok)
+        crate::evidence::library::Import::parse(&text).is_ok() | read.iter().any(Result::is_ok)
     });
 }
 
@@ -66,9 +68,9 @@ fn labelled_claims_reviews_and_evidence_files() {
             std::fs::write(&path, bytes).unwrap();
             let documents = files::read(&path);
             assert!(documents.iter().flatten().all(|document| document.text.contains(char::is_alphanumeric)));
-            crate::eval::Record::read_all(&path).is_ok() | documents.is_ok()
+            crate::lab::eval::Record::read_all(&path).is_ok() | documents.is_ok()
         };
-        crate::library::Import::parse(&decode(bytes)).is_ok() | read_as("a_fake.jsonl") | read_as("a_fake.md")
+        crate::evidence::library::Import::parse(&decode(bytes)).is_ok() | read_as("a_fake.jsonl") | read_as("a_fake.md")
     });
 }
 
@@ -98,8 +100,8 @@ fn prose() {
             );
             citations::flags(&text, &claim, &[]);
             files::pasted(&text);
-            crate::language::Language::of(&text);
-            crate::pipeline::Draft::new(claim)
+            crate::base::language::Language::of(&text);
+            crate::check::Draft::new(claim)
                 .is_ok_and(|draft| draft.choices().iter().all(|choice| draft.pick(choice).is_ok()))
         },
     );
@@ -118,7 +120,7 @@ fn dates_and_addresses() {
         let text = decode(bytes);
         let date = dates::read_relative(&text, jiff::civil::date(2026, 5, 4));
         assert!(date.iter().all(|date| !dates::is_later(Some(date), Some(date))));
-        let places = [evidence::address::page_key(&text), evidence::address::registrable_domain(&text)];
+        let places = [address::page_key(&text), address::registrable_domain(&text)];
         date.is_some() || places.iter().any(Option::is_some)
     });
 }
@@ -136,8 +138,8 @@ fn files_of_settings() {
         std::fs::write(&path, bytes).unwrap();
         let errors = [
             crate::config::ConfigFile::read(&path).err(),
-            crate::bank::Bank::read(&path).err(),
-            crate::agents::workflow::Workflow::load(&settings, crate::language::Language::English).err(),
+            crate::methods::bank::Bank::read(&path).err(),
+            crate::methods::workflow::Workflow::load(&settings, crate::base::language::Language::English).err(),
         ];
         assert!(errors.iter().flatten().all(|error| error.to_string().contains("file.yaml")));
         errors.iter().any(Option::is_none)

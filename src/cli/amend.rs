@@ -6,13 +6,13 @@ use anyhow::Result;
 
 use super::BadUsage;
 use super::output::{Meter, say};
-use crate::archive::Source;
+use crate::base::text::one_line;
+use crate::check::amend::{Amendment, amend};
+use crate::check::{Draft, Toolkits};
 use crate::config::Settings;
-use crate::export::{plain, wording};
-use crate::pipeline::amend::{Amendment, amend};
-use crate::pipeline::{Draft, Toolkits};
+use crate::desk::archive::Source;
+use crate::report::{plain, wording};
 use crate::session::{Happening, Recording, Side};
-use crate::text::one_line;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {

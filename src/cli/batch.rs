@@ -10,16 +10,16 @@ use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use super::output::{Meter, check_writable, keep_safe, remark, save, say};
-use crate::batch::{self, Order, Row};
-use crate::cache::Cache;
+use crate::base::cache::Cache;
+use crate::base::hashing::fingerprint;
+use crate::base::progress::Reporter;
+use crate::base::storage::{extension, read_all, read_bytes};
+use crate::base::text::{count, decode, explain};
+use crate::check::{self, Draft, Job, Toolkits};
 use crate::config::Settings;
-use crate::export::{json, table};
-use crate::hashing::fingerprint;
-use crate::pipeline::{self, Draft, Job, Toolkits};
-use crate::progress::Reporter;
+use crate::desk::batch::{self, Order, Row};
+use crate::report::{json, table};
 use crate::session::{Check, Claim, Recording};
-use crate::storage::{extension, read_all, read_bytes};
-use crate::text::{count, decode, explain};
 
 const MAX_BYTES: u64 = 100_000_000;
 
@@ -69,7 +69,7 @@ impl Runner<'_> {
         let toolkit = self.toolkits.for_claim(job.claim(), self.settings, &self.progress).await?;
         let begun = |path: &std::path::Path| self.ledger.put(&[key], &path);
         let record =
-            pipeline::run_noting(&toolkit, self.settings, job, Box::new(|_| ()), begun, self.stop.cancelled()).await?;
+            check::run_noting(&toolkit, self.settings, job, Box::new(|_| ()), begun, self.stop.cancelled()).await?;
         Ok((record.check, record.path, false))
     }
 
@@ -136,12 +136,11 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
         stop: CancellationToken::new(),
     };
     // A model that cannot be loaded is no fault of any one row.
-    if let Some(row) =
-        rows.iter().find(|row| row.draft.is_ok() && pipeline::check_language(&row.text, &settings).is_ok())
+    if let Some(row) = rows.iter().find(|row| row.draft.is_ok() && check::check_language(&row.text, &settings).is_ok())
     {
         runner.toolkits.for_claim(&row.text, &settings, &runner.progress).await?;
     }
-    let (stop, requested) = (runner.stop.clone(), crate::signals::stop_requested());
+    let (stop, requested) = (runner.stop.clone(), crate::base::signals::stop_requested());
     tokio::spawn(async move {
         requested.await;
         stop.cancel();

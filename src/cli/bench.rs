@@ -7,14 +7,14 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value, json};
 
 use super::output::{Meter, say, say_json};
-use crate::archive::Source;
-use crate::compute::instruction_set;
+use crate::check::{self, Case, Job, Toolkits};
 use crate::config::{ModelChoice, Paths, Settings};
-use crate::export::wording;
+use crate::desk::archive::Source;
 use crate::llm::builtin;
 use crate::models::Readers;
+use crate::models::compute::instruction_set;
 use crate::models::hub::Hub;
-use crate::pipeline::{self, Case, Job, Toolkits};
+use crate::report::wording;
 use crate::session::{Event, Happening, Step};
 
 /// The sample whose claim and four passages are checked.
@@ -75,7 +75,8 @@ async fn measure(settings: Settings) -> Result<Vec<Figure>> {
     let events = Arc::new(Mutex::new(Vec::new()));
     let kept = Arc::clone(&events);
     let sink = Box::new(move |event: &Event| kept.lock().into_iter().for_each(|mut events| events.push(event.clone())));
-    let check = pipeline::run(&toolkit, &settings, Job::New(case), sink, crate::signals::stop_requested()).await?.check;
+    let check =
+        check::run(&toolkit, &settings, Job::New(case), sink, crate::base::signals::stop_requested()).await?.check;
     if let Some(reason) = wording::ending(&check) {
         bail!(reason);
     }

@@ -9,11 +9,12 @@ use tokio_util::sync::CancellationToken;
 
 use super::output::{Meter, remark, say, say_json};
 use super::{BadUsage, Format};
+use crate::base::{signals, text};
+use crate::check::{self, Case, Draft, Job, Record, Toolkits};
 use crate::config::Settings;
-use crate::export::{json, plain, wording};
-use crate::pipeline::{self, Case, Draft, Job, Record, Toolkits};
+use crate::report::{json, plain, wording};
 use crate::session::{Check, Claim, Event, Happening};
-use crate::{signals, text, tui};
+use crate::tui;
 
 /// Far more than a headline may be, so that the refusal can say how long it was.
 const INPUT_BYTES: u64 = 4_000_000;
@@ -75,7 +76,7 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
         return super::show(tui::Start::Choose(draft), settings).await;
     }
     let case = Case { anyway, ..choose(&draft, pick).map_err(BadUsage)? };
-    pipeline::check_language(&case.claim.text, &settings)?;
+    check::check_language(&case.claim.text, &settings)?;
     if !case.claim.media.is_empty() {
         confirm(&case.claim)?;
     }
@@ -133,13 +134,8 @@ pub async fn print(job: Job, toolkits: &Toolkits, settings: &Settings, as_json: 
     };
     // A resumed check's old events come first, with an ending that no longer holds.
     let mut is_catching_up = matches!(job, Job::Resume(..));
-    let running = pipeline::run(
-        &toolkit,
-        settings,
-        job,
-        Box::new(move |event: &Event| drop(sender.send(event.clone()))),
-        cancelled,
-    );
+    let running =
+        check::run(&toolkit, settings, job, Box::new(move |event: &Event| drop(sender.send(event.clone()))), cancelled);
     let printing = async {
         let _stop_on_failure = output_closed.clone().drop_guard();
         let (mut check, mut printed, mut stalled) = (Check::default(), 0, false);

@@ -10,12 +10,13 @@ use serde_json::json;
 
 use super::BadUsage;
 use super::output::{Meter, create, keep_safe, remark, say, say_json};
-use crate::agents::workflow::Workflow;
+use crate::base::progress::Reporter;
+use crate::base::text::{count, explain};
+use crate::check::{Lookup, Purpose, Toolkit, Toolkits};
 use crate::config::Settings;
-use crate::eval::{Record, Report};
-use crate::pipeline::{Lookup, Method, Part, Purpose, Toolkit, Toolkits, Trial};
-use crate::progress::Reporter;
-use crate::text::{count, explain};
+use crate::lab::eval::{Record, Report};
+use crate::lab::trial::{Method, Part, Trial};
+use crate::methods::workflow::Workflow;
 
 /// This many failures in a row mean that the server is down, and not that some claims are hard.
 pub const FAILURES_IN_A_ROW: usize = 3;
@@ -54,7 +55,7 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments, mut settings: Settings) -> Result<()> {
-    let workflow = Workflow::load(&settings, crate::language::Language::English)?;
+    let workflow = Workflow::load(&settings, crate::base::language::Language::English)?;
     let trial = Trial {
         method: Method::named(&arguments.method, &workflow).map_err(BadUsage)?,
         ablated: arguments.ablate.clone(),

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::output::{deliver, keep_safe, remark, say, say_json};
-use crate::bank::{Bank, Entry, journal};
+use crate::base::text::count;
 use crate::config::Settings;
-use crate::export::json;
-use crate::text::count;
+use crate::methods::bank::{Bank, Entry, journal};
+use crate::report::json;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::output::{deliver, keep_safe, remark};
-use crate::archive::Source;
 use crate::config::Settings;
-use crate::export::Format;
+use crate::desk::archive::Source;
+use crate::report::Format;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {

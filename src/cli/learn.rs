@@ -10,15 +10,15 @@ use serde_json::json;
 
 use super::eval::FAILURES_IN_A_ROW;
 use super::output::{Meter, remark, say, say_json};
-use crate::bank::journal::{self, Fate, Trace};
-use crate::bank::{Bank, Entry};
+use crate::base::progress::Reporter;
+use crate::base::storage::file_name;
+use crate::base::text::{count, explain};
+use crate::check::{Purpose, Toolkit, Toolkits, learn};
 use crate::config::Settings;
-use crate::eval::Record;
-use crate::pipeline::{Purpose, Toolkit, Toolkits, learn};
-use crate::progress::Reporter;
+use crate::lab::eval::Record;
+use crate::methods::bank::journal::{self, Fate, Trace};
+use crate::methods::bank::{Bank, Entry};
 use crate::session::Check;
-use crate::storage::file_name;
-use crate::text::{count, explain};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {

@@ -6,17 +6,17 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 
 use super::output::{Meter, remark, say, say_json};
-use crate::analysis::Weights;
+use crate::base::language::Language;
+use crate::base::progress::Reporter;
+use crate::base::text::{count, decode, explain, one_line};
 use crate::config::Settings;
-use crate::eval::Record;
 use crate::evidence::files;
-use crate::export::wording;
-use crate::language::Language;
-use crate::library::{Embedder, Import, Library};
+use crate::evidence::library::{Embedder, Import, Library};
+use crate::lab::eval::Record;
+use crate::methods::analysis::Weights;
 use crate::models::Encoder;
 use crate::models::hub::Hub;
-use crate::progress::Reporter;
-use crate::text::{count, decode, explain, one_line};
+use crate::report::wording;
 
 /// An archive's dump or a feed of fact-checks is far larger than the evidence for one claim.
 const MAX_BYTES: u64 = 500_000_000;
@@ -176,7 +176,7 @@ fn import(library: &mut Library, paths: &[PathBuf]) -> Result<()> {
     let paths = paths.iter().map(expand).collect::<Result<Vec<_>>>()?.concat();
     ensure!(!paths.is_empty(), "that folder holds no JSON or CSV file. Name another");
     for path in &paths {
-        let read = crate::storage::read_bytes(path, MAX_BYTES).and_then(|bytes| Import::parse(&decode(&bytes)));
+        let read = crate::base::storage::read_bytes(path, MAX_BYTES).and_then(|bytes| Import::parse(&decode(&bytes)));
         match read.with_context(|| format!("could not import {}", path.display())) {
             Ok(import) => {
                 library.import(&lasting(path)?.to_string_lossy(), &import)?;
@@ -210,7 +210,7 @@ fn list(library: &Library) -> Result<Vec<String>> {
     if holdings.is_empty() {
         remark(EMPTY);
     }
-    let line = |holding: &crate::library::Holding| {
+    let line = |holding: &crate::evidence::library::Holding| {
         format!(
             "{:20}  {}",
             held([holding.passages, holding.fact_checks, holding.domains].map(|number| number as usize)),

@@ -25,8 +25,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::base::text::explain;
 use crate::config::{Flags, Paths, Settings, environment};
-use crate::text::explain;
 use crate::tui;
 
 /// Paste a headline, watch two teams debate it over the evidence, and get a verdict that shows what it rests on.
@@ -172,7 +172,7 @@ async fn show(start: tui::Start, settings: Settings) -> Result<()> {
 /// Runs the `crossexam` command with this process's arguments.
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
-    crate::panics::before_report(tui::restore_terminal);
+    crate::base::panics::before_report(tui::restore_terminal);
     let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
         let result = runtime.block_on(dispatch(cli));
         // A model that is still loading must not keep the user waiting.

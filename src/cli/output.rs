@@ -9,8 +9,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::progress::{Progress, Reporter};
-use crate::text::harmless;
+use crate::base::progress::{Progress, Reporter};
+use crate::base::text::harmless;
 
 /// Unlike `println!`, a closed pipe is an error and not a panic.
 pub fn say(text: &str) -> Result<()> {
@@ -18,7 +18,7 @@ pub fn say(text: &str) -> Result<()> {
 }
 
 pub fn say_json(value: &impl serde::Serialize) -> Result<()> {
-    say(&crate::export::json::text(value, true)?)
+    say(&crate::report::json::text(value, true)?)
 }
 
 /// Writes `text` to `path`, or else to standard output.
@@ -46,7 +46,7 @@ pub fn create(path: &Path) -> Result<File> {
     check_writable(path)?;
     let open = || -> Result<File> {
         if !is_stream(path) {
-            crate::storage::replace(path, |_| Ok(()))?;
+            crate::base::storage::replace(path, |_| Ok(()))?;
         }
         Ok(File::create(path)?)
     };
@@ -59,7 +59,7 @@ pub fn save(mut content: impl io::Read, path: &Path) -> Result<()> {
         if is_stream(path) {
             return Ok(io::copy(&mut content, &mut File::create(path)?).map(drop)?);
         }
-        crate::storage::replace(path, move |file| Ok(io::copy(&mut content, file).map(drop)?))
+        crate::base::storage::replace(path, move |file| Ok(io::copy(&mut content, file).map(drop)?))
     };
     write().with_context(|| format!("could not write {}", path.display()))
 }

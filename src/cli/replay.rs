@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::Format;
 use super::output::{say, say_json};
-use crate::archive::Source;
 use crate::config::Settings;
-use crate::export::{json, plain};
+use crate::desk::archive::Source;
+use crate::report::{json, plain};
 use crate::session::Check;
 use crate::tui;
 

@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 
 use super::Format;
-use crate::archive::Source;
+use crate::check::{Job, Toolkits};
 use crate::config::Settings;
-use crate::pipeline::{Job, Toolkits};
+use crate::desk::archive::Source;
 use crate::tui;
 
 #[derive(Debug, clap::Args)]

@@ -5,10 +5,10 @@ use jiff::civil::Date;
 use serde_json::{Value, json};
 
 use super::output::{remark, say, say_json};
-use crate::archive::{Filter, Listed, Source, Standing};
+use crate::base::text::{one_line, shorten};
 use crate::config::Settings;
+use crate::desk::archive::{Filter, Listed, Source, Standing};
 use crate::session::Ending;
-use crate::text::{one_line, shorten};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {

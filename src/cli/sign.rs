@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::BadUsage;
 use super::output::say;
-use crate::archive::Source;
 use crate::config::Settings;
-use crate::export::wording;
-use crate::signing;
+use crate::desk::archive::Source;
+use crate::desk::signing;
+use crate::report::wording;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {

@@ -3,9 +3,9 @@
 use anyhow::{Result, anyhow, ensure};
 
 use super::BadUsage;
-use crate::archive::Source;
 use crate::config::Settings;
-use crate::lesson::Guide;
+use crate::desk::archive::Source;
+use crate::report::lesson::Guide;
 use crate::tui;
 
 #[derive(Debug, clap::Args)]

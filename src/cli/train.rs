@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::output::{Meter, check_writable, keep_safe, say};
-use crate::analysis::Weights;
-use crate::analysis::training::{Plan, Teaches, Trained, train};
 use crate::config::Settings;
-use crate::eval::Record;
+use crate::lab::eval::Record;
+use crate::lab::training::{Plan, Teaches, Trained, train};
+use crate::methods::analysis::Weights;
 use crate::models::hub::Hub;
 use crate::models::{Memo, ReaderNames, Readers, catalog};
 
@@ -98,7 +98,7 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     let open = |path: &PathBuf| {
         Weights::open(
             Some(path.as_path()).filter(|path| path.as_os_str() != "shipped"),
-            crate::language::Language::of(records.first().map_or("", |(record, _)| &record.claim)),
+            crate::base::language::Language::of(records.first().map_or("", |(record, _)| &record.claim)),
             &settings.paths.config,
         )
     };

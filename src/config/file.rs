@@ -9,12 +9,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::model::{BUILTIN, provider, server_address};
-use crate::agents::prompts::Style;
-use crate::agents::workflow::Decision;
-use crate::bundled::{self, Near};
+use crate::base::bundled::{self, Near};
+use crate::desk::signing::Grade;
 use crate::evidence::search::{Provider, Scope};
+use crate::methods::prompts::Style;
+use crate::methods::workflow::Decision;
 use crate::models::device::DeviceChoice;
-use crate::signing::Grade;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -69,7 +69,7 @@ impl Names {
 }
 
 fn text(path: &Path) -> Result<String> {
-    Ok(if path.exists() { crate::text::decode(&bundled::own_file(path)?) } else { String::new() })
+    Ok(if path.exists() { crate::base::text::decode(&bundled::own_file(path)?) } else { String::new() })
 }
 
 fn parse(text: &str, path: &Path) -> Result<ConfigFile> {
@@ -127,6 +127,6 @@ pub fn save(path: &Path, values: &[(&str, Value)]) -> Result<()> {
         content += &serde_yaml::to_string(&BTreeMap::from([(key, value)]))?;
     }
     parse(&content, path)?;
-    crate::storage::replace(path, |file| Ok(file.write_all(content.as_bytes())?))
+    crate::base::storage::replace(path, |file| Ok(file.write_all(content.as_bytes())?))
         .with_context(|| format!("could not save {}", path.display()))
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 
 use super::{BUILTIN, ConfigFile, Paths, is_on};
-use crate::agents::workflow::Decision;
+use crate::methods::workflow::Decision;
 use crate::models::device::DeviceChoice;
 
 #[derive(Clone, Debug, Default, clap::Args)]

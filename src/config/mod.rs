@@ -15,10 +15,10 @@ pub use self::file::{ConfigFile, save};
 pub use self::flags::Flags;
 pub use self::model::{BUILTIN, ModelChoice};
 pub use self::paths::Paths;
-use crate::agents::prompts::Style;
-use crate::agents::workflow::Decision;
+use crate::evidence::library::Library;
 use crate::evidence::search::{Access, Provider, Scope};
-use crate::library::Library;
+use crate::methods::prompts::Style;
+use crate::methods::workflow::Decision;
 use crate::models::device::DeviceChoice;
 
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ pub fn environment(name: &str) -> Option<String> {
 
 /// Whether a variable that is a switch is on.
 pub fn is_on(value: Option<String>) -> bool {
-    value.is_some_and(|value| !crate::text::is_among(&value.to_lowercase(), "0 false no off"))
+    value.is_some_and(|value| !crate::base::text::is_among(&value.to_lowercase(), "0 false no off"))
 }
 
 impl Settings {

@@ -21,7 +21,7 @@ pub(super) fn server_address(address: &str) -> Result<Url> {
     ensure!(!address.is_empty(), "a server needs an address. Give it with --base-url");
     Url::parse(address.trim_end_matches('/').trim_end_matches("/chat/completions"))
         .ok()
-        .filter(crate::network::is_web)
+        .filter(crate::base::network::is_web)
         .with_context(|| format!("\"{address}\" is not a server's address. Write it like http://localhost:8080/v1"))
 }
 

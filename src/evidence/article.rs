@@ -3,9 +3,10 @@
 use anyhow::{Context, Result};
 use dom_smoothie::{Config, Readability, TextMode};
 
-use super::dates;
+use crate::base::address::is_link;
+use crate::base::dates;
+use crate::base::text::{one_line, shorten};
 use crate::session::Document;
-use crate::text::{one_line, shorten};
 
 /// Scoring slows sharply on pages with more elements than this.
 const MAX_ELEMENTS: usize = 40_000;
@@ -20,8 +21,9 @@ pub fn read(html: &str) -> Result<Document> {
         reader.doc.select("nav, footer").remove();
         Some((reader.parse().ok()?, shown_time, canonical))
     };
-    let (article, shown_time, canonical) =
-        crate::panics::caught(parse).flatten().context("no article could be found in it. Give its text instead")?;
+    let (article, shown_time, canonical) = crate::base::panics::caught(parse)
+        .flatten()
+        .context("no article could be found in it. Give its text instead")?;
     let tidy = |text: &str| Some(shorten(&one_line(text), MAX_TITLE_CHARACTERS)).filter(|text| !text.is_empty());
     let publisher = article.site_name.as_deref().and_then(tidy);
     let title = tidy(&article.title).map(|title| without_publisher(title, publisher.as_deref()));
@@ -29,7 +31,7 @@ pub fn read(html: &str) -> Result<Document> {
         article.text_content.lines().map(one_line).filter(|line| !line.is_empty() && Some(line) != title.as_ref());
     Ok(Document {
         text: paragraphs.collect::<Vec<_>>().join("\n\n"),
-        url: canonical.or(article.url).filter(|url| super::is_link(url)),
+        url: canonical.or(article.url).filter(|url| is_link(url)),
         date: article.published_time.or(shown_time).as_deref().and_then(dates::read),
         title,
         publisher,

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use super::{dates, is_link, site};
+use crate::base::address::{is_link, site};
+use crate::base::dates;
+use crate::base::text::{one_line, pattern, shorten, words};
 use crate::session::{Document, FactCheck, Label};
-use crate::text::{one_line, pattern, shorten, words};
 
 const MAX_CHARACTERS: usize = 1000;
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::keywords::negations;
-use crate::text::words;
+use crate::base::text::words;
 
 /// Words to a run.
 const RUN: usize = 4;

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::keywords::negations;
+use crate::base::text::{shorten, words};
 use crate::models::Readers;
 use crate::session::{Document, EarlierCheck, FactCheck, Label, Relation, StanceOdds};
-use crate::text::{shorten, words};
 
 /// The origin of a passage that stands for a fact-check.
 pub const ORIGIN: &str = "fact-check";

@@ -6,12 +6,12 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use reqwest::{Response, header};
 use url::{Host, Url};
 
-use super::address::is_public;
 use super::{article, files};
+use crate::base::address::is_public;
+use crate::base::network::{TIME_LIMIT, body, client, is_web};
+use crate::base::text::{decode, pattern, shorten};
 use crate::config::{Settings, environment};
-use crate::network::{TIME_LIMIT, body, client, is_web};
 use crate::session::Document;
-use crate::text::{decode, pattern, shorten};
 
 const MAX_REDIRECTS: usize = 5;
 
@@ -163,7 +163,7 @@ mod tests {
         let server = Server::start(|request| match request.path.as_str() {
             "/loop" => Answer::status(301, "").header("location", "/loop"),
             "/ftp" => Answer::status(301, "").header("location", "file:///a"),
-            "/huge" => Answer::status(200, "a".repeat(crate::network::MAX_BYTES + 1)),
+            "/huge" => Answer::status(200, "a".repeat(crate::base::network::MAX_BYTES + 1)),
             "/photo" => Answer::status(200, "").header("content-type", "image/png"),
             _ => Answer::status(404, ""),
         });

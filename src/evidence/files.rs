@@ -8,10 +8,12 @@ use regex::Regex;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::{article, dates, is_link};
+use super::article;
+use crate::base::address::is_link;
+use crate::base::dates;
+use crate::base::storage::{extension, file_name, read_bytes};
+use crate::base::text::{decode, pattern};
 use crate::session::Document;
-use crate::storage::{extension, file_name, read_bytes};
-use crate::text::{decode, pattern};
 
 const MAX_BYTES: u64 = 20_000_000;
 const KINDS: &str = "text, Markdown, HTML, PDF or JSON Lines";
@@ -87,7 +89,7 @@ pub fn read_file(path: &Path, limit: u64) -> Result<Vec<Document>> {
 
 pub fn pdf(bytes: &[u8]) -> Result<String> {
     // The parser panics on some damaged files.
-    let text = crate::panics::caught(|| pdf_extract::extract_text_from_mem(bytes));
+    let text = crate::base::panics::caught(|| pdf_extract::extract_text_from_mem(bytes));
     text.and_then(Result::ok).context("the PDF is damaged or locked. Save its text as a .txt file")
 }
 

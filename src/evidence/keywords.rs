@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::language::{han_pairs, is_han};
-use crate::text::words;
+use crate::base::language::{han_pairs, is_han};
+use crate::base::text::words;
 
 const COMMON: &str = "a about after all also am an and any are as at be because been before being breaking but by can claim claims could did do \
     does during for from had has have he her here him his how i if in into is it it's its just may me more most my new no not now of on only or our \
@@ -39,7 +39,7 @@ pub fn stems(text: &str) -> HashSet<String> {
 /// How many of its words turn a statement round.
 pub fn negations(text: &str) -> usize {
     const NEGATING: &str = "no not never none nor neither cannot nobody nothing 不 没 沒 未 无 無";
-    words(text).iter().filter(|word| crate::text::is_among(word, NEGATING) || word.ends_with("n't")).count()
+    words(text).iter().filter(|word| crate::base::text::is_among(word, NEGATING) || word.ends_with("n't")).count()
 }
 
 /// The share of `wanted` that is in `present`.

@@ -1,23 +1,19 @@
 //! Evidence: where it comes from, how it is sifted, cut and ranked, and whether turns cite it truly.
 
-pub mod address;
 mod article;
-
-pub mod citations;
 pub mod claim_review;
 mod copies;
-pub mod dates;
 pub mod earlier;
 pub mod fetch;
 pub mod files;
 pub mod keywords;
+pub mod library;
 pub mod passages;
 pub mod rank;
 pub mod search;
 mod sift;
 mod timing;
 
-pub use self::address::{is_link, site};
 use crate::session::{Document, FactCheck};
 
 /// What searches turned up.

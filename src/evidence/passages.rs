@@ -2,8 +2,8 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::base::text::{ends_sentence, one_line, sentences};
 use crate::session::Document;
-use crate::text::{ends_sentence, one_line, sentences};
 
 /// Short enough for one stance and one glance.
 const MAX_BYTES: usize = 480;

@@ -9,9 +9,9 @@ use super::keywords::{coverage, stems};
 use super::passages::cut;
 use super::sift::Sieve;
 use super::{Found, earlier};
+use crate::base::text::words;
 use crate::models::{Readers, Reading};
 use crate::session::{Claim, Document, Evidence, Passage, Stance, StanceOdds};
-use crate::text::words;
 
 /// How many passages of each kind are embedded. Shared words pick them, which costs next to nothing.
 const SHORTLIST: usize = 48;

@@ -1,8 +1,8 @@
 //! Sets aside what cannot count as evidence for a claim, and keeps count of it.
 
-use super::address::page_key;
 use super::copies::Shingles;
-use super::dates::is_later;
+use crate::base::address::page_key;
+use crate::base::dates::is_later;
 use crate::session::{Claim, Document, LeftOut};
 
 pub struct Sieve<'a> {

@@ -3,8 +3,8 @@
 use jiff::ToSpan;
 use jiff::civil::Date;
 
+use crate::base::text::{is_among, words};
 use crate::session::{Claim, Document};
-use crate::text::{is_among, words};
 
 /// A passage this many days older than an event is well before it.
 const WELL_BEFORE: i32 = 120;

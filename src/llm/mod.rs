@@ -51,7 +51,7 @@ impl Request {
         let trim = |whole: &String| {
             self.quoted
                 .iter()
-                .fold(whole.clone(), |text, quoted| text.replace(quoted, &crate::text::shorten(quoted, limit)))
+                .fold(whole.clone(), |text, quoted| text.replace(quoted, &crate::base::text::shorten(quoted, limit)))
         };
         Self { context: trim(&self.context), instruction: trim(&self.instruction), ..self.clone() }
     }

@@ -9,7 +9,7 @@ use candle_core::{DType, Device, Tensor};
 use serde::Deserialize;
 use tokenizers::{Tokenizer, TruncationParams};
 
-use crate::compute::{self, Linear};
+use crate::models::compute::{self, Linear};
 
 #[derive(Deserialize)]
 pub struct Sizes {

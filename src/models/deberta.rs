@@ -6,7 +6,7 @@ use tokenizers::Encoding;
 
 use super::checkpoint::{Checkpoint, Norm, Sizes};
 use super::layers::{Layer, split, token_ids};
-use crate::compute;
+use crate::models::compute;
 
 pub struct Deberta {
     embeddings: Checkpoint,

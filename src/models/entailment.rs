@@ -12,7 +12,7 @@ use super::checkpoint::{Checkpoint, Sizes, read_tokenizer};
 use super::deberta::Deberta;
 use super::hub::read_json;
 use super::layers::read_in_batches;
-use crate::compute::Linear;
+use crate::models::compute::Linear;
 use crate::session::StanceOdds;
 
 const MAX_TOKENS: usize = 320;
@@ -93,7 +93,7 @@ impl Entailment {
 fn without_shouting(claim: &str) -> String {
     let count = |test: fn(char) -> bool| claim.chars().filter(|&c| test(c)).count();
     if count(char::is_uppercase) > 2 * count(char::is_lowercase) {
-        crate::text::capitalise(&claim.to_lowercase())
+        crate::base::text::capitalise(&claim.to_lowercase())
     } else {
         claim.to_owned()
     }

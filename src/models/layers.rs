@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use tokenizers::Encoding;
 
 use super::checkpoint::{Checkpoint, Norm, Sizes};
-use crate::compute::{self, Linear};
+use crate::models::compute::{self, Linear};
 
 /// Runs of sequences that are few enough for their activations to stay in the CPU's cache.
 fn batches(encodings: &[Encoding]) -> Vec<&[Encoding]> {

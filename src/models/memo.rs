@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use anyhow::{Context, Result, anyhow};
 use rusqlite::{Connection, OptionalExtension};
 
-use crate::hashing::fingerprint;
+use crate::base::hashing::fingerprint;
 
 /// A few checks' worth. Past this, a memo held in memory starts afresh.
 const ROWS_IN_MEMORY: i64 = 2000;
@@ -22,7 +22,7 @@ impl Memo {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        let open = || Self::new(crate::storage::database(path)?, i64::MAX);
+        let open = || Self::new(crate::base::storage::database(path)?, i64::MAX);
         open().with_context(|| format!("could not open the feature cache {}. It is safe to delete", path.display()))
     }
 

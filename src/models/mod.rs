@@ -3,6 +3,7 @@
 mod bert;
 pub mod catalog;
 mod checkpoint;
+pub mod compute;
 mod deberta;
 pub mod device;
 mod encoder;
@@ -18,7 +19,7 @@ use anyhow::Result;
 use candle_core::Device;
 use serde::{Deserialize, Serialize};
 
-use crate::progress::Reporter;
+use crate::base::progress::Reporter;
 use crate::session::{Stance, StanceOdds};
 
 pub use encoder::{Encoder, TopLayers, similarity};
@@ -70,8 +71,8 @@ impl Readers {
         self.memo.vectors(&self.names.encoder, texts, |texts| self.encoder.embed(texts))
     }
 
-    pub fn embedder(&self) -> crate::library::Embedder<'_> {
-        crate::library::Embedder { name: &self.names.encoder, encoder: &self.encoder }
+    pub fn embedder(&self) -> crate::evidence::library::Embedder<'_> {
+        crate::evidence::library::Embedder { name: &self.names.encoder, encoder: &self.encoder }
     }
 
     /// How like `query` each text is.

@@ -3,7 +3,7 @@
 use candle_core::{Device, Tensor, safetensors};
 
 use super::{Encoder, Entailment};
-use crate::compute::testing::relative_error;
+use crate::models::compute::testing::relative_error;
 use crate::test_support::fixture;
 
 /// Our layers work in eight bits.

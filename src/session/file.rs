@@ -57,7 +57,7 @@ fn hold(file: &File) -> io::Result<()> {
 impl Writer {
     /// Names sort by time, so a list can show the newest without opening the rest.
     pub fn create(folder: &Path, claim: &Claim, created: Timestamp) -> io::Result<Self> {
-        let mut options = crate::storage::private_in(folder)?;
+        let mut options = crate::base::storage::private_in(folder)?;
         let words = claim.text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| (1..20).contains(&word.len()));
         let stem = words.take(4).fold(created.strftime("%Y%m%d-%H%M%S").to_string(), |stem, word| {
             format!("{stem}-{}", word.to_lowercase())
@@ -114,7 +114,7 @@ pub struct Recording {
 
 impl Recording {
     pub fn read(path: &Path) -> Result<Self> {
-        let read = || Self::parse(&crate::storage::read_bytes(path, MAX_BYTES)?);
+        let read = || Self::parse(&crate::base::storage::read_bytes(path, MAX_BYTES)?);
         read().with_context(|| format!("could not open {}", path.display()))
     }
 

@@ -4,6 +4,7 @@
 
 mod amendment;
 mod check;
+pub mod citations;
 mod event;
 mod evidence;
 mod file;

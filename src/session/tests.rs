@@ -4,7 +4,7 @@ use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
 use super::*;
-use crate::archive::Source;
+use crate::desk::archive::Source;
 
 const TURN: Step = Step::Turn(Stage::Opening, Side::Opponent);
 

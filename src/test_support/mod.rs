@@ -11,13 +11,13 @@ use std::sync::Arc;
 
 use candle_core::Device;
 
-use crate::analysis::training::{Plan, Teaches, train};
+use crate::base::progress::Reporter;
+use crate::check::{Toolkit, Toolkits};
 use crate::config::{ConfigFile, Flags, Paths, Settings};
-use crate::eval::Record;
+use crate::lab::eval::Record;
+use crate::lab::training::{Plan, Teaches, train};
 use crate::models::hub::Hub;
 use crate::models::{Memo, ReaderNames, Readers, generated};
-use crate::pipeline::{Toolkit, Toolkits};
-use crate::progress::Reporter;
 
 pub fn settings(home: &Path, flags: Flags) -> Settings {
     Settings::merge(

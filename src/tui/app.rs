@@ -13,12 +13,12 @@ use super::messages::{Done, Effect, News, Purpose};
 use super::sheets::{Sheet, acts};
 use super::watch::Watch;
 use super::watch::playback::Playback;
+use crate::base::progress::Progress;
+use crate::base::text::explain;
+use crate::check::amend::Amendment;
+use crate::check::{Draft, Job, Record};
 use crate::config::Settings;
-use crate::pipeline::amend::Amendment;
-use crate::pipeline::{Draft, Job, Record};
-use crate::progress::Progress;
 use crate::session::{Ending, Event, Happening, Label};
-use crate::text::explain;
 
 pub enum Start {
     Home,
@@ -233,7 +233,7 @@ impl App {
             (Some(Ok(Done::Appended(path, event))), _) => {
                 self.notice = match &event.what {
                     Happening::EvidenceRevised { revision } => {
-                        Some(format!("Scored again: {}.", crate::export::wording::score(&revision.verdict)))
+                        Some(format!("Scored again: {}.", crate::report::wording::score(&revision.verdict)))
                     }
                     Happening::NoteAdded { .. } => Some("The note is saved. v shows it with the verdict.".into()),
                     _ => None,

@@ -9,8 +9,8 @@ use super::keys::{self, Binding, Command};
 use super::list::List;
 use super::theme::Theme;
 use super::wrap::{Lines, Rich, bold, rich};
-use crate::bank::Entry;
-use crate::text::count;
+use crate::base::text::count;
+use crate::methods::bank::Entry;
 
 const MAX_WIDTH: u16 = 120;
 

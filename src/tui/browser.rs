@@ -13,10 +13,10 @@ use super::keys::{self, Binding, Command};
 use super::list::List;
 use super::watch::paint::Painter;
 use super::wrap::{Lines, bold, rich};
-use crate::archive::{Filter, Listed, Source, Standing};
-use crate::export::wording;
+use crate::base::text::count;
+use crate::desk::archive::{Filter, Listed, Source, Standing};
+use crate::report::wording;
 use crate::session::Check;
-use crate::text::count;
 
 /// A name, and the most and the fewest days back.
 const PERIODS: [(&str, Option<i32>, i32); 6] = [

@@ -23,7 +23,7 @@ fn pipe(command: &[&str], text: &str) -> io::Result<bool> {
 
 /// The terminal is asked to do it (OSC 52), which also works over SSH.
 pub fn copy(text: &str) -> io::Result<()> {
-    let text = crate::text::harmless(text);
+    let text = crate::base::text::harmless(text);
     crossterm::execute!(io::stdout(), CopyToClipboard::to_clipboard_from(&text))?;
     std::thread::spawn(move || {
         // By default tmux drops that sequence, but sends one itself when asked.

@@ -7,7 +7,7 @@ use ratatui::style::Style;
 use tui_textarea::{TextArea, WrapMode};
 
 use super::theme::Theme;
-use crate::text::harmless;
+use crate::base::text::harmless;
 
 pub struct Field {
     area: TextArea<'static>,

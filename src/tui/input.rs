@@ -10,8 +10,8 @@ use super::home::Focus;
 use super::keys::{self, Binding, Command};
 use super::messages::{Effect, Purpose};
 use super::sheets::{Sheet, acts};
-use crate::bank::Entry;
-use crate::text::explain;
+use crate::base::text::explain;
+use crate::methods::bank::Entry;
 
 const MAX_PASTE_BYTES: usize = 20_000;
 const WHEEL_LINES: isize = 3;
@@ -195,7 +195,7 @@ impl App {
             },
             Command::Copy => match watch.copy() {
                 Some(text) => {
-                    self.notice = Some(format!("Copied: {}", crate::text::one_line(&text)));
+                    self.notice = Some(format!("Copied: {}", crate::base::text::one_line(&text)));
                     self.effects.push(Effect::Copy(text));
                 }
                 None => self.problem = Some("There is nothing to copy here yet.".into()),

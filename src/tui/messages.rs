@@ -7,13 +7,13 @@ use anyhow::Result;
 use super::home::Form;
 use super::lesson::Lesson;
 use super::sheets::setup::{Choices, Downloads};
-use crate::archive::{Listed, Source};
-use crate::bank::Entry;
-use crate::bank::journal::Fate;
-use crate::export::Format;
-use crate::pipeline::amend::Amendment;
-use crate::pipeline::{Draft, Job, Record};
-use crate::progress::Progress;
+use crate::base::progress::Progress;
+use crate::check::amend::Amendment;
+use crate::check::{Draft, Job, Record};
+use crate::desk::archive::{Listed, Source};
+use crate::methods::bank::Entry;
+use crate::methods::bank::journal::Fate;
+use crate::report::Format;
 use crate::session::{Check, Event, Label, Signature};
 
 /// Why a session is opened.

@@ -40,8 +40,8 @@ use self::messages::{Effect, News};
 pub use self::terminal::restore_terminal;
 use self::theme::Theme;
 use self::workers::Workers;
+use crate::check::Record;
 use crate::config::Settings;
-use crate::pipeline::Record;
 
 /// News is drawn no more often than this, so that a fast stream leaves the cores to the model.
 const FRAME: Duration = Duration::from_millis(16);
@@ -59,7 +59,7 @@ pub fn check_theme(settings: &Settings) -> Result<()> {
 /// Gives the result of the last check, if one was asked for.
 pub async fn run(start: Start, settings: Settings) -> Result<Option<Result<Record>>> {
     let theme = Theme::choose(settings.theme.as_deref(), &settings.paths.config)?;
-    let stop_requested = crate::signals::stop_requested();
+    let stop_requested = crate::base::signals::stop_requested();
     let mut screen = terminal::Screen::take(settings.file.mouse.unwrap_or(true))?;
     let (sender, mut news) = unbounded_channel();
     let unsent = settings.paths.unsent_form();
@@ -82,7 +82,10 @@ pub async fn run(start: Start, settings: Settings) -> Result<Option<Result<Recor
     {
         app.hear(item);
     }
-    app.browser.deleted.iter().try_for_each(|session| crate::archive::trash::purge(session, &app.settings.paths))?;
+    app.browser
+        .deleted
+        .iter()
+        .try_for_each(|session| crate::desk::archive::trash::purge(session, &app.settings.paths))?;
     shown.map(|()| app.last)
 }
 
@@ -93,7 +96,7 @@ async fn show(
     workers: &mut Workers,
     news: &mut UnboundedReceiver<News>,
 ) -> Result<()> {
-    let (mut input, mut suspensions) = (bursts::read()?, crate::signals::Suspensions::watch());
+    let (mut input, mut suspensions) = (bursts::read()?, crate::base::signals::Suspensions::watch());
     let mut advanced = Instant::now();
     while !app.quitting {
         ensure!(screen.is_ours(), FAULT);

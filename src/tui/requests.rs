@@ -8,8 +8,8 @@ use super::messages::Effect;
 use super::sheets::Sheet;
 use super::sheets::claims::Claims;
 use super::sheets::setup::Setup;
-use crate::pipeline::{Case, Draft, Job};
-use crate::progress::Progress;
+use crate::base::progress::Progress;
+use crate::check::{Case, Draft, Job};
 use crate::session::Event;
 
 impl App {

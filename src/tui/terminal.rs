@@ -43,7 +43,7 @@ impl Screen {
     /// Hands the terminal to the shell until `fg`.
     pub fn suspend(&mut self, whole_job: bool) -> Result<()> {
         restore_terminal();
-        crate::signals::suspend(whole_job);
+        crate::base::signals::suspend(whole_job);
         self.enter()?;
         // Unlike `clear`, this asks the terminal nothing, so the input thread cannot take its answer.
         let size = self.terminal.size()?;
@@ -76,7 +76,7 @@ mod tests {
     #[test]
     fn a_panic_on_any_thread_gives_the_terminal_back_before_it_is_reported() {
         if std::env::var_os("AS_CHILD").is_some() {
-            crate::panics::before_report(restore_terminal);
+            crate::base::panics::before_report(restore_terminal);
             let screen = Screen::take(true).unwrap();
             std::thread::spawn(|| panic!("a deliberate fault")).join().ok();
             std::process::exit(i32::from(screen.is_ours()));

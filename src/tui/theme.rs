@@ -8,7 +8,7 @@ use ratatui::style::{Color, Style};
 use serde::Deserialize;
 use terminal_colorsaurus::{QueryOptions, ThemeMode};
 
-use crate::bundled;
+use crate::base::bundled;
 use crate::config::environment;
 use crate::session::{Label, Side};
 

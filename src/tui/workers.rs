@@ -12,16 +12,16 @@ use super::home::Form;
 use super::lesson::Lesson;
 use super::messages::{Done, Effect, News};
 use super::sheets::setup::SIZES;
-use crate::archive::{Listed, Source, trash};
-use crate::bank::Bank;
+use crate::base::progress::Reporter;
+use crate::check::amend::{self, Amendment};
+use crate::check::{self, Draft, Job, Record, Toolkit, Toolkits, learn};
 use crate::config::{self, ModelChoice, Settings};
-use crate::lesson::Guide;
-use crate::library::Library;
-use crate::pipeline::amend::{self, Amendment};
-use crate::pipeline::{self, Draft, Job, Record, Toolkit, Toolkits, learn};
-use crate::progress::Reporter;
+use crate::desk::archive::{Listed, Source, trash};
+use crate::desk::signing;
+use crate::evidence::library::Library;
+use crate::methods::bank::Bank;
+use crate::report::lesson::Guide;
 use crate::session::Event;
-use crate::signing;
 
 /// Sessions listed before the rest are read.
 const FIRST_PAGE: usize = 100;
@@ -167,7 +167,7 @@ impl Workers {
         };
         let news = self.news.clone();
         let sink = Box::new(move |event: &Event| _ = news.send(News::Recorded(event.clone())));
-        pipeline::run(&loaded?, settings, job, sink, self.cancel.cancelled()).await.map(Some)
+        check::run(&loaded?, settings, job, sink, self.cancel.cancelled()).await.map(Some)
     }
 
     async fn read(&self, Form { draft, files }: Form, settings: &Settings) -> Result<Draft> {
@@ -196,7 +196,7 @@ impl Workers {
 
 /// Gives the file's whole path.
 fn write_new(path: &Path, text: &str) -> Result<PathBuf> {
-    match crate::storage::create(path, format!("{text}\n").as_bytes()) {
+    match crate::base::storage::create(path, format!("{text}\n").as_bytes()) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
             bail!("{} exists already. Give another name", path.display())
         }

@@ -8,7 +8,7 @@ use unicode_linebreak::{BreakOpportunity, linebreaks};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::harmless;
+use crate::base::text::harmless;
 
 pub type Lines = Vec<Line<'static>>;
 

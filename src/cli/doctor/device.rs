@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use candle_core::Device;
 
-use crate::analysis::training::{Plan, Teaches, train};
+use crate::base::progress::Reporter;
 use crate::config::Settings;
-use crate::eval::Record;
+use crate::lab::eval::Record;
+use crate::lab::training::{Plan, Teaches, train};
 use crate::llm::builtin::{self, Builtin};
 use crate::llm::{Choice, LanguageModel, Request};
 use crate::models::generated::Generator;
 use crate::models::hub::Hub;
 use crate::models::{Memo, ReaderNames, Readers, device};
-use crate::progress::Reporter;
 use crate::session::{Document, Label};
 
 /// The CPU works in eight bits where a GPU works in floats, so they never agree exactly.
@@ -104,7 +104,8 @@ pub async fn examine(settings: &Settings, progress: &Reporter) -> Result<Vec<Str
         builtin::model_file(&generator.llama()?, &Hub::from_env(true), folder.path(), &Reporter::new(drop)).await?;
     let on_cpu = exercise(&names, &llama, &Device::Cpu).await?;
     if device.is_cpu() {
-        let heading = format!("cpu ({}), as {}", crate::compute::instruction_set(), device::why_cpu(settings.device));
+        let heading =
+            format!("cpu ({}), as {}", crate::models::compute::instruction_set(), device::why_cpu(settings.device));
         let times = NETWORKS.iter().zip(on_cpu).map(|(name, (_, time))| format!("{name:30}ran in {time:.1?}"));
         return Ok([heading].into_iter().chain(times).collect());
     }

@@ -7,21 +7,21 @@ use std::time::Instant;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::output::{Meter, say};
-use crate::agents::prompts::Prompts;
-use crate::analysis::Weights;
-use crate::bank::Bank;
+use crate::base::language::Language;
+use crate::base::progress::Reporter;
+use crate::base::text::{byte_size, count, explain};
+use crate::check::Toolkit;
 use crate::config::{ConfigFile, Flags, ModelChoice, Paths, Settings, environment};
+use crate::evidence::library::Library;
 use crate::evidence::search::Web;
-use crate::language::Language;
-use crate::lesson::Guide;
-use crate::library::Library;
 use crate::llm::openai::Server;
 use crate::llm::{Choice, LanguageModel, Request};
+use crate::methods::analysis::Weights;
+use crate::methods::bank::Bank;
+use crate::methods::prompts::Prompts;
 use crate::models::hub::Hub;
-use crate::pipeline::Toolkit;
-use crate::progress::Reporter;
+use crate::report::lesson::Guide;
 use crate::session::Claim;
-use crate::text::{byte_size, count, explain};
 
 /// What was found, a line at a time, or what is wrong and its remedy.
 type Finding = Result<Vec<String>>;
@@ -38,7 +38,7 @@ fn config(settings: &Settings) -> Finding {
 
 fn data(settings: &Settings) -> Finding {
     let sessions = settings.paths.sessions();
-    crate::storage::private_in(&sessions).and_then(|_| tempfile::tempfile_in(&sessions)).with_context(|| {
+    crate::base::storage::private_in(&sessions).and_then(|_| tempfile::tempfile_in(&sessions)).with_context(|| {
         format!(
             "sessions cannot be saved in {}. Set CROSSEXAM_HOME to a folder that you can write to",
             sessions.display()

@@ -24,14 +24,15 @@ use serde_json::Value;
 pub use self::provider::{Provider, Scope};
 pub use self::service::Access;
 use self::service::Service;
-use super::address::page_key;
+use super::Found;
 use super::fetch::{self, Reach};
 use super::keywords::keywords;
-use super::{Found, dates, is_link};
-use crate::cache::Cache;
+use crate::base::address::{is_link, page_key};
+use crate::base::cache::Cache;
+use crate::base::dates;
+use crate::base::text::{explain, one_line};
 use crate::config::Settings;
 use crate::session::{Claim, Document, SearchReport};
-use crate::text::{explain, one_line};
 
 const TIME_LIMIT: Duration = Duration::from_secs(40);
 const MAX_KEYWORDS: usize = 12;
@@ -54,7 +55,7 @@ impl Query {
             .filter(|word| word.chars().count() <= MAX_KEYWORD_CHARACTERS);
         Self {
             keywords: words.take(MAX_KEYWORDS).collect(),
-            is_chinese: crate::language::Language::of(&claim.text) == crate::language::Language::Chinese,
+            is_chinese: crate::base::language::Language::of(&claim.text) == crate::base::language::Language::Chinese,
             until: claim.until.as_ref().and_then(|date| date.parse().ok()),
         }
     }

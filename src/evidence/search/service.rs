@@ -9,9 +9,9 @@ use serde_json::Value;
 use url::Url;
 
 use super::Provider;
-use crate::cache::Cache;
-use crate::network::{self, is_web};
-use crate::text::{one_line, shorten};
+use crate::base::cache::Cache;
+use crate::base::network::{self, is_web};
+use crate::base::text::{one_line, shorten};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(11);
 

@@ -86,7 +86,7 @@ pub fn to_gguf(folder: &Path, target: &Path, report: impl Fn(usize, usize) + Syn
         gguf_file::write(&mut writer, &metadata, &tensors)?;
         Ok(writer.flush()?)
     };
-    crate::storage::replace(target, write)
+    crate::base::storage::replace(target, write)
         .with_context(|| format!("could not write to {}; check its free space", cache.display()))
 }
 

@@ -11,8 +11,8 @@ use anyhow::{Result, anyhow};
 use super::job::Job;
 use super::llama::{Batch, Llama};
 use super::pages::{Pages, Sequence};
-use crate::compute::{KvStore, PAGE};
 use crate::llm::Priority;
+use crate::models::compute::{KvStore, PAGE};
 
 /// Tokens in a pass that reads a prompt someone is waiting for.
 pub const WATCHED_PASS: usize = 96;

@@ -11,7 +11,7 @@ use candle_core::quantized::{GgmlDType, QStorage, QTensor};
 use candle_core::{Device, Shape, Tensor};
 use memmap2::{Mmap, MmapOptions};
 
-use crate::compute::Linear;
+use crate::models::compute::Linear;
 
 pub struct Gguf {
     file: File,
@@ -29,7 +29,7 @@ pub struct Table {
 impl Gguf {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path)?;
-        let content = crate::panics::caught(|| Content::read(&mut BufReader::new(&file)).ok())
+        let content = crate::base::panics::caught(|| Content::read(&mut BufReader::new(&file)).ok())
             .flatten()
             .context("it is not a GGUF file that can be read")?;
         Ok(Self { file, content })

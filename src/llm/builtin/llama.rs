@@ -6,7 +6,7 @@ use candle_nn::ops::rms_norm;
 use rayon::prelude::*;
 
 use super::gguf::{Gguf, Table};
-use crate::compute::{self, KvShape, KvStore, Linear, Placement};
+use crate::models::compute::{self, KvShape, KvStore, Linear, Placement};
 
 pub struct Llama {
     embeddings: Table,

@@ -28,10 +28,10 @@ use self::job::{Job, Update};
 use self::llama::Llama;
 use self::vocabulary::Vocabulary;
 use super::{LanguageModel, Listener, Notice, Reply, Request};
-use crate::hashing::fingerprint;
+use crate::base::hashing::fingerprint;
+use crate::base::progress::Reporter;
 use crate::models::catalog;
 use crate::models::hub::Hub;
-use crate::progress::Reporter;
 
 pub use self::rates::{Rates, measure_rates};
 
@@ -108,7 +108,7 @@ pub fn missing_bytes(name: &str, hub: &Hub, cache: &Path) -> u64 {
 }
 
 fn is_gguf(name: &str) -> bool {
-    crate::storage::extension(name.as_ref()) == "gguf"
+    crate::base::storage::extension(name.as_ref()) == "gguf"
 }
 
 /// Fails if `name` can be no model, without asking the hub.

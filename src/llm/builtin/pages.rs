@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::compute::{PAGE, Placement, Span};
+use crate::models::compute::{PAGE, Placement, Span};
 
 /// Tokens that the model has read, and where their keys and values are.
 #[derive(Clone, Default)]

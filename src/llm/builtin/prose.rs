@@ -8,8 +8,8 @@ use anyhow::Result;
 
 use super::job::pick;
 use super::vocabulary::Vocabulary;
+use crate::base::text::{ends_sentence, whole_sentences};
 use crate::llm::Request;
-use crate::text::{ends_sentence, whole_sentences};
 
 const CANDIDATES: usize = 40;
 /// Unlikely words are where a small model's inventions start.

@@ -10,7 +10,7 @@ use super::engine::WATCHED_PASS;
 use super::gguf::Gguf;
 use super::llama::{Batch, Llama};
 use super::pages::{Pages, Sequence};
-use crate::compute::PAGE;
+use crate::models::compute::PAGE;
 
 /// Tokens a second.
 pub struct Rates {

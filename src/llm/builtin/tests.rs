@@ -4,8 +4,8 @@ use futures_util::future::join_all;
 use super::llama::Batch;
 use super::pages::{Pages, Sequence};
 use super::*;
-use crate::compute::KvStore;
 use crate::llm::Choice;
+use crate::models::compute::KvStore;
 use crate::test_support::tiny;
 
 async fn tiny_file(home: &Path) -> PathBuf {

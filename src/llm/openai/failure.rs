@@ -4,7 +4,7 @@ use async_openai::error::OpenAIError;
 use reqwest::{Response, StatusCode};
 use serde_json::Value;
 
-use crate::text::{one_line, shorten};
+use crate::base::text::{one_line, shorten};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Remedy {
@@ -67,7 +67,11 @@ impl Failure {
     pub async fn from_response(response: Response) -> Self {
         let status = response.status();
         let delay = response.headers().get("retry-after").and_then(|value| retry_after(value.to_str().ok()?));
-        Self::of(status, delay, &String::from_utf8_lossy(&crate::network::body(response).await.unwrap_or_default()))
+        Self::of(
+            status,
+            delay,
+            &String::from_utf8_lossy(&crate::base::network::body(response).await.unwrap_or_default()),
+        )
     }
 
     pub fn of(status: StatusCode, delay: Option<f32>, body: &str) -> Self {

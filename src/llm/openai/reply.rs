@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::failure::{self, Failure};
+use crate::base::text::{ends_sentence, whole_sentences};
 use crate::llm::{Reply, Request};
-use crate::text::{ends_sentence, whole_sentences};
 
 const THINK: &str = "<think>";
 const END_THINK: &str = "</think>";
@@ -145,7 +145,7 @@ impl<'a> Gathered<'a> {
 /// No tokenizer makes fewer of the prompt: one a word, and one for two Chinese characters.
 fn fewest_tokens(request: &Request) -> usize {
     let text = format!("{} {}", request.system, request.user_message());
-    text.split_whitespace().count().max(text.matches(crate::language::is_han).count() / 2)
+    text.split_whitespace().count().max(text.matches(crate::base::language::is_han).count() / 2)
 }
 
 /// The last JSON object in `answer` that holds a valid choice, whatever surrounds it.

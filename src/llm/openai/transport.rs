@@ -39,7 +39,7 @@ pub async fn send(http: Client, request: HttpRequestFactory, keyless: bool) -> R
 
 /// Some servers ignore `stream` and answer all at once, and some stream under the wrong type.
 async fn as_stream(response: Response) -> Result<Response, Failure> {
-    let bytes = crate::network::body(response).await.map_err(|_| Failure::passing("broke off"))?;
+    let bytes = crate::base::network::body(response).await.map_err(|_| Failure::passing("broke off"))?;
     let body = String::from_utf8_lossy(&bytes);
     let events = match serde_json::from_str::<Value>(&body) {
         Ok(whole) if whole["choices"].is_array() || !whole["error"].is_null() => format!("data: {whole}\n\n"),

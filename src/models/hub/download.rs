@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail};
 use reqwest::{Method, StatusCode};
 
 use super::Hub;
+use crate::base::progress::Reporter;
 use crate::models::catalog;
-use crate::progress::Reporter;
 
 /// One file of one commit.
 pub struct Wanted<'a> {
@@ -53,7 +53,7 @@ impl Hub {
             self.download_persistently(wanted, &mut partial, progress).await.with_context(could_not)?;
             progress.working(&format!("Verifying {}", catalog::short_name(repo)));
             let mut reader = partial.try_clone()?;
-            let actual = tokio::task::spawn_blocking(move || crate::hashing::sha256(&mut reader)).await??;
+            let actual = tokio::task::spawn_blocking(move || crate::base::hashing::sha256(&mut reader)).await??;
             verified = Some(actual).filter(|actual| sha256.is_none_or(|expected| expected == actual));
             if verified.is_some() {
                 break;

@@ -14,8 +14,8 @@ use reqwest::{Client, Method, RequestBuilder, redirect};
 
 use self::download::Wanted;
 use super::catalog;
+use crate::base::progress::Reporter;
 use crate::config::{environment, is_on};
-use crate::progress::Reporter;
 
 const SHARD_INDEX: &str = "model.safetensors.index.json";
 
@@ -56,7 +56,7 @@ impl Hub {
         let Some(model) = catalog::find(name) else { return Vec::new() };
         let damaged = |&(file, expected): &(&str, &str)| {
             let path = self.snapshot(model.repo, model.commit).join(file);
-            (crate::hashing::sha256(&mut File::open(&path).ok()?).ok()? != expected).then_some(path)
+            (crate::base::hashing::sha256(&mut File::open(&path).ok()?).ok()? != expected).then_some(path)
         };
         model.files.iter().filter_map(damaged).collect()
     }

@@ -11,12 +11,12 @@ use self::unsent::Unsent;
 use super::field::Field;
 use super::keys::{self, Binding, Command};
 use super::list::{List, around};
-use crate::archive::Listed;
+use crate::base::media::is_media;
+use crate::base::text::byte_size;
+use crate::check::{Draft, MAX_ARTICLE_CHARACTERS, MAX_CLAIM_CHARACTERS};
+use crate::desk::archive::Listed;
 use crate::evidence::files;
-use crate::media::is_media;
-use crate::pipeline::{Draft, MAX_ARTICLE_CHARACTERS, MAX_CLAIM_CHARACTERS};
 use crate::session::{Claim, Document};
-use crate::text::byte_size;
 
 pub use self::view::{Status, row};
 

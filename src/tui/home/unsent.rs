@@ -39,7 +39,7 @@ impl Home {
     pub fn keep_unsent(&self, path: &Path, checked: Option<&Claim>) -> Result<()> {
         if !self.is_blank() && !checked.is_some_and(|claim| self.holds_only(claim)) {
             let texts = self.fields.each_ref().map(Field::text);
-            crate::storage::replace(path, |file| Ok(serde_json::to_writer(file, &texts)?))?;
+            crate::base::storage::replace(path, |file| Ok(serde_json::to_writer(file, &texts)?))?;
         } else if self.unsent.was_found && self.unsent.offer.is_none() {
             std::fs::remove_file(path)?;
         }

@@ -8,8 +8,8 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 
 use super::{Focus, Home, ORDER};
-use crate::archive::Listed;
-use crate::progress::Progress;
+use crate::base::progress::Progress;
+use crate::desk::archive::Listed;
 use crate::session::Ending;
 use crate::tui::chrome::{Look, framed, gauge, put};
 use crate::tui::theme::Theme;
@@ -35,7 +35,7 @@ impl Home {
         notice.extend(self.offered().filter(|_| self.focus == Focus::Headline).map(|text| {
             rich("↑", theme.accent)
                 .and(" brings back what you left: ", theme.muted)
-                .plain(crate::text::one_line(text))
+                .plain(crate::base::text::one_line(text))
                 .line(width)
         }));
         let (tall, short) = (area.height >= 28, area.height < 18);
@@ -58,8 +58,10 @@ impl Home {
         self.areas = [headline, address, date, evidence, sessions];
 
         let name = rich("cross", theme.accent.bold()).and("exam", Style::new().bold());
-        let [model, search] =
-            status.setup.each_ref().map(|text| rich(crate::text::shorten(text, width.saturating_sub(11)), theme.muted));
+        let [model, search] = status
+            .setup
+            .each_ref()
+            .map(|text| rich(crate::base::text::shorten(text, width.saturating_sub(11)), theme.muted));
         let purpose =
             rich("Two teams debate a headline over the evidence. You see what the verdict rests on.", theme.muted);
         let purpose = if purpose.width() + search.width() + 2 > width {

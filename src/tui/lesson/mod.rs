@@ -6,8 +6,8 @@ mod view;
 use anyhow::Result;
 
 use super::keys::{self, Binding, Command};
-use crate::analysis::LABELS;
-use crate::lesson::{self, Guide, Slide};
+use crate::methods::analysis::LABELS;
+use crate::report::lesson::{self, Guide, Slide};
 use crate::session::Check;
 
 const MAX_HANDS: u16 = 999;

@@ -8,10 +8,10 @@ use ratatui::widgets::Widget;
 use tui_big_text::{BigText, PixelSize};
 
 use super::Lesson;
-use crate::analysis::LABELS;
-use crate::evidence::citations::cited;
-use crate::export::wording;
-use crate::lesson::{Slide, is_for_class};
+use crate::methods::analysis::LABELS;
+use crate::report::lesson::{Slide, is_for_class};
+use crate::report::wording;
+use crate::session::citations::cited;
 use crate::session::{Label, Node, Passage, Side, Stage, Step, Verdict};
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, Rich, bold, rich};
@@ -61,7 +61,7 @@ impl SlideText<'_> {
             Slide::Reveal => {
                 let score = Rich::default().plain(format!(
                     "{}. {}",
-                    crate::text::capitalise(&wording::score(verdict)),
+                    crate::base::text::capitalise(&wording::score(verdict)),
                     verdict.caveat.as_deref().unwrap_or_default()
                 ));
                 let word = self.large(
@@ -162,7 +162,7 @@ impl SlideText<'_> {
     fn quoted(&self, passage: &Passage, style: Style) -> Rich {
         let theme = self.painter.theme;
         rich(format!("[{}] ", passage.id), theme.accent.bold())
-            .and(crate::lesson::source(passage), theme.muted)
+            .and(crate::report::lesson::source(passage), theme.muted)
             .plain("\n")
             .and(&passage.source.text, style)
     }

@@ -6,7 +6,7 @@ use ratatui::layout::{Layout, Margin, Rect};
 
 use super::Lesson;
 use super::slides::SlideText;
-use crate::lesson::Slide;
+use crate::report::lesson::Slide;
 use crate::session::{Side, Stage};
 use crate::tui::chrome::{Look, framed, put, scroll_marks};
 use crate::tui::theme::Theme;

@@ -5,8 +5,8 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::{footnote, option, radio, slot};
-use crate::export::wording;
-use crate::pipeline::{Case, Draft};
+use crate::check::{Case, Draft};
+use crate::report::wording;
 use crate::tui::chrome::sheet;
 use crate::tui::field::Field;
 use crate::tui::theme::Theme;
@@ -67,7 +67,7 @@ impl Claims {
             lines.extend([Default::default(), bold("Edit it").against(&position, width)]);
             lines.resize(lines.len() + usize::from(FIELD_HEIGHT), Default::default());
             let advice = match self.draft.claim.body.as_ref().filter(|_| !self.draft.claim.media.is_empty()) {
-                Some(read) => crate::text::shorten(&crate::text::one_line(read), 8 * width),
+                Some(read) => crate::base::text::shorten(&crate::base::text::one_line(read), 8 * width),
                 None => "Make it stand alone: put names in place of “he” or “it”.".into(),
             };
             lines.extend(footnote(self.problem.as_ref(), &advice, width, theme));

@@ -19,9 +19,9 @@ use super::keys::{self, Binding, Command};
 use super::messages::Effect;
 use super::theme::Theme;
 use super::wrap::{Lines, Rich, bold, rich};
+use crate::base::text::explain;
+use crate::check::{Case, Job};
 use crate::evidence::search::Provider;
-use crate::pipeline::{Case, Job};
-use crate::text::explain;
 
 pub enum Sheet {
     Help {

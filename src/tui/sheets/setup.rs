@@ -8,11 +8,11 @@ use ratatui::layout::Rect;
 use serde_json::{Value, json};
 
 use super::{footnote, option, radio, slot};
+use crate::base::text::byte_size;
 use crate::config::{BUILTIN, Flags, ModelChoice, Settings};
 use crate::evidence::search::{Access, Provider, Scope};
 use crate::llm::openai::profile;
 use crate::models::catalog;
-use crate::text::byte_size;
 use crate::tui::chrome::sheet;
 use crate::tui::field::Field;
 use crate::tui::keys::{self, Binding};

@@ -1,5 +1,5 @@
 use super::*;
-use crate::lesson::Guide;
+use crate::report::lesson::Guide;
 use crate::session::{Label, Outcome, Signature, StanceOdds, Status};
 
 pub(super) fn lesson(check: Check, projector: bool, size: (u16, u16)) -> Window {

@@ -1,8 +1,8 @@
 use super::*;
-use crate::archive::Listed;
-use crate::bank::journal::Fate;
-use crate::bank::{Bank, Entry};
-use crate::pipeline::amend::Amendment;
+use crate::check::amend::Amendment;
+use crate::desk::archive::Listed;
+use crate::methods::bank::journal::Fate;
+use crate::methods::bank::{Bank, Entry};
 use crate::session::{Ending, Label, Summary};
 
 fn saved(size: (u16, u16)) -> Window {

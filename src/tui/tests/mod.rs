@@ -16,9 +16,9 @@ use unicode_width::UnicodeWidthStr;
 use super::app::Screen;
 use super::messages::{Done, Purpose};
 use super::*;
-use crate::archive::Source;
+use crate::check::Job;
 use crate::config::Flags;
-use crate::pipeline::Job;
+use crate::desk::archive::Source;
 use crate::session::{self, Check, Happening, Step};
 
 const SIZES: [(u16, u16); 2] = [(80, 24), (140, 40)];
@@ -189,7 +189,7 @@ fn a_sample_plays_while_the_model_loads_and_a_live_check_can_be_stepped() {
     assert!(
         matches!(&window.app.effects[..], [Effect::MeasureDownloads, Effect::Save(_), Effect::Check(Job::New(case))] if case.documents.len() == 4)
     );
-    window.app.hear(News::Loading(crate::progress::Progress {
+    window.app.hear(News::Loading(crate::base::progress::Progress {
         task: "Downloading".into(),
         done: 1 << 30,
         total: 1 << 32,

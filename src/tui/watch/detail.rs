@@ -3,10 +3,10 @@
 use super::Target;
 use super::paint::Painter;
 use super::panes::verdict;
-use crate::evidence::citations::cited;
-use crate::export::wording;
+use crate::base::text::count;
+use crate::report::wording;
+use crate::session::citations::cited;
 use crate::session::{EarlierCheck, Event, Happening, Judgement, Node, Passage, Step};
-use crate::text::count;
 use crate::tui::wrap::{Lines, Rich, bold, rich};
 
 pub fn title(painter: Painter<'_>, target: Target) -> Rich {

@@ -6,8 +6,8 @@ use ratatui::layout::{Layout, Rect};
 
 use super::Target;
 use super::paint::Painter;
-use crate::evidence::citations::cited;
-use crate::export::wording;
+use crate::report::wording;
+use crate::session::citations::cited;
 use crate::session::{Check, Highlight, Node, Step};
 use crate::tui::chrome::{framed, put};
 use crate::tui::list::List;

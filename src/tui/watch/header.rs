@@ -2,9 +2,9 @@
 
 use super::paint::Painter;
 use super::playback::{Mode, Playback};
-use crate::export::wording;
+use crate::base::text::shorten;
+use crate::report::wording;
 use crate::session::{Side, Stage, Status, Step};
-use crate::text::shorten;
 use crate::tui::chrome::gauge;
 use crate::tui::wrap::{Lines, Rich, bold, rich};
 

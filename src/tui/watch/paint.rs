@@ -2,8 +2,8 @@
 
 use ratatui::style::Style;
 
-use crate::export::pieces::pieces;
-use crate::export::wording;
+use crate::report::pieces::pieces;
+use crate::report::wording;
 use crate::session::{Check, EarlierCheck, Label, Node, Passage, Relation, Signal, Speech, Stance, Status, Step};
 use crate::tui::chrome::Look;
 use crate::tui::theme::Theme;

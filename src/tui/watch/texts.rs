@@ -6,9 +6,9 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::Target;
-use crate::export::{plain, wording};
+use crate::base::text::one_line;
+use crate::report::{plain, wording};
 use crate::session::{Check, Step};
-use crate::text::one_line;
 use crate::tui::chrome::{put, sheet};
 use crate::tui::list::List;
 use crate::tui::theme::Theme;
@@ -108,8 +108,11 @@ pub fn draw_search(frame: &mut Frame<'_>, area: Rect, check: &Check, list: &mut 
     );
     list.draw_rows(frame, rows, hits.len(), theme, |index, selected| {
         let (Text { title, body, .. }, at) = &hits[index];
-        let title =
-            format!("{} {:TITLE_WIDTH$} ", if selected { "▸" } else { " " }, crate::text::shorten(title, TITLE_WIDTH));
+        let title = format!(
+            "{} {:TITLE_WIDTH$} ",
+            if selected { "▸" } else { " " },
+            crate::base::text::shorten(title, TITLE_WIDTH)
+        );
         let start = body[..*at].grapheme_indices(true).nth_back(14).map_or(0, |(start, _)| start);
         rich(title, if selected { theme.accent.bold() } else { theme.muted })
             .join(Rich::default().plain(body).starting_at(start))

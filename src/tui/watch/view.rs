@@ -8,7 +8,7 @@ use super::paint::Painter;
 use super::panes::{self, Item};
 use super::scroll::Scroll;
 use super::{Drawn, Pane, Target, Watch, detail, graph, header, texts};
-use crate::export::wording;
+use crate::report::wording;
 use crate::session::{Side, Step};
 use crate::tui::chrome::{Look, framed, put, scroll_marks, sheet};
 use crate::tui::wrap::{Rich, bold, rich};

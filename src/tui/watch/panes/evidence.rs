@@ -1,7 +1,7 @@
 //! Earlier fact-checks, then the numbered passages, each with its stance on the claim.
 
 use super::{Item, fitted};
-use crate::export::wording;
+use crate::report::wording;
 use crate::session::{Evidence, Node, Passage, Status, Step};
 use crate::tui::watch::Target;
 use crate::tui::watch::paint::Painter;

@@ -96,6 +96,6 @@ fn opinion(painter: Painter<'_>, judgement: &Judgement) -> ratatui::text::Line<'
     };
     bold("Opinion ")
         .join(painter.label(judgement.opinion.label))
-        .and(crate::export::wording::near_miss(judgement), painter.theme.muted)
+        .and(crate::report::wording::near_miss(judgement), painter.theme.muted)
         .against(&columns(painter, total), painter.width)
 }

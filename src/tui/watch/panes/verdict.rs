@@ -1,6 +1,6 @@
 //! The verdict, the second opinions beside it, what it rests on, and the report.
 
-use crate::export::wording;
+use crate::report::wording;
 use crate::session::{Node, Relation, Step, Verdict};
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, Rich, bold, rich};

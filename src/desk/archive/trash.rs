@@ -1,0 +1,41 @@
+//! Deleted sessions, which wait in a folder until the app ends, so that deleting can be undone.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::config::Paths;
+use crate::evidence::library::Library;
+use crate::session::Writer;
+
+fn waiting_place(session: &Path) -> PathBuf {
+    session.with_file_name("deleted").join(session.file_name().unwrap_or_default())
+}
+
+pub fn delete(session: &Path) -> Result<()> {
+    let delete = || {
+        // A check that is still running holds its file. An empty file fails otherwise, and may go.
+        if let Err(error) = Writer::reopen(session) {
+            ensure!(error.kind() != std::io::ErrorKind::Other, error);
+        }
+        crate::base::storage::private_in(&session.with_file_name("deleted"))?;
+        Ok(std::fs::rename(session, waiting_place(session))?)
+    };
+    delete().with_context(|| format!("could not delete {}", session.display()))
+}
+
+pub fn restore(session: &Path) -> Result<()> {
+    std::fs::rename(waiting_place(session), session)
+        .with_context(|| format!("could not bring back {}", session.display()))
+}
+
+/// Removes a deleted session for good, and its signed verdict from the library.
+pub fn purge(session: &Path, paths: &Paths) -> Result<()> {
+    if std::fs::remove_file(waiting_place(session)).is_ok()
+        && let (Some(mut library), Some(folder), Some(name)) =
+            (Library::existing(&paths.library())?, session.parent(), session.file_name())
+    {
+        library.remove(&folder.canonicalize()?.join(name))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,145 @@
+//! The user's library, in SQLite: an index of their archive, earlier fact-checks, and what is known of sites.
+
+mod domains;
+mod fact_checks;
+mod import;
+mod passages;
+#[cfg(feature = "benchmarks")]
+pub mod rig;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use rusqlite::functions::FunctionFlags;
+use rusqlite::{Connection, Transaction, TransactionBehavior};
+use serde::Serialize;
+
+pub use self::domains::History;
+pub use self::import::Import;
+pub use self::passages::Embedder;
+use crate::base::language::{Language, han_pairs, is_han};
+use crate::evidence::keywords::keywords;
+
+/// Entry `n` takes a library from format `n` to `n + 1`. Released entries are never edited.
+const MIGRATIONS: [&str; 2] = [include_str!("format_1.sql"), include_str!("format_2.sql")];
+const MAX_KEYWORDS: usize = 32;
+
+pub struct Library {
+    database: Connection,
+}
+
+/// A file that was added or imported, or a signed session.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Holding {
+    pub path: String,
+    pub passages: u32,
+    pub fact_checks: u32,
+    pub domains: u32,
+}
+
+impl Library {
+    pub fn open(path: &Path) -> Result<Self> {
+        let open = || {
+            let mut database = crate::base::storage::database(path)?;
+            let flags = FunctionFlags::SQLITE_DETERMINISTIC | FunctionFlags::SQLITE_INNOCUOUS;
+            database.create_scalar_function("han_terms", 1, flags, |call| {
+                Ok(Some(call.get::<String>(0)?).filter(|text| text.contains(is_han)).map(|text| terms(&text).join(" ")))
+            })?;
+            let format =
+                |database: &Connection| database.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
+            let newest = MIGRATIONS.len() as u32;
+            if format(&database)? != newest {
+                let migration = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+                let found = format(&migration)?;
+                ensure!(
+                    found <= newest,
+                    "it is in library format {found}, and this crossexam reads up to format {newest}"
+                );
+                MIGRATIONS[found as usize..].iter().try_for_each(|step| migration.execute_batch(step))?;
+                migration.pragma_update(None, "user_version", newest)?;
+                migration.commit()?;
+            }
+            Ok(Self { database })
+        };
+        open().map_err(|error| {
+            anyhow::anyhow!(
+                "could not open the library {}: {error}. Upgrade crossexam, or move the file away to start afresh",
+                path.display()
+            )
+        })
+    }
+
+    /// `None` if the user has no library yet.
+    pub fn existing(path: &Path) -> Result<Option<Self>> {
+        path.exists().then(|| Self::open(path)).transpose()
+    }
+
+    /// Whether there is a library that holds something to search. One that cannot be read says so when searched.
+    pub fn has_evidence(path: &Path) -> bool {
+        const ANY: &str = "SELECT EXISTS (SELECT 1 FROM passages) OR EXISTS (SELECT 1 FROM fact_checks)";
+        path.exists()
+            && Self::open(path)
+                .map_or(true, |library| library.database.query_row(ANY, [], |row| row.get(0)).unwrap_or(true))
+    }
+
+    /// Puts what `fill` writes in place of all that came from `path` before, or else changes nothing.
+    fn replace(
+        &mut self,
+        path: &str,
+        stamp: &str,
+        fill: impl FnOnce(&Transaction<'_>, i64) -> Result<()>,
+    ) -> Result<()> {
+        let write = || {
+            let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            change.execute("DELETE FROM sources WHERE path = ?", [path])?;
+            change.execute("INSERT INTO sources (path, stamp) VALUES (?, ?)", [path, stamp])?;
+            fill(&change, change.last_insert_rowid())?;
+            anyhow::Ok(change.commit()?)
+        };
+        write().context("could not write to the library. Check the free space on the disk")
+    }
+
+    pub fn holdings(&self) -> Result<Vec<Holding>> {
+        let mut query = self.database.prepare(
+            "SELECT path, (SELECT count(*) FROM passages WHERE source = sources.id), (SELECT count(*) FROM fact_checks WHERE source = sources.id),
+                (SELECT count(*) FROM domains WHERE source = sources.id) FROM sources ORDER BY path",
+        )?;
+        let rows = query.query_map([], |row| {
+            Ok(Holding { path: row.get(0)?, passages: row.get(1)?, fact_checks: row.get(2)?, domains: row.get(3)? })
+        })?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// Forgets a file, or all that were under a folder. Gives how many.
+    pub fn remove(&mut self, path: &Path) -> Result<usize> {
+        self.remove_if(|holding| Path::new(&holding.path).starts_with(path))
+    }
+
+    pub fn remove_if(&mut self, goes: impl Fn(&Holding) -> bool) -> Result<usize> {
+        let gone: Vec<Holding> = self.holdings()?.into_iter().filter(goes).collect();
+        let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        for holding in &gone {
+            change.execute("DELETE FROM sources WHERE path = ?", [&holding.path])?;
+        }
+        change.commit()?;
+        Ok(gone.len())
+    }
+}
+
+fn terms(text: &str) -> Vec<String> {
+    keywords(text).into_iter().filter(|word| !word.starts_with(is_han)).chain(han_pairs(text)).collect()
+}
+
+/// Which index to ask for `text`, as the end of its name.
+fn index_for(text: &str) -> &'static str {
+    if Language::of(text) == Language::Chinese { "pairs" } else { "words" }
+}
+
+/// A full-text query for any term of `text`. Quoting keeps each from being read as an operator.
+fn any_keyword(text: &str) -> String {
+    let quoted: Vec<String> =
+        terms(text).iter().take(MAX_KEYWORDS).map(|word| format!("\"{}\"", word.replace('"', ""))).collect();
+    if quoted.is_empty() { "\"\"".into() } else { quoted.join(" OR ") }
+}

@@ -1,0 +1,134 @@
+//! The archive's passages: full-text search, reranked by embeddings that were made when they were added.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use rusqlite::{OptionalExtension, params};
+
+use super::{Library, any_keyword, index_for};
+use crate::base::dates::is_later;
+use crate::base::hashing::fingerprint;
+use crate::evidence::passages::cut;
+use crate::models::{Encoder, similarity};
+use crate::session::Document;
+
+/// How many full-text matches are reranked.
+const CANDIDATES: u32 = 100;
+/// What the best full-text score adds to a passage's similarity. docs/evidence.md says how it was set.
+const WORDS_WEIGHT: f32 = 0.2;
+/// Passages embedded between two reports of progress.
+const BATCH: usize = 64;
+
+/// An encoder, and the name that says whose embeddings can be compared with its own.
+#[derive(Clone, Copy)]
+pub struct Embedder<'a> {
+    pub name: &'a str,
+    pub encoder: &'a Encoder,
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Hit {
+    #[serde(flatten)]
+    pub passage: Document,
+    pub score: f32,
+}
+
+pub(super) fn pack(embedding: &[f32]) -> Vec<u8> {
+    let scale = 127.0 / embedding.iter().fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs()));
+    embedding.iter().map(|value| ((value * scale).round() as i8).cast_unsigned()).collect()
+}
+
+fn packed_similarity(query: &[f32], packed: &[u8]) -> f32 {
+    let values: Vec<f32> = packed.iter().map(|byte| f32::from(byte.cast_signed())).collect();
+    similarity(query, &values) / similarity(&values, &values).sqrt().max(1.0)
+}
+
+impl Library {
+    /// Indexes a file's documents in place of what it held before. Gives the number of passages, or `None` if
+    /// nothing has changed. `progress` is told the share that is done.
+    pub fn add(
+        &mut self,
+        path: &str,
+        documents: &[Document],
+        embedder: Embedder<'_>,
+        progress: impl Fn(f32),
+    ) -> Result<Option<usize>> {
+        let stamp = fingerprint(&[embedder.name, &serde_json::to_string(documents)?]);
+        let known =
+            self.database.query_row("SELECT 1 FROM sources WHERE path = ? AND stamp = ?", [path, &stamp], |_| Ok(()));
+        if known.optional()?.is_some() {
+            return Ok(None);
+        }
+        let mut seen = HashSet::new();
+        let passages: Vec<Document> = documents
+            .iter()
+            .flat_map(cut)
+            .filter(|passage| seen.insert((passage.titled(), passage.date.clone())))
+            .collect();
+        let mut embeddings = Vec::new();
+        for batch in passages.chunks(BATCH) {
+            progress(embeddings.len() as f32 / passages.len() as f32);
+            let texts: Vec<String> = batch.iter().map(Document::titled).collect();
+            let embedded = embedder.encoder.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>())?;
+            embeddings.extend(embedded.iter().map(|embedding| pack(embedding)));
+        }
+        self.store(path, &stamp, embedder.name, passages.iter().zip(embeddings))?;
+        Ok(Some(passages.len()))
+    }
+
+    pub(super) fn store<'a>(
+        &mut self,
+        path: &str,
+        stamp: &str,
+        encoder: &str,
+        passages: impl Iterator<Item = (&'a Document, Vec<u8>)>,
+    ) -> Result<()> {
+        let encoder = fingerprint(&[encoder]);
+        self.replace(path, stamp, |change, source| {
+            let mut insert = change.prepare("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+            for (Document { text, title, url, date, publisher, origin }, embedding) in passages {
+                insert.execute(params![source, text, title, url, date, publisher, origin, encoder, embedding])?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The best `limit` passages that are no later than `until`, and any later ones that ranked above them.
+    pub fn search(&self, query: &str, until: Option<&str>, limit: usize, embedder: Embedder<'_>) -> Result<Vec<Hit>> {
+        let index = index_for(query);
+        let mut matches = self.database.prepare_cached(&format!(
+            "SELECT text, title, url, date, publisher, origin, encoder, embedding, -rank
+            FROM (SELECT rowid, rank FROM passage_{index} WHERE passage_{index} MATCH ? ORDER BY rank LIMIT ?) AS best
+            JOIN passages ON passages.id = best.rowid ORDER BY rank"
+        ))?;
+        let rows = matches.query_map((any_keyword(query), CANDIDATES), |row| {
+            let passage = Document {
+                text: row.get(0)?,
+                title: row.get(1)?,
+                url: row.get(2)?,
+                date: row.get(3)?,
+                publisher: row.get(4)?,
+                origin: row.get(5)?,
+            };
+            Ok((Hit { passage, score: row.get(8)? }, row.get::<_, String>(6)?, row.get::<_, Vec<u8>>(7)?))
+        })?;
+        let rows: Vec<(Hit, String, Vec<u8>)> = rows.collect::<Result<_, _>>()?;
+        let best = rows.first().map_or(1.0, |(hit, ..)| hit.score.max(f32::MIN_POSITIVE));
+        let (wanted, ours) = (embedder.encoder.embed(&[query])?.concat(), fingerprint(&[embedder.name]));
+        let mut hits = Vec::new();
+        for (Hit { passage, score }, encoder, packed) in rows {
+            let packed =
+                if encoder == ours { packed } else { pack(&embedder.encoder.embed(&[&passage.titled()])?.concat()) };
+            hits.push(Hit { score: packed_similarity(&wanted, &packed) + WORDS_WEIGHT * score / best, passage });
+        }
+        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let (mut seen, mut in_time) = (HashSet::new(), 0);
+        hits.retain(|hit| {
+            let (later, wanted) = (is_later(hit.passage.date.as_deref(), until), in_time < limit);
+            let kept = wanted && seen.insert((hit.passage.text.clone(), later));
+            in_time += usize::from(kept && !later);
+            kept
+        });
+        Ok(hits)
+    }
+}

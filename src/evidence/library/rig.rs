@@ -1,0 +1,51 @@
+//! A large library of generated text, for `benches/library.rs`.
+
+use std::path::Path;
+
+use anyhow::Result;
+use candle_core::Device;
+use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
+
+use super::passages::pack;
+use super::{Embedder, Library};
+use crate::base::progress::Reporter;
+use crate::models::hub::Hub;
+use crate::models::{Encoder, catalog};
+use crate::session::Document;
+
+const VOCABULARY: f64 = 60_000.0;
+/// A query leaves out the commonest words, as real ones do.
+const COMMON_WORDS: f64 = 50.0;
+
+pub struct LibraryRig {
+    library: Library,
+    encoder: Encoder,
+    random: StdRng,
+}
+
+/// Words as frequent as Zipf's law says, from the rank `first` on.
+fn text(random: &mut StdRng, words: usize, first: f64) -> String {
+    (0..words).map(|_| format!("w{:.0} ", first * (VOCABULARY / first).powf(random.random()))).collect()
+}
+
+impl LibraryRig {
+    /// Passages of 60 words. Their embeddings are random, which changes no timing; queries use the real encoder.
+    pub async fn new(folder: &Path, passages: usize) -> Result<Self> {
+        let model = Hub::from_env(false).folder(catalog::ENCODER.repo, &Reporter::new(drop)).await?;
+        let (encoder, mut random) = (Encoder::load(&model, &Device::Cpu)?, StdRng::seed_from_u64(1));
+        let width = encoder.embed(&["width"])?[0].len();
+        let documents: Vec<Document> =
+            (0..passages).map(|_| Document { text: text(&mut random, 60, 1.0), ..Document::default() }).collect();
+        let embedding = |_| pack(&(0..width).map(|_| random.random_range(-1.0..1.0)).collect::<Vec<f32>>());
+        let mut library = Library::open(&folder.join("library"))?;
+        library.store("generated", "", catalog::ENCODER.repo, documents.iter().zip((0..passages).map(embedding)))?;
+        Ok(Self { library, encoder, random })
+    }
+
+    /// Searches for twelve new keywords, and gives the number of results.
+    pub fn search(&mut self) -> Result<usize> {
+        let embedder = Embedder { name: catalog::ENCODER.repo, encoder: &self.encoder };
+        Ok(self.library.search(&text(&mut self.random, 12, COMMON_WORDS), None, 5, embedder)?.len())
+    }
+}

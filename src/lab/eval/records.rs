@@ -1,0 +1,132 @@
+//! A labelled claim, as our JSON Lines hold it.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::base::dates;
+use crate::base::text::{decode, one_line};
+use crate::check::Case;
+use crate::desk::archive::Source;
+use crate::session::{Check, Claim, Document, Label, Node, Side, Stage, Step, label_or_bool};
+
+const MAX_BYTES: u64 = 1_000_000_000;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Turn {
+    side: String,
+    stage: String,
+    pub text: String,
+}
+
+impl Turn {
+    /// `None` for a speaker or a stage that our debates do not have.
+    pub fn node(&self) -> Option<Node> {
+        let side = match self.side.as_str() {
+            "pro" | "proponent" => Side::Proponent,
+            "con" | "opponent" => Side::Opponent,
+            _ => return None,
+        };
+        Stage::ALL.into_iter().find(|stage| stage.name() == self.stage).map(|stage| Node::Turn(stage, side))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub claim: String,
+    #[serde(deserialize_with = "label_or_bool")]
+    pub label: Label,
+    pub url: Option<String>,
+    pub date: Option<String>,
+    pub speaker: Option<String>,
+    #[serde(default)]
+    pub evidence: Vec<Document>,
+    #[serde(default)]
+    pub turns: Vec<Turn>,
+    pub report: Option<String>,
+    /// Which of a training's files it came from.
+    #[serde(skip)]
+    pub set: usize,
+}
+
+impl Record {
+    pub fn new(claim: &str, label: Label) -> Self {
+        Self {
+            claim: claim.into(),
+            label,
+            url: None,
+            date: None,
+            speaker: None,
+            evidence: Vec::new(),
+            turns: Vec::new(),
+            report: None,
+            set: 0,
+        }
+    }
+
+    pub fn read_all(path: &Path) -> Result<Vec<Self>> {
+        let mut records = crate::base::storage::read_bytes(path, MAX_BYTES)
+            .and_then(|bytes| super::layouts::read(&decode(&bytes), path))
+            .with_context(|| format!("could not read the claims in {}", path.display()))?;
+        records.iter_mut().for_each(|record| record.claim = one_line(&record.claim));
+        records.retain(|record| !record.claim.is_empty() && record.label != Label::NotCheckable);
+        ensure!(
+            !records.is_empty(),
+            "{} holds no claims. Each line should be like {}",
+            path.display(),
+            super::layouts::EXAMPLE
+        );
+        Ok(records)
+    }
+
+    /// A check's passages and debate, with a label from elsewhere.
+    pub fn of_check(check: &Check, label: Label) -> Self {
+        let Claim { text, url, date, speaker, .. } = check.claim.clone();
+        let turns = check.turns().map(|(stage, side, speech)| Turn {
+            side: side.name().into(),
+            stage: stage.name().into(),
+            text: speech.text.clone(),
+        });
+        Self {
+            evidence: check.standing_passages().map(|passage| passage.source.clone()).collect(),
+            turns: turns.collect(),
+            report: check.speech(Step::Synthesis).map(|report| report.text.clone()),
+            claim: text,
+            label,
+            set: 0,
+            url,
+            date,
+            speaker,
+        }
+    }
+
+    /// The saved sessions that a person has signed, with that verdict as their label.
+    pub fn signed(folder: &Path) -> Result<Vec<Self>> {
+        let mut records = Vec::new();
+        for listed in Source::saved(folder)?.into_iter().map(Source::listed) {
+            if let Some(signature) = listed
+                .summary
+                .and_then(|summary| summary.signature)
+                .filter(|signature| signature.label != Label::NotCheckable)
+            {
+                records.push(Self::of_check(&listed.source.open()?.check(), signature.label));
+            }
+        }
+        Ok(records)
+    }
+
+    /// All that a system under test may see.
+    pub fn case(&self) -> Case {
+        let date = self.date.as_deref().and_then(dates::read);
+        let claim = Claim {
+            text: self.claim.clone(),
+            url: self.url.clone(),
+            until: date.clone(),
+            date,
+            speaker: self.speaker.clone(),
+            ..Claim::default()
+        };
+        Case { claim, documents: self.evidence.clone(), anyway: true }
+    }
+}

@@ -1,0 +1,112 @@
+//! The weights file: safetensors, with a card that says what the weights need and how to read their odds.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use candle_core::{Device, Tensor, safetensors};
+use serde::{Deserialize, Serialize};
+
+use super::blend::Blend;
+use super::calibration::Calibration;
+use super::network::{Network, Sizes};
+use super::wording::{BUCKETS, Wording};
+use crate::base::bundled;
+use crate::base::language::Language;
+use crate::models::ReaderNames;
+
+const VERSION: u32 = 1;
+/// The tensor whose bytes are the card, as JSON.
+const CARD: &str = "card";
+pub const WORDING: &str = "wording.table";
+pub const PASSAGE_WORDING: &str = "wording.passages";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Card {
+    version: u32,
+    pub readers: ReaderNames,
+    pub sizes: Sizes,
+    pub calibration: Calibration,
+    #[serde(default)]
+    pub blend: Blend,
+    /// How many labelled claims the weights learned from.
+    pub claims: usize,
+}
+
+pub struct Weights {
+    pub card: Card,
+    pub tensors: HashMap<String, Tensor>,
+}
+
+/// Replaces `path` only once the new file is whole.
+pub fn save_tensors(tensors: &HashMap<String, Tensor>, path: &Path) -> Result<()> {
+    crate::base::storage::replace(path, |file| Ok(safetensors::save(tensors, file.path())?))
+        .with_context(|| format!("could not save {}", path.display()))
+}
+
+impl Weights {
+    pub fn new(
+        readers: ReaderNames,
+        sizes: Sizes,
+        calibration: Calibration,
+        claims: usize,
+        tensors: HashMap<String, Tensor>,
+    ) -> Self {
+        Self { card: Card { version: VERSION, readers, sizes, calibration, blend: Blend::default(), claims }, tensors }
+    }
+
+    /// The file at `path`, or else the shipped weights for `language`.
+    pub fn open(path: Option<&Path>, language: Language, config_folder: &Path) -> Result<Self> {
+        let Some(path) = path else {
+            let name = if language == Language::Chinese {
+                "assets/analysis-zh.safetensors"
+            } else {
+                "assets/analysis.safetensors"
+            };
+            return Self::parse(&bundled::bytes(config_folder, name)?)
+                .with_context(|| format!("could not read {name}"));
+        };
+        let read = || Self::parse(&crate::base::storage::read_bytes(path, bundled::MAX_WEIGHTS_BYTES)?);
+        read().with_context(|| {
+            format!("could not read the weights {}. Leave out --weights to use the shipped ones", path.display())
+        })
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        const FOREIGN: &str = "this is not a file from `crossexam train`";
+        let mut tensors = safetensors::load_buffer(bytes, &Device::Cpu).ok().context(FOREIGN)?;
+        let card: serde_json::Value = serde_json::from_slice(&tensors.remove(CARD).context(FOREIGN)?.to_vec1()?)?;
+        let version = card["version"].as_u64().context(FOREIGN)?;
+        ensure!(
+            version <= u64::from(VERSION),
+            "they are in weights format {version}, and this crossexam reads up to format {VERSION}. Upgrade crossexam"
+        );
+        let card: Card = serde_json::from_value(card)?;
+        let has_heads = card.sizes.heads > 0 && card.sizes.tuned.is_none_or(|top| top.heads > 0);
+        ensure!(has_heads && card.claims > 0 && card.calibration.temperature > 0.0, FOREIGN);
+        Ok(Self { card, tensors })
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let mut tensors = self.tensors.clone();
+        tensors.insert(CARD.into(), Tensor::new(serde_json::to_vec(&self.card)?, &Device::Cpu)?);
+        save_tensors(&tensors, path)
+    }
+
+    pub fn wording(&self, name: &str) -> Result<Wording> {
+        let table = self.tensors.get(name).filter(|table| table.dims() == [BUCKETS]);
+        // Weights with no table for passages give it no share either.
+        if table.is_none() && name == PASSAGE_WORDING && self.card.blend == Blend::default() {
+            return Ok(Wording(vec![0.0; BUCKETS]));
+        }
+        Ok(Wording(table.context("the weights lack their table of words. Train them again")?.to_vec1()?))
+    }
+
+    pub fn network(&self, device: &Device) -> Result<Network> {
+        let mut source = |name: &str, shape: &[usize], _| match self.tensors.get(name) {
+            Some(tensor) if tensor.dims() == shape => tensor.to_device(device),
+            _ => candle_core::bail!("the weights lack {name} of shape {shape:?}. Train them again"),
+        };
+        Ok(Network::new(self.card.sizes, &mut source)?)
+    }
+}

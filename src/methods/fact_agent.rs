@@ -1,0 +1,107 @@
+//! FactAgent: tools that each look at one aspect of a claim, and a checklist that weighs them.
+
+use anyhow::{Result, ensure};
+use futures_util::future::try_join_all;
+use serde_json::{Value, json};
+
+use super::prompts::Prompts;
+use super::workflow::{Decision, Design, Need, Tool};
+use super::{Ask, chosen, opinion};
+use crate::base::address::site;
+use crate::evidence::library::History;
+use crate::session::{Check, Label, Observation, Opinion, Side, Signal, ToolInfo};
+
+pub async fn is_political(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<bool> {
+    let reply = ask.quietly(prompts.request(&prompts.tasks.political, check, json!({}))?).await?;
+    Ok(chosen(&reply)? == "yes")
+}
+
+/// The self-designed workflow: the model says of each tool whether it would use it on this claim.
+pub async fn plan(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Vec<String>> {
+    let consider = async |tool: &Tool| {
+        let values = json!({ "tool": { "title": tool.info().title, "rule": tool.checklist } });
+        let reply = ask.quietly(prompts.request(&prompts.tasks.plan, check, values)?).await?;
+        anyhow::Ok((chosen(&reply)? == "yes").then(|| tool.name.clone()))
+    };
+    Ok(try_join_all(prompts.workflow.tools.iter().map(consider)).await?.into_iter().flatten().collect())
+}
+
+pub fn reason_to_skip(tool: &Tool, design: Design, check: &Check) -> Option<&'static str> {
+    let unmet = |need: &Need| match need {
+        Need::Political if design == Design::SelfDesigned => None,
+        Need::Political if check.is_political().is_none() => Some("the political check failed"),
+        Need::Political if check.is_political() == Some(false) => Some("the claim is not political"),
+        Need::Url if check.claim.url.is_none() => Some("no address was given"),
+        Need::Evidence if check.passages().is_empty() => Some("there is no evidence to read"),
+        _ => None,
+    };
+    match check.plan() {
+        None if design == Design::SelfDesigned => Some("the model made no plan"),
+        Some(plan) if !plan.contains(&tool.name) => Some("the model left it out of its plan"),
+        _ => tool.needs.iter().find_map(unmet),
+    }
+}
+
+/// The library's record is quoted as it stands, and outweighs the model's memory of the site.
+pub async fn observe(
+    prompts: &Prompts,
+    tool: &Tool,
+    history: &History,
+    check: &Check,
+    ask: &dyn Ask,
+) -> Result<Observation> {
+    let values = json!({
+        "site": check.claim.url.as_deref().and_then(site),
+        "history": history.summary(),
+        "supporting": super::debate::strongest(check, Side::Proponent),
+        "refuting": super::debate::strongest(check, Side::Opponent),
+    });
+    let reply = ask.aloud(prompts.request(tool.task(prompts.style)?, check, values)?).await?;
+    let signal = match chosen(&reply)? {
+        "clear" => Signal::Clear,
+        "warning" => Signal::Warning,
+        _ => Signal::Unsure,
+    };
+    let text = history.summary().into_iter().chain([reply.text]).collect::<Vec<_>>().join(" ");
+    Ok(Observation { signal: history.signal().unwrap_or(signal), text })
+}
+
+pub async fn decide(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
+    if prompts.workflow.decision == Decision::Majority {
+        return majority(
+            &check.tools().filter_map(|(step, _)| Some(check.observation(step)?.signal)).collect::<Vec<_>>(),
+        );
+    }
+    let describe = |((step, info), tool): ((_, &ToolInfo), &Tool)| {
+        let Observation { signal, text } = check.observation(step)?;
+        Some(json!({ "title": info.title, "cue": info.cue, "signal": signal, "text": text, "rule": tool.checklist }))
+    };
+    let observations: Vec<Value> = check.tools().zip(&prompts.workflow.tools).filter_map(describe).collect();
+    ensure!(!observations.is_empty(), NOTHING_OBSERVED);
+    opinion(
+        ask.aloud(prompts.request(&prompts.tasks.checklist, check, json!({ "observations": observations }))?).await?,
+    )
+}
+
+const NOTHING_OBSERVED: &str = "no tool gave an observation to weigh";
+
+/// Each tool has one vote, and one that is unsure abstains.
+fn majority(signals: &[Signal]) -> Result<Opinion> {
+    ensure!(!signals.is_empty(), NOTHING_OBSERVED);
+    let [clear, warning] =
+        [Signal::Clear, Signal::Warning].map(|kind| signals.iter().filter(|signal| **signal == kind).count());
+    let label = if clear == warning { Label::Unproven } else { Label::from_truth(clear > warning) };
+    Ok(Opinion { label, text: format!("By majority vote of the tools: {clear} clear, {warning} with a warning.") })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unsure_tool_abstains_and_a_tie_decides_nothing() {
+        use Signal::*;
+        let votes: [&[Signal]; 3] = [&[Clear, Unsure, Unsure], &[Clear, Warning, Warning], &[Clear, Warning, Unsure]];
+        assert_eq!(votes.map(|signals| majority(signals).unwrap().label), [Label::True, Label::False, Label::Unproven]);
+    }
+}

@@ -1,0 +1,39 @@
+//! The three methods' agents: a check so far goes in, and a typed finding comes out.
+
+pub mod analysis;
+pub mod bank;
+pub mod baseline;
+pub mod claims;
+pub mod debate;
+pub mod fact_agent;
+pub mod intake;
+pub mod media;
+pub mod prompts;
+pub mod reflect;
+pub mod roe;
+pub mod stance;
+pub mod workflow;
+
+use anyhow::{Context, Result};
+use async_trait::async_trait;
+
+use crate::llm::{Reply, Request};
+use crate::session::{Label, Opinion};
+
+/// How an agent reaches the language model during one step.
+#[async_trait]
+pub trait Ask: Send + Sync {
+    /// The answer is shown as it is written.
+    async fn aloud(&self, request: Request) -> Result<Reply>;
+    /// For calls that run side by side within one step.
+    async fn quietly(&self, request: Request) -> Result<Reply>;
+}
+
+fn chosen(reply: &Reply) -> Result<&str> {
+    reply.choice.as_deref().context("the model made no choice. Try again, or use another model")
+}
+
+/// For a task whose choices are `true` and `false`.
+fn opinion(reply: Reply) -> Result<Opinion> {
+    Ok(Opinion { label: Label::from_truth(chosen(&reply)? == "true"), text: reply.text })
+}

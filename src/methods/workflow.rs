@@ -1,0 +1,182 @@
+//! FactAgent's tools and their checklist items, as `prompts/en/workflow.yaml` lists them, and the paper's variants.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Deserialize;
+
+use super::prompts::{Style, Task};
+use crate::base::bundled::{self, Near};
+use crate::base::language::Language;
+use crate::config::Settings;
+use crate::session::ToolInfo;
+
+const MAX_TOOLS: usize = 16;
+const VARIABLES: [&str; 6] = ["claim", "passages", "site", "history", "supporting", "refuting"];
+
+/// What must hold for a tool to apply.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Need {
+    Political,
+    Url,
+    Evidence,
+}
+
+/// Who chooses the tools for a claim.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Design {
+    #[default]
+    Expert,
+    SelfDesigned,
+}
+
+/// How the tools' observations become an opinion.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Decision {
+    #[default]
+    Checklist,
+    Majority,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tool {
+    pub name: String,
+    title: Option<String>,
+    #[serde(default)]
+    cue: bool,
+    #[serde(default)]
+    pub needs: Vec<Need>,
+    /// Whether the library's history for the claim's site joins the observation.
+    #[serde(default)]
+    pub history: bool,
+    /// The checklist's rule for this tool's observation.
+    pub checklist: String,
+    compact: Option<Task>,
+    full: Option<Task>,
+}
+
+impl Tool {
+    /// A tool with one wording uses it for every model.
+    pub fn task(&self, style: Style) -> Result<&Task> {
+        let [wanted, other] =
+            if style == Style::Compact { [&self.compact, &self.full] } else { [&self.full, &self.compact] };
+        wanted.as_ref().or(other.as_ref()).context("a tool needs a `full` or a `compact` task")
+    }
+
+    pub fn info(&self) -> ToolInfo {
+        let title = self.title.clone().unwrap_or_else(|| crate::base::text::capitalise(&self.name));
+        ToolInfo { name: self.name.clone(), title, cue: self.cue }
+    }
+
+    fn validate(&self) -> Result<()> {
+        self.task(Style::Full)?;
+        for (key, task) in [("compact:", &self.compact), ("full:", &self.full)] {
+            let check = |task: &Task| {
+                task.validate(&["clear", "warning", "unsure"]).and_then(|()| task.check_variables(&VARIABLES))
+            };
+            task.iter().try_for_each(check).with_context(|| Near(key.into()))?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Workflow {
+    #[serde(default)]
+    pub design: Design,
+    #[serde(default)]
+    pub decision: Decision,
+    pub tools: Vec<Tool>,
+}
+
+impl Workflow {
+    pub fn load(settings: &Settings, language: Language) -> Result<Self> {
+        Self::chosen(&settings.paths.config, language, settings.workflow.as_deref(), settings.decision)
+    }
+
+    /// `choice` is `expert`, `self-designed` or a file.
+    fn chosen(
+        config_folder: &Path,
+        language: Language,
+        choice: Option<&str>,
+        decision: Option<Decision>,
+    ) -> Result<Self> {
+        let standard =
+            || bundled::yaml(config_folder, &format!("prompts/{}/workflow.yaml", language.folder()), Self::validate);
+        let workflow = match choice {
+            None => standard()?,
+            Some("expert") => Self { design: Design::Expert, ..standard()? },
+            Some("self-designed") => Self { design: Design::SelfDesigned, ..standard()? },
+            Some(path) => {
+                let bytes = crate::base::storage::read_bytes(path.as_ref(), bundled::MAX_BYTES).map_err(|error| {
+                    anyhow!("could not read the workflow {path}: {error}. Give expert, self-designed or a YAML file")
+                })?;
+                bundled::parse_yaml(&bytes, path.as_ref(), Self::validate)?
+            }
+        };
+        Ok(Self { decision: decision.unwrap_or(workflow.decision), ..workflow })
+    }
+
+    fn validate(&self) -> Result<()> {
+        if !(1..=MAX_TOOLS).contains(&self.tools.len()) {
+            return Err(anyhow!("a workflow has from 1 to {MAX_TOOLS} tools").context(Near("tools:".into())));
+        }
+        for (index, tool) in self.tools.iter().enumerate() {
+            let check = || {
+                ensure!(
+                    self.tools[..index].iter().all(|earlier| earlier.name != tool.name),
+                    "two tools are named {}",
+                    tool.name
+                );
+                tool.validate()
+            };
+            // Passing each earlier tool's name on the way lands on this one, even if two are alike.
+            let near = |error: anyhow::Error, passed: &Tool| {
+                error.context(Near(passed.name.clone())).context(Near("name:".into()))
+            };
+            check().map_err(|error| self.tools[..=index].iter().rfold(error, near))?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TOOL: &str = "  - name: dates\n    checklist: Old news is suspect.\n    full:\n      ask: Is {{ claim.date }} old?\n      choices: [{ name: clear }, { name: warning }]\n";
+
+    fn load(tools: &str) -> Result<Workflow> {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, format!("decision: majority\ntools:\n{tools}"))?;
+        Workflow::chosen("nowhere".as_ref(), Language::English, file.path().to_str(), None)
+    }
+
+    #[test]
+    fn a_users_tool_needs_only_one_wording() {
+        let workflow = load(TOOL).unwrap();
+        assert!(workflow.tools[0].task(Style::Compact).is_ok());
+        assert_eq!((workflow.decision, &*workflow.tools[0].info().title), (Decision::Majority, "Dates"));
+    }
+
+    #[test]
+    fn each_mistake_is_reported_with_its_line() {
+        let second = |from: &str, to: &str| format!("{TOOL}{}", TOOL.replace("dates", "age").replace(from, to));
+        let cases = [
+            (second("age", "dates"), "line 8, two tools"),
+            (second("checklist", "cheklist"), "line 9"),
+            (second("warning", "bad"), "line 10, its choices"),
+            (second(" }}", ""), "line 10, syntax error"),
+            (second("claim.", "clam."), "line 11, there is no variable `clam`"),
+        ];
+        for (tools, place) in cases {
+            let error = load(&tools).unwrap_err().to_string();
+            assert!(error.contains(place), "{error}");
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! A linear layer that takes the fastest path its weights and device allow.
+
+use candle_core::quantized::{GgmlDType, QMatMul, QStorage, QTensor};
+use candle_core::{DType, Device, Module, Result, Tensor};
+
+#[cfg(target_arch = "x86_64")]
+use super::{panels::Panels, with_values, x86::Kernel};
+
+pub struct Linear(Path);
+
+enum Path {
+    Candle {
+        weights: QMatMul,
+        bias: Option<Tensor>,
+    },
+    #[cfg(target_arch = "x86_64")]
+    Packed {
+        panels: Panels,
+        bias: Option<Vec<f32>>,
+    },
+}
+
+impl Linear {
+    /// From a matrix as a GGUF file stores it.
+    pub fn from_blocks(
+        dtype: GgmlDType,
+        data: &[u8],
+        (rows, columns): (usize, usize),
+        device: &Device,
+    ) -> Result<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(panels) = Self::pack(dtype, data, (rows, columns), device) {
+            return Ok(Self(Path::Packed { panels, bias: None }));
+        }
+        let weights = QTensor::new(QStorage::from_data(data.into(), device, dtype)?, (rows, columns))?;
+        Ok(Self(Path::Candle { weights: QMatMul::from_qtensor(weights)?, bias: None }))
+    }
+
+    /// From float weights, which are cut to eight bits where that is faster.
+    pub fn from_floats(weights: &Tensor, bias: &Tensor) -> Result<Self> {
+        let (weights, bias) = (weights.to_dtype(DType::F32)?, bias.to_dtype(DType::F32)?);
+        #[cfg(target_arch = "x86_64")]
+        if weights.device().is_cpu() && weights.dim(1)?.is_multiple_of(GgmlDType::Q8_0.block_size()) {
+            let blocks = QTensor::quantize(&weights, GgmlDType::Q8_0)?;
+            if let Some(panels) = Self::pack(GgmlDType::Q8_0, &blocks.data()?, weights.dims2()?, weights.device()) {
+                return Ok(Self(Path::Packed { panels, bias: Some(bias.to_vec1()?) }));
+            }
+        }
+        Ok(Self(Path::Candle { weights: QMatMul::Tensor(weights), bias: Some(bias) }))
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    fn pack(dtype: GgmlDType, data: &[u8], (rows, columns): (usize, usize), device: &Device) -> Option<Panels> {
+        let kernel = Kernel::available().next().filter(|_| device.is_cpu())?;
+        Panels::pack(kernel, dtype, data, rows, columns)
+    }
+
+    /// `[tokens, columns]` to `[tokens, rows]`.
+    pub fn forward(&self, input: &Tensor) -> Result<Tensor> {
+        match &self.0 {
+            Path::Candle { weights, bias: None } => weights.forward(&input.contiguous()?),
+            Path::Candle { weights, bias: Some(bias) } => weights.forward(&input.contiguous()?)?.broadcast_add(bias),
+            #[cfg(target_arch = "x86_64")]
+            Path::Packed { panels, bias } => {
+                let (tokens, columns) = input.dims2()?;
+                if columns != panels.columns || tokens == 0 {
+                    candle_core::bail!("a layer of {} columns was given {tokens} by {columns} values", panels.columns);
+                }
+                let output = with_values(input, |values| panels.multiply(values, bias.as_deref()))?;
+                Tensor::from_vec(output, (tokens, panels.rows), &Device::Cpu)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::models::compute::testing::{noise, relative_error};
+
+    #[test]
+    fn float_layers_match_candle_whether_or_not_their_shape_can_be_packed() {
+        for (rows, columns) in [(64, 96), (3, 96), (32, 20)] {
+            let (weights, bias, input) = (noise((rows, columns), 1), noise(rows, 2), noise((5, columns), 3));
+            let actual = Linear::from_floats(&weights, &bias).unwrap().forward(&input).unwrap();
+            let expected = candle_nn::Linear::new(weights, Some(bias)).forward(&input).unwrap();
+            assert!(relative_error(&actual, &expected) < 0.01);
+        }
+    }
+}
