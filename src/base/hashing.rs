@@ -2,20 +2,20 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
+use std::path::Path;
+use std::time::SystemTime;
 
+use serde::Serialize;
 use sha2::{Digest, Sha256};
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
 
 /// Of the whole file, wherever its cursor stands.
 pub fn sha256(file: &mut File) -> io::Result<String> {
     file.rewind()?;
-    let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 20]);
+    let mut hasher = Sha256::new();
+    let mut buffer = vec![0; 1 << 20];
     loop {
         match file.read(&mut buffer)? {
-            0 => return Ok(hex(&hasher.finalize())),
+            0 => return Ok(hex::encode(hasher.finalize())),
             length => hasher.update(&buffer[..length]),
         }
     }
@@ -23,7 +23,26 @@ pub fn sha256(file: &mut File) -> io::Result<String> {
 
 /// A short name that depends on all of `parts`. Sessions and the library hold these.
 pub fn fingerprint(parts: &[&str]) -> String {
-    hex(&Sha256::digest(parts.join("\0"))[..12])
+    hex::encode(&Sha256::digest(parts.join("\0"))[..12])
+}
+
+/// The fingerprint of a cache's key. It goes by the key's JSON, which a change to a `Debug` output leaves alone.
+pub fn key(value: &impl Serialize) -> String {
+    fingerprint(&[&serde_json::to_string(value).expect("a key holds only text, numbers and lists")])
+}
+
+/// Changes when a file, or any file directly in a folder, is replaced. Models are too large to hash at every start.
+pub fn stamp(path: &Path) -> io::Result<String> {
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(path).max_depth(1).follow_links(true).sort_by_file_name() {
+        let entry = entry?;
+        let about = entry.metadata()?;
+        if about.is_file() {
+            let modified = about.modified()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+            files.push((entry.file_name().to_string_lossy().into_owned(), about.len(), modified.as_nanos()));
+        }
+    }
+    Ok(key(&files))
 }
 
 /// FNV-1a. Saved weights depend on it, so it can never change.

@@ -7,9 +7,11 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value, json};
 
 use super::output::{Meter, say, say_json};
+use crate::base::paths::Paths;
 use crate::check::{self, Case, Job, Toolkits};
-use crate::config::{ModelChoice, Paths, Settings};
+use crate::config::Settings;
 use crate::desk::archive::Source;
+use crate::llm::ModelChoice;
 use crate::llm::builtin;
 use crate::models::Readers;
 use crate::models::compute::instruction_set;

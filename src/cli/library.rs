@@ -11,11 +11,11 @@ use crate::base::progress::Reporter;
 use crate::base::text::{count, decode, explain, one_line};
 use crate::config::Settings;
 use crate::evidence::files;
-use crate::evidence::library::{Embedder, Import, Library};
+use crate::evidence::library::{Import, Library};
 use crate::lab::eval::Record;
 use crate::methods::analysis::Weights;
-use crate::models::Encoder;
 use crate::models::hub::Hub;
+use crate::models::{Embedder, Encoder};
 use crate::report::wording;
 
 /// An archive's dump or a feed of fact-checks is far larger than the evidence for one claim.

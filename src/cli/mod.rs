@@ -25,8 +25,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::base::environment::environment;
+use crate::base::paths::Paths;
 use crate::base::text::explain;
-use crate::config::{Flags, Paths, Settings, environment};
+use crate::config::{Flags, Settings};
 use crate::tui;
 
 /// Paste a headline, watch two teams debate it over the evidence, and get a verdict that shows what it rests on.

@@ -8,13 +8,14 @@ use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::model::{BUILTIN, provider, server_address};
+use super::model::{provider, server_address};
 use crate::base::bundled::{self, Near};
-use crate::desk::signing::Grade;
 use crate::evidence::search::{Provider, Scope};
+use crate::llm::BUILTIN;
 use crate::methods::prompts::Style;
 use crate::methods::workflow::Decision;
 use crate::models::device::DeviceChoice;
+use crate::session::Grade;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

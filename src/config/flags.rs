@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 
-use super::{BUILTIN, ConfigFile, Paths, is_on};
+use super::ConfigFile;
+use crate::base::environment::is_on;
+use crate::base::paths::Paths;
+use crate::llm::BUILTIN;
 use crate::methods::workflow::Decision;
 use crate::models::device::DeviceChoice;
 

@@ -3,7 +3,6 @@
 mod file;
 mod flags;
 mod model;
-mod paths;
 #[cfg(test)]
 mod tests;
 
@@ -13,10 +12,11 @@ use anyhow::Result;
 
 pub use self::file::{ConfigFile, save};
 pub use self::flags::Flags;
-pub use self::model::{BUILTIN, ModelChoice};
-pub use self::paths::Paths;
+use crate::base::environment::environment;
+use crate::base::paths::Paths;
 use crate::evidence::library::Library;
 use crate::evidence::search::{Access, Provider, Scope};
+use crate::llm::ModelChoice;
 use crate::methods::prompts::Style;
 use crate::methods::workflow::Decision;
 use crate::models::device::DeviceChoice;
@@ -39,15 +39,6 @@ pub struct Settings {
     pub weights: Option<PathBuf>,
     pub offline: bool,
     pub file: ConfigFile,
-}
-
-pub fn environment(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-/// Whether a variable that is a switch is on.
-pub fn is_on(value: Option<String>) -> bool {
-    value.is_some_and(|value| !crate::base::text::is_among(&value.to_lowercase(), "0 false no off"))
 }
 
 impl Settings {

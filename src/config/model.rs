@@ -5,9 +5,8 @@ use url::Url;
 
 use super::Flags;
 use crate::llm::openai::{Endpoint, USUAL_TIMEOUT, profile};
+use crate::llm::{BUILTIN, ModelChoice};
 use crate::models::catalog;
-
-pub const BUILTIN: &str = "builtin";
 
 pub(super) fn provider(name: &str) -> Result<&'static profile::Profile> {
     profile::find(name).with_context(|| {
@@ -23,12 +22,6 @@ pub(super) fn server_address(address: &str) -> Result<Url> {
         .ok()
         .filter(crate::base::network::is_web)
         .with_context(|| format!("\"{address}\" is not a server's address. Write it like http://localhost:8080/v1"))
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum ModelChoice {
-    Builtin(String),
-    Server(Endpoint, Option<String>),
 }
 
 impl ModelChoice {
@@ -55,18 +48,5 @@ impl ModelChoice {
             endpoint.timeout = std::time::Duration::from_secs(seconds.into());
         }
         self
-    }
-
-    pub fn is_builtin(&self) -> bool {
-        matches!(self, Self::Builtin(_))
-    }
-
-    pub fn describe(&self) -> String {
-        match self {
-            Self::Builtin(name) => format!("{}, on this machine", catalog::short_name(name)),
-            Self::Server(endpoint, model) => {
-                format!("{} at {}", model.as_deref().unwrap_or(endpoint.profile.title), endpoint.host())
-            }
-        }
     }
 }

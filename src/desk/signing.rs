@@ -4,22 +4,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use jiff::Timestamp;
-use serde::Deserialize;
 
 use crate::base::text::{capitalise, one_line, words};
 use crate::check::amend;
 use crate::config::Settings;
 use crate::evidence::library::Library;
-use crate::session::{Event, Happening, Label, Recording, Signature};
-
-/// A step of a desk's rating scale.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Grade {
-    pub name: String,
-    #[serde(deserialize_with = "crate::session::label_or_bool")]
-    pub counts_as: Label,
-}
+use crate::session::{Event, Grade, Happening, Label, Recording, Signature};
 
 /// Best first.
 pub fn scale(settings: &Settings) -> Vec<Grade> {

@@ -8,9 +8,10 @@ use url::{Host, Url};
 
 use super::{article, files};
 use crate::base::address::is_public;
+use crate::base::environment::environment;
 use crate::base::network::{TIME_LIMIT, body, client, is_web};
 use crate::base::text::{decode, pattern, shorten};
-use crate::config::{Settings, environment};
+use crate::config::Settings;
 use crate::session::Document;
 
 const MAX_REDIRECTS: usize = 5;

@@ -1,23 +1,26 @@
 //! Language models behind one trait. Dropping a call's future cancels it.
 
 pub mod builtin;
+mod choice;
 pub mod openai;
 
 use anyhow::Result;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
+pub use self::choice::{BUILTIN, ModelChoice};
+
 pub const NEEDS_VISION: &str = "Choose a vision model with --provider or --base-url, or type the claim without --media";
 
 /// When calls must queue, the debate goes first, because someone is watching it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Priority {
     Watched,
     #[default]
     Background,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Request {
     pub system: String,
     /// What many calls share. It comes before the instruction, so a model reads it only once.
@@ -33,8 +36,8 @@ pub struct Request {
     pub priority: Priority,
     /// Earlier answers, whose wording this one should not repeat.
     pub avoid: Vec<String>,
-    /// How many numbered passages there are to cite.
-    pub passages: usize,
+    /// The numbers of the passages that may be cited.
+    pub citable: Vec<usize>,
     /// Data URLs, for a model that can see.
     pub pictures: Vec<std::sync::Arc<str>>,
     /// The passages, turns and other long texts in the prompt, which can be cut short if it does not fit.
@@ -65,7 +68,7 @@ pub const TRIMS: [usize; 3] = [400, 200, 100];
 #[error("{0}")]
 pub struct TooLong(pub String);
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Choice {
     /// What the agents and a server's JSON call this choice.

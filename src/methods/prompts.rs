@@ -242,7 +242,7 @@ impl Prompts {
                 .collect::<Result<_>>()?,
             tokens: task.tokens,
             temperature: task.temperature,
-            passages: passages.len(),
+            citable: passages.iter().map(|passage| passage.id).filter(|id| !check.is_struck(*id)).collect(),
             quoted: quoted(&values),
             ..Request::default()
         })

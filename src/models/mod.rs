@@ -36,6 +36,13 @@ pub struct ReaderNames {
     pub entailment: String,
 }
 
+/// An encoder, and the name that says whose embeddings can be compared with its own.
+#[derive(Clone, Copy)]
+pub struct Embedder<'a> {
+    pub name: &'a str,
+    pub encoder: &'a Encoder,
+}
+
 /// The two models that read text without writing any.
 pub struct Readers {
     pub names: ReaderNames,
@@ -71,8 +78,8 @@ impl Readers {
         self.memo.vectors(&self.names.encoder, texts, |texts| self.encoder.embed(texts))
     }
 
-    pub fn embedder(&self) -> crate::evidence::library::Embedder<'_> {
-        crate::evidence::library::Embedder { name: &self.names.encoder, encoder: &self.encoder }
+    pub fn embedder(&self) -> Embedder<'_> {
+        Embedder { name: &self.names.encoder, encoder: &self.encoder }
     }
 
     /// How like `query` each text is.

@@ -139,3 +139,12 @@ pub struct Signature {
     pub note: Option<String>,
     pub at: Timestamp,
 }
+
+/// A step of a desk's rating scale.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Grade {
+    pub name: String,
+    #[serde(deserialize_with = "super::label_or_bool")]
+    pub counts_as: Label,
+}

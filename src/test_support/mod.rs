@@ -11,9 +11,10 @@ use std::sync::Arc;
 
 use candle_core::Device;
 
+use crate::base::paths::Paths;
 use crate::base::progress::Reporter;
 use crate::check::{Toolkit, Toolkits};
-use crate::config::{ConfigFile, Flags, Paths, Settings};
+use crate::config::{ConfigFile, Flags, Settings};
 use crate::lab::eval::Record;
 use crate::lab::training::{Plan, Teaches, train};
 use crate::models::hub::Hub;

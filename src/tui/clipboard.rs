@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use crossterm::clipboard::CopyToClipboard;
 
-use crate::config::environment;
+use crate::base::environment::environment;
 
 /// For terminals that ignore the escape sequence. The first that works is used.
 const PROGRAMS: [&[&str]; 4] = [&["pbcopy"], &["wl-copy"], &["xclip", "-selection", "clipboard"], &["xsel", "-ib"]];

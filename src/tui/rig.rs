@@ -13,7 +13,8 @@ use ratatui::{Terminal, TerminalOptions, Viewport};
 use super::app::{App, Start};
 use super::theme::Theme;
 use super::workers::Workers;
-use crate::config::{ConfigFile, Flags, Paths, Settings};
+use crate::base::paths::Paths;
+use crate::config::{ConfigFile, Flags, Settings};
 use crate::desk::archive::Source;
 use crate::session::Check;
 

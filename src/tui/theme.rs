@@ -9,7 +9,7 @@ use serde::Deserialize;
 use terminal_colorsaurus::{QueryOptions, ThemeMode};
 
 use crate::base::bundled;
-use crate::config::environment;
+use crate::base::environment::environment;
 use crate::session::{Label, Side};
 
 #[derive(Clone, Copy, Deserialize)]

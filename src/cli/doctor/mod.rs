@@ -7,13 +7,16 @@ use std::time::Instant;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::output::{Meter, say};
+use crate::base::environment::environment;
 use crate::base::language::Language;
+use crate::base::paths::Paths;
 use crate::base::progress::Reporter;
 use crate::base::text::{byte_size, count, explain};
 use crate::check::Toolkit;
-use crate::config::{ConfigFile, Flags, ModelChoice, Paths, Settings, environment};
+use crate::config::{ConfigFile, Flags, Settings};
 use crate::evidence::library::Library;
 use crate::evidence::search::Web;
+use crate::llm::ModelChoice;
 use crate::llm::openai::Server;
 use crate::llm::{Choice, LanguageModel, Request};
 use crate::methods::analysis::Weights;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::config::Paths;
+use crate::base::paths::Paths;
 use crate::evidence::library::Library;
 use crate::session::Writer;
 

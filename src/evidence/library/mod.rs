@@ -18,7 +18,6 @@ use serde::Serialize;
 
 pub use self::domains::History;
 pub use self::import::Import;
-pub use self::passages::Embedder;
 use crate::base::language::{Language, han_pairs, is_han};
 use crate::evidence::keywords::keywords;
 

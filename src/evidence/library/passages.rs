@@ -9,7 +9,7 @@ use super::{Library, any_keyword, index_for};
 use crate::base::dates::is_later;
 use crate::base::hashing::fingerprint;
 use crate::evidence::passages::cut;
-use crate::models::{Encoder, similarity};
+use crate::models::{Embedder, similarity};
 use crate::session::Document;
 
 /// How many full-text matches are reranked.
@@ -18,13 +18,6 @@ const CANDIDATES: u32 = 100;
 const WORDS_WEIGHT: f32 = 0.2;
 /// Passages embedded between two reports of progress.
 const BATCH: usize = 64;
-
-/// An encoder, and the name that says whose embeddings can be compared with its own.
-#[derive(Clone, Copy)]
-pub struct Embedder<'a> {
-    pub name: &'a str,
-    pub encoder: &'a Encoder,
-}
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Hit {

@@ -7,9 +7,10 @@ use candle_core::Device;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
+use super::Library;
 use super::passages::pack;
-use super::{Embedder, Library};
 use crate::base::progress::Reporter;
+use crate::models::Embedder;
 use crate::models::hub::Hub;
 use crate::models::{Encoder, catalog};
 use crate::session::Document;

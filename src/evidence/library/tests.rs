@@ -1,4 +1,5 @@
 use super::*;
+use crate::models::Embedder;
 use crate::session::{Claim, Document, Label, Signal, Signature};
 use crate::test_support::readers;
 

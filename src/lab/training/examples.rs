@@ -12,7 +12,7 @@ use crate::base::progress::Reporter;
 use crate::base::text::{one_line, shorten, whole_sentences};
 use crate::evidence::passages::cut;
 use crate::lab::eval::Record;
-use crate::methods::analysis::graph::{Graph, Lens, Text, Vertex};
+use crate::methods::analysis::graph::{FeatureReader, Graph, Text, Vertex};
 use crate::methods::analysis::wording::Cues;
 use crate::models::similarity;
 use crate::session::{Label, Node, Side, Stage, Step};
@@ -98,18 +98,18 @@ impl Corpus {
         records: &[(Record, Teaches)],
         leans: &[f32],
         with_decoys: bool,
-        lens: Lens<'_>,
+        reader: FeatureReader<'_>,
         progress: &Reporter,
     ) -> Result<Self> {
         let read = records.iter().zip(leans).filter(|((_, teaches), _)| *teaches != Teaches::Wording);
         let (records, uses): (Vec<&Record>, Vec<(Teaches, f32)>) =
             read.map(|((record, teaches), lean)| (record, (*teaches, *lean))).unzip();
         let mut corpus = Self::default();
-        let claims = lens.readers.embed(&records.iter().map(|record| record.claim.as_str()).collect::<Vec<_>>())?;
+        let claims = reader.readers.embed(&records.iter().map(|record| record.claim.as_str()).collect::<Vec<_>>())?;
         for (index, record) in records.iter().enumerate() {
             progress.steps("Reading claims and evidence", index, records.len());
             let (teaches, lean) = uses[index];
-            let graph = Graph::read(&record.claim, lean, &[passages(record), turns(record)].concat(), lens)?;
+            let graph = Graph::read(&record.claim, lean, &[passages(record), turns(record)].concat(), reader)?;
             for vertex in &graph.0 {
                 if let Node::Turn(_, side) = vertex.node {
                     corpus.debaters[side as usize].push(vertex.clone());
@@ -136,21 +136,26 @@ impl Corpus {
                     .filter(|other| nearness(other) > -1.0);
                 let decoys: Vec<Text> =
                     others.filter_map(|other| passages(records[other]).into_iter().next()).collect();
-                corpus.off_topic.extend(Vertex::read(&record.claim, &decoys, lens)?);
+                corpus.off_topic.extend(Vertex::read(&record.claim, &decoys, reader)?);
                 corpus.echoes.extend(Vertex::read(
                     &record.claim,
                     &[Text::new(Node::Passage(1), &echo(&record.claim, index / DECOY_EVERY))],
-                    lens,
+                    reader,
                 )?);
             }
         }
         if with_decoys {
-            corpus.add_search_results(&records, lens, progress)?;
+            corpus.add_search_results(&records, reader, progress)?;
         }
         Ok(corpus)
     }
 
-    fn add_search_results(&mut self, records: &[&Record], lens: Lens<'_>, progress: &Reporter) -> Result<()> {
+    fn add_search_results(
+        &mut self,
+        records: &[&Record],
+        reader: FeatureReader<'_>,
+        progress: &Reporter,
+    ) -> Result<()> {
         let texts: Vec<Vec<Text>> = records.iter().map(|record| passages(record)).collect();
         for (turn, (index, record)) in records.iter().enumerate().step_by(2 * DECOY_EVERY).enumerate() {
             progress.steps("Reading what a search would add", index, records.len());
@@ -168,12 +173,12 @@ impl Corpus {
                 ranked.into_iter().map(|(_, text)| text).filter(is_foreign).take(NEAR_MISSES).cloned().collect();
 
             let is_neutral = |vertex: &Vertex| vertex.features.measures[..2].iter().sum::<f32>() < 0.5;
-            self.near_misses.extend(Vertex::read(&record.claim, &nearest, lens)?.into_iter().filter(is_neutral));
+            self.near_misses.extend(Vertex::read(&record.claim, &nearest, reader)?.into_iter().filter(is_neutral));
             let label = Label::from_truth(turn.is_multiple_of(2));
             let ruling =
                 Text::new(Node::Passage(1), &crate::evidence::earlier::ruling(&record.claim, label == Label::True));
             self.rulings
-                .extend(Vertex::read(&record.claim, &[ruling], lens)?.into_iter().map(|vertex| (vertex, label)));
+                .extend(Vertex::read(&record.claim, &[ruling], reader)?.into_iter().map(|vertex| (vertex, label)));
         }
         Ok(())
     }

@@ -20,7 +20,7 @@ use crate::base::progress::Reporter;
 use crate::lab::eval::{Record, Scores};
 use crate::methods::analysis::Weights;
 use crate::methods::analysis::calibration::Calibration;
-use crate::methods::analysis::graph::Lens;
+use crate::methods::analysis::graph::FeatureReader;
 use crate::methods::analysis::network::Sizes;
 use crate::methods::analysis::weights::WORDING;
 use crate::methods::analysis::wording::{BUCKETS, Cues, Pace, Wording};
@@ -99,7 +99,7 @@ pub fn train(
     let claims: Vec<(Cues, Option<bool>)> =
         records.iter().map(|(record, _)| (cues(record), record.label.truth())).collect();
     let (sizes, first) = beginning(plan, readers)?;
-    let lens = Lens { readers, tuned_layers: sizes.tuned.map_or(0, |top| top.count) };
+    let reader = FeatureReader { readers, tuned_layers: sizes.tuned.map_or(0, |top| top.count) };
     let draws = || claims.iter().map(|(cues, _)| draw(cues.identity, plan.seed)).zip(records);
     let least = draws().filter(|(_, (_, teaches))| *teaches != Teaches::Wording).map(|(draw, _)| draw).min();
     // A network that stays as it is has no need to read the claims that it learned from.
@@ -110,7 +110,7 @@ pub fn train(
         .collect();
     // Only an entailment model can tell a decoy from evidence.
     let with_decoys = plan.epochs > 0 && readers.entailment.is_some();
-    let corpus = Corpus::read(&to_read, &Wording::unseen_leans(&claims), with_decoys, lens, progress)?;
+    let corpus = Corpus::read(&to_read, &Wording::unseen_leans(&claims), with_decoys, reader, progress)?;
     let (held_out, learning): (Vec<&Example>, Vec<&Example>) =
         corpus.examples.iter().partition(|example| Some(draw(example.identity, plan.seed)) == least);
     ensure!(!learning.is_empty() || plan.epochs == 0, "the files repeat too few different claims. Add more");

@@ -8,7 +8,7 @@ use super::examples::Example;
 use crate::methods::analysis::batch::Batch;
 use crate::methods::analysis::calibration::LABELS;
 use crate::methods::analysis::graph::Graph;
-use crate::methods::analysis::network::{CLASSES, Network, Noise, Output};
+use crate::methods::analysis::network::{CLASSES, Dropout, Network, Output};
 
 /// Left to itself, attention spreads evenly over a graph and shows nothing.
 const FOCUS_WEIGHT: f64 = 0.1;
@@ -35,7 +35,7 @@ impl Objective {
 
     /// Cross-entropy over the four classes where there is evidence to rule on, and over true and false alone, for
     /// the lean; and between attention and where it belongs.
-    pub fn loss(&self, network: &Network, examples: &[Example], noise: Noise<'_>, device: &Device) -> Result<Tensor> {
+    pub fn loss(&self, network: &Network, examples: &[Example], noise: Dropout<'_>, device: &Device) -> Result<Tensor> {
         let graphs: Vec<&Graph> = examples.iter().map(|example| &example.graph).collect();
         let Output { logits, node_attention, .. } =
             network.forward(&Batch::new(&graphs, network.sizes, device)?, noise)?;

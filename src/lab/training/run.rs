@@ -12,7 +12,7 @@ use rand::{Rng, SeedableRng};
 use super::adam::Adam;
 use super::examples::{Corpus, Example};
 use super::objective::Objective;
-use crate::methods::analysis::network::{Network, Noise, Sizes};
+use crate::methods::analysis::network::{Dropout, Network, Sizes};
 use crate::methods::analysis::weights::save_tensors;
 
 const BATCH: usize = 32;
@@ -112,7 +112,7 @@ impl Course<'_> {
             for examples in order.chunks(BATCH) {
                 let examples: Vec<Example> =
                     examples.iter().map(|example| self.corpus.vary(example, &mut random)).collect();
-                let loss = objective.loss(&network, &examples, Noise(Some(&mut random)), self.device)?;
+                let loss = objective.loss(&network, &examples, Dropout(Some(&mut random)), self.device)?;
                 state.adam.step(&variables, &loss.backward()?, rate)?;
             }
             let copy = |(name, variable): (&String, &Var)| {
@@ -120,7 +120,7 @@ impl Course<'_> {
             };
             state.now = variables.iter().map(copy).collect::<Result<_>>()?;
             let summed = |examples: &[Example]| {
-                Ok(objective.loss(&network, examples, Noise(None), self.device)?.to_scalar::<f32>()?
+                Ok(objective.loss(&network, examples, Dropout(None), self.device)?.to_scalar::<f32>()?
                     * examples.len() as f32)
             };
             let loss = self.held_out.chunks(BATCH).map(summed).sum::<Result<f32>>()? / self.held_out.len() as f32;

@@ -29,7 +29,8 @@ pub struct Prose {
     sent: usize,
     written: usize,
     target: usize,
-    passages: usize,
+    /// The numbers that may be cited, as they are written.
+    citable: Vec<String>,
     said: HashSet<[u32; REPEAT]>,
 }
 
@@ -50,7 +51,7 @@ impl Prose {
             sent: 0,
             written: 0,
             target: request.tokens,
-            passages: request.passages,
+            citable: request.citable.iter().map(usize::to_string).collect(),
             said,
         })
     }
@@ -98,9 +99,9 @@ impl Prose {
         }
         let open = self.text.rsplit_once('[').map(|(_, after)| after).filter(|after| !after.contains(']'));
         match open {
-            Some(number) if piece.starts_with(']') => !number.is_empty(),
-            Some(number) => format!("{number}{piece}").parse().is_ok_and(|id: usize| (1..=self.passages).contains(&id)),
-            None => !piece.contains(']') && (!piece.contains('[') || self.passages > 0 && piece.ends_with('[')),
+            Some(number) if piece.starts_with(']') => self.citable.iter().any(|id| id == number),
+            Some(number) => self.citable.iter().any(|id| id.starts_with(&format!("{number}{piece}"))),
+            None => !piece.contains(']') && (!piece.contains('[') || !self.citable.is_empty() && piece.ends_with('[')),
         }
     }
 

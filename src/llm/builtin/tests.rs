@@ -109,16 +109,17 @@ async fn a_bias_moves_the_choice_and_an_overlong_prompt_is_refused() {
 }
 
 #[tokio::test]
-async fn only_passages_that_exist_can_be_cited_and_control_tokens_stay_text() {
+async fn only_the_listed_passages_can_be_cited_and_control_tokens_stay_text() {
     let home = tempfile::tempdir().unwrap();
     let path = tiny_file(home.path()).await;
     let vocabulary = Arc::new(Vocabulary::load(&Gguf::open(&path).unwrap(), &path).unwrap());
     assert!(!vocabulary.encode("<|257|>").unwrap().contains(&vocabulary.end));
 
     let mut prose =
-        prose::Prose::new(&Request { tokens: 20, passages: 2, ..Request::default() }, vocabulary.clone()).unwrap();
+        prose::Prose::new(&Request { tokens: 20, citable: vec![2, 13], ..Request::default() }, vocabulary.clone())
+            .unwrap();
     // At each step the model likes these characters, the first most.
-    for liked in ["*A", "[", "72", "0]", "."] {
+    for liked in ["*A", "[", "72", "0]", "[", "31", "]3", "]", "."] {
         let mut logits = vec![0.0; 288];
         vocabulary
             .encode(liked)
@@ -128,7 +129,7 @@ async fn only_passages_that_exist_can_be_cited_and_control_tokens_stay_text() {
             .for_each(|(token, logit)| logits[token as usize] = logit);
         prose.next(&logits, 0.0).unwrap();
     }
-    assert_eq!(prose.finish(), "A[2].");
+    assert_eq!(prose.finish(), "A[2][13].");
 }
 
 /// Candle parses the file. What is damaged here is what it says, a number or a tensor a line.

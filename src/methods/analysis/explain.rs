@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::batch::Batch;
-use super::graph::{Graph, Lens, Text, Vertex};
-use super::network::Noise;
+use super::graph::{FeatureReader, Graph, Text, Vertex};
+use super::network::Dropout;
 use super::{Analyst, Depth};
 use crate::session::{Attention, Highlight, Node, Side};
 
@@ -18,10 +18,10 @@ impl Analyst {
         claim: &str,
         texts: &[Text],
         graph: &Graph,
-        lens: Lens<'_>,
+        reader: FeatureReader<'_>,
         depth: Depth,
     ) -> Result<(Vec<Attention>, Vec<Highlight>)> {
-        let output = self.network.forward(&Batch::new(&[graph], self.network.sizes, &self.device)?, Noise(None))?;
+        let output = self.network.forward(&Batch::new(&[graph], self.network.sizes, &self.device)?, Dropout(None))?;
         let node_weights = output.node_attention.flatten_all()?.to_vec1::<f32>()?;
         let sentence_weights = output.sentence_attention.to_vec2::<f32>()?;
 
@@ -51,7 +51,7 @@ impl Analyst {
         let mut highlights = worth_showing(sentences);
         let reduced: Vec<Graph> = highlights
             .iter()
-            .map(|highlight| without_sentence(claim, texts, graph, highlight, lens))
+            .map(|highlight| without_sentence(claim, texts, graph, highlight, reader))
             .collect::<Result<_>>()?;
         highlights
             .iter_mut()
@@ -81,12 +81,18 @@ fn worth_showing(mut sentences: Vec<Highlight>) -> Vec<Highlight> {
         .collect()
 }
 
-fn without_sentence(claim: &str, texts: &[Text], graph: &Graph, sentence: &Highlight, lens: Lens<'_>) -> Result<Graph> {
+fn without_sentence(
+    claim: &str,
+    texts: &[Text],
+    graph: &Graph,
+    sentence: &Highlight,
+    reader: FeatureReader<'_>,
+) -> Result<Graph> {
     let mut reduced = graph.without(sentence.node);
     if let Some(mut rest) = texts.iter().find(|text| text.node == sentence.node).cloned() {
         rest.document.text.replace_range(sentence.start..sentence.start + sentence.text.len(), "");
         if !rest.document.text.trim().is_empty() {
-            reduced.0.extend(Vertex::read(claim, &[rest], lens)?);
+            reduced.0.extend(Vertex::read(claim, &[rest], reader)?);
         }
     }
     Ok(reduced)

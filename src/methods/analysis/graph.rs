@@ -21,13 +21,13 @@ const MAX_WORDING_LEAN: f32 = 4.0;
 
 /// What turns texts into features.
 #[derive(Clone, Copy)]
-pub struct Lens<'a> {
+pub struct FeatureReader<'a> {
     pub readers: &'a Readers,
     /// How many of the encoder's top layers the network has tuned, and so runs itself.
     pub tuned_layers: usize,
 }
 
-impl Lens<'_> {
+impl FeatureReader<'_> {
     fn tokens(self, texts: &[&str]) -> Result<Vec<Option<Tensor>>> {
         match self.tuned_layers {
             0 => Ok(vec![None; texts.len()]),
@@ -100,8 +100,8 @@ pub struct Vertex {
 }
 
 impl Vertex {
-    fn claim(claim: &str, wording_lean: f32, lens: Lens<'_>) -> Result<Self> {
-        let (embedding, tokens) = (lens.readers.embed(&[claim])?.concat(), lens.tokens(&[claim])?.remove(0));
+    fn claim(claim: &str, wording_lean: f32, reader: FeatureReader<'_>) -> Result<Self> {
+        let (embedding, tokens) = (reader.readers.embed(&[claim])?.concat(), reader.tokens(&[claim])?.remove(0));
         let mut measures = [0.0; MEASURES];
         measures[0] = (wording_lean / MAX_WORDING_LEAN).clamp(-1.0, 1.0);
         let sentences = vec![Sentence { range: 0..claim.len(), embedding: embedding.clone(), closeness: 1.0 }];
@@ -112,8 +112,8 @@ impl Vertex {
         })
     }
 
-    pub fn read(claim: &str, texts: &[Text], lens: Lens<'_>) -> Result<Vec<Self>> {
-        let readers = lens.readers;
+    pub fn read(claim: &str, texts: &[Text], reader: FeatureReader<'_>) -> Result<Vec<Self>> {
+        let readers = reader.readers;
         let wholes: Vec<String> = texts.iter().map(Text::as_read).collect();
         let wholes: Vec<&str> = wholes.iter().map(String::as_str).collect();
         let ranges: Vec<Vec<Range<usize>>> = texts.iter().map(sentence_ranges).collect();
@@ -125,7 +125,7 @@ impl Vertex {
             readers.embed(&[claim].into_iter().chain(wholes.iter().copied()).chain(pieces).collect::<Vec<_>>())?;
         let mut of_sentences = embeddings.split_off(1 + texts.len()).into_iter();
         let of_claim = embeddings.remove(0);
-        let (readings, mut tokens) = (readers.read(&wholes, claim)?, lens.tokens(&wholes)?.into_iter());
+        let (readings, mut tokens) = (readers.read(&wholes, claim)?, reader.tokens(&wholes)?.into_iter());
         let build = |((text, ranges), (embedding, reading)): ((&Text, Vec<_>), (Vec<f32>, Reading))| {
             let sentence = |(range, embedding): (_, Vec<f32>)| Sentence {
                 range,
@@ -211,8 +211,8 @@ fn measure(claim: &str, text: &str, reading: &Reading, similarity: f32) -> [f32;
 pub struct Graph(pub Vec<Vertex>);
 
 impl Graph {
-    pub fn read(claim: &str, wording_lean: f32, texts: &[Text], lens: Lens<'_>) -> Result<Self> {
-        Ok(Self([vec![Vertex::claim(claim, wording_lean, lens)?], Vertex::read(claim, texts, lens)?].concat()))
+    pub fn read(claim: &str, wording_lean: f32, texts: &[Text], reader: FeatureReader<'_>) -> Result<Self> {
+        Ok(Self([vec![Vertex::claim(claim, wording_lean, reader)?], Vertex::read(claim, texts, reader)?].concat()))
     }
 
     pub fn has_evidence(&self) -> bool {

@@ -18,8 +18,8 @@ use candle_core::Device;
 use self::batch::Batch;
 use self::blend::{Blend, Hint};
 use self::calibration::{Calibration, Logits};
-use self::graph::{Graph, Lens, Text};
-use self::network::{Network, Noise};
+use self::graph::{FeatureReader, Graph, Text};
+use self::network::{Dropout, Network};
 use self::weights::{PASSAGE_WORDING, WORDING};
 use self::wording::{Cues, Wording};
 use crate::base::language::Language;
@@ -48,7 +48,7 @@ pub struct Analyst {
 pub fn logits(network: &Network, graphs: &[&Graph], device: &Device) -> Result<Vec<Logits>> {
     let mut found: Vec<Logits> = Vec::new();
     for graphs in graphs.chunks(64) {
-        let output = network.forward(&Batch::new(graphs, network.sizes, device)?, Noise(None))?;
+        let output = network.forward(&Batch::new(graphs, network.sizes, device)?, Dropout(None))?;
         found.extend(output.logits.flatten_all()?.to_vec1::<f32>()?.as_chunks().0);
     }
     ensure!(
@@ -78,7 +78,7 @@ impl Analyst {
 
     pub fn verdict(&self, check: &Check, readers: &Readers, depth: Depth) -> Result<Verdict> {
         let texts = Text::all_of(check);
-        let lens = Lens { readers, tuned_layers: self.network.sizes.tuned.map_or(0, |top| top.count) };
+        let reader = FeatureReader { readers, tuned_layers: self.network.sizes.tuned.map_or(0, |top| top.count) };
         let has_evidence = texts.iter().any(|text| matches!(text.node, Node::Passage(_)));
         // Where there is evidence to go by, an exclamation mark should count for nothing.
         let claim = &if has_evidence {
@@ -87,10 +87,10 @@ impl Analyst {
             check.claim.text.clone()
         };
         let lean = self.wording.lean(&Cues::of(claim, check.claim.url.as_deref().filter(|_| !has_evidence)));
-        let graph = Graph::read(claim, lean, &texts, lens)?;
+        let graph = Graph::read(claim, lean, &texts, reader)?;
         let can_rule = has_evidence && Language::of(claim) != Language::Chinese;
         let ruling = self.calibration.rule(self.score(&[&graph])?[0], can_rule);
-        let (attention, highlights) = self.explain(claim, &texts, &graph, lens, depth)?;
+        let (attention, highlights) = self.explain(claim, &texts, &graph, reader, depth)?;
         let Ruling { label, odds, p_true } = ruling;
         Ok(Verdict {
             label,

@@ -75,9 +75,9 @@ impl GraphAttention {
 }
 
 /// Dropout from our own generator, so that a seed fixes a training run.
-pub struct Noise<'a>(pub Option<&'a mut StdRng>);
+pub struct Dropout<'a>(pub Option<&'a mut StdRng>);
 
-impl Noise<'_> {
+impl Dropout<'_> {
     fn masked(&mut self, values: &Tensor, shape: &[usize], rate: f32) -> Result<Tensor> {
         let Some(random) = &mut self.0 else { return Ok(values.clone()) };
         let kept = (0..shape.iter().product())
@@ -147,16 +147,16 @@ impl Network {
         })
     }
 
-    pub fn forward(&self, batch: &Batch, mut noise: Noise<'_>) -> Result<Output> {
+    pub fn forward(&self, batch: &Batch, mut dropout: Dropout<'_>) -> Result<Output> {
         let Sizes { hidden, heads, .. } = self.sizes;
         let embeddings = match self.tuned.as_ref().zip(batch.tokens.as_ref()) {
             Some((tuned, (states, mask))) => tuned.embed(states, mask)?,
             None => batch.embeddings.clone(),
         };
         let content =
-            self.content.forward(&noise.drop_values(&Tensor::cat(&[&embeddings, &batch.readings], 1)?, 0.3)?)?;
+            self.content.forward(&dropout.drop_values(&Tensor::cat(&[&embeddings, &batch.readings], 1)?, 0.3)?)?;
         let role = (self.roles.index_select(&batch.roles, 0)? + self.stages.index_select(&batch.stages, 0)?)?;
-        let flat = (noise.drop_rows(&content, 0.2)? + self.measures.forward(&batch.measures)? + role)?.silu()?;
+        let flat = (dropout.drop_rows(&content, 0.2)? + self.measures.forward(&batch.measures)? + role)?.silu()?;
         let mut states = batch.nodes.spread(&flat)?;
         let claim = states.i((.., 0))?.contiguous()?;
         for layer in &self.layers {
@@ -171,8 +171,10 @@ impl Network {
 
         let query = split_heads(&self.query.forward(&claim)?.unsqueeze(1)?, heads)?;
         let keys = split_heads(&self.key.forward(&states)?, heads)?;
-        let values =
-            split_heads(&self.value.forward(&(&states + batch.nodes.spread(&noise.drop_rows(&gist, 0.5)?)?)?)?, heads)?;
+        let values = split_heads(
+            &self.value.forward(&(&states + batch.nodes.spread(&dropout.drop_rows(&gist, 0.5)?)?)?)?,
+            heads,
+        )?;
         let scores = (keys.broadcast_mul(&query)?.sum(D::Minus1)? / ((hidden / heads) as f64).sqrt())?;
         // Graph layers make neighbours alike, so a node's own measures also count toward its score.
         let own = batch.nodes.spread(&(self.salience.forward(&batch.measures)? * SALIENCE_SCALE)?)?.transpose(1, 2)?;
@@ -181,8 +183,8 @@ impl Network {
 
         // The pooled graph is often withheld in training, so that the verdict leans on what attention shows.
         let pooled = softmax(&batch.key_mask, D::Minus1)?.matmul(&states)?.squeeze(1)?;
-        let joined = Tensor::cat(&[noise.drop_rows(&pooled, 0.5)?, attended, noise.drop_rows(&claim, 0.3)?], 1)?;
-        let logits = self.classifier.forward(&noise.drop_values(&self.mix.forward(&joined)?.silu()?, 0.1)?)?;
+        let joined = Tensor::cat(&[dropout.drop_rows(&pooled, 0.5)?, attended, dropout.drop_rows(&claim, 0.3)?], 1)?;
+        let logits = self.classifier.forward(&dropout.drop_values(&self.mix.forward(&joined)?.silu()?, 0.1)?)?;
         let logits = (logits + self.wording.forward(&(&batch.wording * WORDING_SCALE)?)?)?;
         Ok(Output { logits, node_attention: attention.mean(1)?, sentence_attention })
     }

@@ -76,7 +76,7 @@ async fn a_seed_fixes_training_and_padding_changes_no_score() {
     let home = tempfile::tempdir().unwrap();
     let readers = readers(home.path()).await;
     let graphs = [check(&[tiny::DENYING]), check(&["One. Two. Three. Four.", "Five.", "Six."])].map(|check| {
-        Graph::read("Claim", 0.0, &Text::all_of(&check), Lens { readers: &readers, tuned_layers: 0 }).unwrap()
+        Graph::read("Claim", 0.0, &Text::all_of(&check), FeatureReader { readers: &readers, tuned_layers: 0 }).unwrap()
     });
     let score = |seed: u64, graphs: &[&Graph]| {
         logits(&trained(home.path(), &readers, 1, seed).network(&Device::Cpu).unwrap(), graphs, &Device::Cpu).unwrap()
@@ -131,9 +131,13 @@ async fn tuned_layers_start_as_the_encoders_own_and_then_learn() {
     let readers = readers(home.path()).await;
     let (shape, first) = readers.encoder.top_layers(1).unwrap();
     let tuned = tuned::Tuned::new(shape, 64, &mut |name: &str, _: &[usize], _| Ok(first[name].clone())).unwrap();
-    let graph =
-        Graph::read("Claim", 0.0, &Text::all_of(&check(&[tiny::DENYING])), Lens { readers: &readers, tuned_layers: 1 })
-            .unwrap();
+    let graph = Graph::read(
+        "Claim",
+        0.0,
+        &Text::all_of(&check(&[tiny::DENYING])),
+        FeatureReader { readers: &readers, tuned_layers: 1 },
+    )
+    .unwrap();
     let weights = train(
         &records(home.path()),
         Plan { tuned_layers: 1, ..Plan::brief(1, 1) },

@@ -14,8 +14,9 @@ use reqwest::{Client, Method, RequestBuilder, redirect};
 
 use self::download::Wanted;
 use super::catalog;
+use crate::base::environment::environment;
+use crate::base::environment::is_on;
 use crate::base::progress::Reporter;
-use crate::config::{environment, is_on};
 
 const SHARD_INDEX: &str = "model.safetensors.index.json";
 

@@ -9,8 +9,10 @@ use serde_json::{Value, json};
 
 use super::{footnote, option, radio, slot};
 use crate::base::text::byte_size;
-use crate::config::{BUILTIN, Flags, ModelChoice, Settings};
+use crate::config::{Flags, Settings};
 use crate::evidence::search::{Access, Provider, Scope};
+use crate::llm::BUILTIN;
+use crate::llm::ModelChoice;
 use crate::llm::openai::profile;
 use crate::models::catalog;
 use crate::tui::chrome::sheet;
@@ -158,7 +160,7 @@ impl Setup {
     /// Changes `settings` only if all is in order.
     pub fn apply(&mut self, settings: &mut Settings) -> Result<Choices> {
         let flags = self.model_flags()?;
-        let model = ModelChoice::resolve(&flags, &crate::config::environment)?.within(settings.file.timeout);
+        let model = ModelChoice::resolve(&flags, &crate::base::environment::environment)?.within(settings.file.timeout);
         let instance = Some(self.instance.text().trim().to_owned()).filter(|address| !address.is_empty());
         self.accesses[Provider::Searxng as usize].address.clone_from(&instance);
         self.providers

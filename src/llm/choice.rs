@@ -1,0 +1,30 @@
+//! Which chat model a check is to use.
+
+use super::openai::Endpoint;
+use crate::models::catalog;
+
+/// The provider's name for a model that runs in this process.
+pub const BUILTIN: &str = "builtin";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ModelChoice {
+    /// A size, a file, a folder or a repository.
+    Builtin(String),
+    /// With no model named, the server's first.
+    Server(Endpoint, Option<String>),
+}
+
+impl ModelChoice {
+    pub fn is_builtin(&self) -> bool {
+        matches!(self, Self::Builtin(_))
+    }
+
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Builtin(name) => format!("{}, on this machine", catalog::short_name(name)),
+            Self::Server(endpoint, model) => {
+                format!("{} at {}", model.as_deref().unwrap_or(endpoint.profile.title), endpoint.host())
+            }
+        }
+    }
+}
