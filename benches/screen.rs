@@ -1,6 +1,7 @@
 //! Times drawing and folding: `cargo bench --features benchmarks --bench screen`.
 
 use std::hint::black_box;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -8,6 +9,10 @@ use crossexam::Rig;
 use crossterm::event::KeyCode;
 
 const SAMPLE: &str = "free-buses";
+const QUICK_RUNS: usize = 300;
+const SLOW_RUNS: usize = 10;
+const SESSIONS: usize = 10_000;
+const FRAME: Duration = Duration::from_millis(33);
 
 fn report(name: &str, runs: usize, mut run: impl FnMut() -> Result<Duration>) -> Result<()> {
     let mut times: Vec<Duration> = (0..runs).map(|_| run()).collect::<Result<_>>()?;
@@ -18,20 +23,21 @@ fn report(name: &str, runs: usize, mut run: impl FnMut() -> Result<Duration>) ->
 
 fn timed(work: impl FnOnce() -> Result<()>) -> Result<Duration> {
     let start = Instant::now();
-    work().map(|()| start.elapsed())
+    work()?;
+    Ok(start.elapsed())
 }
 
-fn main() -> Result<()> {
-    let home = tempfile::tempdir()?;
-    let mut rig = Rig::new(home.path(), Some(SAMPLE))?;
+fn time_a_replay(home: &Path) -> Result<()> {
+    let mut rig = Rig::new(home, Some(SAMPLE))?;
     rig.play(Duration::from_secs(10));
-    report("a 200×60 frame in mid-stream", 300, || {
+
+    report("a 200×60 frame in mid-stream", QUICK_RUNS, || {
         timed(|| {
-            rig.play(Duration::from_millis(33));
+            rig.play(FRAME);
             rig.draw()
         })
     })?;
-    report("a step back, and its frame", 300, || {
+    report("a step back, and its frame", QUICK_RUNS, || {
         rig.press(KeyCode::End);
         rig.draw()?;
         timed(|| {
@@ -39,18 +45,35 @@ fn main() -> Result<()> {
             rig.draw()
         })
     })?;
-    report("folding a whole session", 300, || timed(|| Ok(_ = black_box(rig.fold()))))?;
+    report("folding a whole session", QUICK_RUNS, || {
+        timed(|| {
+            black_box(rig.fold());
+            Ok(())
+        })
+    })
+}
 
-    let (sessions, original) = (home.path().join("sessions"), home.path().join("original"));
-    std::fs::create_dir(&sessions)?;
+fn time_a_long_list(home: &Path) -> Result<()> {
+    let original = home.join("original");
     std::fs::copy(format!("{}/sessions/{SAMPLE}.jsonl", env!("CARGO_MANIFEST_DIR")), &original)?;
-    (0..10_000).try_for_each(|index| std::fs::hard_link(&original, sessions.join(format!("{index:05}.jsonl"))))?;
-    report("the first frame that lists 10,000 sessions", 10, || {
+    let sessions = home.join("sessions");
+    std::fs::create_dir(&sessions)?;
+    for index in 0..SESSIONS {
+        std::fs::hard_link(&original, sessions.join(format!("{index:05}.jsonl")))?;
+    }
+
+    report("the first frame that lists 10,000 sessions", SLOW_RUNS, || {
         let runtime = tokio::runtime::Runtime::new()?;
         timed(|| {
-            let mut rig = Rig::new(home.path(), None)?;
+            let mut rig = Rig::new(home, None)?;
             runtime.block_on(rig.list_sessions());
             rig.draw()
         })
     })
+}
+
+fn main() -> Result<()> {
+    let home = tempfile::tempdir()?;
+    time_a_replay(home.path())?;
+    time_a_long_list(home.path())
 }

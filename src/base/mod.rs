@@ -3,8 +3,7 @@
 pub mod address;
 pub mod bundled;
 pub mod cache;
-pub mod date_column;
-pub mod dates;
+pub mod day;
 pub mod environment;
 pub mod hashing;
 pub mod language;

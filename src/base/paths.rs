@@ -15,23 +15,18 @@ pub struct Paths {
 
 impl Paths {
     pub fn find() -> Result<Self> {
-        let home =
-            std::env::var_os("CROSSEXAM_HOME").filter(|home| !home.is_empty()).map(std::path::absolute).transpose()?;
-        match (ProjectDirs::from("", "", "crossexam"), home) {
-            (Some(user), None) => Ok(Self {
+        let user = ProjectDirs::from("", "", "crossexam");
+        let Some(home) = std::env::var_os("CROSSEXAM_HOME").filter(|home| !home.is_empty()) else {
+            let user = user.context("there is no home folder. Set CROSSEXAM_HOME to a folder for your sessions")?;
+            return Ok(Self {
                 config: user.config_dir().into(),
                 data: user.data_dir().into(),
                 cache: user.cache_dir().into(),
-            }),
-            (user, home) => {
-                let home = home.context("there is no home folder. Set CROSSEXAM_HOME to a folder for your sessions")?;
-                Ok(Self {
-                    cache: user.map_or_else(|| home.join("cache"), |user| user.cache_dir().into()),
-                    config: home.clone(),
-                    data: home,
-                })
-            }
-        }
+            });
+        };
+        let home = std::path::absolute(home)?;
+        let cache = user.map_or_else(|| home.join("cache"), |user| user.cache_dir().into());
+        Ok(Self { config: home.clone(), data: home, cache })
     }
 
     pub fn config_file(&self) -> PathBuf {
@@ -58,7 +53,7 @@ impl Paths {
     }
 
     /// Which session holds each row that `batch` has begun.
-    pub fn batch_ledger(&self) -> PathBuf {
+    pub fn batches(&self) -> PathBuf {
         self.data.join("batches.sqlite")
     }
 

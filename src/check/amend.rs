@@ -6,18 +6,15 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 
-use super::Toolkits;
-use super::recorder::Recorder;
-use super::steps::Steps;
+use super::{Brought, Checker, Need, debate, gather};
 use crate::base::progress::Reporter;
-use crate::base::text::{one_line, words};
-use crate::config::Settings;
+use crate::base::text::one_line;
 use crate::evidence::Found;
-use crate::evidence::rank::{self, Room};
+use crate::evidence::rank::Room;
 use crate::methods::analysis::Depth;
-use crate::methods::debate;
+use crate::methods::debate::answer;
 use crate::session::{
-    Check, Document, Ending, Event, Exchange, Happening, Note, Passage, Recording, Revision, Side, Step, Writer,
+    Check, Ending, Event, Exchange, Happening, Note, PassageId, Recording, Revision, Setup, Side, Step, Writer,
 };
 
 const MAX_CHARACTERS: usize = 2000;
@@ -28,8 +25,8 @@ const ADDED: Room = Room { passages: 4, bytes: 2400 };
 pub enum Amendment {
     /// Scores again. `struck` is every passage that is to be left out.
     Revise {
-        struck: BTreeSet<usize>,
-        documents: Vec<Document>,
+        struck: BTreeSet<PassageId>,
+        brought: Brought,
     },
     Ask(Side, String),
     Note(String),
@@ -43,98 +40,96 @@ pub fn typed(kind: &str, text: &str) -> Result<String> {
     Ok(text)
 }
 
-/// Adds to the end of a session. Gives the event.
-pub fn append(session: &Path, what: Happening) -> Result<Event> {
-    let event = Event { t: Recording::read(session)?.check().elapsed, what };
-    Writer::reopen(session)
-        .and_then(|mut writer| writer.append(&event))
-        .with_context(|| format!("could not write to {}", session.display()))?;
+/// Adds to the end of a session, unless `allows` fails on the check as it then stands. Gives the event.
+fn append_if(session: &Path, what: Happening, allows: impl FnOnce(&Check) -> Result<()>) -> Result<Event> {
+    let could_not_write = || format!("could not write to {}", session.display());
+    // Held before it is read, so that nothing is added in between.
+    let mut writer = Writer::reopen(session).with_context(could_not_write)?;
+    let check = Recording::read(session)?.check();
+    allows(&check)?;
+    let event = Event { t: check.elapsed, what };
+    writer.append(&event).with_context(could_not_write)?;
     Ok(event)
 }
 
-pub fn note(session: &Path, text: &str, settings: &Settings) -> Result<Event> {
-    append(
-        session,
-        Happening::NoteAdded {
-            note: Note { text: typed("note", text)?, by: settings.file.name.clone(), at: Timestamp::now() },
-        },
-    )
+/// Adds to the end of a session. Gives the event.
+pub fn append(session: &Path, what: Happening) -> Result<Event> {
+    append_if(session, what, |_| Ok(()))
 }
 
-/// Gives the event that was added.
-pub async fn amend(
-    session: &Path,
-    amendment: Amendment,
-    toolkits: &Toolkits,
-    settings: &Settings,
-    progress: &Reporter,
-) -> Result<Event> {
-    let check = Recording::read(session)?.check();
-    let (revisions, at, recorder) = (check.revisions.len(), Timestamp::now(), Recorder::aside(check.clone()));
-    let what = match amendment {
-        Amendment::Note(text) => return note(session, &text, settings),
-        _ if !matches!(check.ending, Some(Ending::Finished { .. })) || check.verdict().is_none() => {
-            bail!("this check has not reached a verdict. Resume it first, or check it afresh")
-        }
-        Amendment::Ask(side, question) => {
-            let (question, toolkit) =
-                (typed("question", &question)?, toolkits.for_claim(&check.claim.text, settings, progress).await?);
-            progress.working(&format!("The {} is answering", side.name()));
-            let steps = Steps::new(&toolkit, &recorder, settings);
-            let answer =
-                debate::answer(&toolkit.prompts, side, &question, &check, &steps.asker(Step::Synthesis)).await?;
-            let crate::session::Setup { model, host, .. } = toolkit.setup();
-            Happening::TeamAsked { exchange: Exchange { side, question, answer, model, host, at } }
-        }
-        Amendment::Revise { struck, documents } => {
-            if let Some(id) = struck.iter().find(|id| !(1..=check.passages().len()).contains(id)) {
-                bail!("there is no passage {id}; this check has {}", check.passages().len());
+impl Checker {
+    /// Gives the event that was added.
+    pub async fn amend(&self, session: &Path, amendment: Amendment, progress: &Reporter) -> Result<Event> {
+        let check = Recording::read(session)?.check();
+        let has_verdict = matches!(check.ending, Some(Ending::Finished { .. })) && check.verdict().is_some();
+        let what = match amendment {
+            Amendment::Note(text) => return self.note(session, &text),
+            _ if !has_verdict => bail!("this check has not reached a verdict. Resume it first, or check it afresh"),
+            Amendment::Ask(side, question) => {
+                Happening::TeamAsked { exchange: self.ask_team(&check, side, &question, progress).await? }
             }
-            let was_struck = check.revisions.last().map(|revision| revision.struck.clone()).unwrap_or_default();
-            ensure!(
-                struck != was_struck || !documents.is_empty(),
-                "nothing was struck, restored or added, so the score would be the same"
-            );
-            let needs_stances = !documents.is_empty()
-                && crate::base::language::Language::of(&check.claim.text) == crate::base::language::Language::Chinese;
-            let toolkit = match needs_stances {
-                true => toolkits.for_claim(&check.claim.text, settings, progress).await?,
-                false => toolkits.for_scoring(&check.claim.text, settings, progress).await?,
-            };
-            progress.working("Scoring again");
-            Happening::EvidenceRevised {
-                revision: Steps::new(&toolkit, &recorder, settings).revise(check, struck, documents).await?,
+            Amendment::Revise { struck, brought } => {
+                Happening::EvidenceRevised { revision: self.revise(&check, struck, brought, progress).await? }
             }
-        }
-    };
-    let is_unchanged = Recording::read(session)?.check().revisions.len() == revisions;
-    ensure!(is_unchanged, "someone changed this check's evidence meanwhile. Open it again");
-    append(session, what)
-}
+        };
+        append_if(session, what, |now| {
+            let is_unchanged = now.revisions.len() == check.revisions.len();
+            ensure!(is_unchanged, "someone changed this check's evidence meanwhile. Open it again");
+            Ok(())
+        })
+    }
 
-impl Steps<'_> {
-    async fn revise(&self, mut check: Check, struck: BTreeSet<usize>, documents: Vec<Document>) -> Result<Revision> {
-        let (claim, wants_more) = (check.claim.clone(), !documents.is_empty());
-        let mut added = self
-            .compute(move |toolkit| rank::choose(&claim, documents, Found::default(), ADDED, &toolkit.readers))
-            .await?
-            .0
-            .passages;
-        added.retain(|new| check.passages().iter().all(|old| words(&old.source.text) != words(&new.source.text)));
+    /// The one amendment that needs no model.
+    pub fn note(&self, session: &Path, text: &str) -> Result<Event> {
+        Recording::read(session)?;
+        let note = Note { text: typed("note", text)?, by: self.options.author.clone(), at: Timestamp::now() };
+        append(session, Happening::NoteAdded { note })
+    }
+
+    async fn ask_team(&self, check: &Check, side: Side, question: &str, progress: &Reporter) -> Result<Exchange> {
+        let at = Timestamp::now();
+        let question = typed("question", question)?;
+        let run = self.run_aside(check, Need::Everything, progress).await?;
+        progress.working(&format!("The {side} is answering"));
+        let answer = answer(run.prompts(), side, &question, check, &run.asker(Step::Amendment)).await?;
+        let Setup { model, host, .. } = run.toolkit.setup();
+        Ok(Exchange { side, question, answer, model, host, at })
+    }
+
+    async fn revise(
+        &self,
+        check: &Check,
+        struck: BTreeSet<PassageId>,
+        brought: Brought,
+        progress: &Reporter,
+    ) -> Result<Revision> {
+        if let Some(id) = struck.iter().find(|&&id| check.ledger.get(id).is_none()) {
+            bail!("there is no passage {id}; this check has {}", check.ledger.len());
+        }
         ensure!(
-            !wants_more || !added.is_empty(),
-            "that evidence is here already, is the claim's own page, or is later than the claim's date. Nothing was changed"
+            struck != check.ledger.struck() || !brought.is_empty(),
+            "nothing was struck, restored or added, so the score would be the same"
         );
-        let mut added: Vec<Passage> =
-            (check.passages().len() + 1..).zip(added).map(|(id, passage)| Passage { id, ..passage }).collect();
-        self.mend_stances(&mut added).await?;
+        let documents = brought.read(&self.options.search).await?.documents;
+        let run = self.run_aside(check, Need::Scoring, progress).await?;
+        if !documents.is_empty() && !run.toolkit.reads_stances(check.claim.language) {
+            self.prepare(check.claim.language, Need::Everything, progress).await?;
+        }
 
-        // The old verdict stands in while the new one is worked out.
-        let verdict = check.verdict().cloned().context("this check has no verdict")?;
-        let revision = Revision { struck, added, verdict, at: Timestamp::now() };
-        check.apply(&Event { t: 0, what: Happening::EvidenceRevised { revision: revision.clone() } });
-        let verdict =
-            self.compute(move |toolkit| toolkit.analyst.verdict(&check, &toolkit.readers, Depth::Sentences)).await?;
-        Ok(Revision { verdict, ..revision })
+        progress.working("Scoring again");
+        let mut added = Vec::new();
+        if !documents.is_empty() {
+            let chosen = gather::choose(&run, Step::Amendment, documents, Found::default(), ADDED).await?;
+            added = check.ledger.number_new(chosen.passages);
+            ensure!(
+                !added.is_empty(),
+                "that evidence is here already, is the claim's own page, or is later than the claim's date. \
+                Nothing was changed"
+            );
+        }
+        let mut revised = check.clone();
+        revised.ledger.revise(&added, &struck);
+        let verdict = debate::score(&run, revised, Depth::Sentences).await?;
+        Ok(Revision { struck, added, verdict, at: Timestamp::now() })
     }
 }

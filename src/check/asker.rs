@@ -1,33 +1,39 @@
 //! One step's line to the language model. It records prompts, text, retries and token counts.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use async_trait::async_trait;
 
+use super::chat_model::ChatModel;
 use super::recorder::Recorder;
-use super::speaker::Speaker;
 use crate::base::hashing::fingerprint;
 use crate::llm::{Notice, Reply, Request, TRIMS, TooLong};
 use crate::methods::Ask;
-use crate::session::{Answer, Happening, Step};
+use crate::session::{Answer, Happening, Step, Warning};
 
 /// Text from a fast server is gathered this long, which the eye cannot tell and which keeps sessions small.
 const GATHER: Duration = Duration::from_millis(30);
 
 pub struct Asker<'a> {
-    speaker: Option<&'a Speaker>,
+    chat_model: Option<&'a ChatModel>,
     /// Sent with each call.
-    pub pictures: &'a [std::sync::Arc<str>],
+    pictures: &'a [Arc<str>],
     recorder: &'a Recorder,
     step: Step,
     attempt: AtomicU32,
 }
 
 impl<'a> Asker<'a> {
-    pub fn new(speaker: Option<&'a Speaker>, recorder: &'a Recorder, step: Step) -> Self {
-        Self { speaker, pictures: &[], recorder, step, attempt: AtomicU32::new(1) }
+    pub fn new(
+        chat_model: Option<&'a ChatModel>,
+        recorder: &'a Recorder,
+        step: Step,
+        pictures: &'a [Arc<str>],
+    ) -> Self {
+        Self { chat_model, pictures, recorder, step, attempt: AtomicU32::new(1) }
     }
 
     fn add_text(&self, gathered: &mut String) {
@@ -47,14 +53,16 @@ impl<'a> Asker<'a> {
     }
 
     async fn call(&self, request: &Request, aloud: bool) -> Result<Reply> {
-        let (step, speaker) = (self.step, self.speaker.context("no language model is loaded")?);
+        let step = self.step;
+        let chat_model = self.chat_model.context("no language model is loaded")?;
         self.recorder.record(Happening::Prompted {
             step,
             system: request.system.clone(),
             user: request.user_message(),
             lead: request.lead.clone(),
         });
-        let (mut gathered, mut due) = (String::new(), Instant::now());
+        let mut gathered = String::new();
+        let mut due = Instant::now();
         let mut listener = |notice| match notice {
             Notice::Text(text) if aloud => {
                 gathered.push_str(&text);
@@ -72,39 +80,40 @@ impl<'a> Asker<'a> {
                 self.start_again(reason, seconds);
             }
         };
-        let reply = speaker.ask(step, request, &mut listener).await;
+        let reply = chat_model.ask(step, request, &mut listener).await;
         self.add_text(&mut gathered);
         reply
     }
 
     /// Cuts the prompt's quoted texts ever shorter until the model reads all of it.
     async fn call_to_fit(&self, request: &Request, aloud: bool) -> Result<Reply> {
-        let overflowed = |reply: &Result<Reply>| {
-            reply.as_ref().map_or_else(anyhow::Error::is::<TooLong>, |reply| reply.read_in_part)
-        };
-        let (mut reply, mut length, mut cut_to) = (self.call(request, aloud).await, request.user_message().len(), None);
-        for limit in TRIMS {
-            let Some(trimmed) = overflowed(&reply).then(|| request.trimmed(limit)) else { break };
+        let mut reply = self.call(request, aloud).await;
+        let mut length = request.user_message().len();
+        let mut cut_to = None;
+        for characters in TRIMS {
+            if !overflowed(&reply) {
+                break;
+            }
+            let trimmed = request.trimmed(characters);
             if trimmed.user_message().len() < length {
                 self.start_again("The prompt is too long for the model".into(), 0.0);
-                (reply, length, cut_to) = (self.call(&trimmed, aloud).await, trimmed.user_message().len(), Some(limit));
+                reply = self.call(&trimmed, aloud).await;
+                length = trimmed.user_message().len();
+                cut_to = Some(characters);
             }
         }
-        let warning = match (&reply, cut_to) {
-            (Ok(reply), _) if reply.read_in_part => {
-                "The server read only a part of some prompts, even at their shortest.".into()
-            }
-            (Ok(_), Some(limit)) => format!(
-                "Some prompts were too long for the model, so it saw only the first {limit} characters of each passage and turn."
-            ),
-            _ => return reply,
-        };
-        self.recorder.warn_once(format!("{warning} Give the model a longer context."));
-        reply
+        let reply = reply?;
+        if reply.read_in_part {
+            self.recorder.warn_once(Warning::PromptsReadInPart);
+        } else if let Some(characters) = cut_to {
+            self.recorder.warn_once(Warning::PromptsTrimmed { characters });
+        }
+        Ok(reply)
     }
 
     async fn ask(&self, mut request: Request, aloud: bool) -> Result<Reply> {
         let step = self.step;
+        // Sessions hold this fingerprint, so what goes into it cannot change.
         let to = fingerprint(&[&step.to_string(), &request.system, &request.user_message(), &request.lead]);
         if let Some(Answer { text, choice, odds, .. }) = self.recorder.earlier_answer(&to) {
             return Ok(Reply { text, choice, odds, ..Reply::default() });
@@ -125,6 +134,13 @@ impl<'a> Asker<'a> {
             answer,
         });
         Ok(reply)
+    }
+}
+
+fn overflowed(reply: &Result<Reply>) -> bool {
+    match reply {
+        Ok(reply) => reply.read_in_part,
+        Err(error) => error.is::<TooLong>(),
     }
 }
 

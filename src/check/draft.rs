@@ -1,177 +1,196 @@
-//! What a user asks to have checked, and the limits on it.
+//! What a user asks to have checked, the limits on it, and the claims that it holds.
+
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
 
 use super::asker::Asker;
 use super::recorder::Recorder;
-use super::{Case, Toolkits};
+use super::{Brought, Case, Checker};
 use crate::base::address::{is_link, site};
-use crate::base::dates;
+use crate::base::day::Day;
 use crate::base::language::Language;
 use crate::base::progress::Reporter;
 use crate::base::text::{harmless, is_harmful, one_line, shorten};
-use crate::config::Settings;
-use crate::evidence::fetch;
+use crate::evidence::{SearchOptions, fetch};
 use crate::llm::NEEDS_VISION;
-use crate::methods::claims;
-use crate::methods::media;
 use crate::methods::prompts::Prompts;
-use crate::session::{Check, Claim, Document, Step};
+use crate::methods::{claims, media};
+use crate::session::{Check, Claim, Step};
 
 pub const MAX_CLAIM_CHARACTERS: usize = 1000;
 pub const MAX_ARTICLE_CHARACTERS: usize = 50_000;
 const MAX_DETAIL_CHARACTERS: usize = 2000;
 
-/// What was typed or pasted: a claim, several, an article or a link.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Just what was typed or pasted. A blank detail counts as not given.
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    /// A claim, several, an article or a link.
+    pub text: String,
+    pub url: Option<String>,
+    pub date: Option<String>,
+    pub speaker: Option<String>,
+    pub media: Vec<PathBuf>,
+    pub brought: Brought,
+}
+
+/// An input that is within the limits. Once it is read, one of its claims is picked.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Draft {
-    /// Its text keeps its paragraphs.
+    /// Its text keeps its paragraphs, and its language is not yet told.
     pub claim: Claim,
-    /// One with no text stands for a page that is still to be read.
-    pub documents: Vec<Document>,
+    pub brought: Brought,
     /// The claim that a model read in the media.
     pub seen: Option<String>,
 }
 
+fn detail(name: &str, typed: Option<String>) -> Result<Option<String>> {
+    let value = one_line(&typed.unwrap_or_default());
+    ensure!(
+        value.chars().count() <= MAX_DETAIL_CHARACTERS,
+        "the {name} is over {MAX_DETAIL_CHARACTERS} characters. Shorten it"
+    );
+    Ok(Some(value).filter(|value| !value.is_empty()))
+}
+
+/// Whether tidying would hide it from a reader who wants to see the text as it came.
+fn is_odd(character: char) -> bool {
+    !character.is_ascii_whitespace() && (character.is_whitespace() || is_harmful(character))
+}
+
+fn fits_a_claim(text: &str) -> bool {
+    text.chars().count() <= MAX_CLAIM_CHARACTERS
+}
+
 impl Draft {
-    /// Tidies what was typed. A blank detail counts as not given.
-    pub fn new(typed: Claim) -> Result<Self> {
-        let text = harmless(&typed.text.replace("\r\n", "\n")).trim().to_owned();
-        let length = typed.text.trim().chars().count();
+    /// Tidies `input`, and reads nothing.
+    pub fn new(input: Input) -> Result<Self> {
+        let text = harmless(&input.text.replace("\r\n", "\n")).trim().to_owned();
         ensure!(
-            text.contains(char::is_alphanumeric) || !typed.media.is_empty(),
+            text.contains(char::is_alphanumeric) || !input.media.is_empty(),
             "the headline is empty. Type or paste the claim to check"
         );
+        let length = input.text.trim().chars().count();
         ensure!(
             length <= MAX_ARTICLE_CHARACTERS,
-            "the text has {length} characters. A claim's limit is {MAX_CLAIM_CHARACTERS}, and an article's {MAX_ARTICLE_CHARACTERS}. Give the one claim to check"
+            "the text has {length} characters. A claim's limit is {MAX_CLAIM_CHARACTERS}, \
+            and an article's {MAX_ARTICLE_CHARACTERS}. Give the one claim to check"
         );
-        let detail = |name: &str, value: Option<String>| {
-            let value = value.as_deref().map(one_line).filter(|value| !value.is_empty());
-            ensure!(
-                value.as_ref().is_none_or(|value| value.chars().count() <= MAX_DETAIL_CHARACTERS),
-                "the {name} is over {MAX_DETAIL_CHARACTERS} characters. Shorten it"
-            );
-            Ok(value)
-        };
-        let url = detail("address", typed.url)?;
+        let url = detail("address", input.url)?;
         if let Some(url) = &url {
-            site(url).with_context(|| {
-                format!("\"{}\" is not a web address. Write it like https://example.com/story", shorten(url, 60))
-            })?;
+            ensure!(
+                site(url).is_some(),
+                "\"{}\" is not a web address. Write it like https://example.com/story",
+                shorten(url, 60)
+            );
         }
-        let read = |text: String| {
-            dates::read(&text).with_context(|| {
-                format!("\"{}\" is not a date that crossexam can read. Write it like 2026-05-04", shorten(&text, 40))
-            })
-        };
-        let date = detail("date", typed.date)?.map(read).transpose()?;
-        let is_odd = |c: char| !c.is_ascii_whitespace() && (c.is_whitespace() || is_harmful(c));
+        let date: Option<Day> = detail("date", input.date)?.map(|date| date.parse()).transpose()?;
         let claim = Claim {
-            verbatim: Some(typed.text).filter(|typed| typed.contains(is_odd)),
             text,
             url,
-            until: date.clone(),
             date,
-            speaker: detail("speaker", typed.speaker)?,
-            body: None,
-            media: typed.media.iter().map(std::path::absolute).collect::<Result<_, _>>()?,
+            until: date,
+            speaker: detail("speaker", input.speaker)?,
+            media: input.media.iter().map(std::path::absolute).collect::<Result<_, _>>()?,
+            verbatim: Some(input.text).filter(|typed| typed.contains(is_odd)),
+            ..Claim::default()
         };
-        Ok(Self { claim, ..Self::default() })
+        Ok(Self { claim, brought: input.brought, seen: None })
     }
 
-    /// Adds the files and folders among `places`. Links wait for `read_links`.
-    pub fn with_evidence(mut self, places: &[std::path::PathBuf]) -> Result<Self> {
-        for place in places {
-            match place.to_str().filter(|text| is_link(text)) {
-                Some(link) => self.documents.push(Document { url: Some(link.into()), ..Document::default() }),
-                None => self.documents.extend(crate::evidence::files::read(place)?),
-            }
-        }
-        Ok(self)
-    }
-
-    /// Whether links or media are still to be read.
+    /// Whether files, links or media are still to be read.
     pub fn needs_reading(&self) -> bool {
-        !self.claim.media.is_empty()
-            || is_link(&self.claim.text)
-            || self.documents.iter().any(|document| document.text.is_empty())
+        !self.claim.media.is_empty() || is_link(&self.claim.text) || self.brought.needs_reading()
     }
 
-    /// Reads the pages that were given as links. The claim's own gives its headline, address, date and body.
-    pub async fn read_links(mut self, settings: &Settings) -> Result<Self> {
-        if is_link(&self.claim.text) {
-            let (page, claim) = (fetch::named_page(&self.claim.text, settings).await?, &mut self.claim);
-            let body = shorten(&harmless(&page.text), MAX_ARTICLE_CHARACTERS);
-            claim.text = page.title.unwrap_or_else(|| body.clone());
-            (claim.url, claim.date, claim.body) = (page.url, claim.date.take().or(page.date), Some(body));
+    /// A claim that was given as a link gets its headline, address, date and body from the page.
+    pub(super) async fn read_own_page(&mut self, options: &SearchOptions) -> Result<()> {
+        let claim = &mut self.claim;
+        if !is_link(&claim.text) {
+            return Ok(());
         }
-        for document in self.documents.iter_mut().filter(|document| document.text.is_empty()) {
-            *document = fetch::named_page(document.url.as_deref().unwrap_or_default(), settings).await?;
-        }
-        Ok(self)
+        let page = fetch::named_page(&claim.text, options).await?;
+        let body = shorten(&harmless(&page.text), MAX_ARTICLE_CHARACTERS);
+        claim.text = page.title.unwrap_or_else(|| body.clone());
+        claim.url = page.url;
+        claim.date = claim.date.or_else(|| page.date?.day());
+        claim.body = Some(body);
+        Ok(())
     }
 
     /// Has a vision model read the media. Its claim stands in for a missing headline, and what it read is the body.
-    pub async fn read_media(mut self, toolkits: &Toolkits, settings: &Settings, progress: &Reporter) -> Result<Self> {
-        if self.claim.media.is_empty() {
-            return Ok(self);
-        }
-        ensure!(!settings.model.is_builtin(), "the built-in model cannot see pictures. {NEEDS_VISION}");
+    pub(super) async fn read_media(&mut self, checker: &Checker, progress: &Reporter) -> Result<()> {
+        let options = checker.options();
+        ensure!(!options.model.is_builtin(), "the built-in model cannot see pictures. {NEEDS_VISION}");
         let paths = self.claim.media.clone();
         let frames = tokio::task::spawn_blocking(move || crate::base::media::frames(&paths)).await??;
-        let prompts = Prompts::load(settings, Language::English)?;
-        let (speaker, recorder) = (toolkits.speaker(settings, progress).await?, Recorder::aside(Check::default()));
+        let prompts = Prompts::load(&options.prompts, Language::English)?;
+        let chat_model = checker.models.chat_model(options, progress).await?;
+
         progress.working("Reading the media");
-        let [claim, on_screen] =
-            media::read(&prompts, &frames, &Asker::new(Some(speaker), &recorder, Step::Intake)).await?;
+        let recorder = Recorder::aside(Check::default());
+        let ask = Asker::new(Some(chat_model), &recorder, Step::Intake, &[]);
+        let [seen, on_screen] = media::read(&prompts, &frames, &ask).await?;
         if self.claim.text.is_empty() {
-            self.claim.text = claim
-                .clone()
-                .or(on_screen.clone())
-                .context("the model finds no claim in the media. Give the headline beside it")?;
+            let headline = seen.clone().or(on_screen.clone());
+            self.claim.text = headline.context("the model finds no claim in the media. Give the headline beside it")?;
         }
-        self.seen = claim;
-        let on_screen = format!("On-screen text, as a model read it: {}", on_screen.as_deref().unwrap_or("none"));
-        self.claim.body = Some([on_screen].into_iter().chain(self.claim.body).collect::<Vec<_>>().join("\n\n"));
-        Ok(self)
+        self.seen = seen;
+
+        let mut body = format!("On-screen text, as a model read it: {}", on_screen.as_deref().unwrap_or("none"));
+        if let Some(page) = &self.claim.body {
+            body = format!("{body}\n\n{page}");
+        }
+        self.claim.body = Some(body);
+        Ok(())
     }
 
     /// The text as it stands, if it is short enough to be one claim.
     pub fn whole(&self) -> Option<String> {
-        Some(one_line(&self.claim.text)).filter(|text| text.chars().count() <= MAX_CLAIM_CHARACTERS)
+        Some(one_line(&self.claim.text)).filter(|text| fits_a_claim(text))
     }
 
     /// The claims that could be checked: the whole, and then its parts if it has several.
     pub fn choices(&self) -> Vec<String> {
-        let (whole, text) = (self.whole(), &self.claim.text);
-        if !self.claim.media.is_empty() {
-            let mut choices: Vec<String> = [whole.unwrap_or_else(|| shorten(text, MAX_CLAIM_CHARACTERS))]
-                .into_iter()
-                .chain(self.seen.clone())
-                .collect();
+        let Claim { text, body, media, .. } = &self.claim;
+        let whole = self.whole();
+        if !media.is_empty() {
+            let mut choices = vec![whole.unwrap_or_else(|| shorten(text, MAX_CLAIM_CHARACTERS))];
+            choices.extend(self.seen.clone());
             choices.dedup();
             return choices;
         }
-        let mut parts =
-            claims::claims(&self.claim.body.as_ref().map_or(text.clone(), |body| format!("{text}\n\n{body}")));
-        parts.retain(|part| Some(part) != whole.as_ref() && part.chars().count() <= MAX_CLAIM_CHARACTERS);
-        let is_single = whole.is_some() && parts.len() < 2 && self.claim.body.is_none();
-        whole.into_iter().chain(parts.into_iter().filter(|_| !is_single)).collect()
+        let mut parts = match body {
+            Some(body) => claims::claims(&format!("{text}\n\n{body}")),
+            None => claims::claims(text),
+        };
+        parts.retain(|part| Some(part) != whole.as_ref() && fits_a_claim(part));
+        match whole {
+            Some(whole) if parts.len() < 2 && body.is_none() => vec![whole],
+            whole => whole.into_iter().chain(parts).collect(),
+        }
     }
 
     /// `text` is one of the choices, perhaps edited. What it was cut from stays with it as context.
     pub fn pick(&self, text: &str) -> Result<Case> {
         let text = one_line(text);
-        let length = text.chars().count();
         ensure!(text.contains(char::is_alphanumeric), "the claim is empty. Type the claim to check");
         ensure!(
-            length <= MAX_CLAIM_CHARACTERS,
-            "the claim has {length} characters and the limit is {MAX_CLAIM_CHARACTERS}. Give the one claim to check"
+            fits_a_claim(&text),
+            "the claim has {} characters and the limit is {MAX_CLAIM_CHARACTERS}. Give the one claim to check",
+            text.chars().count()
         );
-        let source = Some(self.claim.text.clone()).filter(|source| one_line(source) != text);
-        let claim = Claim { text, body: self.claim.body.clone().or(source), ..self.claim.clone() };
-        Ok(Case { claim, documents: self.documents.clone(), anyway: false })
+        let mut claim = self.claim.clone();
+        if claim.body.is_none() && one_line(&claim.text) != text {
+            claim.body = Some(claim.text.clone());
+        }
+        Ok(Case { claim: claim.with_text(text), documents: self.brought.documents.clone(), anyway: false })
+    }
+
+    /// The whole text as one claim.
+    pub fn pick_whole(&self) -> Result<Case> {
+        self.pick(&self.claim.text)
     }
 }
 
@@ -180,28 +199,21 @@ mod tests {
     use super::*;
 
     fn claim(text: &str, url: &str, date: &str) -> Result<Claim> {
-        let draft = Draft::new(Claim {
-            text: text.into(),
-            url: Some(url.into()),
-            date: Some(date.into()),
-            ..Claim::default()
-        })?;
-        Ok(draft.pick(&draft.claim.text)?.claim)
+        let input = Input { text: text.into(), url: Some(url.into()), date: Some(date.into()), ..Input::default() };
+        Ok(Draft::new(input)?.pick_whole()?.claim)
+    }
+
+    fn draft(text: &str) -> Draft {
+        Draft::new(Input { text: text.into(), ..Input::default() }).unwrap()
     }
 
     #[test]
     fn what_was_typed_is_tidied() {
-        for date in ["2026-05-04", "2026-05-04T09:00:00Z", "4 May 2026", "May 4, 2026"] {
-            let day = Some("2026-05-04".to_owned());
-            let typed = " Buses\r\nare\u{a0}free ";
-            let expected = Claim {
-                text: "Buses are free".into(),
-                verbatim: Some(typed.into()),
-                date: day.clone(),
-                until: day,
-                ..Claim::default()
-            };
-            assert_eq!(claim(typed, " ", date).unwrap(), expected);
+        let typed = " Buses\r\nare\u{a0}free ";
+        let day = Some(jiff::civil::date(2026, 5, 4).into());
+        let expected = Claim { verbatim: Some(typed.into()), date: day, until: day, ..Claim::new("Buses are free") };
+        for date in ["2026-05-04", "2026-05-04T09:00:00Z", "4 May 2026", "May 4, 2026", "4-May-26", "2026年5月4日"] {
+            assert_eq!(claim(typed, " ", date).unwrap(), expected, "{date}");
         }
     }
 
@@ -213,7 +225,8 @@ mod tests {
             (&long, "", "", "limit is 1000"),
             (&long[..2000], "", "", "limit is 1000"),
             ("a", "no address", "", "web address"),
-            ("a", "", "04/05/26", "like 2026-05-04"),
+            ("a", "", "soon", "like 2026-05-04"),
+            ("a", "", "04/05/26", "could be 2026-05-04 or 2026-04-05"),
         ];
         for (text, url, date, cause) in cases {
             assert!(claim(text, url, date).unwrap_err().to_string().contains(cause), "{cause}");
@@ -222,10 +235,15 @@ mod tests {
 
     #[test]
     fn a_part_keeps_the_whole_as_its_context() {
-        let draft = |text: &str| Draft::new(Claim { text: text.into(), ..Claim::default() }).unwrap();
         assert_eq!(draft("Wow! Buses are free.").choices(), ["Wow! Buses are free."]);
         let compound = draft("Buses are free and trams are cheap");
         assert_eq!(compound.choices(), [&compound.claim.text, "Buses are free", "Trams are cheap"]);
         assert_eq!(compound.pick("Trams are cheap").unwrap().claim.body, Some(compound.claim.text));
+    }
+
+    #[test]
+    fn the_language_is_that_of_the_claim_that_was_picked() {
+        let article = draft("The paper ran a story about the buses in the town. 河镇公交下月免费。");
+        assert_eq!(article.pick("河镇公交下月免费").unwrap().claim.language, Language::Chinese);
     }
 }

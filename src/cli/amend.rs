@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::BadUsage;
-use super::output::{Meter, say};
+use super::meter::Meter;
+use super::output::say_all;
 use crate::base::text::one_line;
-use crate::check::amend::{Amendment, amend};
-use crate::check::{Draft, Toolkits};
+use crate::check::{Amendment, Brought, Checker};
 use crate::config::Settings;
 use crate::desk::archive::Source;
 use crate::report::{plain, wording};
-use crate::session::{Happening, Recording, Side};
+use crate::session::{Check, Event, Happening, Recording, Side};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -45,35 +45,41 @@ struct Acts {
     note: Option<String>,
 }
 
+impl Acts {
+    /// The evidence is changed first, so that a team answers on it as it then stands.
+    fn amendments(self, check: &Check) -> Vec<Amendment> {
+        let mut amendments = Vec::new();
+        if !(self.strike.is_empty() && self.restore.is_empty() && self.evidence.is_empty()) {
+            let mut struck = check.ledger.struck();
+            struck.extend(self.strike);
+            struck.retain(|id| !self.restore.contains(id));
+            let brought = Brought { documents: Vec::new(), places: self.evidence };
+            amendments.push(Amendment::Revise { struck, brought });
+        }
+        amendments.extend(self.ask_proponent.map(|question| Amendment::Ask(Side::Proponent, question)));
+        amendments.extend(self.ask_opponent.map(|question| Amendment::Ask(Side::Opponent, question)));
+        amendments.extend(self.note.map(Amendment::Note));
+        amendments
+    }
+}
+
+/// What `event`, the last in `check`, did.
+fn describe(event: &Event, check: &Check) -> Vec<String> {
+    match &event.what {
+        Happening::TeamAsked { exchange } => plain::exchange(exchange),
+        Happening::NoteAdded { note } => vec![wording::note(note)],
+        _ => wording::revisions(check).split_off(check.revisions.len().saturating_sub(1)),
+    }
+}
+
 pub async fn run(Arguments { session, acts }: Arguments, settings: &Settings) -> Result<()> {
     let path = Source::find(&session, &settings.paths.sessions())?.writable().map_err(BadUsage)?;
     let mut check = Recording::read(&path)?.check();
-    let mut amendments = Vec::new();
-    if !(acts.strike.is_empty() && acts.restore.is_empty() && acts.evidence.is_empty()) {
-        let struck = check.revisions.last().into_iter().flat_map(|revision| &revision.struck).chain(&acts.strike);
-        let documents = Draft::default().with_evidence(&acts.evidence)?.read_links(settings).await?.documents;
-        amendments.push(Amendment::Revise {
-            struck: struck.filter(|id| !acts.restore.contains(id)).copied().collect(),
-            documents,
-        });
-    }
-    let questions = Side::BOTH.into_iter().zip([acts.ask_proponent, acts.ask_opponent]);
-    amendments.extend(
-        questions
-            .filter_map(|(side, question)| Some(Amendment::Ask(side, question?)))
-            .chain(acts.note.map(Amendment::Note)),
-    );
-
-    let toolkits = Toolkits::default();
-    for amendment in amendments {
-        let event = amend(&path, amendment, &toolkits, settings, &Meter::new().reporter()).await?;
+    let checker = Checker::new(settings.options());
+    for amendment in acts.amendments(&check) {
+        let event = checker.amend(&path, amendment, &Meter::new().reporter()).await?;
         check.apply(&event);
-        let lines = match &event.what {
-            Happening::TeamAsked { exchange } => plain::exchange(exchange),
-            Happening::NoteAdded { note } => vec![wording::note(note)],
-            _ => wording::revisions(&check).split_off(check.revisions.len().saturating_sub(1)),
-        };
-        lines.iter().try_for_each(|line| say(&one_line(line)))?;
+        say_all(describe(&event, &check).iter().map(|line| one_line(line)))?;
     }
     Ok(())
 }

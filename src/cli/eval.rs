@@ -2,24 +2,20 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use futures_util::{StreamExt, stream};
+use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 
 use super::BadUsage;
-use super::output::{Meter, create, keep_safe, remark, say, say_json};
-use crate::base::progress::Reporter;
-use crate::base::text::{count, explain};
-use crate::check::{Lookup, Purpose, Toolkit, Toolkits};
+use super::meter::Meter;
+use super::output::{create, keep_safe, mention_failures, remark, say, say_json};
+use crate::base::language::Language;
+use crate::check::plan::Lookup;
+use crate::check::{Checker, Need};
 use crate::config::Settings;
-use crate::lab::eval::{Record, Report};
-use crate::lab::trial::{Method, Part, Trial};
+use crate::lab::eval::{Record, Tally, evaluate};
+use crate::lab::trial::{Part, Trial, goal_named};
 use crate::methods::workflow::Workflow;
-
-/// This many failures in a row mean that the server is down, and not that some claims are hard.
-pub const FAILURES_IN_A_ROW: usize = 3;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -54,113 +50,81 @@ pub struct Arguments {
     json: bool,
 }
 
-pub async fn run(arguments: Arguments, mut settings: Settings) -> Result<()> {
-    let workflow = Workflow::load(&settings, crate::base::language::Language::English)?;
+impl Arguments {
+    fn records(&self) -> Result<Vec<Record>> {
+        let limit = self.limit.unwrap_or(usize::MAX).max(1);
+        let mut records = Vec::new();
+        for file in &self.files {
+            records.extend(Record::read_all(file)?.into_iter().take(limit));
+        }
+        Ok(records)
+    }
+
+    fn checker(&self, settings: &Settings) -> Result<Checker> {
+        let mut options = settings.options();
+        if !self.retrieve {
+            if !options.search.providers().is_empty() {
+                remark("Using each claim's own evidence. Add --retrieve to search instead.");
+            }
+            options.search.scope = Default::default();
+        }
+        let checker = Checker::for_trials(options, self.fresh);
+        ensure!(
+            !self.retrieve || checker.has_anywhere_to_look(),
+            BadUsage(anyhow!("--retrieve has nowhere to search. Add to the library, or give --search"))
+        );
+        Ok(checker)
+    }
+
+    /// `model` is `None` if the method asks no chat model.
+    fn print(&self, tally: &Tally, model: Option<&str>, device: &str) -> Result<()> {
+        if self.json {
+            let about = [
+                ("method", json!(self.method)),
+                ("ablate", json!(self.ablate)),
+                ("retrieval", json!(self.retrieval)),
+                ("model", json!(model)),
+                ("device", json!(device)),
+            ];
+            let mut object = tally.json();
+            object.extend(about.map(|(field, value)| (field.to_owned(), value)));
+            return say_json(&object);
+        }
+        let without: String = self.ablate.iter().map(|part| format!(", without {part}")).collect();
+        let model = model.unwrap_or("none");
+        say(&format!("Method: {}{without}. Language model: {model}.\n\n{}", self.method, tally.tables()))
+    }
+}
+
+pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
+    let workflow = Workflow::load(&settings.options().prompts, Language::English)?;
     let trial = Trial {
-        method: Method::named(&arguments.method, &workflow).map_err(BadUsage)?,
+        goal: goal_named(&arguments.method, &workflow).map_err(BadUsage)?,
         ablated: arguments.ablate.clone(),
         lookup: arguments.retrieval,
+        retrieves: arguments.retrieve,
     };
-    trial.variant().bank(&settings.bank)?;
-    let mut records = Vec::new();
-    for file in &arguments.files {
-        records.extend(Record::read_all(file)?.into_iter().take(arguments.limit.unwrap_or(usize::MAX).max(1)));
-    }
-    if !arguments.retrieve {
-        if !settings.providers().is_empty() {
-            remark("Using each claim's own evidence. Add --retrieve to search instead.");
-        }
-        settings.search = Default::default();
-    } else if settings.providers().is_empty() && !settings.searches_library() {
-        bail!(BadUsage(anyhow::anyhow!("--retrieve has nowhere to search. Add to the library, or give --search")));
-    }
+    let plan = trial.plan();
+    // A bank that cannot serve this variant is refused before any model is loaded.
+    plan.roe.bank(&settings.bank)?;
+    let records = arguments.records()?;
+    let checker = arguments.checker(settings)?;
+
     let meter = Meter::new();
-    let toolkits = Toolkits::new(Purpose::Trials { fresh: arguments.fresh });
-    let setup = toolkit(&records[0], &trial, &toolkits, &settings, &meter.reporter()).await?.setup();
-    let report = evaluate(&arguments, &records, &trial, &toolkits, &settings, meter).await?;
-    if let Some(first) = report.failures.first() {
-        remark(&format!(
-            "Left out of the scores: {} that failed. Run the command again to retry. The first: {first}",
-            count(report.failures.len(), "claim")
-        ));
-    }
-    let model = Some(&setup.model).filter(|_| trial.needs_language_model());
-    if arguments.json {
-        let mut object = report.json();
-        let about = [
-            ("method", json!(arguments.method)),
-            ("ablate", json!(arguments.ablate)),
-            ("retrieval", json!(arguments.retrieval)),
-            ("model", json!(model)),
-            ("device", json!(setup.device)),
-        ];
-        object.extend(about.map(|(field, value)| (field.to_owned(), value)));
-        return say_json(&object);
-    }
-    let without: String =
-        arguments.ablate.iter().map(|part| format!(", without {}", format!("{part:?}").to_lowercase())).collect();
-    say(&format!(
-        "Method: {}{without}. Language model: {}.\n\n{}",
-        arguments.method,
-        model.map_or("none", String::as_str),
-        report.tables()
-    ))
-}
-
-async fn toolkit(
-    record: &Record,
-    trial: &Trial,
-    toolkits: &Toolkits,
-    settings: &Settings,
-    progress: &Reporter,
-) -> Result<Arc<Toolkit>> {
-    match trial.needs_language_model() {
-        true => toolkits.for_claim(&record.claim, settings, progress).await,
-        false => toolkits.for_scoring(&record.claim, settings, progress).await,
-    }
-}
-
-async fn evaluate(
-    arguments: &Arguments,
-    records: &[Record],
-    trial: &Trial,
-    toolkits: &Toolkits,
-    settings: &Settings,
-    meter: Meter,
-) -> Result<Report> {
-    let open = |path: &PathBuf| {
-        arguments.files.iter().try_for_each(|file| keep_safe(file, Some(path)))?;
-        create(path)
-    };
-    let mut debates = arguments.save_debates.as_ref().map(open).transpose()?;
-    let (jobs, progress) = (arguments.jobs.count(settings), meter.reporter());
-    let attempt = async |record: &Record| {
-        let mut case = record.case();
-        case.documents.retain(|_| !arguments.retrieve);
-        (
-            record.label,
-            async { trial.run(&toolkit(record, trial, toolkits, settings, &progress).await?, settings, case).await }
-                .await,
-        )
-    };
-    let mut results = stream::iter(records).map(attempt).buffered(jobs).enumerate();
-    let (mut report, mut in_a_row) = (Report::default(), 0);
-    progress.steps("Evaluating", 0, records.len());
-    while let Some((index, (label, result))) = results.next().await {
-        progress.steps("Evaluating", index + 1, records.len());
-        in_a_row = if result.is_ok() { 0 } else { in_a_row + 1 };
-        match result {
-            Ok((ruling, check)) => {
-                report.add(ruling, label, &check);
-                if let Some(file) = &mut debates {
-                    writeln!(file, "{}", serde_json::to_string(&Record::of_check(&check, label))?)?;
-                }
-            }
-            Err(error) if in_a_row == FAILURES_IN_A_ROW || report.is_empty() && index + 1 == records.len() => {
-                return Err(error.context("the evaluation stopped, and the same command will resume it"));
-            }
-            Err(error) => report.failures.push(explain(&error)),
+    let progress = meter.reporter();
+    let setup = checker.prepare(Language::of(&records[0].claim), plan.need(), &progress).await?.setup();
+    keep_safe(&arguments.files, arguments.save_debates.as_deref())?;
+    let mut debates = arguments.save_debates.as_deref().map(create).transpose()?;
+    let keep = |record: Record| {
+        if let Some(file) = &mut debates {
+            writeln!(file, "{}", serde_json::to_string(&record)?)?;
         }
-    }
-    Ok(report)
+        Ok(())
+    };
+    let tally = evaluate(&checker, &trial, &records, arguments.jobs.count(settings), &progress, keep).await?;
+    drop(meter);
+
+    mention_failures("Left out of the scores", &tally.failures);
+    let model = (plan.need() == Need::Everything).then_some(setup.model.as_str());
+    arguments.print(&tally, model, &setup.device)
 }

@@ -1,10 +1,10 @@
 //! `crossexam experiences`: RoE's bank, and the analyses that were right while it learned.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::output::{deliver, keep_safe, remark, say, say_json};
+use super::output::{deliver, keep_safe, remark, say, say_all, say_json};
 use crate::base::text::count;
 use crate::config::Settings;
 use crate::methods::bank::{Bank, Entry, journal};
@@ -45,59 +45,67 @@ pub enum Command {
     },
 }
 
-fn describe(entry: &Entry) -> String {
-    let advantage = entry
-        .advantage
-        .map_or("not measured".into(), |points| format!("{points:.2} over {}", count(entry.trials as usize, "trial")));
-    format!("{}\n  {}\n  Advantage {advantage} · ×{} · {}", entry.keyword, entry.explanation, entry.count, entry.origin)
+pub fn run(command: Command, settings: &Settings) -> Result<()> {
+    let bank = &settings.bank;
+    match command {
+        Command::List { query, json } => list(bank, &query.unwrap_or_default(), json),
+        Command::Import { file, replace } => import(bank, &file, replace),
+        Command::Export { file, output } => export(bank, file.or(output).as_deref()),
+        Command::Distill { output } => distill(bank, output.as_deref()),
+    }
 }
 
-pub fn run(command: Command, settings: &Settings) -> Result<()> {
-    match command {
-        Command::List { query, json } => {
-            let mut entries = Bank::open(&settings.bank)?.experiences;
-            entries.retain(|entry| entry.matches(query.as_deref().unwrap_or_default()));
-            if json {
-                return say_json(&entries);
-            }
-            if entries.is_empty() {
-                remark("No experience matches. Try fewer words.");
-            }
-            entries.iter().try_for_each(|entry| say(&describe(entry)))
-        }
-        Command::Import { file, replace } => {
-            let incoming = Bank::read(&file)?.experiences;
-            let total = incoming.len();
-            let (bank, before) = Bank::update(&settings.bank, |bank| {
-                bank.experiences.retain(|_| !replace);
-                let before = bank.experiences.len();
-                incoming.into_iter().for_each(|entry| bank.swap(None, Some(entry)));
-                before
-            })?;
-            let held = bank.experiences.len();
-            say(&format!(
-                "Imported {}, {} of them new. The bank holds {held}.",
-                count(total, "experience"),
-                held - before
-            ))
-        }
-        Command::Export { file, output } => {
-            let mut bank = Bank::open(&settings.bank)?;
-            // A query may name what was being checked, and a bank is exported to be shared.
-            bank.experiences.iter_mut().for_each(|entry| entry.query = None);
-            let output = file.or(output);
-            keep_safe(&settings.bank, output.as_deref())?;
-            deliver(&bank.yaml()?, output.as_deref())
-        }
-        Command::Distill { output } => {
-            keep_safe(&settings.bank, output.as_deref())?;
-            let examples: Vec<String> = journal::read(&settings.bank)?
-                .iter()
-                .filter_map(|trace| trace.example.as_ref())
-                .map(|example| json::text(example, false))
-                .collect::<Result<_>>()?;
-            ensure!(!examples.is_empty(), "this bank has no right analyses on record. Run `crossexam learn` first");
-            deliver(&examples.join("\n"), output.as_deref())
-        }
+fn describe(Entry { keyword, explanation, origin, count: times, advantage, trials, .. }: &Entry) -> String {
+    let advantage = match advantage {
+        Some(points) => format!("{points:.2} over {}", count(*trials as usize, "trial")),
+        None => "not measured".into(),
+    };
+    format!("{keyword}\n  {explanation}\n  Advantage {advantage} · ×{times} · {origin}")
+}
+
+fn list(bank: &Path, query: &str, as_json: bool) -> Result<()> {
+    let mut entries = Bank::open(bank)?.experiences;
+    entries.retain(|entry| entry.matches(query));
+    if as_json {
+        return say_json(&entries);
     }
+    if entries.is_empty() {
+        remark("No experience matches. Try fewer words.");
+    }
+    say_all(entries.iter().map(describe))
+}
+
+fn import(bank: &Path, file: &Path, replaces_all: bool) -> Result<()> {
+    let incoming = Bank::read(file)?.experiences;
+    let imported = count(incoming.len(), "experience");
+    let (bank, held_before) = Bank::update(bank, |bank| {
+        if replaces_all {
+            bank.experiences.clear();
+        }
+        let held_before = bank.experiences.len();
+        for entry in incoming {
+            bank.swap(None, Some(entry));
+        }
+        held_before
+    })?;
+    let held = bank.experiences.len();
+    say(&format!("Imported {imported}, {} of them new. The bank holds {held}.", held - held_before))
+}
+
+fn export(path: &Path, output: Option<&Path>) -> Result<()> {
+    let mut bank = Bank::open(path)?;
+    // A query may name what was being checked, and a bank is exported to be shared.
+    for entry in &mut bank.experiences {
+        entry.query = None;
+    }
+    keep_safe([path], output)?;
+    deliver(&bank.yaml()?, output)
+}
+
+fn distill(bank: &Path, output: Option<&Path>) -> Result<()> {
+    keep_safe([bank], output)?;
+    let examples = journal::read(bank)?.into_iter().filter_map(|trace| trace.example);
+    let lines: Vec<String> = examples.map(|example| json::line(&example)).collect::<Result<_>>()?;
+    ensure!(!lines.is_empty(), "this bank has no right analyses on record. Run `crossexam learn` first");
+    deliver(&lines.join("\n"), output)
 }

@@ -1,6 +1,6 @@
 //! `crossexam export`: a session as a file to share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -21,16 +21,23 @@ pub struct Arguments {
     output: Option<PathBuf>,
 }
 
+impl Arguments {
+    fn format(&self) -> Format {
+        let name = self.output.as_deref().map(Path::to_string_lossy).unwrap_or_default();
+        let told_by_name = [Format::Html, Format::Json, Format::Claimreview];
+        let named = told_by_name.into_iter().find(|format| name.ends_with(format.suffix()));
+        self.format.or(named).unwrap_or(Format::Md)
+    }
+}
+
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let (source, output) = (Source::find(&arguments.session, &settings.paths.sessions())?, arguments.output.as_deref());
-    source.path().iter().try_for_each(|session| keep_safe(session, output))?;
-    let is_named = |format: &Format| output.is_some_and(|path| path.to_string_lossy().ends_with(format.suffix()));
-    let format = arguments
-        .format
-        .or([Format::Html, Format::Json, Format::Claimreview].into_iter().find(is_named))
-        .unwrap_or(Format::Md);
+    let source = Source::find(&arguments.session, &settings.paths.sessions())?;
+    let output = arguments.output.as_deref();
+    keep_safe(source.path(), output)?;
+    let format = arguments.format();
     let check = source.open()?.check();
-    deliver(&format.render(&check, Some(&source.location()), settings)?, output)?;
+    deliver(&format.render(&check, Some(&source.location()), &settings.export_options())?, output)?;
+
     match format {
         Format::Claimreview if check.signatures.is_empty() => {
             remark("This draft has no rating, as no one has signed a verdict. `crossexam sign` does that.")

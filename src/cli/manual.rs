@@ -11,7 +11,7 @@ use super::output::say;
 const SETTINGS: &str = r".SH ENVIRONMENT
 .TP
 CROSSEXAM_PROVIDER, CROSSEXAM_BASE_URL, CROSSEXAM_MODEL, CROSSEXAM_SEARCH, CROSSEXAM_OFFLINE
-Stand in for the options of those names, as do _DEVICE, _THEME, _WEIGHTS, _BANK and _WORKFLOW.
+Stand in for the options of those names, as do _DEVICE, _THEME, _WEIGHTS, _BANK, _WORKFLOW and _LOG.
 .TP
 OPENAI_API_KEY, DEEPSEEK_API_KEY, OPENROUTER_API_KEY, CROSSEXAM_API_KEY
 Each provider's key. The last is for any other server.
@@ -48,7 +48,8 @@ fn commands(parent: &clap::Command, page: &mut String) -> Result<()> {
             let is_shared = argument.is_global_set() || argument.get_id() == "help";
             argument.hide(is_shared)
         });
-        let (man, mut text) = (Man::new(own), Vec::new());
+        let man = Man::new(own);
+        let mut text = Vec::new();
         man.render_description_section(&mut text)?;
         man.render_options_section(&mut text)?;
         let usage = command.clone().render_usage().to_string();
@@ -61,7 +62,8 @@ fn commands(parent: &clap::Command, page: &mut String) -> Result<()> {
 pub fn man() -> Result<()> {
     let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
-    let (man, mut top) = (Man::new(command.clone()), Vec::new());
+    let man = Man::new(command.clone());
+    let mut top = Vec::new();
     man.render_title(&mut top)?;
     man.render_name_section(&mut top)?;
     top.extend(b".SH SYNOPSIS\n\\fBcrossexam\\fR [OPTIONS] [COMMAND]\n");

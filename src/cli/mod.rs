@@ -1,4 +1,4 @@
-//! The command line: one file a command.
+//! The command line: one file a command. Each reads its arguments, calls the layers below, and prints.
 
 mod amend;
 mod batch;
@@ -10,7 +10,9 @@ mod experiences;
 mod export;
 mod learn;
 mod library;
+mod live;
 mod manual;
+mod meter;
 mod output;
 mod replay;
 mod resume;
@@ -20,12 +22,15 @@ mod teach;
 mod train;
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow, bail};
 use clap::{Parser, Subcommand};
 
 use crate::base::environment::environment;
+use crate::base::log::{self, Cause};
+use crate::base::panics;
 use crate::base::paths::Paths;
 use crate::base::text::explain;
 use crate::config::{Flags, Settings};
@@ -45,9 +50,13 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     flags: Flags,
+    /// Add a log of what happens to this file; it holds no keys and no claims
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Options for every command")]
+    log: Option<PathBuf>,
 }
 
-#[derive(Debug, Subcommand)]
+#[derive(Debug, Subcommand, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 enum Command {
     /// Check a headline
     Check(check::Arguments),
@@ -127,70 +136,81 @@ fn has_screen() -> bool {
 #[error("{0:#}")]
 struct BadUsage(anyhow::Error);
 
-async fn dispatch(cli: Cli) -> Result<()> {
-    let settings = || anyhow::Ok(Settings::load(cli.flags.clone(), Paths::find()?).map_err(BadUsage)?);
-    match cli.command {
-        Some(Command::Check(arguments)) => check::run(arguments, settings()?).await,
-        Some(Command::Replay(arguments)) => replay::run(arguments, settings()?).await,
-        Some(Command::Sessions(arguments)) => sessions::run(&arguments, &settings()?),
-        Some(Command::Resume(arguments)) => resume::run(arguments, settings()?).await,
-        Some(Command::Teach(arguments)) => teach::run(arguments, settings()?).await,
-        Some(Command::Amend(arguments)) => amend::run(arguments, &settings()?).await,
-        Some(Command::Export(arguments)) => export::run(&arguments, &settings()?),
-        Some(Command::Batch(arguments)) => batch::run(arguments, settings()?).await,
-        Some(Command::Learn(arguments)) => learn::run(arguments, settings()?).await,
-        Some(Command::Experiences(command)) => experiences::run(command, &settings()?),
-        Some(Command::Sign(arguments)) => sign::run(&arguments, &settings()?),
-        Some(Command::Library(command)) => library::run(command, &settings()?).await,
-        Some(Command::Eval(arguments)) => eval::run(arguments, settings()?).await,
-        Some(Command::Doctor) => doctor::run(cli.flags.clone(), Paths::find()?).await,
-        Some(Command::Train(arguments)) => train::run(arguments, settings()?).await,
-        Some(Command::Bench(arguments)) => bench::run(arguments, settings()?).await,
-        Some(Command::Completions { shell }) => manual::completions(shell),
-        Some(Command::Man) => manual::man(),
-        None if has_screen() => show(tui::Start::Home, settings()?).await,
-        None => Err(BadUsage(anyhow::anyhow!(
-            "the home screen needs a terminal. For text, run: crossexam check \"A headline\""
-        ))
-        .into()),
+async fn dispatch(command: Option<Command>, flags: Flags) -> Result<()> {
+    let settings = || anyhow::Ok(Settings::load(flags.clone(), Paths::find()?).map_err(BadUsage)?);
+    let Some(command) = command else {
+        if !has_screen() {
+            bail!(BadUsage(anyhow!("the home screen needs a terminal. For text, run: crossexam check \"A headline\"")));
+        }
+        return show(tui::Start::Home, settings()?).await;
+    };
+    match command {
+        Command::Check(arguments) => check::run(arguments, settings()?).await,
+        Command::Replay(arguments) => replay::run(arguments, settings()?).await,
+        Command::Resume(arguments) => resume::run(arguments, settings()?).await,
+        Command::Teach(arguments) => teach::run(arguments, settings()?).await,
+        Command::Sessions(arguments) => sessions::run(arguments, &settings()?),
+        Command::Amend(arguments) => amend::run(arguments, &settings()?).await,
+        Command::Sign(arguments) => sign::run(&arguments, &settings()?),
+        Command::Export(arguments) => export::run(&arguments, &settings()?),
+        Command::Batch(arguments) => batch::run(&arguments, &settings()?).await,
+        Command::Library(command) => library::run(command, &settings()?).await,
+        Command::Eval(arguments) => eval::run(&arguments, &settings()?).await,
+        Command::Doctor => doctor::run(flags.clone(), Paths::find()?).await,
+        Command::Train(arguments) => train::run(&arguments, &settings()?).await,
+        Command::Learn(arguments) => learn::run(&arguments, &settings()?).await,
+        Command::Experiences(command) => experiences::run(command, &settings()?),
+        Command::Bench(arguments) => bench::run(&arguments, &settings()?).await,
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::man(),
     }
 }
 
 /// Runs the screen, then says where the last check was saved.
 async fn show(start: tui::Start, settings: Settings) -> Result<()> {
-    let judged_by_check = matches!(start, tui::Start::Check(_) | tui::Start::Choose(_));
-    let Some(last) = tui::run(start, settings).await? else { return Ok(()) };
-    match last {
-        Ok(record) if judged_by_check => check::conclude(&record),
-        Ok(record) => {
-            check::mention_session(&record);
+    // Only a command that asked for a check fails with it.
+    let is_for_a_check = matches!(start, tui::Start::Check(_) | tui::Start::Choose(_));
+    match tui::run(start, settings).await? {
+        Some(last) if is_for_a_check => live::conclude(&last?),
+        Some(Ok(record)) => {
+            live::mention_session(&record);
             Ok(())
         }
-        Err(error) if judged_by_check => Err(error),
-        Err(_) => Ok(()),
+        Some(Err(_)) | None => Ok(()),
     }
+}
+
+fn run_logged(Cli { command, flags, log }: Cli) -> Result<()> {
+    let log_file = log.or_else(|| environment("CROSSEXAM_LOG").map(PathBuf::from));
+    let _flush_at_exit = log_file.as_deref().map(log::start).transpose().map_err(BadUsage)?;
+    let name = command.as_ref().map_or("home", <&str>::from);
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), system = std::env::consts::OS, command = name, "started");
+
+    let runtime = tokio::runtime::Runtime::new()?;
+    let result = runtime.block_on(dispatch(command, flags));
+    // A model that is still loading must not keep the user waiting.
+    runtime.shutdown_background();
+    match &result {
+        Ok(()) => tracing::info!("finished"),
+        Err(error) => tracing::error!(cause = %Cause(error), bad_usage = error.is::<BadUsage>(), "failed"),
+    }
+    result
+}
+
+/// As when the output goes to `head`.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Runs the `crossexam` command with this process's arguments.
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
-    crate::base::panics::before_report(tui::restore_terminal);
-    let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
-        let result = runtime.block_on(dispatch(cli));
-        // A model that is still loading must not keep the user waiting.
-        runtime.shutdown_background();
-        result
-    });
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error)
-            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
-        Err(error) => {
+    panics::before_report(tui::restore_terminal);
+    match run_logged(cli) {
+        Err(error) if !is_closed_pipe(&error) => {
             output::remark(&format!("crossexam: {}", explain(&error)));
             ExitCode::from(if error.is::<BadUsage>() { 2 } else { 1 })
         }
+        _ => ExitCode::SUCCESS,
     }
 }

@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::Format;
-use super::output::{say, say_json};
+use super::output::{say_all, say_json};
 use crate::config::Settings;
 use crate::desk::archive::Source;
-use crate::report::{json, plain};
+use crate::report::{Report, plain};
 use crate::session::Check;
 use crate::tui;
 
@@ -25,29 +25,24 @@ pub struct Arguments {
 }
 
 fn speed(text: &str) -> Result<f64, &'static str> {
-    text.trim_end_matches(['x', '×'])
-        .parse()
-        .ok()
-        .filter(|speed| (0.01..=10_000.0).contains(speed))
-        .ok_or("give a number from 0.01 to 10000, such as 2")
+    let speed = text.trim_end_matches(['x', '×']).parse().ok();
+    speed.filter(|speed| (0.01..=10_000.0).contains(speed)).ok_or("give a number from 0.01 to 10000, such as 2")
 }
 
 pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     let source = Source::find(&arguments.session, &settings.paths.sessions())?;
     let events = source.open()?.events;
     if arguments.format.is_screen() {
-        return super::show(
-            tui::Start::Replay { path: source.path(), events, stepping: arguments.step, speed: arguments.speed },
-            settings,
-        )
-        .await;
+        let start =
+            tui::Start::Replay { path: source.path(), events, stepping: arguments.step, speed: arguments.speed };
+        return super::show(start, settings).await;
     }
     print(&Check::fold(&events), &source, arguments.format.json)
 }
 
 pub fn print(check: &Check, source: &Source, as_json: bool) -> Result<()> {
     if as_json {
-        return say_json(&json::object(check, Some(&source.location())));
+        return say_json(&Report::of(check, Some(&source.location())));
     }
-    plain::blocks(check).iter().try_for_each(|block| say(&format!("{block}\n")))
+    say_all(plain::blocks(check).into_iter().map(|block| block + "\n"))
 }

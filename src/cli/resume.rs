@@ -2,8 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use super::Format;
-use crate::check::{Job, Toolkits};
+use super::output::remark;
+use super::{Format, live, replay, show};
+use crate::check::{Checker, Job};
 use crate::config::Settings;
 use crate::desk::archive::Source;
 use crate::tui;
@@ -20,14 +21,14 @@ pub async fn run(Arguments { session, format }: Arguments, settings: Settings) -
     let source = Source::find(&session, &settings.paths.sessions())?;
     let check = source.open()?.check();
     if !check.can_resume() {
-        super::output::remark("This check is already finished or signed, so there is nothing to resume.");
-        return super::replay::print(&check, &source, format.json);
+        remark("This check is already finished or signed, so there is nothing to resume.");
+        return replay::print(&check, &source, format.json);
     }
     ensure!(!source.is_sample(), "a sample cannot be resumed. Check its claim afresh");
-    let job = Job::Resume(source.writable()?, check.claim.text);
+    let job = Job::resume(source.writable()?, &check);
     if format.is_screen() {
-        super::show(tui::Start::Check(job), settings).await
+        show(tui::Start::Check(job), settings).await
     } else {
-        super::check::print(job, &Toolkits::default(), &settings, format.json).await
+        live::print(&Checker::new(settings.options()), job, format.json).await
     }
 }

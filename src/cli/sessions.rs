@@ -1,14 +1,16 @@
 //! `crossexam sessions`: saved sessions, newest first, then the samples.
 
 use anyhow::Result;
-use jiff::civil::Date;
 use serde_json::{Value, json};
 
-use super::output::{remark, say, say_json};
+use super::output::{remark, say_all, say_json};
+use crate::base::day::Day;
 use crate::base::text::{one_line, shorten};
 use crate::config::Settings;
 use crate::desk::archive::{Filter, Listed, Source, Standing};
-use crate::session::Ending;
+use crate::session::Summary;
+
+const CLAIM_CHARACTERS: usize = 80;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -19,10 +21,10 @@ pub struct Arguments {
     verdict: Option<Standing>,
     /// Only those checked on or after this day, as in 2026-05-04
     #[arg(long, value_name = "DATE")]
-    since: Option<Date>,
+    since: Option<Day>,
     /// Only those checked on or before this day
     #[arg(long, value_name = "DATE")]
-    until: Option<Date>,
+    until: Option<Day>,
     /// Print a JSON array
     #[arg(long)]
     json: bool,
@@ -30,10 +32,8 @@ pub struct Arguments {
 
 fn object(listed: &Listed) -> Value {
     let summary = listed.summary.as_ref();
-    let (verdict, status) = match summary.and_then(|summary| summary.ending.as_ref()) {
-        Some(Ending::Finished { label }) => (Some(label), "finished"),
-        _ => (None, listed.result()),
-    };
+    let verdict = summary.and_then(Summary::label);
+    let status = if verdict.is_some() { "finished" } else { listed.result() };
     json!({
         "id": listed.source.id(),
         "claim": summary.map(|summary| &summary.claim),
@@ -46,35 +46,26 @@ fn object(listed: &Listed) -> Value {
     })
 }
 
-pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let filter = Filter {
-        words: arguments.query.clone().unwrap_or_default(),
-        standing: arguments.verdict,
-        since: arguments.since,
-        until: arguments.until,
-    };
+fn line(listed: &Listed, id_width: usize) -> String {
+    let id = one_line(&listed.source.id());
+    let claim = shorten(&one_line(&listed.claim()), CLAIM_CHARACTERS);
+    let mut line = format!("{id:id_width$}  {:10}  {claim}", listed.shown_result());
+    if let Some(signature) = listed.shown_summary().and_then(|summary| summary.signature.as_ref()) {
+        line += &format!(" (signed “{}”)", one_line(&signature.rating));
+    }
+    line
+}
+
+pub fn run(Arguments { query, verdict, since, until, json }: Arguments, settings: &Settings) -> Result<()> {
+    let filter = Filter { words: query.unwrap_or_default(), standing: verdict, since, until };
     let sources = Source::saved(&settings.paths.sessions())?.into_iter().chain(Source::samples());
     let found: Vec<Listed> = sources.map(Source::listed).filter(|listed| filter.passes(listed)).collect();
-    if arguments.json {
+    if json {
         return say_json(&found.iter().map(object).collect::<Value>());
     }
     if found.is_empty() {
         remark("No session matches. Try fewer words.");
     }
-    let width = found.iter().map(|listed| listed.source.id().len()).max().unwrap_or(0);
-    found.iter().try_for_each(|listed| {
-        let signature = listed
-            .summary
-            .as_ref()
-            .and_then(|summary| summary.signature.as_ref())
-            .filter(|_| !listed.source.is_sample());
-        let signed =
-            signature.map_or(String::new(), |signature| format!(" (signed “{}”)", one_line(&signature.rating)));
-        say(&format!(
-            "{:width$}  {:10}  {}{signed}",
-            one_line(&listed.source.id()),
-            listed.shown_result(),
-            shorten(&one_line(&listed.claim()), 80)
-        ))
-    })
+    let id_width = found.iter().map(|listed| listed.source.id().len()).max().unwrap_or(0);
+    say_all(found.iter().map(|listed| line(listed, id_width)))
 }

@@ -6,7 +6,6 @@ use super::BadUsage;
 use super::output::say;
 use crate::config::Settings;
 use crate::desk::archive::Source;
-use crate::desk::signing;
 use crate::report::wording;
 
 #[derive(Debug, clap::Args)]
@@ -23,10 +22,10 @@ pub struct Arguments {
     by: Option<String>,
 }
 
-pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let signature = signing::signature(&arguments.rating, arguments.note.as_deref(), arguments.by.as_deref(), settings)
-        .map_err(BadUsage)?;
-    let path = Source::find(&arguments.session, &settings.paths.sessions())?.writable().map_err(BadUsage)?;
-    signing::sign(&path, signature.clone(), settings)?;
+pub fn run(Arguments { session, rating, note, by }: &Arguments, settings: &Settings) -> Result<()> {
+    let signer = settings.signer();
+    let signature = signer.signature(rating, note.as_deref(), by.as_deref()).map_err(BadUsage)?;
+    let path = Source::find(session, &settings.paths.sessions())?.writable().map_err(BadUsage)?;
+    signer.sign(&path, signature.clone())?;
     say(&wording::signature(&signature))
 }

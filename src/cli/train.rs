@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::output::{Meter, check_writable, keep_safe, say};
+use super::meter::Meter;
+use super::output::{check_writable, keep_safe, say};
+use crate::base::language::Language;
 use crate::config::Settings;
 use crate::lab::eval::Record;
 use crate::lab::training::{Plan, Teaches, Trained, train};
 use crate::methods::analysis::Weights;
 use crate::models::hub::Hub;
-use crate::models::{Memo, ReaderNames, Readers, catalog};
+use crate::models::{Memo, ReaderNames, Readers, catalog, device};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -35,7 +37,8 @@ pub struct Arguments {
     /// The same, for the --lean-only files
     #[arg(long, value_name = "N")]
     lean_limit: Option<usize>,
-    /// Passes over the claims; the best one on a held-out part is kept. With --from, 0 keeps the network, and fits only the wording and the calibration again
+    /// Passes over the claims; the best one on a held-out part is kept. With --from, 0 keeps the network, and
+    /// fits only the wording and the calibration again
     #[arg(long, value_name = "N", default_value_t = 12)]
     epochs: u16,
     /// Adam's rates to try; each falls in even steps over the passes
@@ -64,52 +67,87 @@ fn lasting_name(model: &str) -> String {
         ("roberta-", "FacebookAI"),
         ("xlm-roberta-", "FacebookAI"),
     ];
-    let owner = OWNERS.iter().find(|(start, _)| model.starts_with(start) && !model.contains('/'));
-    std::fs::canonicalize(model).map_or(owner.map_or(model.into(), |(_, owner)| format!("{owner}/{model}")), |folder| {
-        folder.to_string_lossy().into_owned()
-    })
+    if let Ok(folder) = std::fs::canonicalize(model) {
+        return folder.to_string_lossy().into_owned();
+    }
+    match OWNERS.iter().find(|(start, _)| model.starts_with(start) && !model.contains('/')) {
+        Some((_, owner)) => format!("{owner}/{model}"),
+        None => model.into(),
+    }
 }
 
-fn records(arguments: &Arguments, settings: &Settings) -> Result<Vec<(Record, Teaches)>> {
-    let mut records = Vec::new();
-    for (files, limit, teaches) in [
-        (&arguments.files, arguments.limit, Teaches::Ruling),
-        (&arguments.lean_only, arguments.lean_limit.or(arguments.limit), Teaches::Lean),
-    ] {
-        for file in files {
-            let uses =
-                (0..).map(|index| if limit.is_none_or(|limit| index < limit) { teaches } else { Teaches::Wording });
-            let set = records.len() + 1;
-            records.extend(Record::read_all(file)?.into_iter().map(|record| Record { set, ..record }).zip(uses));
+/// Past `limit`, a file's claims teach only their wording.
+fn add_records(
+    records: &mut Vec<(Record, Teaches)>,
+    files: &[PathBuf],
+    limit: Option<usize>,
+    teaches: Teaches,
+) -> Result<()> {
+    for file in files {
+        let set = records.len() + 1;
+        for (index, record) in Record::read_all(file)?.into_iter().enumerate() {
+            let is_read = limit.is_none_or(|limit| index < limit);
+            records.push((Record { set, ..record }, if is_read { teaches } else { Teaches::Wording }));
         }
     }
-    if arguments.signed {
-        records.extend(Record::signed(&settings.paths.sessions())?.into_iter().map(|record| (record, Teaches::Ruling)));
-    }
-    Ok(records)
+    Ok(())
 }
 
-pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
-    let (records, output) = (records(&arguments, &settings)?, std::path::absolute(&arguments.output)?);
+impl Arguments {
+    fn records(&self, settings: &Settings) -> Result<Vec<(Record, Teaches)>> {
+        let mut records = Vec::new();
+        add_records(&mut records, &self.files, self.limit, Teaches::Ruling)?;
+        add_records(&mut records, &self.lean_only, self.lean_limit.or(self.limit), Teaches::Lean)?;
+        if self.signed {
+            let signed = Record::signed(&settings.paths.sessions())?;
+            records.extend(signed.into_iter().map(|record| (record, Teaches::Ruling)));
+        }
+        Ok(records)
+    }
+
+    /// The weights to go on from, if any. Which of the shipped ones depends on `language`.
+    fn start(&self, language: Language, settings: &Settings) -> Result<Option<Weights>> {
+        let Some(from) = self.from.as_deref() else { return Ok(None) };
+        let own_file = Some(from).filter(|path| path.as_os_str() != "shipped");
+        Weights::open(own_file, language, &settings.paths.config).map(Some)
+    }
+
+    fn reader_names(&self) -> ReaderNames {
+        ReaderNames { encoder: lasting_name(&self.encoder), entailment: lasting_name(&self.entailment) }
+    }
+}
+
+fn summarise(trained: &Trained, epochs: usize) -> Result<()> {
+    for (rate, loss, epoch) in &trained.runs {
+        say(&format!("Rate {rate}: held-out loss {loss:.3}, at pass {epoch} of {epochs}."))?;
+    }
+    let calibration = trained.weights.card.calibration;
+    let threshold = if calibration.threshold > 1.0 {
+        "no rulings, as no evidence was read".into()
+    } else {
+        format!("ruling threshold {:.2}", calibration.threshold)
+    };
+    say(&format!("Kept the least loss; temperature {:.2}, {threshold}.", calibration.temperature))?;
+    say(&format!("Held out: {}", trained.held_out))
+}
+
+pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
+    let records = arguments.records(settings)?;
+    let output = std::path::absolute(&arguments.output)?;
     check_writable(&output)?;
-    arguments.files.iter().chain(&arguments.lean_only).try_for_each(|file| keep_safe(file, Some(&output)))?;
+    keep_safe(arguments.files.iter().chain(&arguments.lean_only), Some(&output))?;
     ensure!(arguments.learning_rate.iter().all(|rate| *rate > 0.0), "--learning-rate must be above 0");
     ensure!(arguments.epochs > 0 || arguments.from.is_some(), "--epochs 0 trains no network. Give one with --from");
-    let open = |path: &PathBuf| {
-        Weights::open(
-            Some(path.as_path()).filter(|path| path.as_os_str() != "shipped"),
-            crate::base::language::Language::of(records.first().map_or("", |(record, _)| &record.claim)),
-            &settings.paths.config,
-        )
-    };
-    let start = arguments.from.as_ref().map(open).transpose()?;
-    let named =
-        || ReaderNames { encoder: lasting_name(&arguments.encoder), entailment: lasting_name(&arguments.entailment) };
-    let names = start.as_ref().map_or_else(named, |start| start.card.readers.clone());
 
-    let (meter, device) = (Meter::new(), settings.device.open()?);
-    let (progress, memo) = (meter.reporter(), Memo::open(&settings.paths.features())?);
+    let language = records.first().map(|(record, _)| Language::of(&record.claim)).unwrap_or_default();
+    let start = arguments.start(language, settings)?;
+    let names = start.as_ref().map_or_else(|| arguments.reader_names(), |start| start.card.readers.clone());
+    let meter = Meter::new();
+    let progress = meter.reporter();
+    let device = settings.device.open()?;
+    let memo = Memo::open(&settings.paths.features())?;
     let readers = Readers::load(&names, memo, &Hub::from_env(settings.offline), &device, &progress).await?;
+
     let plan = Plan {
         epochs: arguments.epochs.into(),
         learning_rates: &arguments.learning_rate,
@@ -118,26 +156,11 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
         start: start.as_ref(),
         checkpoints: Some(&settings.paths.cache),
     };
-    let Trained { weights, runs, held_out } = train(&records, plan, &readers, &device, &progress)?;
-    weights.save(&output)?;
+    let trained = train(&records, plan, &readers, &device, &progress)?;
+    trained.weights.save(&output)?;
     drop(meter);
 
-    for (rate, loss, epoch) in runs {
-        say(&format!("Rate {rate}: held-out loss {loss:.3}, at pass {epoch} of {}.", plan.epochs))?;
-    }
-    let calibration = weights.card.calibration;
-    let threshold = if calibration.threshold > 1.0 {
-        "no rulings, as no evidence was read".into()
-    } else {
-        format!("ruling threshold {:.2}", calibration.threshold)
-    };
-    say(&format!(
-        "Kept the least loss; temperature {:.2}, {threshold}.\nHeld out: {held_out}",
-        calibration.temperature
-    ))?;
-    say(&format!(
-        "Trained on {}. Saved {}; use it with --weights.",
-        crate::models::device::name(&device),
-        arguments.output.display()
-    ))
+    summarise(&trained, plan.epochs)?;
+    let saved = arguments.output.display();
+    say(&format!("Trained on {}. Saved {saved}; use it with --weights.", device::name(&device)))
 }

@@ -10,6 +10,8 @@ use serde_json::Value;
 
 use super::model::{provider, server_address};
 use crate::base::bundled::{self, Near};
+use crate::base::storage;
+use crate::base::text::decode;
 use crate::evidence::search::{Provider, Scope};
 use crate::llm::BUILTIN;
 use crate::methods::prompts::Style;
@@ -70,7 +72,7 @@ impl Names {
 }
 
 fn text(path: &Path) -> Result<String> {
-    Ok(if path.exists() { crate::base::text::decode(&bundled::own_file(path)?) } else { String::new() })
+    Ok(if path.exists() { decode(&bundled::own_file(path)?) } else { String::new() })
 }
 
 fn parse(text: &str, path: &Path) -> Result<ConfigFile> {
@@ -86,48 +88,50 @@ impl ConfigFile {
     /// These would be refused later too, but with no word of the line.
     fn validate(&self) -> Result<()> {
         let at = |key: &str| Near(format!("{key}:"));
-        self.provider
-            .iter()
-            .filter(|name| *name != BUILTIN)
-            .try_for_each(|name| provider(name).map(drop))
-            .with_context(|| at("provider"))?;
-        self.base_url
-            .iter()
-            .try_for_each(|address| server_address(address).map(drop))
-            .with_context(|| at("base_url"))?;
-        self.search
-            .iter()
-            .try_for_each(|names| Scope::parse(&names.joined()).map(drop))
-            .with_context(|| at("search"))?;
-        let ranges = [
+        if let Some(name) = self.provider.as_ref().filter(|name| *name != BUILTIN) {
+            provider(name).context(at("provider"))?;
+        }
+        if let Some(address) = &self.base_url {
+            server_address(address).context(at("base_url"))?;
+        }
+        if let Some(names) = &self.search {
+            Scope::parse(&names.joined()).context(at("search"))?;
+        }
+        let numbers = [
             ("timeout", self.timeout.map(|seconds| seconds as f32), 1.0..=86400.0),
             ("retrieval_threshold", self.retrieval_threshold, -1.0..=1.0),
             ("merge_threshold", self.merge_threshold, -1.0..=2.0),
             ("discard_threshold", self.discard_threshold, 0.0..=10.0),
         ];
-        match ranges.into_iter().find(|(_, value, range)| value.is_some_and(|value| !range.contains(&value))) {
-            Some((key, _, range)) => {
-                Err(anyhow!("{key} must be from {} to {}", range.start(), range.end()).context(at(key)))
+        for (key, value, range) in numbers {
+            if value.is_some_and(|value| !range.contains(&value)) {
+                return Err(anyhow!("{key} must be from {} to {}", range.start(), range.end()).context(at(key)));
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 }
 
 /// Sets top-level keys, or removes those whose value is null. Other lines, comments among them, stay as they are.
 pub fn save(path: &Path, values: &[(&str, Value)]) -> Result<()> {
-    let mut replaced = false;
-    let stays = |line: &&str| {
+    let mut content = String::new();
+    let mut is_replaced = false;
+    for line in text(path)?.lines() {
+        // An indented line, or an item of a list, goes or stays with the key above it.
         if !line.starts_with([' ', '-']) {
-            replaced = values.iter().any(|(key, _)| line.split(':').next().is_some_and(|name| name.trim_end() == *key));
+            let name = line.split(':').next().unwrap_or_default().trim_end();
+            is_replaced = values.iter().any(|(key, _)| *key == name);
         }
-        !replaced
-    };
-    let mut content: String = text(path)?.lines().filter(stays).flat_map(|line| [line, "\n"]).collect();
+        if !is_replaced {
+            content.extend([line, "\n"]);
+        }
+    }
     for (key, value) in values.iter().filter(|(_, value)| !value.is_null()) {
         content += &serde_yaml::to_string(&BTreeMap::from([(key, value)]))?;
     }
+
+    // A file that would not open again is not written.
     parse(&content, path)?;
-    crate::base::storage::replace(path, |file| Ok(file.write_all(content.as_bytes())?))
+    storage::replace(path, |file| Ok(file.write_all(content.as_bytes())?))
         .with_context(|| format!("could not save {}", path.display()))
 }

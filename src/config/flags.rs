@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 
-use super::ConfigFile;
+use super::{ConfigFile, Variables};
 use crate::base::environment::is_on;
 use crate::base::paths::Paths;
 use crate::llm::BUILTIN;
@@ -24,13 +24,15 @@ pub struct Flags {
     /// A server's model; or, built in: 1.7b, 360m, 135m, a .gguf file, a folder or OWNER/NAME
     #[arg(long, global = true, value_name = "NAME")]
     pub model: Option<String>,
-    /// Where to look for evidence: library (the default), none, or the library and any of web (wikipedia and gdelt), serpapi, brave, searxng, factcheck
+    /// Where to look for evidence: library (the default), none, or the library and any of web (wikipedia and gdelt),
+    /// serpapi, brave, searxng, factcheck
     #[arg(long, global = true, value_name = "NAME[,NAME]")]
     pub search: Option<String>,
     /// Where local models run
     #[arg(long, global = true)]
     pub device: Option<DeviceChoice>,
-    /// auto (the default), dark, light, high-contrast, colour-blind, either of those with -light, or a theme of your own
+    /// auto (the default), dark, light, high-contrast, colour-blind, either of those with -light, or a theme of your
+    /// own
     #[arg(long, global = true, value_name = "NAME")]
     pub theme: Option<String>,
     /// Analysis Agent weights from `crossexam train`, in place of the shipped ones
@@ -51,7 +53,7 @@ pub struct Flags {
 }
 
 impl Flags {
-    pub(super) fn from_env(variable: &dyn Fn(&str) -> Option<String>) -> Result<Self> {
+    pub(super) fn from_env(variable: Variables<'_>) -> Result<Self> {
         let device = variable("CROSSEXAM_DEVICE").map(|name| DeviceChoice::from_str(&name, true));
         Ok(Self {
             provider: variable("CROSSEXAM_PROVIDER"),
@@ -68,42 +70,43 @@ impl Flags {
         })
     }
 
+    /// Paths in the file start from its own folder.
     pub(super) fn from_file(file: &ConfigFile, paths: &Paths) -> Self {
-        let ConfigFile {
-            provider, base_url, model, search, device, theme, offline, weights, workflow, decision, ..
-        } = file.clone();
-        let beside_config = |name: String| {
-            if name.contains('.') { paths.config.join(name).to_string_lossy().into_owned() } else { name }
+        let beside_config = |path: &PathBuf| paths.config.join(path);
+        let workflow = |name: &String| {
+            let is_file = name.contains('.');
+            if is_file { paths.config.join(name).to_string_lossy().into_owned() } else { name.clone() }
         };
         Self {
-            provider,
-            base_url,
-            model,
-            search: search.map(|names| names.joined()),
-            device,
-            theme,
-            weights: weights.map(|path| paths.config.join(path)),
-            bank: file.bank.as_ref().map(|path| paths.config.join(path)),
-            workflow: workflow.map(beside_config),
-            decision,
-            offline,
+            provider: file.provider.clone(),
+            base_url: file.base_url.clone(),
+            model: file.model.clone(),
+            search: file.search.as_ref().map(|names| names.joined()),
+            device: file.device,
+            theme: file.theme.clone(),
+            weights: file.weights.as_ref().map(beside_config),
+            bank: file.bank.as_ref().map(beside_config),
+            workflow: file.workflow.as_ref().map(workflow),
+            decision: file.decision,
+            offline: file.offline,
         }
     }
 
     /// A server's address and model belong to its provider. So a layer that names another provider
     /// or address starts afresh, and a saved provider's key never goes to an address given later.
     pub(super) fn over(self, mut lower: Self) -> Self {
-        let same_provider = self.provider.is_some() && self.provider == lower.provider;
-        if (self.provider.is_some() && lower.provider.is_some() && !same_provider)
-            || self.provider.as_deref() == Some(BUILTIN) && lower.base_url.is_some()
-        {
-            (lower.base_url, lower.model) = (None, None);
-        } else if self.base_url.is_some()
-            && self.base_url != lower.base_url
-            && !same_provider
-            && lower.provider.is_some()
-        {
-            (lower.provider, lower.model) = (None, None);
+        let both_name_a_provider = self.provider.is_some() && lower.provider.is_some();
+        let keeps_provider = both_name_a_provider && self.provider == lower.provider;
+        let changes_provider = both_name_a_provider && !keeps_provider;
+        let leaves_server = self.provider.as_deref() == Some(BUILTIN) && lower.base_url.is_some();
+        let changes_address = self.base_url.is_some() && self.base_url != lower.base_url;
+
+        if changes_provider || leaves_server {
+            lower.base_url = None;
+            lower.model = None;
+        } else if changes_address && lower.provider.is_some() && !keeps_provider {
+            lower.provider = None;
+            lower.model = None;
         }
         Self {
             provider: self.provider.or(lower.provider),

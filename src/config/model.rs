@@ -1,9 +1,10 @@
 //! Which language model the options name, and where it is.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use url::Url;
 
-use super::Flags;
+use super::{Flags, Variables};
+use crate::base::network::is_web;
 use crate::llm::openai::{Endpoint, USUAL_TIMEOUT, profile};
 use crate::llm::{BUILTIN, ModelChoice};
 use crate::models::catalog;
@@ -20,19 +21,19 @@ pub(super) fn server_address(address: &str) -> Result<Url> {
     ensure!(!address.is_empty(), "a server needs an address. Give it with --base-url");
     Url::parse(address.trim_end_matches('/').trim_end_matches("/chat/completions"))
         .ok()
-        .filter(crate::base::network::is_web)
+        .filter(is_web)
         .with_context(|| format!("\"{address}\" is not a server's address. Write it like http://localhost:8080/v1"))
 }
 
 impl ModelChoice {
     /// `variable` looks up the provider's key.
-    pub fn resolve(flags: &Flags, variable: &dyn Fn(&str) -> Option<String>) -> Result<Self> {
+    pub fn resolve(flags: &Flags, variable: Variables<'_>) -> Result<Self> {
         let profile = match (flags.provider.as_deref(), &flags.base_url) {
             (None | Some(BUILTIN), None) => {
                 return Ok(Self::Builtin(flags.model.clone().unwrap_or(catalog::CHAT_LARGE.repo.into())));
             }
             (Some(BUILTIN), Some(_)) => {
-                anyhow::bail!("the built-in model has no address. Leave out --base-url or --provider")
+                bail!("the built-in model has no address. Leave out --base-url or --provider")
             }
             (None, Some(_)) => &profile::GENERIC,
             (Some(name), _) => provider(name)?,

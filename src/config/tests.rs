@@ -1,3 +1,5 @@
+//! Which setting wins, and what is said of a mistake.
+
 use super::*;
 use crate::models::catalog;
 
@@ -12,10 +14,9 @@ fn merged(flags: Flags, variables: &[(&str, &str)], file: &str) -> Result<Settin
 #[test]
 fn with_nothing_set_the_model_is_built_in_and_nothing_is_searched_whatever_keys_exist() {
     let settings = merged(Flags::default(), &[("OPENAI_API_KEY", "sk-1")], "").unwrap();
-    assert_eq!(
-        (settings.model, settings.search.providers, settings.chosen),
-        (ModelChoice::Builtin(catalog::CHAT_LARGE.repo.into()), vec![], false)
-    );
+    assert_eq!(settings.model, ModelChoice::Builtin(catalog::CHAT_LARGE.repo.into()));
+    assert_eq!(settings.search.providers, []);
+    assert!(!settings.chosen);
 }
 
 #[test]
@@ -23,10 +24,9 @@ fn flags_beat_the_environment_which_beats_the_file() {
     let flags = Flags { model: Some("flag".into()), ..Flags::default() };
     let variables = [("CROSSEXAM_MODEL", "variable"), ("CROSSEXAM_THEME", "variable")];
     let settings = merged(flags, &variables, "model: file\ntheme: file\nsearch: [wikipedia]").unwrap();
-    assert_eq!(
-        (settings.model, settings.theme.as_deref(), settings.search.providers),
-        (ModelChoice::Builtin("flag".into()), Some("variable"), vec![Provider::Wikipedia])
-    );
+    assert_eq!(settings.model, ModelChoice::Builtin("flag".into()));
+    assert_eq!(settings.theme.as_deref(), Some("variable"));
+    assert_eq!(settings.search.providers, [Provider::Wikipedia]);
 }
 
 #[test]

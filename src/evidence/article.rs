@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use dom_smoothie::{Config, Readability, TextMode};
 
 use crate::base::address::is_link;
-use crate::base::dates;
+use crate::base::day::Dated;
 use crate::base::text::{one_line, shorten};
 use crate::session::Document;
 
@@ -32,10 +32,10 @@ pub fn read(html: &str) -> Result<Document> {
     Ok(Document {
         text: paragraphs.collect::<Vec<_>>().join("\n\n"),
         url: canonical.or(article.url).filter(|url| is_link(url)),
-        date: article.published_time.or(shown_time).as_deref().and_then(dates::read),
+        date: article.published_time.or(shown_time).and_then(|date| Dated::read(&shorten(&one_line(&date), 40))),
         title,
         publisher,
-        origin: String::new(),
+        ..Document::default()
     })
 }
 

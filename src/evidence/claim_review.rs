@@ -6,7 +6,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::base::address::{is_link, site};
-use crate::base::dates;
+use crate::base::day::Dated;
 use crate::base::text::{one_line, pattern, shorten, words};
 use crate::session::{Document, FactCheck, Label};
 
@@ -50,7 +50,7 @@ fn fact_check(
         label: label_of(&rating),
         rating: shorten(&rating, 200),
         publisher: publisher.or_else(|| site(url.as_ref()?)).unwrap_or_else(|| "An unnamed publisher".into()),
-        date: text(date).as_deref().and_then(dates::read),
+        date: text(date).as_deref().and_then(Dated::read),
         url,
     })
 }
@@ -145,7 +145,7 @@ mod tests {
         let summary: Vec<_> = found.iter().map(|check| (check.rating.as_str(), check.label)).collect();
         assert_eq!(summary, [("False", Some(Label::False)), ("True, but 1 of 6", None)]);
         assert_eq!(
-            (&*found[0].claim, &*found[0].publisher, found[0].date.as_deref()),
+            (&*found[0].claim, &*found[0].publisher, found[0].date.as_ref().map(Dated::to_string).as_deref()),
             ("Buses are free", "check.example", Some("2026-05-04"))
         );
     }

@@ -7,10 +7,8 @@ use anyhow::Result;
 use super::keywords::negations;
 use crate::base::text::{shorten, words};
 use crate::models::Readers;
-use crate::session::{Document, EarlierCheck, FactCheck, Label, Relation, StanceOdds};
+use crate::session::{Document, EarlierCheck, FactCheck, Label, Origin, Relation, StanceOdds};
 
-/// The origin of a passage that stands for a fact-check.
-pub const ORIGIN: &str = "fact-check";
 const SHOWN: usize = 3;
 /// Claims less alike than this are about different things.
 const RELATED: f32 = 0.6;
@@ -77,7 +75,7 @@ pub fn passage(EarlierCheck { check, relation, .. }: &EarlierCheck) -> Option<Do
         url: check.url.clone(),
         date: check.date.clone(),
         publisher: Some(check.publisher.clone()),
-        origin: ORIGIN.into(),
+        origin: Origin::FactCheck,
     })
 }
 

@@ -1,24 +1,26 @@
 //! Reads a page from the web, within limits of size, time and redirects.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use reqwest::{Response, header};
+use serde::Serialize;
 use url::{Host, Url};
 
-use super::{article, files};
+use super::{SearchOptions, article, files};
 use crate::base::address::is_public;
+use crate::base::cache::Cache;
 use crate::base::environment::environment;
 use crate::base::network::{TIME_LIMIT, body, client, is_web};
 use crate::base::text::{decode, pattern, shorten};
-use crate::config::Settings;
-use crate::session::Document;
+use crate::session::{Document, Origin};
 
 const MAX_REDIRECTS: usize = 5;
 
 /// Which private and loopback addresses a link may lead to.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reach {
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+enum Reach {
     /// None. Anyone can get a link into search results.
     Public,
     /// The one that the link itself names, for a link that the user gave.
@@ -35,17 +37,40 @@ impl Reach {
 }
 
 /// The page at a link that the user gave.
-pub async fn named_page(link: &str, settings: &Settings) -> Result<Document> {
-    let reach = if settings.file.allow_private_links { Reach::Any } else { Reach::Named };
+pub async fn named_page(link: &str, options: &SearchOptions) -> Result<Document> {
+    let reach = if options.allow_private_links { Reach::Any } else { Reach::Named };
     let read = async {
-        ensure!(!settings.offline, "crossexam is set to work offline");
+        ensure!(!options.offline, "crossexam is set to work offline");
         page(link, reach).await
     };
     read.await
         .map_err(|error| anyhow!("could not read {}: {error:#}. Paste the page's text instead", shorten(link, 80)))
 }
 
-pub async fn page(link: &str, reach: Reach) -> Result<Document> {
+/// Reads the pages behind search results, and remembers them for a while.
+pub struct PageReader {
+    reach: Reach,
+    cache: Arc<Cache>,
+}
+
+/// What a cached page depends on.
+#[derive(Serialize)]
+struct PageKey<'a> {
+    link: &'a str,
+    reach: Reach,
+}
+
+impl PageReader {
+    pub fn new(options: &SearchOptions, cache: Arc<Cache>) -> Self {
+        Self { reach: if options.allow_private_links { Reach::Any } else { Reach::Public }, cache }
+    }
+
+    pub async fn read(&self, link: &str) -> Result<Document> {
+        self.cache.remember(&PageKey { link, reach: self.reach }, page(link, self.reach)).await
+    }
+}
+
+async fn page(link: &str, reach: Reach) -> Result<Document> {
     let read = async {
         let (url, response) = follow(Url::parse(link).context("it is not a web address")?, reach).await?;
         let kind = response
@@ -62,7 +87,7 @@ pub async fn page(link: &str, reach: Reach) -> Result<Document> {
         let document = tokio::task::spawn_blocking(move || document(&bytes, &kind)).await??;
         ensure!(document.text.contains(char::is_alphanumeric), "it has no text without a browser");
         // A page can claim any address for itself, so the one that it came from is kept.
-        Ok(Document { url: Some(url.into()), origin: "link".into(), ..document })
+        Ok(Document { url: Some(url.into()), origin: Origin::Link, ..document })
     };
     tokio::time::timeout(TIME_LIMIT, read)
         .await
@@ -152,9 +177,9 @@ mod tests {
             text: "Fares stay at €2 through next year.".into(),
             title: Some("Fares stay put".into()),
             url: Some(format!("{}/story", server.url())),
-            date: Some("2026-05-01".into()),
+            date: crate::base::day::Dated::read("2026-05-01"),
             publisher: Some("Riverton Post".into()),
-            origin: "link".into(),
+            origin: Origin::Link,
         };
         assert_eq!(page, expected);
     }

@@ -10,10 +10,9 @@ use walkdir::WalkDir;
 
 use super::article;
 use crate::base::address::is_link;
-use crate::base::dates;
 use crate::base::storage::{extension, file_name, read_bytes};
 use crate::base::text::{decode, pattern};
-use crate::session::Document;
+use crate::session::{Document, Origin};
 
 const MAX_BYTES: u64 = 20_000_000;
 const KINDS: &str = "text, Markdown, HTML, PDF or JSON Lines";
@@ -80,9 +79,7 @@ pub fn read_file(path: &Path, limit: u64) -> Result<Vec<Document>> {
     documents.retain(|document| document.text.contains(char::is_alphanumeric));
     ensure!(!documents.is_empty(), "it holds no text. If it is a scan, run it through text recognition first");
     for document in &mut documents {
-        document.origin = file_name(path);
-        let written = document.date.take().filter(|date| !date.trim().is_empty());
-        document.date = written.as_deref().and_then(dates::read).or(written);
+        document.origin = Origin::File(file_name(path));
     }
     Ok(documents)
 }
@@ -132,7 +129,7 @@ pub fn pasted(text: &str) -> Vec<Document> {
         Document {
             text: prose.join("\n"),
             url: links.first().map(|link| (*link).into()),
-            origin: "pasted".into(),
+            origin: Origin::Pasted,
             ..Document::default()
         }
     };
@@ -166,7 +163,9 @@ mod tests {
         ];
         for (name, bytes) in files {
             let found = read_as(name, bytes).unwrap();
-            assert_eq!((found.len(), found[0].text.trim(), found[0].origin.as_str()), (1, "Fares stay at €2.", name));
+            assert_eq!(found.len(), 1);
+            assert_eq!(found[0].text.trim(), "Fares stay at €2.");
+            assert_eq!(found[0].origin, Origin::File(name.into()));
         }
     }
 

@@ -1,4 +1,7 @@
-//! Evidence: where it comes from, how it is sifted, cut and ranked, and whether turns cite it truly.
+//! Finding evidence, and choosing the passages that bear on a claim.
+//!
+//! The user's `files` and each `source` give documents. `rank` sifts them, cuts them into passages, and keeps the best.
+//! Nothing here numbers a passage or records one: a check admits them to its ledger.
 
 mod article;
 pub mod claim_review;
@@ -8,34 +11,15 @@ pub mod fetch;
 pub mod files;
 pub mod keywords;
 pub mod library;
+mod options;
 pub mod passages;
 pub mod rank;
 pub mod search;
 mod sift;
+mod source;
+mod sources;
 mod timing;
 
-use crate::session::{Document, FactCheck};
-
-/// What searches turned up.
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
-pub struct Found {
-    pub documents: Vec<Document>,
-    pub fact_checks: Vec<FactCheck>,
-}
-
-impl Found {
-    pub fn count(&self) -> usize {
-        self.documents.len() + self.fact_checks.len()
-    }
-
-    pub fn extend(&mut self, other: Self) {
-        self.documents.extend(other.documents);
-        self.fact_checks.extend(other.fact_checks);
-    }
-}
-
-impl FromIterator<Document> for Found {
-    fn from_iter<Documents: IntoIterator<Item = Document>>(documents: Documents) -> Self {
-        Self { documents: documents.into_iter().collect(), fact_checks: Vec::new() }
-    }
-}
+pub use self::options::SearchOptions;
+pub use self::source::{Found, Query, Source};
+pub use self::sources::{Searched, Sources};

@@ -1,6 +1,6 @@
 //! Chooses the passages that a check works from, and reads each one's stance.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
@@ -8,10 +8,11 @@ use super::copies::Seen;
 use super::keywords::{coverage, stems};
 use super::passages::cut;
 use super::sift::Sieve;
-use super::{Found, earlier};
+use super::{Found, earlier, timing};
+use crate::base::day::Day;
 use crate::base::text::words;
-use crate::models::{Readers, Reading};
-use crate::session::{Claim, Document, Evidence, Passage, Stance, StanceOdds};
+use crate::models::Readers;
+use crate::session::{Claim, Document, EarlierCheck, LeftOut, Passage, Stance, StanceOdds};
 
 /// How many passages of each kind are embedded. Shared words pick them, which costs next to nothing.
 const SHORTLIST: usize = 48;
@@ -28,98 +29,135 @@ pub struct Room {
     pub bytes: usize,
 }
 
+impl Room {
+    /// The first passage fits however long it is.
+    fn takes(self, chosen: &[Candidate], next: &Candidate) -> bool {
+        let used: usize = chosen.iter().map(|candidate| candidate.source.text.len()).sum();
+        chosen.len() < self.passages && (used == 0 || used + next.source.text.len() <= self.bytes)
+    }
+}
+
+pub struct Chosen {
+    pub passages: Vec<Passage>,
+    /// How many passages they were chosen from.
+    pub considered: usize,
+    pub earlier: Vec<EarlierCheck>,
+    pub left_out: LeftOut,
+    /// How many of the user's documents cannot count as evidence for the claim.
+    pub brought_left_out: usize,
+}
+
+struct Candidate {
+    source: Document,
+    similarity: f32,
+}
+
 /// Earlier fact-checks come first, then what the user `brought`, then what searches `found`.
-/// Also gives how many of the user's documents cannot count as evidence for `claim`.
 pub fn choose(
     claim: &Claim,
     mut brought: Vec<Document>,
     found: Found,
     room: Room,
     readers: &Readers,
-) -> Result<(Evidence, usize)> {
+) -> Result<Chosen> {
     let Found { documents: mut found, mut fact_checks } = found;
-    let (mut sieve, mut stories) = (Sieve::new(claim), Seen::default());
-    let set_aside = brought.extract_if(.., |document| !sieve.passes(document)).count();
+    let mut sieve = Sieve::new(claim);
+    let brought_left_out = brought.extract_if(.., |document| !sieve.passes(document)).count();
     found.retain(|document| sieve.passes(document));
-    fact_checks.retain(|check| sieve.is_in_time(check.date.as_deref()));
-    let (mut left_out, with_copies) = (sieve.left_out, found.len());
-    found.retain(|document| stories.admit(&document.text));
-    left_out.copies = with_copies - found.len();
+    fact_checks.retain(|check| sieve.is_in_time(check.date.as_ref()));
+    let mut left_out = sieve.left_out;
+    let mut stories = Seen::default();
+    left_out.copies = found.extract_if(.., |document| !stories.admit(&document.text)).count();
 
-    let mut earlier = earlier::relate(&claim.text, fact_checks, readers)?;
-    let mut chosen: Vec<(Document, f32)> = Vec::new();
-    for check in &mut earlier {
-        if let Some(passage) = earlier::passage(check) {
-            chosen.push((passage, readers.likeness(&claim.text, &[&check.check.claim])?[0]));
-            check.passage = Some(chosen.len());
+    let earlier = earlier::relate(&claim.text, fact_checks, readers)?;
+    let mut chosen = rulings(&claim.text, &earlier, readers)?;
+
+    let mut wordings = HashSet::new();
+    let brought = distinct_passages(&brought, &mut wordings);
+    let found = distinct_passages(&found, &mut wordings);
+    let considered = chosen.len() + brought.len() + found.len();
+    let best_ruling = chosen.first().map_or(0.0, |ruling| ruling.similarity);
+
+    let mut taken = Seen::default();
+    for candidate in in_order_of_preference(&claim.text, brought, found, best_ruling, readers)? {
+        if !room.takes(&chosen, &candidate) {
+            continue;
+        }
+        if taken.admit(&candidate.source.text) {
+            chosen.push(candidate);
+        } else {
+            left_out.copies += 1;
         }
     }
-    let (candidates, considered) =
-        candidates(&claim.text, &brought, &found, chosen.first().map_or(0.0, |(_, best)| *best), readers)?;
-    let mut wordings = Seen::default();
-    for (passage, similarity) in candidates {
-        let bytes: usize = chosen.iter().map(|(earlier, _)| earlier.text.len()).sum();
-        if chosen.len() < room.passages && (bytes == 0 || bytes + passage.text.len() <= room.bytes) {
-            match wordings.admit(&passage.text) {
-                true => chosen.push((passage, similarity)),
-                false => left_out.copies += 1,
-            }
-        }
-    }
-    let considered = considered + earlier.iter().filter(|check| check.passage.is_some()).count();
-    let passages = with_stances(claim, chosen, readers)?;
-    Ok((Evidence { passages, considered, searches: Vec::new(), earlier, left_out }, set_aside))
+    Ok(Chosen { passages: with_stances(claim, chosen, readers)?, considered, earlier, left_out, brought_left_out })
 }
 
-/// Passages in order of preference, and how many there were in all. `best` is the similarity of any chosen already.
-fn candidates(
+/// A passage for each earlier fact-check that plainly rules on this very claim.
+fn rulings(claim: &str, earlier: &[EarlierCheck], readers: &Readers) -> Result<Vec<Candidate>> {
+    let mut rulings = Vec::new();
+    for check in earlier {
+        if let Some(source) = earlier::passage(check) {
+            rulings.push(Candidate { source, similarity: readers.likeness(claim, &[&check.check.claim])?[0] });
+        }
+    }
+    Ok(rulings)
+}
+
+fn distinct_passages(documents: &[Document], wordings: &mut HashSet<String>) -> Vec<Document> {
+    documents.iter().flat_map(cut).filter(|passage| wordings.insert(words(&passage.text).join(" "))).collect()
+}
+
+fn in_order_of_preference(
     claim: &str,
-    brought: &[Document],
-    found: &[Document],
-    best: f32,
+    brought: Vec<Document>,
+    mut found: Vec<Document>,
+    best_ruling: f32,
     readers: &Readers,
-) -> Result<(Vec<(Document, f32)>, usize)> {
-    let mut seen = HashSet::new();
-    let mut distinct = |documents: &[Document]| -> Vec<Document> {
-        documents.iter().flat_map(cut).filter(|passage| seen.insert(words(&passage.text).join(" "))).collect()
-    };
-    let (brought, mut found) = (distinct(brought), distinct(found));
-    let considered = brought.len() + found.len();
+) -> Result<Vec<Candidate>> {
     // A page that only repeats the claim shows that it is going round, and no more.
     found.retain(|passage| words(&passage.text) != words(claim) || passage.url.is_none());
-    let mut brought = by_similarity(claim, brought, readers)?;
+    let mut ordered = by_similarity(claim, brought, readers)?;
     let mut found = by_similarity(claim, found, readers)?;
-    let least = RELEVANT.max(found.first().map_or(best, |(_, first)| first.max(best)) - FAR_BEHIND);
-    let mut pages: Vec<String> = Vec::new();
-    found.retain(|(passage, similarity)| {
-        pages.extend(passage.url.clone());
-        *similarity >= least
-            && pages.iter().filter(|url| Some(*url) == passage.url.as_ref()).count() <= MOST_FROM_A_PAGE
+
+    let best = found.first().map_or(best_ruling, |first| first.similarity.max(best_ruling));
+    found.retain(|candidate| candidate.similarity >= RELEVANT.max(best - FAR_BEHIND));
+    let mut from_page: HashMap<String, usize> = HashMap::new();
+    found.retain(|candidate| {
+        let Some(url) = &candidate.source.url else { return true };
+        let count = from_page.entry(url.clone()).or_default();
+        *count += 1;
+        *count <= MOST_FROM_A_PAGE
     });
+
     // The far parts of a long file should not crowd out a search's near ones.
-    let far = brought.split_off(brought.iter().take_while(|(_, similarity)| *similarity >= RELEVANT).count());
-    Ok(([brought, found, far].concat(), considered))
+    let near = ordered.iter().take_while(|candidate| candidate.similarity >= RELEVANT).count();
+    ordered.splice(near..near, found);
+    Ok(ordered)
 }
 
-fn by_similarity(claim: &str, mut passages: Vec<Document>, readers: &Readers) -> Result<Vec<(Document, f32)>> {
+fn by_similarity(claim: &str, mut passages: Vec<Document>, readers: &Readers) -> Result<Vec<Candidate>> {
     if passages.len() > SHORTLIST {
         let wanted = stems(claim);
         passages.sort_by_cached_key(|passage| (coverage(&wanted, &stems(&passage.titled())) * -1000.0) as i32);
         passages.truncate(SHORTLIST);
     }
-    let likeness = readers.likeness(claim, &passages.iter().map(Document::titled).collect::<Vec<_>>())?;
-    let mut ranked: Vec<(Document, f32)> = passages.into_iter().zip(likeness).collect();
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let texts: Vec<String> = passages.iter().map(Document::titled).collect();
+    let likeness = readers.likeness(claim, &texts)?;
+    let mut ranked: Vec<Candidate> =
+        passages.into_iter().zip(likeness).map(|(source, similarity)| Candidate { source, similarity }).collect();
+    ranked.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
     Ok(ranked)
 }
 
-fn with_stances(claim: &Claim, chosen: Vec<(Document, f32)>, readers: &Readers) -> Result<Vec<Passage>> {
-    let texts: Vec<String> = chosen.iter().map(|(passage, _)| passage.titled()).collect();
-    let readings = readers.read(&texts.iter().map(String::as_str).collect::<Vec<_>>(), &claim.text)?;
-    let passage = |((id, (source, similarity)), reading): ((usize, (Document, f32)), Reading)| {
-        let predates = reading.odds.likeliest() == Stance::Refutes && super::timing::predates(&source, claim);
-        let odds = if predates { StanceOdds { neutral: 1.0, ..StanceOdds::default() } } else { reading.odds };
-        Passage { id, source, similarity, odds, predates }
-    };
-    Ok((1..).zip(chosen).zip(readings).map(passage).collect())
+fn with_stances(claim: &Claim, chosen: Vec<Candidate>, readers: &Readers) -> Result<Vec<Passage>> {
+    let texts: Vec<String> = chosen.iter().map(|candidate| candidate.source.titled()).collect();
+    let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+    let today = Day::today();
+    let mut passages = Vec::new();
+    for (Candidate { source, similarity }, reading) in chosen.into_iter().zip(readers.read(&texts, &claim.text)?) {
+        let predates = reading.odds.likeliest() == Stance::Refutes && timing::predates(&source, claim, today);
+        let odds = if predates { StanceOdds::certain(Stance::Neutral) } else { reading.odds };
+        passages.push(Passage { source, similarity, odds, predates });
+    }
+    Ok(passages)
 }

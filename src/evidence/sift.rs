@@ -2,27 +2,27 @@
 
 use super::copies::Shingles;
 use crate::base::address::page_key;
-use crate::base::dates::is_later;
+use crate::base::day::{Dated, Day, is_later};
 use crate::session::{Claim, Document, LeftOut};
 
-pub struct Sieve<'a> {
-    until: Option<&'a str>,
+pub struct Sieve {
+    until: Option<Day>,
     own_page: Option<String>,
     own_text: Option<Shingles>,
     pub left_out: LeftOut,
 }
 
-impl<'a> Sieve<'a> {
-    pub fn new(claim: &'a Claim) -> Self {
+impl Sieve {
+    pub fn new(claim: &Claim) -> Self {
         Self {
-            until: claim.until.as_deref(),
+            until: claim.until,
             own_page: claim.url.as_deref().and_then(page_key),
             own_text: claim.body.as_deref().map(Shingles::of),
             left_out: LeftOut::default(),
         }
     }
 
-    pub fn is_in_time(&mut self, date: Option<&str>) -> bool {
+    pub fn is_in_time(&mut self, date: Option<&Dated>) -> bool {
         let later = is_later(date, self.until);
         self.left_out.later += usize::from(later);
         !later
@@ -33,6 +33,6 @@ impl<'a> Sieve<'a> {
         let is_own = self.own_page.is_some() && document.url.as_deref().and_then(page_key) == self.own_page
             || self.own_text.as_ref().is_some_and(|own| Shingles::of(&document.text).is_copy_of(own));
         self.left_out.own_page += usize::from(is_own);
-        !is_own && self.is_in_time(document.date.as_deref())
+        !is_own && self.is_in_time(document.date.as_ref())
     }
 }

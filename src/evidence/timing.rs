@@ -1,10 +1,17 @@
 //! Whether a passage is too old to speak to a claim. Last year's fares say nothing of a change this week.
+//!
+//! A passage that is called too early is hidden from the verdict. So where a claim can be dated in two ways, the way
+//! that hides less is taken.
+
+use std::sync::LazyLock;
 
 use jiff::ToSpan;
-use jiff::civil::Date;
+use jiff::civil::{Date, date};
+use regex::Regex;
 
-use crate::base::text::{is_among, words};
-use crate::session::{Claim, Document};
+use crate::base::day::{Dated, Day};
+use crate::base::text::{is_among, pattern, words};
+use crate::session::{Claim, Document, Origin};
 
 /// A passage this many days older than an event is well before it.
 const WELL_BEFORE: i32 = 120;
@@ -16,36 +23,56 @@ const LASTING: &str =
 const EVENTS: &str =
     "died dead arrested resigned banned closed free cancelled announced signed passed won fired elected";
 
-fn year(word: &str) -> Option<i16> {
-    word.parse().ok().filter(|year| word.len() == 4 && (1000..3000).contains(year))
+/// Four digits after a word of time, with nothing after them that they could be counting.
+static SURE_YEAR: LazyLock<Regex> = LazyLock::new(|| {
+    let of_time =
+        "in|during|since|january|february|march|april|may|june|july|august|september|october|november|december";
+    pattern(&format!(r"(?i)\b(?:{of_time}) ([0-9]{{4}})[.,;:!?)]*$|\b(?:{of_time}) ([0-9]{{4}})[.,;:!?)]\s"))
+});
+
+/// The first day of `word`, if it could be a year that had begun by `latest`.
+fn year_start(word: &str, latest: Date) -> Option<Date> {
+    let year = word.parse().ok().filter(|year| word.len() == 4 && (1000..=latest.year()).contains(year))?;
+    Some(date(year, 1, 1))
+}
+
+fn names_a_year(text: &str, latest: Date) -> bool {
+    let numbers = SURE_YEAR.captures_iter(text).filter_map(|groups| groups.get(1).or(groups.get(2)));
+    numbers.into_iter().any(|number| year_start(number.as_str(), latest).is_some())
 }
 
 /// When the claimed event took place at the earliest, if the claim is of an event and that can be told.
-fn event_day(claim: &Claim) -> Option<Date> {
+fn event_day(claim: &Claim, today: Day) -> Option<Date> {
     let words = words(&claim.text);
     let has = |list: &str| words.iter().any(|word| is_among(word, list));
-    let said: Option<Date> = claim.date.as_ref().and_then(|date| date.parse().ok());
-    match words.iter().filter_map(|word| year(word)).max() {
-        Some(year) => Date::new(year, 1, 1).ok().map(|start| said.map_or(start, |said| said.min(start))),
-        None => said.filter(|_| has(RECENT) || has(EVENTS) || !has(LASTING)),
+    let said = claim.date.map(Day::first);
+    let latest = said.unwrap_or(today.first());
+
+    let by_year = words.iter().filter_map(|word| year_start(word, latest)).min();
+    if names_a_year(&claim.text, latest) {
+        return by_year;
     }
+    // Any such number may be a count, as in "2000 buses". So it can move the day back, and never sets one.
+    let by_date = said.filter(|_| has(RECENT) || has(EVENTS) || !has(LASTING))?;
+    Some(by_year.unwrap_or(by_date))
 }
 
 /// An earlier fact-check of the same claim always counts, since old hoaxes come round again.
-pub fn predates(passage: &Document, claim: &Claim) -> bool {
-    let written = passage
-        .date
-        .as_ref()
-        .and_then(|date| date.parse().ok().or_else(|| Date::new(year(date.get(..4)?)?, 12, 31).ok()));
-    passage.origin != super::earlier::ORIGIN
-        && written
-            .zip(event_day(claim))
-            .is_some_and(|(written, event): (Date, Date)| written < event.saturating_sub(WELL_BEFORE.days()))
+pub fn predates(passage: &Document, claim: &Claim, today: Day) -> bool {
+    let Some(written) = passage.date.as_ref().and_then(Dated::day) else { return false };
+    let Some(event) = event_day(claim, today) else { return false };
+    passage.origin != Origin::FactCheck && written.last() < event.saturating_sub(WELL_BEFORE.days())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn is_too_early(text: &str, said: Option<&str>, written: &str) -> bool {
+        let claim = Claim { date: said.map(|day| day.parse().unwrap()), ..Claim::new(text) };
+        let passage = Document { date: Dated::read(written), ..Document::default() };
+        predates(&passage, &claim, date(2026, 12, 1).into())
+    }
 
     #[test]
     fn old_evidence_is_too_early_for_an_event_but_not_for_a_lasting_fact() {
@@ -53,18 +80,34 @@ mod tests {
             ("The mayor resigns", Some("2026-05-04"), "2019-03-01", true),
             ("Buses are now cheap", Some("2026-05-04"), "2019", true),
             ("Fares fell in 2026", None, "2019-03-01", true),
+            ("In March 2026, fares fell", None, "2019-03-01", true),
+            ("The mayor won the 2024 election", Some("2026-05-04"), "2019-03-01", true),
+            ("The mayor won the 2024 election", Some("2026-05-04"), "2024-11-20", false),
             ("The mayor resigns", Some("2026-05-04"), "2026-04-01", false),
             ("The mayor resigns", None, "2019-03-01", false),
             ("Fares fell in 2012", Some("2026-05-04"), "2019-03-01", false),
+            ("Fares were higher in 2018, and fell in 2026", None, "2019-03-01", false),
             ("The Earth is flat", Some("2026-05-04"), "2019-03-01", false),
         ];
         for (text, said, written, expected) in cases {
-            let claim = Claim { text: text.into(), date: said.map(Into::into), ..Claim::default() };
-            assert_eq!(
-                predates(&Document { date: Some(written.into()), ..Document::default() }, &claim),
-                expected,
-                "{text}"
-            );
+            assert_eq!(is_too_early(text, said, written), expected, "{text}");
         }
+    }
+
+    #[test]
+    fn a_count_a_price_or_a_year_to_come_hides_no_evidence() {
+        let claims = [
+            "Riverton has 2500 buses",
+            "Riverton has 2024 buses",
+            "The drug is found in 2020 samples",
+            "A season ticket is $2025.",
+            "The chance is one in 2500.",
+            "Riverton is to be car-free in 2030",
+        ];
+        for text in claims {
+            assert!(!is_too_early(text, None, "2019-03-01"), "{text}");
+            assert!(!is_too_early(text, Some("2026-05-04"), "2026-04-01"), "{text}");
+        }
+        assert!(!is_too_early("Riverton has 2500 buses", Some("2026-05-04"), "2019-03-01"));
     }
 }

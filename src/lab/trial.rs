@@ -1,56 +1,38 @@
-//! One method on one claim, for `eval`: only the steps that the method needs, and no session file.
-
-use std::sync::Arc;
+//! One method on one claim, for `eval`. The method and its ablations become a `Plan` for the checker.
 
 use anyhow::{Context, Result, bail};
 
-use crate::check::gather::Sources;
-use crate::check::recorder::Recorder;
-use crate::check::roe::{Lookup, Stock, Variant};
-use crate::check::steps::Steps;
-use crate::check::{Case, Toolkit};
-use crate::config::Settings;
+use crate::base::progress::Reporter;
+use crate::check::plan::{Goal, Judge, Lookup, Plan, Stock, Variant};
+use crate::check::{Case, Checker};
 use crate::methods::analysis::{Depth, Ruling};
-use crate::methods::baseline;
 use crate::methods::workflow::Workflow;
 use crate::session::{Check, Label, Outcome, Signal, Status, Step};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Method {
-    /// All three methods run, and the verdict is scored.
-    Full,
-    Analysis,
-    FactAgent,
-    Roe,
-    ZeroShot,
-    ChainOfThought,
-    Tool(u8),
-}
+const METHODS: [(&str, Goal); 6] = [
+    ("full", Goal::Everything),
+    ("analysis", Goal::Verdict),
+    ("fact-agent", Goal::FactAgent),
+    ("roe", Goal::Roe),
+    ("zero-shot", Goal::Baseline { reasons_first: false }),
+    ("cot", Goal::Baseline { reasons_first: true }),
+];
 
-impl Method {
-    pub fn named(name: &str, workflow: &Workflow) -> Result<Self> {
-        let methods = [
-            ("full", Self::Full),
-            ("analysis", Self::Analysis),
-            ("fact-agent", Self::FactAgent),
-            ("roe", Self::Roe),
-            ("zero-shot", Self::ZeroShot),
-            ("cot", Self::ChainOfThought),
-        ];
-        let tools = workflow.tools.iter().zip(0..).map(|(tool, index)| (tool.name.as_str(), Self::Tool(index)));
-        let known: Vec<(&str, Self)> = methods.into_iter().chain(tools).collect();
-        known.iter().find(|(known, _)| *known == name).map(|(_, method)| *method).with_context(|| {
-            format!(
-                "there is no method \"{name}\". Choose {}",
-                known.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
-            )
-        })
-    }
+/// What `--method` names: a whole method, or one of the workflow's tools.
+pub fn goal_named(name: &str, workflow: &Workflow) -> Result<Goal> {
+    let tools = workflow.tools.iter().zip(0..).map(|(tool, index)| (tool.name.as_str(), Goal::Tool(index)));
+    let known: Vec<(&str, Goal)> = METHODS.into_iter().chain(tools).collect();
+    let found = known.iter().find(|(known, _)| *known == name);
+    found.map(|(_, goal)| *goal).with_context(|| {
+        let names: Vec<&str> = known.iter().map(|(name, _)| *name).collect();
+        format!("there is no method \"{name}\". Choose {}", names.join(", "))
+    })
 }
 
 /// What can be taken out of a method.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Part {
     /// The turns, and so the report too
     Debate,
@@ -78,9 +60,11 @@ pub enum Part {
 
 #[derive(Clone, Debug)]
 pub struct Trial {
-    pub method: Method,
+    pub goal: Goal,
     pub ablated: Vec<Part>,
     pub lookup: Lookup,
+    /// Whether evidence is searched for, in place of each claim's own.
+    pub retrieves: bool,
 }
 
 impl Trial {
@@ -88,91 +72,58 @@ impl Trial {
         !self.ablated.contains(&part)
     }
 
-    pub fn variant(&self) -> Variant {
-        let stocks =
-            [(Part::Bank, Stock::Nothing), (Part::Reflector, Stock::Analyses), (Part::Management, Stock::Unmanaged)];
+    pub fn plan(&self) -> Plan {
+        let tools = [(Part::Search, "search"), (Part::Standing, "standing")];
+        Plan {
+            goal: self.goal,
+            searches: self.retrieves && self.has(Part::Search) && self.has(Part::Evidence),
+            is_blind: true,
+            debates: self.has(Part::Debate),
+            reports: self.has(Part::Synthesis),
+            judge: if self.has(Part::Analysis) { Judge::Analyst(Depth::Nodes) } else { Judge::ChatModel },
+            without_tools: tools.into_iter().filter(|(part, _)| !self.has(*part)).map(|(_, name)| name).collect(),
+            roe: self.variant(),
+        }
+    }
+
+    fn variant(&self) -> Variant {
+        let stock = if !self.has(Part::Bank) {
+            Stock::Nothing
+        } else if !self.has(Part::Reflector) {
+            Stock::Analyses
+        } else if !self.has(Part::Management) {
+            Stock::Unmanaged
+        } else {
+            Stock::Bank
+        };
         Variant {
+            stock,
             lookup: if self.has(Part::Advisor) { self.lookup } else { Lookup::Analyses },
-            stock: stocks.into_iter().find(|(part, _)| !self.has(*part)).map_or(Stock::Bank, |(_, stock)| stock),
             without_informed: !self.has(Part::Informed),
         }
     }
 
-    pub fn needs_language_model(&self) -> bool {
-        self.method != Method::Analysis || self.has(Part::Debate) || !self.has(Part::Analysis)
-    }
-
-    pub async fn run(&self, toolkit: &Arc<Toolkit>, settings: &Settings, mut case: Case) -> Result<(Ruling, Check)> {
-        let searches = self.has(Part::Search) && self.has(Part::Evidence);
-        let sources = if searches { Sources::open(settings)?.without_fact_checks() } else { Sources::default() };
-        case.documents.retain(|_| self.has(Part::Evidence));
-        let recorder = Recorder::unsaved(case.claim, toolkit.setup());
-        let tools =
-            [(Part::Search, "search"), (Part::Standing, "standing")].into_iter().filter(|(part, _)| !self.has(*part));
-        let steps = Steps {
-            sources,
-            variant: self.variant(),
-            without_tools: tools.map(|(_, name)| name).collect(),
-            ..Steps::new(toolkit, &recorder, settings)
-        };
-        steps.evidence(case.documents).await?;
-        let scored = self.answer(&steps).await?;
-        let check = recorder.check();
-        let label = match (check.status(scored), check.opinion(scored)) {
-            (Some(Status::Done(Outcome::Verdict(verdict))), _) => {
-                return Ok((Ruling { label: verdict.label, p_true: verdict.p_true, odds: verdict.odds }, check));
-            }
-            (_, Some(opinion)) => opinion.label,
-            (Some(Status::Done(Outcome::Observation(seen))), _) if seen.signal != Signal::Unsure => {
-                Label::from_truth(seen.signal == Signal::Clear)
-            }
-            (Some(Status::Failed(reason)), _) => bail!("{reason}"),
-            _ => Label::Unproven,
-        };
-        Ok((Ruling { label, p_true: label.truth().map_or(0.5, f32::from), odds: [0.0; 4] }, check))
-    }
-
-    /// Gives the step that holds the answer.
-    async fn answer(&self, steps: &Steps<'_>) -> Result<Step> {
-        let prompts = &steps.toolkit.prompts;
-        match self.method {
-            Method::Full => {
-                tokio::join!(biased; self.debate(steps), steps.fact_agent(steps.claim_tools()), steps.roe()).0?
-            }
-            Method::Analysis => self.debate(steps).await?,
-            Method::FactAgent => return steps.fact_agent(steps.claim_tools()).await.map(|()| Step::Checklist),
-            Method::Roe => return steps.roe().await.map(|()| Step::Judger),
-            Method::Tool(index) => {
-                steps.tool_alone(index).await;
-                return Ok(Step::Tool(index));
-            }
-            Method::ZeroShot | Method::ChainOfThought => {
-                let reasons = self.method == Method::ChainOfThought;
-                steps
-                    .step(Step::Verdict, |check, ask| async move {
-                        baseline::answer(prompts, reasons, &check, &ask).await.map(Outcome::Opinion)
-                    })
-                    .await?
-            }
+    pub async fn run(&self, checker: &Checker, mut case: Case, progress: &Reporter) -> Result<(Ruling, Check)> {
+        if self.retrieves || !self.has(Part::Evidence) {
+            case.documents.clear();
         }
-        Ok(Step::Verdict)
+        let check = checker.try_out(case, &self.plan(), progress).await?;
+        Ok((ruling_in(&check, self.goal.step())?, check))
     }
+}
 
-    async fn debate(&self, steps: &Steps<'_>) -> Result<()> {
-        if self.has(Part::Debate) {
-            steps.turns().await?;
-            if self.has(Part::Synthesis) {
-                steps.synthesis().await?;
-            }
+/// Only the Analysis Agent gives odds. Any other answer counts as certain, or as even.
+fn ruling_in(check: &Check, step: Step) -> Result<Ruling> {
+    let label = match (check.status(step), check.opinion(step)) {
+        (Some(Status::Done(Outcome::Verdict(verdict))), _) => {
+            return Ok(Ruling { label: verdict.label, p_true: verdict.p_true, odds: verdict.odds });
         }
-        if self.has(Part::Analysis) {
-            return steps.analysis(Depth::Nodes).await;
+        (_, Some(opinion)) => opinion.label,
+        (Some(Status::Done(Outcome::Observation(seen))), _) if seen.signal != Signal::Unsure => {
+            Label::from_truth(seen.signal == Signal::Clear)
         }
-        let prompts = &steps.toolkit.prompts;
-        steps
-            .step(Step::Verdict, |check, ask| async move {
-                baseline::judge(prompts, &check, &ask).await.map(Outcome::Opinion)
-            })
-            .await
-    }
+        (Some(Status::Failed(reason)), _) => bail!("{reason}"),
+        _ => Label::Unproven,
+    };
+    Ok(Ruling { label, p_true: label.truth().map_or(0.5, f32::from), odds: [0.0; 4] })
 }

@@ -1,9 +1,9 @@
 //! The language model on its own, which `eval` sets beside the three methods.
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::debate::turn_values;
+use super::debate::transcript;
 use super::prompts::Prompts;
 use super::{Ask, opinion};
 use crate::session::{Check, Opinion, Step};
@@ -19,6 +19,7 @@ pub async fn answer(prompts: &Prompts, reasons_first: bool, check: &Check, ask: 
 
 /// A verdict on the debate, in place of the Analysis Agent's.
 pub async fn judge(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
-    let values = json!({ "turns": check.turns().map(turn_values).collect::<Value>(), "reasoning": check.speech(Step::Synthesis).map(|report| &report.text) });
+    let report = check.speech(Step::Synthesis).map(|report| &report.text);
+    let values = json!({ "turns": transcript(check), "reasoning": report });
     opinion(ask.quietly(prompts.request(&prompts.tasks.answer, check, values)?).await?)
 }

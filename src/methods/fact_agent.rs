@@ -32,7 +32,7 @@ pub fn reason_to_skip(tool: &Tool, design: Design, check: &Check) -> Option<&'st
         Need::Political if check.is_political().is_none() => Some("the political check failed"),
         Need::Political if check.is_political() == Some(false) => Some("the claim is not political"),
         Need::Url if check.claim.url.is_none() => Some("no address was given"),
-        Need::Evidence if check.passages().is_empty() => Some("there is no evidence to read"),
+        Need::Evidence if check.ledger.citable().next().is_none() => Some("there is no evidence to read"),
         _ => None,
     };
     match check.plan() {
@@ -57,11 +57,7 @@ pub async fn observe(
         "refuting": super::debate::strongest(check, Side::Opponent),
     });
     let reply = ask.aloud(prompts.request(tool.task(prompts.style)?, check, values)?).await?;
-    let signal = match chosen(&reply)? {
-        "clear" => Signal::Clear,
-        "warning" => Signal::Warning,
-        _ => Signal::Unsure,
-    };
+    let signal = chosen(&reply)?.parse().unwrap_or(Signal::Unsure);
     let text = history.summary().into_iter().chain([reply.text]).collect::<Vec<_>>().join(" ");
     Ok(Observation { signal: history.signal().unwrap_or(signal), text })
 }

@@ -13,7 +13,7 @@ pub async fn classify(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result
     if is_question(&check.claim.text) {
         return Ok(Kind::Question);
     }
-    let kind = |name: &str| serde_json::from_value::<Kind>(name.into());
+    let kind = |name: &str| name.parse::<Kind>();
     let mut request =
         Request { priority: Priority::Watched, ..prompts.request(&prompts.tasks.intake, check, json!({}))? };
     // A small model calls whatever it doubts an opinion, so the wording must agree with it.

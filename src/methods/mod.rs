@@ -1,4 +1,8 @@
 //! The three methods' agents: a check so far goes in, and a typed finding comes out.
+//!
+//! TED is `debate` and the Analysis Agent in `analysis`. FactAgent is `fact_agent`, with the tools of a `workflow`.
+//! RoE is `roe`, with the `bank` of experiences that `reflect` fills. No agent records anything, or knows what runs
+//! before or after it.
 
 pub mod analysis;
 pub mod bank;

@@ -1,28 +1,28 @@
 //! Turns the templates in `prompts/` and a check so far into requests.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 use minijinja::value::Serde;
 use minijinja::{Environment, syntax::SyntaxConfig};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::workflow::Workflow;
+use super::workflow::{Decision, Workflow};
 use crate::base::bundled::{self, Near};
 use crate::base::language::Language;
 use crate::base::text::{one_line, shorten};
-use crate::config::Settings;
 use crate::llm::{Choice, Request, TRIMS};
 use crate::session::citations::without_footnotes;
-use crate::session::{Check, Claim, Passage, Stage};
+use crate::session::{Check, Claim, Entry, Stage};
 
 /// How much of a claim's page a model is shown.
 const BODY_CHARACTERS: usize = 700;
 const MAX_TOKENS: usize = 4000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Style {
     /// Short, with the first words of each answer given: for a small model.
@@ -31,7 +31,7 @@ pub enum Style {
 }
 
 /// The shared text that comes before a task's own words.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Reads {
     Nothing,
@@ -40,7 +40,7 @@ enum Reads {
     Evidence,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Task {
     #[serde(default)]
@@ -91,6 +91,7 @@ const PROSE: &[&str] = &[];
 /// Each task's name, and the choices that its agent acts on.
 macro_rules! tasks {
     ($($name:ident: $choices:expr,)*) => {
+        #[derive(Serialize)]
         pub struct Tasks { $(pub $name: Task,)* }
 
         impl Tasks {
@@ -141,7 +142,7 @@ impl Tasks {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Contexts {
     system: String,
@@ -149,7 +150,7 @@ struct Contexts {
     evidence: String,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     shared: Option<Contexts>,
@@ -173,6 +174,19 @@ impl File {
     }
 }
 
+/// Whose prompts a check uses.
+#[derive(Clone, Debug)]
+pub struct PromptOptions {
+    /// A user's own files here take the place of ours.
+    pub config_folder: PathBuf,
+    pub style: Style,
+    /// `expert`, `self-designed` or a file.
+    pub workflow: Option<String>,
+    pub decision: Option<Decision>,
+}
+
+/// It is serialised only to tell one set of prompts from another.
+#[derive(Serialize)]
 pub struct Prompts {
     pub style: Style,
     pub tasks: Tasks,
@@ -192,14 +206,15 @@ fn check_syntax(template: &str) -> Result<()> {
 
 impl Prompts {
     /// Each file gives only what differs from the one before it, so a user's own file outlives new tasks.
-    pub fn load(settings: &Settings, language: Language) -> Result<Self> {
-        let (style, workflow) = (settings.prompt_style(), Workflow::load(settings, language)?);
+    pub fn load(options: &PromptOptions, language: Language) -> Result<Self> {
+        let style = options.style;
+        let workflow = Workflow::load(options, language)?;
         let mut names = vec!["prompts/en/full.yaml".to_owned()];
         names.extend((language == Language::Chinese).then(|| "prompts/zh/full.yaml".into()));
         names.extend((style == Style::Compact).then(|| format!("prompts/{}/compact.yaml", language.folder())));
         let (mut shared, mut tasks) = (None, BTreeMap::new());
         for name in names {
-            for file in bundled::layers(&settings.paths.config, &name, File::validate)? {
+            for file in bundled::layers(&options.config_folder, &name, File::validate)? {
                 shared = file.shared.or(shared);
                 tasks.extend(file.tasks);
             }
@@ -210,14 +225,13 @@ impl Prompts {
 
     /// `values` is an object whose fields the task's templates can use, beside `claim` and `passages`.
     pub fn request(&self, task: &Task, check: &Check, mut values: Value) -> Result<Request> {
-        let passages = if task.reads == Reads::Evidence { check.passages() } else { &[] };
+        let shown: Vec<&Entry> = check.ledger.citable().filter(|_| task.reads == Reads::Evidence).collect();
         let mut system = self.shared.system.trim().to_owned();
-        if let language @ Language::Other(_) = Language::of(&check.claim.text) {
-            system.extend(language.foreign_name().map(|name| format!(" Write your answers in {name}.")));
+        if let language @ Language::Other(_) = check.claim.language {
+            system += &format!(" Write your answers in {}.", language.name().unwrap_or("the claim's language"));
         }
         values["claim"] = claim_values(&check.claim);
-        values["passages"] =
-            passages.iter().filter(|passage| !check.is_struck(passage.id)).map(passage_values).collect();
+        values["passages"] = shown.iter().copied().map(passage_values).collect();
         defuse(&mut values);
         let render = |template: &str| -> Result<String> {
             let text = TEMPLATES
@@ -242,7 +256,7 @@ impl Prompts {
                 .collect::<Result<_>>()?,
             tokens: task.tokens,
             temperature: task.temperature,
-            citable: passages.iter().map(|passage| passage.id).filter(|id| !check.is_struck(*id)).collect(),
+            citable: shown.iter().map(|entry| entry.id).collect(),
             quoted: quoted(&values),
             ..Request::default()
         })
@@ -286,10 +300,10 @@ fn claim_values(claim: &Claim) -> Value {
     })
 }
 
-fn passage_values(passage: &Passage) -> Value {
+fn passage_values(Entry { id, passage, .. }: &Entry) -> Value {
     let source = &passage.source;
     json!({
-        "id": passage.id,
+        "id": id,
         "text": without_footnotes(&source.titled()),
         "site": source.url.as_deref().and_then(crate::base::address::site).or_else(|| source.publisher.clone()),
         "date": source.date,

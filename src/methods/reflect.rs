@@ -44,7 +44,7 @@ pub fn is_particular(lesson: &Lesson, check: &Check) -> bool {
     let first = words(claim).into_iter().take(1);
     let known: HashSet<String> = names(claim)
         .chain(first)
-        .chain(check.passages().iter().flat_map(|passage| names(&passage.source.text)))
+        .chain(check.ledger.entries().iter().flat_map(|entry| names(&entry.passage.source.text)))
         .collect();
     let is_known = |word: &String| {
         known.contains(word) && !word.starts_with(is_han) && !crate::evidence::keywords::keywords(word).is_empty()

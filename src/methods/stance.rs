@@ -11,12 +11,9 @@ use crate::session::{Check, Passage, Stance, StanceOdds};
 pub async fn read(prompts: &Prompts, check: &Check, passages: &mut [Passage], ask: &dyn Ask) -> Result<()> {
     let read = async |passage: &mut Passage| {
         let request = prompts.request(&prompts.tasks.stance, check, json!({ "passage": passage.source.titled() }))?;
-        let stance = match chosen(&ask.quietly(request).await?)? {
-            "supports" => Stance::Supports,
-            "refutes" => Stance::Refutes,
-            _ => Stance::Neutral,
-        };
-        (passage.odds, passage.predates) = (StanceOdds::certain(stance), false);
+        let stance = chosen(&ask.quietly(request).await?)?.parse().unwrap_or(Stance::Neutral);
+        passage.odds = StanceOdds::certain(stance);
+        passage.predates = false;
         Ok(())
     };
     try_join_all(passages.iter_mut().map(read)).await.map(drop)

@@ -1,21 +1,18 @@
 //! FactAgent's tools and their checklist items, as `prompts/en/workflow.yaml` lists them, and the paper's variants.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, anyhow, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::prompts::{Style, Task};
+use super::prompts::{PromptOptions, Style, Task};
 use crate::base::bundled::{self, Near};
 use crate::base::language::Language;
-use crate::config::Settings;
 use crate::session::ToolInfo;
 
 const MAX_TOOLS: usize = 16;
 const VARIABLES: [&str; 6] = ["claim", "passages", "site", "history", "supporting", "refuting"];
 
 /// What must hold for a tool to apply.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Need {
     Political,
@@ -24,7 +21,7 @@ pub enum Need {
 }
 
 /// Who chooses the tools for a claim.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Design {
     #[default]
@@ -33,7 +30,7 @@ pub enum Design {
 }
 
 /// How the tools' observations become an opinion.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Decision {
     #[default]
@@ -41,7 +38,7 @@ pub enum Decision {
     Majority,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tool {
     pub name: String,
@@ -84,7 +81,7 @@ impl Tool {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Workflow {
     #[serde(default)]
@@ -95,20 +92,11 @@ pub struct Workflow {
 }
 
 impl Workflow {
-    pub fn load(settings: &Settings, language: Language) -> Result<Self> {
-        Self::chosen(&settings.paths.config, language, settings.workflow.as_deref(), settings.decision)
-    }
-
-    /// `choice` is `expert`, `self-designed` or a file.
-    fn chosen(
-        config_folder: &Path,
-        language: Language,
-        choice: Option<&str>,
-        decision: Option<Decision>,
-    ) -> Result<Self> {
+    pub fn load(options: &PromptOptions, language: Language) -> Result<Self> {
+        let config_folder = &options.config_folder;
         let standard =
             || bundled::yaml(config_folder, &format!("prompts/{}/workflow.yaml", language.folder()), Self::validate);
-        let workflow = match choice {
+        let workflow = match options.workflow.as_deref() {
             None => standard()?,
             Some("expert") => Self { design: Design::Expert, ..standard()? },
             Some("self-designed") => Self { design: Design::SelfDesigned, ..standard()? },
@@ -119,7 +107,7 @@ impl Workflow {
                 bundled::parse_yaml(&bytes, path.as_ref(), Self::validate)?
             }
         };
-        Ok(Self { decision: decision.unwrap_or(workflow.decision), ..workflow })
+        Ok(Self { decision: options.decision.unwrap_or(workflow.decision), ..workflow })
     }
 
     fn validate(&self) -> Result<()> {
@@ -154,7 +142,9 @@ mod tests {
     fn load(tools: &str) -> Result<Workflow> {
         let file = tempfile::NamedTempFile::new()?;
         std::fs::write(&file, format!("decision: majority\ntools:\n{tools}"))?;
-        Workflow::chosen("nowhere".as_ref(), Language::English, file.path().to_str(), None)
+        let workflow = file.path().to_str().map(String::from);
+        let options = PromptOptions { config_folder: "nowhere".into(), style: Style::Full, workflow, decision: None };
+        Workflow::load(&options, Language::English)
     }
 
     #[test]

@@ -52,6 +52,10 @@ pub struct Readers {
 }
 
 impl Readers {
+    pub fn identity(&self) -> String {
+        crate::base::hashing::key(&self.names)
+    }
+
     pub async fn load(
         names: &ReaderNames,
         memo: Memo,

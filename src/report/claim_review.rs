@@ -2,54 +2,72 @@
 
 use serde_json::{Value, json};
 
-use super::{link, wording};
-use crate::config::Settings;
-use crate::desk::signing;
-use crate::session::{Check, Signature};
+use super::{ExportOptions, link};
+use crate::base::day::Day;
+use crate::session::{Check, Claim, Grade, Signature};
 
-fn rating(Signature { rating, note, .. }: &Signature, settings: &Settings) -> Value {
-    let scale = signing::scale(settings);
+fn rating(signature: Option<&Signature>, scale: &[Grade]) -> Value {
+    let Some(Signature { rating, note, .. }) = signature else {
+        return json!({
+            "@type": "Rating",
+            "alternateName": "Not rated",
+            "ratingExplanation": "No person has signed a verdict. Sign one, and export again.",
+        });
+    };
     // The scale lists the best first, and the markup counts up from the worst.
     let value = scale.iter().position(|grade| grade.name == *rating).map(|place| scale.len() - place);
     json!({
-        "@type": "Rating", "alternateName": rating, "ratingExplanation": note,
-        "ratingValue": value, "worstRating": value.map(|_| 1), "bestRating": value.map(|_| scale.len()),
+        "@type": "Rating",
+        "alternateName": rating,
+        "ratingExplanation": note,
+        "ratingValue": value,
+        "worstRating": value.map(|_| 1),
+        "bestRating": value.map(|_| scale.len()),
     })
 }
 
-fn without_nulls(value: &mut Value) {
-    if let Value::Object(fields) = value {
-        fields.retain(|_, field| !field.is_null());
-        fields.values_mut().for_each(without_nulls);
+fn named(kind: &str, name: Option<&String>) -> Option<Value> {
+    Some(json!({ "@type": kind, "name": name? }))
+}
+
+fn item_reviewed(claim: &Claim) -> Value {
+    let appearance = link(claim.url.as_deref()).map(|url| json!({ "@type": "CreativeWork", "url": url }));
+    json!({
+        "@type": "Claim",
+        "author": named("Person", claim.speaker.as_ref()),
+        "datePublished": claim.date,
+        "appearance": appearance,
+    })
+}
+
+fn remove_nulls(value: &mut Value) {
+    let Value::Object(fields) = value else { return };
+    fields.retain(|_, field| !field.is_null());
+    for field in fields.values_mut() {
+        remove_nulls(field);
     }
 }
 
 /// The `url` of the published review is left for the desk to fill in.
-pub fn draft(check: &Check, settings: &Settings) -> Value {
-    let (claim, signature) = (&check.claim, check.signatures.last());
-    let named = |kind: &str, name: &String| json!({"@type": kind, "name": name});
-    let signer = signature.and_then(|signature| signature.by.as_ref()).map(|name| named("Person", name));
-    let unsigned = json!({"@type": "Rating", "alternateName": "Not rated", "ratingExplanation": "No person has signed a verdict. Sign one, and export again."});
-    let mut cited: Vec<String> =
-        check.standing_passages().filter_map(|passage| link(passage.source.url.as_deref())).collect();
+pub fn draft(check: &Check, options: &ExportOptions) -> Value {
+    let signature = check.signatures.last();
+    let signer = named("Person", signature.and_then(|signature| signature.by.as_ref()));
+    let addresses = check.ledger.citable().map(|entry| entry.passage.source.url.as_deref());
+    let mut cited: Vec<String> = addresses.filter_map(link).collect();
     cited.dedup();
+
     let mut review = json!({
         "@context": "https://schema.org",
         "@type": "ClaimReview",
         "creativeWorkStatus": "Draft",
         "url": "",
-        "claimReviewed": claim.text,
-        "datePublished": signature.map(|signature| wording::day(signature.at)),
-        "author": settings.file.organisation.as_ref().map(|name| named("Organization", name)).or(signer),
-        "reviewRating": signature.map_or(unsigned, |signature| rating(signature, settings)),
-        "itemReviewed": {
-            "@type": "Claim",
-            "author": claim.speaker.as_ref().map(|name| named("Person", name)),
-            "datePublished": claim.date,
-            "appearance": link(claim.url.as_deref()).map(|url| json!({"@type": "CreativeWork", "url": url})),
-        },
+        "claimReviewed": check.claim.text,
+        "datePublished": signature.map(|signature| Day::of(signature.at)),
+        "author": named("Organization", options.organisation.as_ref()).or(signer),
+        "reviewRating": rating(signature, &options.scale),
+        "itemReviewed": item_reviewed(&check.claim),
         "citation": cited,
     });
-    without_nulls(&mut review);
+    remove_nulls(&mut review);
     review
 }

@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::evidence::earlier;
-use crate::session::{Check, Document, Passage, Side, Stage};
+use super::wording;
+use crate::base::bundled;
+use crate::session::{Check, Document, Entry, Origin, Passage, PassageId, Side, Stage};
 
 /// What a stage is for, and a question for the class.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +40,7 @@ pub enum Slide {
     Claim,
     FirstVote,
     NoEvidence,
-    Passage(usize),
+    Passage(PassageId),
     Turn(Stage, Side),
     SecondVote,
     Reveal,
@@ -50,7 +51,7 @@ pub enum Slide {
 
 impl Guide {
     pub fn load(config_folder: &Path) -> Result<Self> {
-        crate::base::bundled::yaml(config_folder, "prompts/en/lesson.yaml", |_| Ok(()))
+        bundled::yaml(config_folder, "prompts/en/lesson.yaml", |_| Ok(()))
     }
 
     pub fn cue(&self, slide: Slide) -> &Cue {
@@ -72,13 +73,13 @@ impl Guide {
 }
 
 /// An earlier fact-check's ruling is the answer, so it is kept back until the reveal.
-pub fn is_for_class(check: &Check, passage: &Passage) -> bool {
-    passage.source.origin != earlier::ORIGIN && !check.is_struck(passage.id)
+pub fn is_for_class(entry: &Entry) -> bool {
+    entry.passage.source.origin != Origin::FactCheck && !entry.is_struck()
 }
 
 /// A file's name is the teacher's own, and may give the answer away.
 pub fn source(passage: &Passage) -> String {
-    crate::report::wording::source(&Document { origin: String::new(), ..passage.source.clone() })
+    wording::source(&Document { origin: Origin::Unknown, ..passage.source.clone() })
 }
 
 pub fn slides(check: &Check) -> Result<Vec<Slide>> {
@@ -86,17 +87,15 @@ pub fn slides(check: &Check) -> Result<Vec<Slide>> {
         check.verdict().is_some(),
         "this check reached no verdict, so it makes no lesson. Resume it, or choose another"
     );
-    let passages: Vec<Slide> = check
-        .passages()
-        .iter()
-        .filter(|passage| is_for_class(check, passage))
-        .map(|passage| Slide::Passage(passage.id))
-        .collect();
-    Ok([
-        vec![Slide::Claim, Slide::FirstVote],
-        if passages.is_empty() { vec![Slide::NoEvidence] } else { passages },
-        check.turns().map(|(stage, side, _)| Slide::Turn(stage, side)).collect(),
-        vec![Slide::SecondVote, Slide::Reveal, Slide::Highlights, Slide::Opinions, Slide::Answer],
-    ]
-    .concat())
+    let for_class = check.ledger.entries().iter().filter(|entry| is_for_class(entry));
+    let mut evidence: Vec<Slide> = for_class.map(|entry| Slide::Passage(entry.id)).collect();
+    if evidence.is_empty() {
+        evidence.push(Slide::NoEvidence);
+    }
+
+    let mut slides = vec![Slide::Claim, Slide::FirstVote];
+    slides.extend(evidence);
+    slides.extend(check.turns().map(|(stage, side, _)| Slide::Turn(stage, side)));
+    slides.extend([Slide::SecondVote, Slide::Reveal, Slide::Highlights, Slide::Opinions, Slide::Answer]);
+    Ok(slides)
 }

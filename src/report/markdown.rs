@@ -1,15 +1,16 @@
 //! A check as Markdown, for an editor: the finding and its sources first, then the record.
 
-use super::{link, plain, wording};
+use super::{link, plain, remarks, wording};
 use crate::base::text::one_line;
-use crate::session::{Check, Passage, Speech, Step};
+use crate::session::{Check, Entry, Speech, Step};
 
 /// One line that renders as the very text given: no link, picture, tag, heading or list.
 fn escaped(text: &str) -> String {
     let mut safe = String::new();
     for character in one_line(text).chars() {
-        let starts_list = "-+=".contains(character) && safe.is_empty()
-            || ".)".contains(character) && safe.chars().all(|c| c.is_ascii_digit());
+        let is_bullet = "-+=".contains(character) && safe.is_empty();
+        let ends_number = ".)".contains(character) && safe.chars().all(|c| c.is_ascii_digit());
+        let starts_list = is_bullet || ends_number;
         match character {
             '<' => safe.push_str("&lt;"),
             '>' => safe.push_str("&gt;"),
@@ -33,104 +34,118 @@ fn linked(text: &str, address: Option<&str>) -> String {
     }
 }
 
-fn finding(check: &Check) -> Vec<String> {
-    let mut signatures = check.signatures.iter().rev().map(|signature| escaped(&wording::signature(signature)));
-    let mut parts = vec![format!("**A person's verdict:** {}", signatures.next().unwrap_or("none is signed.".into()))];
-    parts.extend(signatures.map(|earlier| format!("It corrects: {earlier}")));
-    let Some(verdict) = check.verdict() else {
-        let why = check.uncheckable().map(|kind| format!("not checkable. {}", wording::uncheckable(kind)));
-        parts.push(format!(
-            "**The machine's suggestion:** {}",
-            escaped(&why.unwrap_or_else(|| format!("none. {}", wording::ending(check).unwrap_or_default())))
-        ));
-        return parts;
-    };
-    parts.push(format!(
-        "**The machine's suggestion:** {}. {}",
-        wording::score(verdict),
-        wording::second_opinions(check, verdict).join(" ")
-    ));
-    parts.extend(
-        verdict
-            .rests_on()
-            .map(|highlight| escaped(&format!("It rests on {}: “{}”", highlight.node.title(), highlight.text))),
-    );
-    parts.extend(verdict.caveat.iter().cloned().chain(wording::revisions(check)).map(|text| escaped(&text)));
+fn list(lines: impl IntoIterator<Item = String>) -> Vec<String> {
+    let items: Vec<String> = lines.into_iter().map(|line| format!("- {}", escaped(&line))).collect();
+    vec![items.join("\n")]
+}
+
+fn signatures(check: &Check) -> Vec<String> {
+    let mut newest_first = check.signatures.iter().rev().map(|signature| escaped(&wording::signature(signature)));
+    let standing = newest_first.next().unwrap_or("none is signed.".into());
+    let mut parts = vec![format!("**A person's verdict:** {standing}")];
+    parts.extend(newest_first.map(|earlier| format!("It corrects: {earlier}")));
     parts
 }
 
-fn source(check: &Check, passage: &Passage) -> String {
-    let from = linked(&wording::source(&passage.source), passage.source.url.as_deref());
-    format!(
-        "**\\[{}\\]** {from} · *{}*\n\n> {}",
-        passage.id,
-        wording::stance(check, passage),
-        escaped(&passage.source.text)
-    )
+fn finding(check: &Check) -> Vec<String> {
+    const SUGGESTION: &str = "**The machine's suggestion:**";
+    let mut parts = signatures(check);
+    let Some(verdict) = check.verdict() else {
+        let why = match check.uncheckable() {
+            Some(kind) => format!("not checkable. {}", wording::uncheckable(kind)),
+            None => format!("none. {}", wording::ending(check).unwrap_or_default()),
+        };
+        parts.push(format!("{SUGGESTION} {}", escaped(&why)));
+        return parts;
+    };
+    let opinions = wording::second_opinions(check, verdict).join(" ");
+    parts.push(format!("{SUGGESTION} {}. {opinions}", wording::score(verdict)));
+
+    let mut details = Vec::new();
+    if let Some(highlight) = verdict.rests_on() {
+        details.push(format!("It rests on {}: “{}”", highlight.node.title(), highlight.text));
+    }
+    details.extend(verdict.caveat.as_ref().map(remarks::caveat));
+    details.extend(wording::revisions(check));
+    parts.extend(details.iter().map(|detail| escaped(detail)));
+    parts
 }
 
-fn speech(title: &str, Speech { text, flags }: &Speech) -> String {
-    let flags: String = flags.iter().map(|flag| format!("\n\n*Flagged:* it {}.", escaped(flag))).collect();
-    format!("**{title}**\n\n> {}{flags}", escaped(text))
+fn passage(entry: &Entry) -> String {
+    let source = &entry.passage.source;
+    let from = linked(&wording::source(source), source.url.as_deref());
+    format!("**\\[{}\\]** {from} · *{}*\n\n> {}", entry.id, wording::stance(entry), escaped(&source.text))
 }
 
-fn list(lines: impl IntoIterator<Item = String>) -> String {
-    lines.into_iter().map(|line| format!("- {}", escaped(&line))).collect::<Vec<_>>().join("\n")
+fn sources(check: &Check) -> Vec<String> {
+    let mut parts = Vec::new();
+    for earlier in check.earlier_checks() {
+        let ruling = linked(&wording::earlier_check(earlier), earlier.check.url.as_deref());
+        parts.push(format!("{}: {ruling}", wording::relation(earlier.relation)));
+    }
+    parts.extend(check.ledger.entries().iter().map(passage));
+    if let Some(gathering) = check.gathering() {
+        let mut notes = wording::search_notes(gathering);
+        if check.ledger.is_empty() {
+            notes.insert(0, wording::no_evidence(gathering));
+        }
+        parts.push(escaped(&notes.join(" ")));
+    }
+    parts
+}
+
+fn speech(title: &str, speech: &Speech) -> String {
+    let mut text = format!("**{title}**\n\n> {}", escaped(&speech.text));
+    for flag in remarks::flags(speech) {
+        text += &format!("\n\n*Flagged:* it {}.", escaped(&flag));
+    }
+    text
+}
+
+fn debate(check: &Check) -> Vec<String> {
+    let mut parts = Vec::new();
+    for (stage, side, turn) in check.turns() {
+        parts.push(speech(&format!("{} · {}", stage.title(), wording::team(side)), turn));
+    }
+    if !parts.is_empty() {
+        parts.insert(0, wording::ASSIGNED.into());
+    }
+    parts.extend(check.speech(Step::Synthesis).map(|report| speech("Report of the Synthesis Agent", report)));
+    parts
+}
+
+fn questions(check: &Check) -> Vec<String> {
+    check.exchanges.iter().map(|exchange| speech(&escaped(&wording::question(exchange)), &exchange.answer)).collect()
+}
+
+fn highlights(check: &Check) -> Vec<String> {
+    let highlights = check.verdict().into_iter().flat_map(|verdict| &verdict.highlights);
+    list(highlights.map(|highlight| format!("{}: “{}”", wording::highlight(highlight), highlight.text)))
 }
 
 pub fn report(check: &Check) -> String {
-    let earlier = check.earlier_checks().iter().map(|earlier| {
-        format!(
-            "{}: {}",
-            wording::relation(earlier.relation),
-            linked(&wording::earlier_check(earlier), earlier.check.url.as_deref())
-        )
-    });
-    let notes = check.evidence().into_iter().flat_map(|evidence| {
-        evidence
-            .passages
-            .is_empty()
-            .then(|| wording::no_evidence(evidence))
-            .into_iter()
-            .chain(wording::search_notes(evidence))
-    });
-    let sources = earlier
-        .chain(check.passages().iter().map(|passage| source(check, passage)))
-        .chain([escaped(&notes.collect::<Vec<_>>().join(" "))]);
-    let turns =
-        check.turns().map(|(stage, side, turn)| speech(&format!("{} · {}", stage.title(), wording::team(side)), turn));
-    let debate = check.turns().next().map(|_| wording::ASSIGNED.to_owned()).into_iter().chain(turns);
-    let debate =
-        debate.chain(check.speech(Step::Synthesis).map(|report| speech("Report of the Synthesis Agent", report)));
-    let highlights = check.verdict().into_iter().flat_map(|verdict| &verdict.highlights);
-    let sections: [(&str, Vec<String>); 9] = [
+    let without_heading = |section: Vec<String>| list(section.into_iter().skip(1));
+    let sections = [
         ("Finding", finding(check)),
-        ("Sources", sources.collect()),
-        ("Notes", vec![list(check.notes.iter().map(wording::note))]),
-        ("Warnings", vec![list(check.warnings.clone())]),
-        ("Debate", debate.collect()),
-        (
-            "Questions",
-            check
-                .exchanges
-                .iter()
-                .map(|exchange| speech(&escaped(&wording::question(exchange)), &exchange.answer))
-                .collect(),
-        ),
-        (
-            "Where the Analysis Agent looked",
-            vec![list(highlights.map(|highlight| format!("{}: “{}”", wording::highlight(highlight), highlight.text)))],
-        ),
-        ("FactAgent, a second opinion", vec![list(plain::fact_agent(check).into_iter().skip(1))]),
-        ("RoE, a second opinion", vec![list(plain::roe(check).into_iter().skip(1))]),
+        ("Sources", sources(check)),
+        ("Notes", list(check.notes.iter().map(wording::note))),
+        ("Warnings", list(remarks::warnings(check))),
+        ("Debate", debate(check)),
+        ("Questions", questions(check)),
+        ("Where the Analysis Agent looked", highlights(check)),
+        ("FactAgent, a second opinion", without_heading(plain::fact_agent(check))),
+        ("RoE, a second opinion", without_heading(plain::roe(check))),
     ];
+
     let mut parts = vec![
         format!("# Claim: {}", escaped(&check.claim.text)),
         linked(&wording::provenance(&check.claim), check.claim.url.as_deref()),
     ];
-    for (title, section) in sections.into_iter().filter(|(_, section)| !section.concat().is_empty()) {
-        parts.push(format!("## {title}"));
-        parts.extend(section);
+    for (title, section) in sections {
+        if section.iter().any(|part| !part.is_empty()) {
+            parts.push(format!("## {title}"));
+            parts.extend(section);
+        }
     }
     parts.push(format!("---\n\nChecked with crossexam, on {}.", escaped(&check.setup.model)));
     parts.retain(|part| !part.is_empty());

@@ -1,21 +1,38 @@
-//! A check in forms that other programs and people read.
+//! A check in forms that other programs and people read: text, JSON, Markdown, web pages and slides.
+//!
+//! All of it is made from a folded `Check`, so none of it needs a model, a key or the network.
 
 mod claim_review;
 pub mod json;
 pub mod lesson;
 mod markdown;
+mod object;
 mod page;
 pub mod pieces;
 pub mod plain;
+pub mod remarks;
 pub mod table;
 #[cfg(test)]
 mod tests;
 pub mod wording;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
-use crate::config::Settings;
-use crate::session::Check;
+pub use self::object::{Report, RowReport};
+use crate::base::network::is_web;
+use crate::session::{Check, Grade};
+
+/// What an export says of the desk that made it.
+#[derive(Clone, Debug)]
+pub struct ExportOptions {
+    /// A teacher's own lesson guide here takes the place of ours.
+    pub config_folder: PathBuf,
+    /// The desk's ratings, best first.
+    pub scale: Vec<Grade>,
+    pub organisation: Option<String>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -48,20 +65,24 @@ impl Format {
     }
 
     /// `session` is where the check is saved.
-    pub fn render(self, check: &Check, session: Option<&str>, settings: &Settings) -> Result<String> {
+    pub fn render(self, check: &Check, session: Option<&str>, options: &ExportOptions) -> Result<String> {
         match self {
             Self::Md => Ok(markdown::report(check)),
             Self::Html => page::report(check),
-            Self::Json => json::text(&json::object(check, session), true),
-            // It is pasted into a script element, which `</script>` in a claim would end.
-            Self::Claimreview => Ok(json::text(&claim_review::draft(check, settings), true)?.replace('<', "\\u003c")),
-            Self::Worksheet | Self::AnswerKey => page::worksheet(check, self == Self::AnswerKey, settings),
+            Self::Json => json::pretty(&Report::of(check, session)),
+            Self::Claimreview => {
+                let markup = json::pretty(&claim_review::draft(check, options))?;
+                // It is pasted into a script element, which `</script>` in a claim would end.
+                Ok(markup.replace('<', "\\u003c"))
+            }
+            Self::Worksheet => page::worksheet(check, &options.config_folder),
+            Self::AnswerKey => page::answer_key(check, &options.config_folder),
         }
     }
 }
 
 /// The address, if it is safe to make a link of.
 fn link(address: Option<&str>) -> Option<String> {
-    let url = url::Url::parse(address?).ok().filter(crate::base::network::is_web)?;
+    let url = url::Url::parse(address?).ok().filter(is_web)?;
     Some(url.into())
 }

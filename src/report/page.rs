@@ -1,19 +1,32 @@
 //! Web pages that need no other file: the report, the worksheet and its answer key. The templates escape every value.
 
+use std::path::Path;
+
 use anyhow::Result;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment};
 use serde_json::{Value, json};
 
+use super::lesson::{self, Guide};
 use super::pieces::{Piece, pieces};
-use super::{link, plain, wording};
+use super::{link, plain, remarks, wording};
 use crate::base::text::harmless;
-use crate::config::Settings;
-use crate::report::lesson::{self, Guide};
 use crate::session::citations::cited;
-use crate::session::{Check, Node, Passage, Side, Speech, Stage, Step};
+use crate::session::{Check, EarlierCheck, Entry, Exchange, Highlight, Node, Side, Speech, Stage, Step, Verdict};
 
 const PARTS: &str = include_str!("pages/parts.html");
+
+pub fn report(check: &Check) -> Result<String> {
+    render(include_str!("pages/report.html"), &values(check))
+}
+
+pub fn worksheet(check: &Check, config_folder: &Path) -> Result<String> {
+    render(include_str!("pages/worksheet.html"), &lesson_values(check, config_folder)?)
+}
+
+pub fn answer_key(check: &Check, config_folder: &Path) -> Result<String> {
+    render(include_str!("pages/answers.html"), &lesson_values(check, config_folder)?)
+}
 
 fn render(template: &str, values: &Value) -> Result<String> {
     let mut templates = Environment::new();
@@ -21,13 +34,106 @@ fn render(template: &str, values: &Value) -> Result<String> {
     Ok(harmless(&templates.render_str(&[PARTS, template].concat(), Serde(values))?))
 }
 
-fn prose(check: &Check, text: &str, node: Option<Node>) -> Value {
-    let piece = |Piece { text, highlight, is_citation }| {
-        let toward =
-            highlight.map(|highlight| wording::direction(highlight.effect).map_or("neither", |label| label.name()));
-        json!({ "text": text, "toward": toward, "about": highlight.map(wording::highlight), "cites": cited(text).first().filter(|_| is_citation) })
+fn lesson_values(check: &Check, config_folder: &Path) -> Result<Value> {
+    // A check that makes no slides makes no worksheet either.
+    lesson::slides(check)?;
+    let mut values = values(check);
+    values["guide"] = json!(Guide::load(config_folder)?);
+    Ok(values)
+}
+
+fn values(check: &Check) -> Value {
+    let mut persons_work = wording::revisions(check);
+    persons_work.extend(check.notes.iter().map(wording::note));
+    let uncheckable = check.uncheckable().map(|kind| wording::uncheckable(kind).to_owned());
+    json!({
+        "claim": check.claim.text,
+        "provenance": wording::provenance(&check.claim),
+        "url": link(check.claim.url.as_deref()),
+        "model": check.setup.model,
+        "signature": check.signatures.last(),
+        "signatures": Value::from_iter(check.signatures.iter().rev().map(wording::signature)),
+        "verdict": check.verdict().map(|found| verdict(check, found)),
+        "no_verdict": uncheckable.or(wording::ending(check)),
+        "remarks": persons_work,
+        "warnings": remarks::warnings(check),
+        "earlier": Value::from_iter(check.earlier_checks().iter().map(earlier_check)),
+        "passages": Value::from_iter(check.ledger.entries().iter().map(|entry| passage(check, entry))),
+        "no_evidence": check.gathering().map(wording::no_evidence),
+        "assigned": wording::ASSIGNED,
+        "stages": Value::from_iter(Stage::all().map(|each| stage(check, each))),
+        "report": check.speech(Step::Synthesis).map(|report| speech(check, report, Some(Node::Report))),
+        "exchanges": Value::from_iter(check.exchanges.iter().map(|each| exchange(check, each))),
+        "opinions": [plain::fact_agent(check), plain::roe(check)],
+    })
+}
+
+fn verdict(check: &Check, verdict: &Verdict) -> Value {
+    json!({
+        "label": verdict.label,
+        "wording": verdict.wording(),
+        "percent": verdict.percent_true(),
+        "caveat": verdict.caveat.as_ref().map(remarks::caveat),
+        "opinions": wording::second_opinions(check, verdict).join(" "),
+        "rests_on": verdict.rests_on().map(|highlight| format!("{} “{}”", highlight.node.title(), highlight.text)),
+    })
+}
+
+fn earlier_check(earlier: &EarlierCheck) -> Value {
+    json!({
+        "relation": wording::relation(earlier.relation),
+        "text": wording::earlier_check(earlier),
+        "url": link(earlier.check.url.as_deref()),
+    })
+}
+
+fn passage(check: &Check, entry: &Entry) -> Value {
+    let node = Node::Passage(entry.id);
+    let source = &entry.passage.source;
+    json!({
+        "id": entry.id,
+        "stance": wording::stance(entry),
+        "source": wording::source(source),
+        "url": link(source.url.as_deref()),
+        "text": source.text,
+        "prose": prose(check, &source.text, Some(node)),
+        "attention": attention(check, node),
+        "source_for_class": lesson::source(&entry.passage),
+        "is_for_class": lesson::is_for_class(entry),
+    })
+}
+
+fn stage(check: &Check, stage: Stage) -> Value {
+    let turn = |side: Side| {
+        let spoken = check.speech(Step::Turn(stage, side))?;
+        Some(json!({
+            "side": side,
+            "team": wording::team(side),
+            "speech": speech(check, spoken, Some(Node::Turn(stage, side))),
+        }))
     };
-    pieces(text, node, check.verdict().map_or(&[], |verdict| &verdict.highlights)).into_iter().map(piece).collect()
+    json!({
+        "name": stage,
+        "title": stage.title(),
+        "turns": Value::from_iter(Side::BOTH.into_iter().filter_map(turn)),
+    })
+}
+
+fn exchange(check: &Check, exchange: &Exchange) -> Value {
+    json!({
+        "side": exchange.side,
+        "question": wording::question(exchange),
+        "speech": speech(check, &exchange.answer, None),
+    })
+}
+
+fn speech(check: &Check, speech: &Speech, node: Option<Node>) -> Value {
+    json!({
+        "text": speech.text,
+        "prose": prose(check, &speech.text, node),
+        "flags": remarks::flags(speech),
+        "attention": node.and_then(|node| attention(check, node)),
+    })
 }
 
 fn attention(check: &Check, node: Node) -> Option<String> {
@@ -35,70 +141,18 @@ fn attention(check: &Check, node: Node) -> Option<String> {
     Some(format!("{} of the attention, {}", wording::percent(found.weight), wording::push(found.effect)))
 }
 
-fn speech(check: &Check, speech: &Speech, node: Option<Node>) -> Value {
-    json!({ "text": speech.text, "prose": prose(check, &speech.text, node), "flags": speech.flags, "attention": node.and_then(|node| attention(check, node)) })
+/// A text in pieces, which the templates paint and link.
+fn prose(check: &Check, text: &str, node: Option<Node>) -> Value {
+    let highlights = check.verdict().map(|verdict| verdict.highlights.as_slice()).unwrap_or_default();
+    pieces(text, node, highlights).iter().map(piece).collect()
 }
 
-fn passage(check: &Check, passage: &Passage) -> Value {
-    let (node, source) = (Node::Passage(passage.id), &passage.source);
+fn piece(piece: &Piece<'_>) -> Value {
+    let toward = |highlight: &Highlight| wording::direction(highlight.effect).map_or("neither", |label| label.name());
     json!({
-        "id": passage.id, "stance": wording::stance(check, passage), "source": wording::source(source), "url": link(source.url.as_deref()),
-        "text": source.text, "prose": prose(check, &source.text, Some(node)), "attention": attention(check, node),
-        "source_for_class": lesson::source(passage), "is_for_class": lesson::is_for_class(check, passage),
+        "text": piece.text,
+        "toward": piece.highlight.map(toward),
+        "about": piece.highlight.map(wording::highlight),
+        "cites": cited(piece.text).first().filter(|_| piece.is_citation),
     })
-}
-
-fn values(check: &Check) -> Value {
-    let stages = Stage::ALL.map(|stage| {
-        let turn = |side: Side| {
-            let spoken = check.speech(Step::Turn(stage, side))?;
-            Some(json!({ "side": side, "team": wording::team(side), "speech": speech(check, spoken, Some(Node::Turn(stage, side))) }))
-        };
-        json!({ "name": stage, "title": stage.title(), "turns": Side::BOTH.into_iter().filter_map(turn).collect::<Value>() })
-    });
-    let verdict = check.verdict().map(|verdict| {
-        json!({
-            "label": verdict.label, "wording": verdict.wording(), "percent": verdict.percent_true(), "caveat": verdict.caveat,
-            "opinions": wording::second_opinions(check, verdict).join(" "),
-            "rests_on": verdict.rests_on().map(|highlight| format!("{} “{}”", highlight.node.title(), highlight.text)),
-        })
-    });
-    let earlier = check.earlier_checks().iter().map(|earlier| {
-        json!({ "relation": wording::relation(earlier.relation), "text": wording::earlier_check(earlier), "url": link(earlier.check.url.as_deref()) })
-    });
-    let exchanges = check.exchanges.iter().map(|exchange| json!({ "side": exchange.side, "question": wording::question(exchange), "speech": speech(check, &exchange.answer, None) }));
-    json!({
-        "claim": check.claim.text,
-        "provenance": wording::provenance(&check.claim),
-        "url": link(check.claim.url.as_deref()),
-        "model": check.setup.model,
-        "signature": check.signatures.last(),
-        "signatures": check.signatures.iter().rev().map(wording::signature).collect::<Value>(),
-        "verdict": verdict,
-        "no_verdict": check.uncheckable().map(|kind| wording::uncheckable(kind).into()).or(wording::ending(check)),
-        "remarks": wording::revisions(check).into_iter().chain(check.notes.iter().map(wording::note)).collect::<Value>(),
-        "warnings": check.warnings,
-        "earlier": earlier.collect::<Value>(),
-        "passages": check.passages().iter().map(|found| passage(check, found)).collect::<Value>(),
-        "no_evidence": check.evidence().map(wording::no_evidence),
-        "assigned": wording::ASSIGNED,
-        "stages": stages,
-        "report": check.speech(Step::Synthesis).map(|report| speech(check, report, Some(Node::Report))),
-        "exchanges": exchanges.collect::<Value>(),
-        "opinions": [plain::fact_agent(check), plain::roe(check)],
-    })
-}
-
-pub fn report(check: &Check) -> Result<String> {
-    render(include_str!("pages/report.html"), &values(check))
-}
-
-pub fn worksheet(check: &Check, with_answers: bool, settings: &Settings) -> Result<String> {
-    lesson::slides(check)?;
-    let mut values = values(check);
-    values["guide"] = json!(Guide::load(&settings.paths.config)?);
-    render(
-        if with_answers { include_str!("pages/answers.html") } else { include_str!("pages/worksheet.html") },
-        &values,
-    )
 }

@@ -11,23 +11,28 @@ pub struct Piece<'a> {
     pub is_citation: bool,
 }
 
-/// Only `node`'s own highlights count, and only where `text` still holds their words.
+/// Where a highlight is in `text`, if its words are still there.
+fn place_of(highlight: &Highlight, text: &str) -> Option<Range<usize>> {
+    let is_there = text.get(highlight.start..)?.starts_with(&highlight.text);
+    is_there.then(|| highlight.start..highlight.start + highlight.text.len())
+}
+
+/// Only `node`'s own highlights count.
 pub fn pieces<'a>(text: &'a str, node: Option<Node>, highlights: &'a [Highlight]) -> Vec<Piece<'a>> {
-    let is_here = |highlight: &&Highlight| {
-        Some(highlight.node) == node
-            && text.get(highlight.start..).is_some_and(|rest| rest.starts_with(&highlight.text))
-    };
-    let painted: Vec<(Range<usize>, &Highlight)> = highlights
-        .iter()
-        .filter(is_here)
-        .map(|highlight| (highlight.start..highlight.start + highlight.text.len(), highlight))
-        .collect();
+    let own = highlights.iter().filter(|highlight| Some(highlight.node) == node);
+    let painted: Vec<(Range<usize>, &Highlight)> =
+        own.filter_map(|highlight| Some((place_of(highlight, text)?, highlight))).collect();
     // Brackets in a passage are its source's footnotes.
-    let cited: Vec<Range<usize>> = citations::marks(text).filter(|_| !matches!(node, Some(Node::Passage(_)))).collect();
-    let edges = painted.iter().map(|(range, _)| range).chain(&cited).flat_map(|range| [range.start, range.end]);
-    let mut cuts: Vec<usize> = edges.chain([0, text.len()]).collect();
+    let is_passage = matches!(node, Some(Node::Passage(_)));
+    let cited: Vec<Range<usize>> = if is_passage { Vec::new() } else { citations::marks(text).collect() };
+
+    let mut cuts = vec![0, text.len()];
+    for range in painted.iter().map(|(range, _)| range).chain(&cited) {
+        cuts.extend([range.start, range.end]);
+    }
     cuts.sort_unstable();
     cuts.dedup();
+
     let piece = |&[start, end]: &[usize; 2]| Piece {
         text: &text[start..end],
         highlight: painted.iter().find(|(range, _)| range.contains(&start)).map(|(_, highlight)| *highlight),

@@ -1,173 +1,180 @@
 //! A check as plain text. Blocks come in a fixed order, so a live check can print each once it is whole.
 
-use super::wording;
+use super::{remarks, wording};
 use crate::base::text::one_line;
-use crate::session::{Check, Exchange, Speech, Step};
+use crate::session::{Check, Exchange, Experience, Speech, Step, Verdict};
+
+/// A heading, and the lines under it. It is empty if there is nothing to say.
+type Section = Vec<String>;
 
 /// The blocks that are final so far. Once the check has ended, that is all of them.
 pub fn blocks(check: &Check) -> Vec<String> {
-    let settled = |step: Step| check.ending.is_some() || check.steps.get(&step).is_some_and(|state| !state.is_active());
-    let mut blocks = vec![(true, heading(check)), (settled(Step::Evidence), evidence(check))];
-    blocks.extend(Step::turns().chain([Step::Synthesis]).map(|step| (settled(step), speech(check, step))));
-    blocks.extend([
-        (settled(Step::Checklist), fact_agent(check)),
-        (settled(Step::Judger), roe(check)),
-        (check.ending.is_some(), verdict(check)),
-        (true, section("A person's work", amendments(check))),
-        (true, section("A person's verdict", check.signatures.iter().map(wording::signature).collect())),
-    ]);
-    // Each entry is one line, so that no text from outside can pose as a heading.
-    let indented = |lines: Vec<String>| lines.iter().map(|line| one_line(line)).collect::<Vec<_>>().join("\n  ");
-    blocks
-        .into_iter()
-        .take_while(|(ready, _)| *ready)
-        .map(|(_, lines)| indented(lines))
-        .filter(|block| !block.is_empty())
-        .collect()
+    let sections = final_sections(check).into_iter().filter(|section| !section.is_empty());
+    sections.map(|section| indented(&section)).collect()
+}
+
+/// Each entry is one line, so that no text from outside can pose as a heading.
+fn indented(section: &Section) -> String {
+    let lines: Vec<String> = section.iter().map(|line| one_line(line)).collect();
+    lines.join("\n  ")
+}
+
+fn final_sections(check: &Check) -> Vec<Section> {
+    let has_ended = check.ending.is_some();
+    let is_settled = |step: &Step| has_ended || check.steps.get(step).is_some_and(|state| !state.is_active());
+    let steps =
+        [Step::Evidence].into_iter().chain(Step::turns()).chain([Step::Synthesis, Step::Checklist, Step::Judger]);
+
+    let mut sections = vec![heading(check)];
+    for step in steps.take_while(is_settled) {
+        sections.push(match step {
+            Step::Evidence => evidence(check),
+            Step::Checklist => fact_agent(check),
+            Step::Judger => roe(check),
+            _ => speech(check, step),
+        });
+    }
+    if has_ended {
+        sections.push(verdict(check));
+        sections.push(section("A person's work", amendments(check)));
+        sections.push(section("A person's verdict", check.signatures.iter().map(wording::signature).collect()));
+    }
+    sections
+}
+
+fn section(title: &str, mut lines: Vec<String>) -> Section {
+    if !lines.is_empty() {
+        lines.insert(0, title.into());
+    }
+    lines
 }
 
 /// The claim, and the person's verdict apart from the machine's. `None` if there is neither.
 pub fn finding(check: &Check) -> Option<String> {
-    let signed =
-        check.signatures.last().map(|signature| format!("A person's verdict: {}", wording::signature(signature)));
-    let suggested = check.verdict().into_iter().flat_map(|verdict| {
-        let line = format!(
-            "The machine's suggestion: {}. {}",
-            wording::score(verdict),
-            wording::second_opinions(check, verdict).join(" ")
-        );
-        [line]
-            .into_iter()
-            .chain(verdict.caveat.clone())
-            .chain(verdict.rests_on().map(|highlight| format!("It rests on: “{}”", highlight.text)))
-    });
-    let lines: Vec<String> = [format!("Claim: {}", check.claim.text)]
-        .into_iter()
-        .chain(signed)
-        .chain(suggested)
-        .map(|line| one_line(&line))
-        .collect();
-    (lines.len() > 1).then(|| lines.join("\n"))
+    let mut lines = Vec::new();
+    if let Some(signature) = check.signatures.last() {
+        lines.push(format!("A person's verdict: {}", wording::signature(signature)));
+    }
+    if let Some(verdict) = check.verdict() {
+        let opinions = wording::second_opinions(check, verdict).join(" ");
+        lines.push(format!("The machine's suggestion: {}. {opinions}", wording::score(verdict)));
+        lines.extend(verdict.caveat.as_ref().map(remarks::caveat));
+        lines.extend(verdict.rests_on().map(|highlight| format!("It rests on: “{}”", highlight.text)));
+    }
+    let lines = section(&format!("Claim: {}", check.claim.text), lines);
+    let lines: Vec<String> = lines.iter().map(|line| one_line(line)).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
-fn flagged(flags: &[String]) -> impl Iterator<Item = String> {
-    flags.iter().map(|flag| format!("Flagged: it {flag}."))
+fn flagged(speech: &Speech) -> impl Iterator<Item = String> {
+    remarks::flags(speech).into_iter().map(|flag| format!("Flagged: it {flag}."))
 }
 
 pub fn exchange(exchange: &Exchange) -> Vec<String> {
-    let Speech { text, flags } = &exchange.answer;
-    [wording::question(exchange), format!("Answer: {text}")].into_iter().chain(flagged(flags)).collect()
+    let mut lines = vec![wording::question(exchange), format!("Answer: {}", exchange.answer.text)];
+    lines.extend(flagged(&exchange.answer));
+    lines
 }
 
 fn amendments(check: &Check) -> Vec<String> {
-    wording::revisions(check)
-        .into_iter()
-        .chain(check.exchanges.iter().flat_map(exchange))
-        .chain(check.notes.iter().map(wording::note))
-        .collect()
+    let mut lines = wording::revisions(check);
+    lines.extend(check.exchanges.iter().flat_map(exchange));
+    lines.extend(check.notes.iter().map(wording::note));
+    lines
 }
 
-fn heading(check: &Check) -> Vec<String> {
-    let lines = [
+fn heading(check: &Check) -> Section {
+    let mut lines = vec![
         format!("Claim: {}", check.claim.text),
         wording::provenance(&check.claim),
         format!("Model: {}", wording::model(check)),
     ];
-    lines.into_iter().filter(|line| !line.is_empty()).collect()
+    lines.retain(|line| !line.is_empty());
+    lines
 }
 
-fn section(title: &str, lines: Vec<String>) -> Vec<String> {
-    if lines.is_empty() { lines } else { [vec![title.to_owned()], lines].concat() }
-}
-
-fn evidence(check: &Check) -> Vec<String> {
-    let Some(evidence) = check.evidence() else { return Vec::new() };
+fn evidence(check: &Check) -> Section {
+    let Some(gathering) = check.gathering() else { return Section::new() };
     let mut lines = Vec::new();
-    for earlier in &evidence.earlier {
+    for earlier in &gathering.earlier {
         let link = earlier.check.url.as_deref().unwrap_or_default();
         lines.push(format!("{}: {} {link}", wording::relation(earlier.relation), wording::earlier_check(earlier)));
     }
-    for passage in &evidence.passages {
-        lines.push(format!(
-            "[{}] {} · {} {}",
-            passage.id,
-            wording::stance(check, passage),
-            wording::source(&passage.source),
-            passage.source.url.as_deref().unwrap_or_default()
-        ));
-        lines.push(passage.source.text.clone());
+    for entry in check.ledger.entries() {
+        let source = &entry.passage.source;
+        let link = source.url.as_deref().unwrap_or_default();
+        lines.push(format!("[{}] {} · {} {link}", entry.id, wording::stance(entry), wording::source(source)));
+        lines.push(source.text.clone());
     }
-    lines.extend(evidence.passages.is_empty().then(|| wording::no_evidence(evidence)));
-    lines.extend(wording::search_notes(evidence));
+    if check.ledger.is_empty() {
+        lines.push(wording::no_evidence(gathering));
+    }
+    lines.extend(wording::search_notes(gathering));
     section("Evidence", lines)
 }
 
-pub fn speech(check: &Check, step: Step) -> Vec<String> {
-    let Some(Speech { text, flags }) = check.speech(step) else { return Vec::new() };
+pub fn speech(check: &Check, step: Step) -> Section {
+    let Some(speech) = check.speech(step) else { return Section::new() };
     let title = match step {
         Step::Turn(stage, side) => format!("{} · {}", stage.title(), wording::team(side)),
         _ => "Report of the Synthesis Agent".into(),
     };
-    [title, text.clone()].into_iter().chain(flagged(flags)).collect()
+    let mut lines = vec![title, speech.text.clone()];
+    lines.extend(flagged(speech));
+    lines
 }
 
-pub(super) fn fact_agent(check: &Check) -> Vec<String> {
-    let tools = check.tools().filter_map(|(step, tool)| Some(wording::observation(check, step, tool)?.join(": ")));
-    let opinion =
-        check.opinion(Step::Checklist).map(|opinion| format!("Opinion: {}. {}", opinion.label.name(), opinion.text));
-    section("FactAgent", tools.chain(opinion).collect())
+pub(super) fn fact_agent(check: &Check) -> Section {
+    let observations = check.tools().filter_map(|(step, tool)| wording::observation(check, step, tool));
+    let mut lines: Vec<String> = observations.map(|parts| parts.join(": ")).collect();
+    if let Some(opinion) = check.opinion(Step::Checklist) {
+        lines.push(format!("Opinion: {}. {}", opinion.label.name(), opinion.text));
+    }
+    section("FactAgent", lines)
 }
 
-pub(super) fn roe(check: &Check) -> Vec<String> {
+pub(super) fn roe(check: &Check) -> Section {
     let mut lines = Vec::new();
-    lines.extend(check.intuition().map(|(opinion, votes)| {
-        format!("Intuitive analysis: {} ({votes} of 3). {}", opinion.label.name(), opinion.text)
-    }));
-    lines.extend(
-        check
-            .opinion(Step::Informed)
-            .map(|opinion| format!("Informed analysis, assigned {}. {}", opinion.label.name(), opinion.text)),
-    );
-    for experience in check.retrieval().into_iter().flat_map(|retrieval| &retrieval.experiences) {
-        lines.push(format!(
-            "Experience ({:.2}, {}): {}. {}",
-            experience.similarity, experience.origin, experience.keyword, experience.explanation
-        ));
+    if let Some((opinion, votes)) = check.intuition() {
+        let analyses = Step::INTUITIVE.len();
+        lines.push(format!("Intuitive analysis: {} ({votes} of {analyses}). {}", opinion.label.name(), opinion.text));
+    }
+    if let Some(opinion) = check.opinion(Step::Informed) {
+        lines.push(format!("Informed analysis, assigned {}. {}", opinion.label.name(), opinion.text));
+    }
+    if let Some(retrieval) = check.retrieval() {
+        for Experience { keyword, explanation, origin, similarity } in &retrieval.experiences {
+            lines.push(format!("Experience ({similarity:.2}, {origin}): {keyword}. {explanation}"));
+        }
     }
     if let Some(judgement) = check.judgement() {
-        lines.push(format!(
-            "Scorecard: intuitive {}; informed {}.",
-            wording::scorecard(&judgement.intuitive),
-            wording::scorecard(&judgement.informed)
-        ));
+        let intuitive = wording::scorecard(&judgement.intuitive);
+        let informed = wording::scorecard(&judgement.informed);
+        lines.push(format!("Scorecard: intuitive {intuitive}; informed {informed}."));
         lines.push(format!("Opinion: {}{}.", judgement.opinion.label.name(), wording::near_miss(judgement)));
     }
     section("RoE", lines)
 }
 
-fn verdict(check: &Check) -> Vec<String> {
-    let mut lines = Vec::new();
-    if let Some(verdict) = check.verdict() {
-        lines.push(format!(
-            "Verdict: {} ({}% true, from the Analysis Agent on {})",
-            verdict.wording().to_uppercase(),
-            verdict.percent_true(),
-            verdict.device
-        ));
-        lines.extend(verdict.caveat.clone());
-        lines.extend(wording::second_opinions(check, verdict));
-        lines.extend(
-            verdict
-                .highlights
-                .iter()
-                .map(|highlight| format!("Attention {}: “{}”", wording::highlight(highlight), highlight.text)),
-        );
-    } else if let Some(kind) = check.uncheckable() {
-        lines.extend(["Verdict: NOT CHECKABLE".into(), wording::uncheckable(kind).into()]);
-    } else {
-        lines.push("No verdict".into());
-    }
+fn verdict(check: &Check) -> Section {
+    let mut lines = match (check.verdict(), check.uncheckable()) {
+        (Some(verdict), _) => ruling(check, verdict),
+        (None, Some(kind)) => vec!["Verdict: NOT CHECKABLE".into(), wording::uncheckable(kind).into()],
+        (None, None) => vec!["No verdict".into()],
+    };
     lines.extend(wording::ending(check));
-    lines.extend(check.warnings.iter().map(|warning| format!("Warning: {warning}")));
+    lines.extend(remarks::warnings(check).iter().map(|warning| format!("Warning: {warning}")));
+    lines
+}
+
+fn ruling(check: &Check, verdict: &Verdict) -> Section {
+    let label = verdict.wording().to_uppercase();
+    let percent = verdict.percent_true();
+    let mut lines = vec![format!("Verdict: {label} ({percent}% true, from the Analysis Agent on {})", verdict.device)];
+    lines.extend(verdict.caveat.as_ref().map(remarks::caveat));
+    lines.extend(wording::second_opinions(check, verdict));
+    for highlight in &verdict.highlights {
+        lines.push(format!("Attention {}: “{}”", wording::highlight(highlight), highlight.text));
+    }
     lines
 }

@@ -1,28 +1,32 @@
-use std::path::Path;
+//! What every export must hold to, whatever a page, a model or a user wrote.
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
 
 use super::*;
-use crate::desk::archive::Source;
-use crate::session::{Event, Happening, Label, Signature};
+use crate::session::{Event, Happening, Label, Revision, Signature, Verdict};
+use crate::test_support::sample;
 
 const HOSTILE: &str = "</script><img src=x onerror=alert(1)> ![a](https://evil.example/p)\n# Forged \x1b[2J";
 
-/// The sample, with each text from outside replaced.
-fn hostile() -> Check {
-    fn replace(value: &mut serde_json::Value) {
-        match value {
-            serde_json::Value::Object(fields) => fields.iter_mut().for_each(|(name, field)| match name.as_str() {
-                "text" | "title" | "speaker" | "keyword" | "explanation" | "model" | "origin" => {
-                    *field = HOSTILE.into()
-                }
-                "url" => *field = "javascript:alert(1)".into(),
-                _ => replace(field),
-            }),
-            serde_json::Value::Array(items) => items.iter_mut().for_each(replace),
-            _ => {}
+fn replace_outside_text(value: &mut Value) {
+    if let Value::Array(items) = value {
+        items.iter_mut().for_each(replace_outside_text);
+    }
+    let Value::Object(fields) = value else { return };
+    for (name, field) in fields {
+        match name.as_str() {
+            "text" | "title" | "speaker" | "keyword" | "explanation" | "model" | "origin" => *field = HOSTILE.into(),
+            "url" => *field = "javascript:alert(1)".into(),
+            _ => replace_outside_text(field),
         }
     }
-    let mut events = serde_json::json!(Source::find("free-buses", Path::new("")).unwrap().open().unwrap().events);
-    replace(&mut events);
+}
+
+/// The sample, with each text from outside replaced.
+fn hostile() -> Check {
+    let mut events = json!(sample("free-buses").events);
+    replace_outside_text(&mut events);
     Check::fold(&serde_json::from_value::<Vec<Event>>(events).unwrap())
 }
 
@@ -32,33 +36,40 @@ fn signed(mut check: Check, rating: &str, note: &str) -> Check {
         label: Label::Mixed,
         by: Some(note.into()),
         note: Some(note.into()),
-        at: jiff::Timestamp::UNIX_EPOCH,
+        at: Timestamp::UNIX_EPOCH,
     };
     check.apply(&Event { t: 0, what: Happening::VerdictSigned { signature } });
     check
 }
 
 fn render(format: Format, check: &Check) -> String {
-    format.render(check, None, &crate::test_support::settings(Path::new("nowhere"), Default::default())).unwrap()
+    let options = ExportOptions { config_folder: "nowhere".into(), scale: Grade::standard_scale(), organisation: None };
+    format.render(check, None, &options).unwrap()
 }
 
 #[test]
-fn text_from_outside_stays_text_and_turns_keep_their_assigned_side() {
+fn text_from_outside_stays_text() {
     let check = signed(hostile(), HOSTILE, HOSTILE);
     for format in [Format::Md, Format::Html, Format::Claimreview, Format::Worksheet, Format::AnswerKey] {
         let text = render(format, &check);
-        assert!(
-            text.contains("onerror") && ["<img", "javascript:", "\x1b"].iter().all(|sign| !text.contains(sign)),
-            "{format:?}"
-        );
+        assert!(text.contains("onerror"), "{format:?}");
+        for sign in ["<img", "javascript:", "\x1b"] {
+            assert!(!text.contains(sign), "{format:?} holds {sign}");
+        }
         assert_eq!(text.matches("</script>").count(), usize::from(format == Format::Html));
     }
     let markdown = render(Format::Md, &check);
-    assert!(["![", "\n# Forged", "https://evil"].iter().all(|sign| !markdown.contains(sign)));
-    assert!(
-        markdown.find("## Finding") < markdown.find("## Sources")
-            && markdown.find("## Sources") < markdown.find("## Debate")
-    );
+    for sign in ["![", "\n# Forged", "https://evil"] {
+        assert!(!markdown.contains(sign), "{sign}");
+    }
+}
+
+#[test]
+fn sources_come_before_the_debate_and_turns_keep_their_assigned_side() {
+    let check = hostile();
+    let markdown = render(Format::Md, &check);
+    let places = ["## Finding", "## Sources", "## Debate"].map(|heading| markdown.find(heading).unwrap());
+    assert!(places.is_sorted());
     for format in [Format::Md, Format::Html, Format::Worksheet] {
         assert_eq!(render(format, &check).matches("· assigned").count(), 8);
     }
@@ -67,33 +78,25 @@ fn text_from_outside_stays_text_and_turns_keep_their_assigned_side() {
 #[test]
 fn a_claim_review_is_rated_only_by_a_person() {
     let rating = |check: &Check| {
-        serde_json::from_str::<serde_json::Value>(&render(Format::Claimreview, check)).unwrap()["reviewRating"].clone()
+        let review: Value = serde_json::from_str(&render(Format::Claimreview, check)).unwrap();
+        review["reviewRating"].clone()
     };
     assert_eq!(rating(&hostile())["alternateName"], "Not rated");
+
     let rating = rating(&signed(hostile(), "Mixed", "Why"));
-    assert_eq!(
-        serde_json::json!([rating["alternateName"], rating["ratingValue"], rating["bestRating"]]),
-        serde_json::json!(["Mixed", 3, 4])
-    );
+    assert_eq!(json!([rating["alternateName"], rating["ratingValue"], rating["bestRating"]]), json!(["Mixed", 3, 4]));
 }
 
 #[test]
 fn a_worksheet_is_the_same_whatever_the_machine_or_the_teacher_concluded() {
     let check = hostile();
     let mut other = signed(check.clone(), "Mixed", "The reason");
-    let verdict = crate::session::Verdict {
-        label: Label::True,
-        p_true: 0.9,
-        highlights: Vec::new(),
-        ..check.verdict().unwrap().clone()
-    };
-    other.revisions.push(crate::session::Revision {
-        struck: Default::default(),
-        added: Vec::new(),
-        verdict,
-        at: jiff::Timestamp::UNIX_EPOCH,
-    });
+    let verdict =
+        Verdict { label: Label::True, p_true: 0.9, highlights: Vec::new(), ..check.verdict().unwrap().clone() };
+    other.revisions.push(Revision { struck: [].into(), added: Vec::new(), verdict, at: Timestamp::UNIX_EPOCH });
+
     let worksheet = render(Format::Worksheet, &check);
-    assert!(worksheet == render(Format::Worksheet, &other) && !worksheet.contains("refutes"));
+    assert_eq!(worksheet, render(Format::Worksheet, &other));
+    assert!(!worksheet.contains("refutes"));
     assert!(render(Format::AnswerKey, &other).contains("The reason"));
 }

@@ -1,13 +1,19 @@
 //! Phrases that the screen and the plain report share, so that both say the same.
 
+use std::collections::BTreeSet;
+
 use crate::base::address::site;
+use crate::base::day::{Dated, Day};
+use crate::base::storage::file_name;
 use crate::base::text::count;
 use crate::session::{
-    Check, Claim, Document, EarlierCheck, Ending, Evidence, Exchange, Highlight, Judgement, Kind, Label, LeftOut, Note,
-    Passage, Rating, Relation, Setup, Side, Signal, Signature, Status, Step, ToolInfo, Verdict,
+    Check, Claim, Document, EarlierCheck, Ending, Entry, Exchange, Gathering, Highlight, Judgement, Kind, Label,
+    LeftOut, Note, PassageId, Rating, Relation, Revision, SearchReport, SecondOpinion, Side, Signal, Signature,
+    SourceId, Standing, Status, Step, ToolInfo, Verdict,
 };
 
-pub const SECOND_OPINIONS: [(&str, Step); 2] = [("FactAgent", Step::Checklist), ("RoE", Step::Judger)];
+pub const ASSIGNED: &str =
+    "A language model wrote the turns, for sides that it was assigned. An argument is not evidence.";
 
 /// A smaller change in the log-odds than this has no direction worth naming.
 const SLIGHT: f32 = 0.1;
@@ -23,16 +29,19 @@ fn dotted(parts: impl IntoIterator<Item = Option<String>>) -> String {
 
 /// Who said it, where and when.
 pub fn provenance(claim: &Claim) -> String {
-    let media = claim.media.iter().map(|path| Some(crate::base::storage::file_name(path)));
-    dotted([claim.speaker.clone(), claim.url.as_deref().and_then(site), claim.date.clone()].into_iter().chain(media))
+    let site = claim.url.as_deref().and_then(site);
+    let date = claim.date.map(|day| day.to_string());
+    let media = claim.media.iter().map(|path| Some(file_name(path)));
+    dotted([claim.speaker.clone(), site, date].into_iter().chain(media))
 }
 
 /// A page can call itself anything, so its site comes first.
 pub fn source(document: &Document) -> String {
     let site = document.url.as_deref().and_then(site);
     let publisher = document.publisher.clone().filter(|name| Some(name) != site.as_ref());
-    let file = (site.is_none() && publisher.is_none()).then(|| document.origin.clone());
-    dotted([site, publisher, document.title.clone(), file, Some(document.date.clone().unwrap_or("undated".into()))])
+    let origin = (site.is_none() && publisher.is_none()).then(|| document.origin.to_string());
+    let date = document.date.as_ref().map_or("undated".into(), Dated::to_string);
+    dotted([site, publisher, document.title.clone(), origin, Some(date)])
 }
 
 pub fn uncheckable(kind: Kind) -> &'static str {
@@ -56,28 +65,26 @@ pub fn relation(relation: Relation) -> &'static str {
 
 /// Who gave what rating to which claim, and whether that holds for ours.
 pub fn earlier_check(EarlierCheck { check, relation, .. }: &EarlierCheck) -> String {
-    let date = check.date.as_ref().map_or(String::new(), |date| format!(" on {date}"));
+    let rating = check.rating.trim_end_matches('.');
+    let claim = check.claim.trim_end_matches('.');
+    let date = after(" on ", check.date.as_ref());
     let caution = if *relation == Relation::Same { "" } else { " That rating does not carry over." };
-    format!(
-        "{} gave “{}”{date} to “{}”.{caution}",
-        check.publisher,
-        check.rating.trim_end_matches('.'),
-        check.claim.trim_end_matches('.')
-    )
+    format!("{} gave “{rating}”{date} to “{claim}”.{caution}", check.publisher)
+}
+
+/// A detail with the words that lead up to it, or nothing if there is no such detail.
+fn after(lead: &str, detail: Option<impl std::fmt::Display>) -> String {
+    detail.map(|detail| format!("{lead}{detail}")).unwrap_or_default()
 }
 
 pub fn signature(Signature { rating, by, note, at, .. }: &Signature) -> String {
-    let by = by.as_ref().map_or(String::new(), |by| format!(" by {by}"));
-    let note = note.as_ref().map_or(String::new(), |note| format!(" {note}"));
-    format!("Signed “{rating}”{by} on {}.{note}", day(*at))
-}
-
-pub fn day(at: jiff::Timestamp) -> jiff::civil::Date {
-    at.to_zoned_datetime(jiff::tz::TimeZone::system()).date()
+    let by = after(" by ", by.as_ref());
+    let note = after(" ", note.as_ref());
+    format!("Signed “{rating}”{by} on {}.{note}", Day::of(*at))
 }
 
 pub fn note(Note { text, by, at }: &Note) -> String {
-    format!("Note{} on {}: {text}", by.as_ref().map_or(String::new(), |by| format!(" by {by}")), day(*at))
+    format!("Note{} on {}: {text}", after(" by ", by.as_ref()), Day::of(*at))
 }
 
 pub fn question(exchange: &Exchange) -> String {
@@ -91,33 +98,38 @@ pub fn score(verdict: &Verdict) -> String {
 
 /// What each change to the evidence was, and what it did to the score.
 pub fn revisions(check: &Check) -> Vec<String> {
-    let (mut before, mut was_struck) = (check.first_verdict(), &std::collections::BTreeSet::new());
+    let mut score_before = check.first_verdict().map(score).unwrap_or_default();
+    let mut struck_before = &BTreeSet::new();
     let mut lines = Vec::new();
     for revision in &check.revisions {
-        let changes: [(&str, Vec<usize>); 3] = [
-            ("struck", revision.struck.difference(was_struck).copied().collect()),
-            ("restored", was_struck.difference(&revision.struck).copied().collect()),
-            ("added", revision.added.iter().map(|passage| passage.id).collect()),
-        ];
-        let changes: String =
-            changes.iter().filter(|(_, ids)| !ids.is_empty()).map(|(verb, ids)| format!(", {ids:?} {verb}")).collect();
-        let was = before.map(score).unwrap_or_default();
-        lines.push(format!(
-            "Scored again on {}{changes}: from {was} to {}.",
-            day(revision.at),
-            score(&revision.verdict)
-        ));
-        (before, was_struck) = (Some(&revision.verdict), &revision.struck);
+        let day = Day::of(revision.at);
+        let changes = changes(revision, struck_before);
+        let score_after = score(&revision.verdict);
+        lines.push(format!("Scored again on {day}{changes}: from {score_before} to {score_after}."));
+        score_before = score_after;
+        struck_before = &revision.struck;
     }
-    lines.extend((!lines.is_empty()).then(|| "The debate and the second opinions are from before that.".into()));
+    if !lines.is_empty() {
+        lines.push("The debate and the second opinions are from before that.".into());
+    }
     lines
 }
 
-pub fn stance(check: &Check, passage: &Passage) -> &'static str {
-    match passage {
-        _ if check.is_struck(passage.id) => "struck",
-        Passage { predates: true, .. } => "too early to refute",
-        _ => passage.odds.likeliest().name(),
+/// `, [1, 2] struck, [5] added`
+fn changes(revision: &Revision, struck_before: &BTreeSet<PassageId>) -> String {
+    let kinds: [(&str, Vec<PassageId>); 3] = [
+        ("struck", revision.struck.difference(struck_before).copied().collect()),
+        ("restored", struck_before.difference(&revision.struck).copied().collect()),
+        ("added", revision.added.iter().map(|passage| passage.id).collect()),
+    ];
+    kinds.iter().filter(|(_, ids)| !ids.is_empty()).map(|(verb, ids)| format!(", {ids:?} {verb}")).collect()
+}
+
+pub fn stance(entry: &Entry) -> &'static str {
+    match entry.standing {
+        Standing::Struck => "struck",
+        Standing::TooEarly => "too early to refute",
+        Standing::Counts => entry.passage.odds.likeliest().name(),
     }
 }
 
@@ -129,39 +141,33 @@ pub fn observation(check: &Check, step: Step, tool: &ToolInfo) -> Option<[String
         (_, Status::Failed(_)) => "failed.".into(),
         _ => return None,
     };
-    Some([format!("{}{}", tool.title, if tool.cue { " (a cue)" } else { "" }), finding])
+    let kind = if tool.cue { " (a cue)" } else { "" };
+    Some([format!("{}{kind}", tool.title), finding])
 }
 
 /// A sentence on each second opinion, beside `verdict`.
 pub fn second_opinions(check: &Check, verdict: &Verdict) -> [String; 2] {
-    SECOND_OPINIONS.map(|(method, step)| {
-        format!(
-            "{method} {}.",
-            check.opinion(step).map_or("gave no opinion".into(), |opinion| agreement(opinion.label, verdict.label))
-        )
+    SecondOpinion::BOTH.map(|method| match check.opinion(method.step()) {
+        Some(opinion) => format!("{method} {}.", agreement(opinion.label, verdict.label)),
+        None => format!("{method} gave no opinion."),
     })
 }
 
 /// Who is sent text of a check.
 pub fn destination(check: &Check) -> String {
-    let searches: Vec<&str> =
-        check.setup.search.iter().map(String::as_str).filter(|name| *name != Setup::LIBRARY).collect();
-    let keywords = (!searches.is_empty()).then(|| format!("keywords to {}", searches.join(", ")));
-    let parts: Vec<String> = check.hosts.iter().map(|host| format!("text to {host}")).chain(keywords).collect();
+    let mut parts: Vec<String> = check.hosts.iter().map(|host| format!("text to {host}")).collect();
+    let remote = check.setup.search.iter().filter(|source| source.is_remote());
+    let providers: Vec<String> = remote.map(SourceId::to_string).collect();
+    if !providers.is_empty() {
+        parts.push(format!("keywords to {}", providers.join(", ")));
+    }
     if parts.is_empty() { "nothing sent".into() } else { parts.join(", ") }
 }
 
-pub const ASSIGNED: &str =
-    "A language model wrote the turns, for sides that it was assigned. An argument is not evidence.";
-
 /// What was searched, and what was set aside. Each is a sentence.
-pub fn search_notes(evidence: &Evidence) -> Vec<String> {
-    let searches = evidence.searches.iter().map(|search| match (&search.failure, search.found) {
-        (Some(_), _) => format!("{}: the search failed.", search.provider),
-        (None, 0) => format!("{}: nothing found.", search.provider),
-        (None, found) => format!("{}: {}.", search.provider, count(found, "result")),
-    });
-    let LeftOut { later, own_page, copies, unread } = evidence.left_out;
+pub fn search_notes(gathering: &Gathering) -> Vec<String> {
+    let mut notes: Vec<String> = gathering.searches.iter().map(search_note).collect();
+    let LeftOut { later, own_page, copies, unread } = gathering.left_out;
     let reasons = [
         (later, "later than the claim's date"),
         (own_page, "from the claim's own page"),
@@ -169,36 +175,44 @@ pub fn search_notes(evidence: &Evidence) -> Vec<String> {
     ];
     let reasons: Vec<String> =
         reasons.iter().filter(|(number, _)| *number > 0).map(|(number, why)| format!("{number} {why}")).collect();
-    let left_out = (!reasons.is_empty()).then(|| format!("Left out: {}.", reasons.join(", ")));
-    let unread = (unread > 0)
-        .then(|| format!("{} could not be read, so only a search's snippet, if any, was used.", count(unread, "page")));
-    searches.chain(left_out).chain(unread).collect()
+    if !reasons.is_empty() {
+        notes.push(format!("Left out: {}.", reasons.join(", ")));
+    }
+    if unread > 0 {
+        let pages = count(unread, "page");
+        notes.push(format!("{pages} could not be read, so only a search's snippet, if any, was used."));
+    }
+    notes
+}
+
+fn search_note(SearchReport { provider, found, failure }: &SearchReport) -> String {
+    match (failure, *found) {
+        (Some(_), _) => format!("{provider}: the search failed."),
+        (None, 0) => format!("{provider}: nothing found."),
+        (None, found) => format!("{provider}: {}.", count(found, "result")),
+    }
 }
 
 /// Why there are no passages. Finding nothing, failing to search and not searching are different things.
-pub fn no_evidence(evidence: &Evidence) -> String {
-    match &evidence.searches[..] {
-        _ if evidence.considered == 0 && evidence.left_out != LeftOut::default() => "No source could be used.".into(),
-        [] => "No evidence was brought and no search was made.".into(),
-        searches if searches.iter().all(|search| search.failure.is_some()) => {
-            "The search failed, so there is no evidence.".into()
-        }
-        _ if evidence.considered > 0 => {
-            format!("The search found {}, but none about this claim.", count(evidence.considered, "passage"))
-        }
-        searches if searches.iter().any(|search| search.found > 0) => {
-            "The search found no passage about this claim.".into()
-        }
-        _ => "The search found nothing.".into(),
+pub fn no_evidence(gathering: &Gathering) -> String {
+    let Gathering { considered, searches, left_out, .. } = gathering;
+    if *considered == 0 && *left_out != LeftOut::default() {
+        "No source could be used.".into()
+    } else if searches.is_empty() {
+        "No evidence was brought and no search was made.".into()
+    } else if searches.iter().all(|search| search.failure.is_some()) {
+        "The search failed, so there is no evidence.".into()
+    } else if *considered > 0 {
+        format!("The search found {}, but none about this claim.", count(*considered, "passage"))
+    } else if searches.iter().any(|search| search.found > 0) {
+        "The search found no passage about this claim.".into()
+    } else {
+        "The search found nothing.".into()
     }
 }
 
 pub fn signal(signal: Signal) -> &'static str {
-    match signal {
-        Signal::Clear => "clear",
-        Signal::Warning => "warning",
-        Signal::Unsure => "unsure",
-    }
+    signal.into()
 }
 
 pub fn percent(share: f32) -> String {
@@ -229,12 +243,8 @@ pub fn agreement(opinion: Label, verdict: Label) -> String {
 
 pub fn scorecard(rating: &Rating) -> String {
     let scores: Vec<String> = rating.scores.iter().map(u8::to_string).collect();
-    format!(
-        "{} = {}{}",
-        scores.join(" + "),
-        rating.total(),
-        if rating.consistent { "" } else { ", but its reasoning contradicts its label" }
-    )
+    let objection = if rating.consistent { "" } else { ", but its reasoning contradicts its label" };
+    format!("{} = {}{objection}", scores.join(" + "), rating.total())
 }
 
 /// Says why, when intuition stood against a higher total.
@@ -244,12 +254,12 @@ pub fn near_miss(judgement: &Judgement) -> &'static str {
     if outscored && opinion.label == intuitive.label { ", too close to overturn" } else { "" }
 }
 
+/// The chat model without its owner or folder, and where it ran.
 pub fn model(check: &Check) -> String {
-    format!(
-        "{} · {}",
-        crate::models::catalog::short_name(&check.setup.model),
-        check.setup.host.as_ref().unwrap_or(&check.setup.device)
-    )
+    const SEPARATORS: [char; 2] = ['/', '\\'];
+    let setup = &check.setup;
+    let name = setup.model.trim_end_matches(SEPARATORS).rsplit(SEPARATORS).next().unwrap_or_default();
+    format!("{name} · {}", setup.host.as_ref().unwrap_or(&setup.device))
 }
 
 /// Why a check ended early, if it did.

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Passage, Side, Speech, Verdict};
+use super::{Numbered, PassageId, Side, Speech, Verdict};
 
 /// Changed evidence, and the verdict on it. The debate stays as it was.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Revision {
     /// Every passage that is struck from now on.
-    pub struck: BTreeSet<usize>,
-    /// Their ids follow the earlier ones.
-    pub added: Vec<Passage>,
+    pub struck: BTreeSet<PassageId>,
+    /// They share a line with the verdict on them, so that a crash cannot keep one without the other.
+    pub added: Vec<Numbered>,
     pub verdict: Verdict,
     pub at: Timestamp,
 }

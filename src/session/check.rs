@@ -4,10 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
 
-/// In the warning for a failed second opinion, which resuming takes back.
-pub const NO_OPINION: &str = " gave no opinion. ";
-pub(super) const LOST_CLAIM: &str = "(The claim was lost from this damaged file)";
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Status {
     #[default]
@@ -45,7 +41,8 @@ pub struct Check {
     /// Every host that a prompt went to, on resuming and for later questions too.
     pub hosts: BTreeSet<String>,
     pub steps: BTreeMap<Step, StepState>,
-    pub warnings: Vec<String>,
+    pub ledger: Ledger,
+    pub warnings: Vec<Warning>,
     pub ending: Option<Ending>,
     /// Oldest first. The last one stands.
     pub signatures: Vec<Signature>,
@@ -89,46 +86,28 @@ impl Check {
     }
 
     pub fn earlier_checks(&self) -> &[EarlierCheck] {
-        self.evidence().map_or(&[], |evidence| &evidence.earlier)
+        self.gathering().map_or(&[], |gathering| &gathering.earlier)
     }
 
-    pub fn evidence(&self) -> Option<&Evidence> {
-        outcome!(self, Step::Evidence, Evidence)
-    }
-
-    pub fn passages(&self) -> &[Passage] {
-        self.evidence().map_or(&[], |evidence| &evidence.passages)
-    }
-
-    pub fn passage(&self, id: usize) -> Option<&Passage> {
-        self.passages().iter().find(|passage| passage.id == id)
+    /// How the first search for evidence went, once it has ended.
+    pub fn gathering(&self) -> Option<&Gathering> {
+        outcome!(self, Step::Evidence, Gathering)
     }
 
     pub fn attention(&self, node: Node) -> Option<&Attention> {
         self.verdict()?.attention.iter().find(|attention| attention.node == node)
     }
 
-    pub fn is_struck(&self, id: usize) -> bool {
-        self.revisions.last().is_some_and(|revision| revision.struck.contains(&id))
-    }
-
-    /// The passages that no one has struck.
-    pub fn standing_passages(&self) -> impl Iterator<Item = &Passage> {
-        self.passages().iter().filter(|passage| !self.is_struck(passage.id))
-    }
-
     /// Whether it ended short of its last step, or lost a second opinion on the way. Signing closes it either way.
     pub fn can_resume(&self) -> bool {
-        let lost =
-            |step: Step| matches!(self.steps.get(&step).map(|state| &state.status), None | Some(Status::Failed(_)));
+        if !self.signatures.is_empty() || self.claim.is_lost {
+            return false;
+        }
+        let is_lost = |method: SecondOpinion| matches!(self.status(method.step()), None | Some(Status::Failed(_)));
         match self.ending {
-            _ if !self.signatures.is_empty() || self.claim.text == LOST_CLAIM => false,
-            Some(Ending::Finished { label }) => {
-                label != Label::NotCheckable
-                    && self.revisions.is_empty()
-                    && (lost(Step::Checklist) || lost(Step::Judger))
-            }
-            _ => self.ending.is_some(),
+            None | Some(Ending::Finished { label: Label::NotCheckable }) => false,
+            Some(Ending::Finished { .. }) => self.revisions.is_empty() && SecondOpinion::BOTH.into_iter().any(is_lost),
+            Some(Ending::Failed { .. } | Ending::Cancelled) => true,
         }
     }
 
@@ -197,6 +176,7 @@ impl Check {
             Step::Tool(index) => {
                 self.setup.tools.get(usize::from(index)).map_or("Tool".into(), |tool| format!("{} tool", tool.title))
             }
+            Step::Search(_, side) => format!("{}'s search", side.title()),
             Step::Turn(stage, side) => format!("{}'s {}", side.title(), stage.title().to_lowercase()),
             Step::Intuitive(index) => format!("Intuitive analysis {}", usize::from(index) + 1),
             Step::Informed => "Informed analysis".into(),
@@ -205,6 +185,8 @@ impl Check {
             Step::Checklist => "FactAgent's checklist".into(),
             Step::Judger => "RoE's Judger".into(),
             Step::Verdict => "Verdict".into(),
+            Step::Amendment => "Amendment".into(),
+            Step::Reflection => "RoE's Reflector".into(),
         }
     }
 }

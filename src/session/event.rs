@@ -3,29 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Document, Evidence, Exchange, Judgement, Kind, Label, Note, Observation, Opinion, Retrieval, Revision, Signature,
-    Speech, Step, Verdict,
+    Claim, Document, Exchange, Gathering, Judgement, Kind, Label, Note, Numbered, Observation, Opinion, Retrieval,
+    Revision, Signature, SourceId, Speech, Step, Verdict, Warning,
 };
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Claim {
-    pub text: String,
-    pub url: Option<String>,
-    pub date: Option<String>,
-    pub speaker: Option<String>,
-    /// The page or article that the claim was taken from. It is context, and never evidence.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub body: Option<String>,
-    /// Evidence dated after this day is left out. A date read from the claim's page does not set it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub until: Option<String>,
-    /// The paths of pictures or a video that came with it. Their frames are not kept in the session.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub media: Vec<std::path::PathBuf>,
-    /// The text just as it came, if control characters or odd spaces were taken out of it. It is never drawn.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub verbatim: Option<String>,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToolInfo {
@@ -42,7 +22,7 @@ pub struct Setup {
     pub model: String,
     /// The host that prompts went to, if any.
     pub host: Option<String>,
-    pub search: Vec<String>,
+    pub search: Vec<SourceId>,
     /// How many documents the user supplied, which tells if the session lacks them.
     #[serde(default)]
     pub brought: usize,
@@ -53,16 +33,11 @@ pub struct Setup {
     pub tools: Vec<ToolInfo>,
 }
 
-impl Setup {
-    /// Among `search`, the one that is on the user's own machine.
-    pub const LIBRARY: &str = "Library";
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Intake(Kind),
-    Evidence(Evidence),
+    Gathering(Gathering),
     /// The names of the tools that the model chose for itself.
     Plan(Vec<String>),
     Political(bool),
@@ -143,6 +118,11 @@ pub enum Happening {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         answer: Option<Answer>,
     },
+    /// They join the ledger at once, before their step ends.
+    PassagesAdmitted {
+        step: Step,
+        passages: Vec<Numbered>,
+    },
     StepFinished {
         step: Step,
         outcome: Outcome,
@@ -156,7 +136,7 @@ pub enum Happening {
         reason: String,
     },
     Warned {
-        text: String,
+        warning: Warning,
     },
     CheckEnded {
         ending: Ending,
@@ -207,10 +187,20 @@ impl Event {
             | StepRetried { step, .. }
             | StepStalled { step, .. }
             | CallFinished { step, .. }
+            | PassagesAdmitted { step, .. }
             | StepFinished { step, .. }
             | StepSkipped { step, .. }
             | StepFailed { step, .. } => Some(step),
-            _ => None,
+            CheckStarted { .. }
+            | EvidenceBrought { .. }
+            | Warned { .. }
+            | CheckEnded { .. }
+            | CheckResumed { .. }
+            | EvidenceRevised { .. }
+            | TeamAsked { .. }
+            | NoteAdded { .. }
+            | VerdictSigned { .. }
+            | Unknown => None,
         }
     }
 }

@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Label, Side};
+use super::{Label, Origin, PassageId, Side, SourceId};
+use crate::base::day::Dated;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr, strum::EnumString)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Stance {
     Supports,
     Refutes,
@@ -14,11 +16,7 @@ pub enum Stance {
 
 impl Stance {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Supports => "supports",
-            Self::Refutes => "refutes",
-            Self::Neutral => "neutral",
-        }
+        self.into()
     }
 }
 
@@ -31,9 +29,11 @@ pub struct StanceOdds {
 
 impl StanceOdds {
     pub fn certain(stance: Stance) -> Self {
-        let [supports, refutes, neutral] =
-            [Stance::Supports, Stance::Refutes, Stance::Neutral].map(|kind| f32::from(kind == stance));
-        Self { supports, refutes, neutral }
+        Self {
+            supports: f32::from(stance == Stance::Supports),
+            refutes: f32::from(stance == Stance::Refutes),
+            neutral: f32::from(stance == Stance::Neutral),
+        }
     }
 
     pub fn likeliest(self) -> Stance {
@@ -60,16 +60,27 @@ pub struct Document {
     pub title: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub date: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "Dated::from_field")]
+    pub date: Option<Dated>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub publisher: Option<String>,
-    /// A file's name, a search provider, or "pasted".
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub origin: String,
+    #[serde(default, skip_serializing_if = "Origin::is_unknown")]
+    pub origin: Origin,
 }
 
 impl Document {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    /// A user's file may name any origin, and is not thereby a search's result or a fact-check's ruling.
+    pub fn into_users_own(self) -> Self {
+        if self.origin.is_unknown() {
+            return self;
+        }
+        Self { origin: Origin::File(self.origin.to_string()), ..self }
+    }
+
     /// What the models read: a passage may name its subject only in its title.
     pub fn titled(&self) -> String {
         match &self.title {
@@ -79,10 +90,9 @@ impl Document {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A piece of a document, and how it bears on the claim. It gets its number from the ledger.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Passage {
-    /// Counts from 1, as turns cite it.
-    pub id: usize,
     #[serde(flatten)]
     pub source: Document,
     pub similarity: f32,
@@ -94,16 +104,16 @@ pub struct Passage {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SearchReport {
-    pub provider: String,
+    pub provider: SourceId,
     pub found: usize,
     /// Set when the search failed, which is not the same as finding nothing.
     pub failure: Option<String>,
 }
 
+/// How a step's search for evidence went. The passages that it kept are in the ledger.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Evidence {
-    pub passages: Vec<Passage>,
-    /// How many passages these were chosen from.
+pub struct Gathering {
+    /// How many passages it chose from.
     pub considered: usize,
     pub searches: Vec<SearchReport>,
     #[serde(default)]
@@ -133,7 +143,8 @@ pub struct FactCheck {
     pub label: Option<Label>,
     pub publisher: String,
     pub url: Option<String>,
-    pub date: Option<String>,
+    #[serde(default, deserialize_with = "Dated::from_field")]
+    pub date: Option<Dated>,
 }
 
 /// How a fact-check's claim stands to the one in hand. Only for the same claim does its rating carry over.
@@ -151,5 +162,5 @@ pub struct EarlierCheck {
     pub check: FactCheck,
     pub relation: Relation,
     /// Set if it is also a numbered passage.
-    pub passage: Option<usize>,
+    pub passage: Option<PassageId>,
 }

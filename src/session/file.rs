@@ -8,11 +8,11 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::check::LOST_CLAIM;
-use super::{Check, Claim, Ending, Event, Happening, Setup, Status};
+use super::{Check, Claim, Ending, Event, Happening, Setup, Status, Warning, format_1};
+use crate::base::storage;
 
 const FORMAT: &str = "crossexam-session";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// A check takes about 100 kB.
 const MAX_BYTES: u64 = 200_000_000;
 pub(super) const FOREIGN: &str = "it is not a crossexam session. `crossexam sessions` lists yours";
@@ -54,15 +54,23 @@ fn hold(file: &File) -> io::Result<()> {
     Ok(())
 }
 
+/// Names sort by time, so a list can show the newest without opening the rest.
+fn file_stem(claim: &Claim, created: Timestamp) -> String {
+    let words = claim.text.split(|c: char| !c.is_ascii_alphanumeric());
+    let mut stem = created.strftime("%Y%m%d-%H%M%S").to_string();
+    for word in words.filter(|word| (1..20).contains(&word.len())).take(4) {
+        stem.push('-');
+        stem.push_str(&word.to_lowercase());
+    }
+    stem
+}
+
 impl Writer {
-    /// Names sort by time, so a list can show the newest without opening the rest.
     pub fn create(folder: &Path, claim: &Claim, created: Timestamp) -> io::Result<Self> {
-        let mut options = crate::base::storage::private_in(folder)?;
-        let words = claim.text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| (1..20).contains(&word.len()));
-        let stem = words.take(4).fold(created.strftime("%Y%m%d-%H%M%S").to_string(), |stem, word| {
-            format!("{stem}-{}", word.to_lowercase())
-        });
-        let (mut path, mut copy) = (folder.join(format!("{stem}.jsonl")), 1);
+        let mut options = storage::private_in(folder)?;
+        let stem = file_stem(claim, created);
+        let mut path = folder.join(format!("{stem}.jsonl"));
+        let mut copy = 1;
         let file = loop {
             match options.create_new(true).open(&path) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => copy += 1,
@@ -83,8 +91,9 @@ impl Writer {
 
     /// Opens a saved session to add to it. A torn last line is ended first, so that it costs only itself.
     pub fn reopen(path: &Path) -> io::Result<Self> {
-        let (mut file, mut last) = (File::options().read(true).append(true).open(path)?, [0]);
+        let mut file = File::options().read(true).append(true).open(path)?;
         hold(&file)?;
+        let mut last = [0];
         file.seek(SeekFrom::End(-1))?;
         file.read_exact(&mut last)?;
         if last != *b"\n" {
@@ -114,7 +123,7 @@ pub struct Recording {
 
 impl Recording {
     pub fn read(path: &Path) -> Result<Self> {
-        let read = || Self::parse(&crate::base::storage::read_bytes(path, MAX_BYTES)?);
+        let read = || Self::parse(&storage::read_bytes(path, MAX_BYTES)?);
         read().with_context(|| format!("could not open {}", path.display()))
     }
 
@@ -124,19 +133,23 @@ impl Recording {
 
     /// A line that cannot be read costs only that line, and leaves a warning.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let mut lines =
-            bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty()).peekable();
-        let header = Header::parse(lines.peek().copied().unwrap_or_default())?;
-        lines.next_if(|_| header.is_some());
+        let lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+        let mut lines = lines.filter(|line| !line.is_empty()).peekable();
+        let has_header = Header::parse(lines.peek().copied().unwrap_or_default())?.is_some();
+        let mut events = Vec::new();
         let mut damaged = 0;
-        let mut events: Vec<Event> =
-            lines.filter_map(|line| serde_json::from_slice(line).inspect_err(|_| damaged += 1).ok()).collect();
+        for line in lines.skip(usize::from(has_header)) {
+            match events_on(line) {
+                Some(read) => events.extend(read),
+                None => damaged += 1,
+            }
+        }
         if !events.iter().any(|event| matches!(event.what, Happening::CheckStarted { .. })) {
             let has_steps = events.iter().any(|event| event.step().is_some());
-            ensure!(header.is_some() || has_steps, FOREIGN);
+            ensure!(has_header || has_steps, FOREIGN);
             ensure!(has_steps, "it was cut off before its check began. Check the claim again");
-            let claim = Claim { text: LOST_CLAIM.into(), ..Claim::default() };
-            events.insert(0, Event { t: 0, what: Happening::CheckStarted { claim, setup: Setup::default() } });
+            let what = Happening::CheckStarted { claim: Claim::lost(), setup: Setup::default() };
+            events.insert(0, Event { t: 0, what });
         }
         // A replay searches the times, so they must never run backwards.
         let mut t = 0;
@@ -145,8 +158,7 @@ impl Recording {
             event.t = t;
         }
         if damaged > 0 {
-            let text = format!("The session file has damaged lines ({damaged}), which were left out.");
-            events.push(Event { t, what: Happening::Warned { text } });
+            events.push(Event { t, what: Happening::Warned { warning: Warning::DamagedLines { lines: damaged } } });
         }
         if let Some(cause) = why_incomplete(&events, damaged > 0) {
             let reason = format!("This recording is incomplete: {cause}.");
@@ -154,6 +166,11 @@ impl Recording {
         }
         Ok(Self { events })
     }
+}
+
+/// `None` if the line is damaged. One of format 1 can stand for two events.
+pub(super) fn events_on(line: &[u8]) -> Option<Vec<Event>> {
+    serde_json::from_slice(line).ok().map(|event| vec![event]).or_else(|| format_1::events(line))
 }
 
 fn why_incomplete(events: &[Event], is_damaged: bool) -> Option<&'static str> {

@@ -1,9 +1,14 @@
 //! What the agents find. These types are part of the session format.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+use super::PassageId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr, strum::EnumString)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Label {
     True,
     False,
@@ -14,17 +19,11 @@ pub enum Label {
 
 impl Label {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::True => "true",
-            Self::False => "false",
-            Self::Mixed => "mixed",
-            Self::Unproven => "unproven",
-            Self::NotCheckable => "not_checkable",
-        }
+        self.into()
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        serde_json::from_value(name.into()).ok()
+        name.parse().ok()
     }
 
     /// The name, for people.
@@ -42,8 +41,9 @@ impl Label {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr, strum::EnumString)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Signal {
     Clear,
     Warning,
@@ -60,8 +60,29 @@ pub struct Observation {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Speech {
     pub text: String,
-    /// Its bad citations, quotations and links.
-    pub flags: Vec<String>,
+    pub flags: Vec<Flag>,
+}
+
+/// Something in a speech that the evidence does not bear out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Flag {
+    /// Where it is in the speech, in bytes.
+    pub span: Range<usize>,
+    pub fault: Fault,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fault {
+    NoSuchPassage(usize),
+    /// It cites, quotes or links to a passage that a person had struck.
+    Struck(PassageId),
+    /// It is in neither the evidence nor the claim.
+    Quotation,
+    /// It is in neither the evidence nor the claim.
+    Link,
+    /// As format 1 worded it. Its span is empty.
+    Legacy(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,8 +134,9 @@ pub struct Judgement {
 }
 
 /// What intake takes a text to be. Only a claim is checked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Kind {
     Claim,
     Opinion,

@@ -6,13 +6,15 @@ use super::*;
 impl Check {
     pub fn fold<'a>(events: impl IntoIterator<Item = &'a Event>) -> Self {
         let mut check = Self::default();
-        events.into_iter().for_each(|event| check.apply(event));
+        for event in events {
+            check.apply(event);
+        }
         check
     }
 
     /// The steps up to `last`, and nothing that would give away what follows.
     pub fn fold_through(events: &[Event], last: Step) -> Self {
-        let is_last = last == Step::Verdict;
+        let is_last = last >= Step::Verdict;
         let is_shown =
             |event: &&Event| event.step().is_none_or(|step| step <= last) && (is_last || !event.is_amendment());
         let mut check = Self::fold(events.iter().filter(is_shown));
@@ -30,8 +32,8 @@ impl Check {
         };
         match &event.what {
             Happening::CheckStarted { claim, setup } => {
-                (self.claim, self.setup) = (claim.clone(), setup.clone());
-                self.hosts.extend(setup.host.clone());
+                self.claim = claim.clone();
+                self.set_up(setup);
             }
             Happening::StepStarted { step, attempt } => {
                 self.steps.insert(*step, StepState { attempt: *attempt, ..StepState::default() });
@@ -52,25 +54,25 @@ impl Check {
                 self.tokens_read = self.tokens_read.saturating_add(*read);
                 self.tokens_written = self.tokens_written.saturating_add(*written);
             }
+            Happening::PassagesAdmitted { step, passages } => self.ledger.admit(*step, passages),
             Happening::StepFinished { step, outcome } => self.settle(*step, Status::Done(outcome.clone())),
             Happening::StepSkipped { step, reason } => self.settle(*step, Status::Skipped(reason.clone())),
             Happening::StepFailed { step, reason } => self.settle(*step, Status::Failed(reason.clone())),
-            Happening::Warned { text } => self.warnings.push(text.clone()),
+            Happening::Warned { warning } => self.warnings.push(warning.clone()),
             Happening::CheckEnded { ending } => {
                 self.ending = Some(ending.clone());
-                self.steps
-                    .values_mut()
-                    .filter(|state| state.is_active())
-                    .for_each(|state| state.status = Status::Stopped);
+                for state in self.steps.values_mut().filter(|state| state.is_active()) {
+                    state.status = Status::Stopped;
+                }
             }
             Happening::CheckResumed { setup } => {
-                (self.ending, self.setup) = (None, setup.clone());
-                self.hosts.extend(setup.host.clone());
+                self.ending = None;
+                self.set_up(setup);
                 self.steps.retain(|_, state| matches!(state.status, Status::Done(_)));
-                self.warnings.retain(|warning| !warning.contains(NO_OPINION));
+                self.warnings.retain(|warning| !matches!(warning, Warning::NoOpinion { .. }));
             }
             Happening::EvidenceRevised { revision } => {
-                self.add_passages(&revision.added);
+                self.ledger.revise(&revision.added, &revision.struck);
                 self.revisions.push(revision.clone());
             }
             Happening::TeamAsked { exchange } => {
@@ -83,12 +85,9 @@ impl Check {
         }
     }
 
-    fn add_passages(&mut self, added: &[Passage]) {
-        if let Some(StepState { status: Status::Done(Outcome::Evidence(evidence)), .. }) =
-            self.steps.get_mut(&Step::Evidence)
-        {
-            evidence.passages.extend_from_slice(added);
-        }
+    fn set_up(&mut self, setup: &Setup) {
+        self.setup = setup.clone();
+        self.hosts.extend(setup.host.clone());
     }
 
     fn settle(&mut self, step: Step, status: Status) {

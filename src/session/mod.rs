@@ -1,27 +1,37 @@
 //! What happened in a check: events, the fold that turns them into a state, and their file.
 //!
-//! Nothing here knows about models or screens, which is why a replay needs neither.
+//! Nothing here knows about models or screens, which is why a replay needs neither. Nor does it word anything for
+//! people: flags, warnings and caveats are values, and `report` puts them into sentences.
 
 mod amendment;
 mod check;
 pub mod citations;
+mod claim;
 mod event;
 mod evidence;
 mod file;
 mod findings;
 mod fold;
+mod format_1;
+mod ledger;
+mod origin;
 mod step;
 mod summary;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod warning;
 
-pub use amendment::*;
-pub use check::{Check, NO_OPINION, Status};
-pub use event::{Answer, Claim, Ending, Event, Happening, Outcome, Setup, ToolInfo};
-pub use evidence::*;
-pub use file::{Recording, Writer};
-pub use findings::*;
-pub use step::{Side, Stage, Step};
-pub use summary::Summary;
-pub use verdict::*;
+pub use self::amendment::*;
+pub use self::check::{Check, Status};
+pub use self::claim::Claim;
+pub use self::event::{Answer, Ending, Event, Happening, Outcome, Setup, ToolInfo};
+pub use self::evidence::*;
+pub use self::file::{Recording, Writer};
+pub use self::findings::*;
+pub use self::ledger::{Entry, Ledger, Numbered, PassageId, Standing};
+pub use self::origin::{Origin, SourceId};
+pub use self::step::{Side, Stage, Step};
+pub use self::summary::Summary;
+pub use self::verdict::*;
+pub use self::warning::{SecondOpinion, Warning};

@@ -1,13 +1,17 @@
-//! The steps of a check. Their `Ord` is the order in which a person steps through them.
+//! The steps of a check, their names in its file, and the order in which a person steps through them.
 
-use std::fmt;
+use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumCount, EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
 
 use super::Label;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display, EnumString, IntoStaticStr,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Side {
     Proponent,
     Opponent,
@@ -24,17 +28,11 @@ impl Side {
     }
 
     pub fn assigned(self) -> Label {
-        match self {
-            Self::Proponent => Label::True,
-            Self::Opponent => Label::False,
-        }
+        Label::from_truth(self == Self::Proponent)
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Proponent => "proponent",
-            Self::Opponent => "opponent",
-        }
+        self.into()
     }
 
     pub fn title(self) -> &'static str {
@@ -45,8 +43,25 @@ impl Side {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumCount,
+    EnumIter,
+    EnumString,
+    IntoStaticStr,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Stage {
     Opening,
     CrossExamination,
@@ -55,15 +70,13 @@ pub enum Stage {
 }
 
 impl Stage {
-    pub const ALL: [Self; 4] = [Self::Opening, Self::CrossExamination, Self::Rebuttal, Self::Closing];
+    /// In the order of the debate.
+    pub fn all() -> StageIter {
+        Self::iter()
+    }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Opening => "opening",
-            Self::CrossExamination => "cross_examination",
-            Self::Rebuttal => "rebuttal",
-            Self::Closing => "closing",
-        }
+        self.into()
     }
 
     pub fn title(self) -> &'static str {
@@ -76,8 +89,9 @@ impl Stage {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
 #[serde(into = "String", try_from = "String")]
+#[strum(serialize_all = "snake_case")]
 pub enum Step {
     Intake,
     Evidence,
@@ -86,8 +100,14 @@ pub enum Step {
     /// Whether the claim is political, which decides if some tools apply.
     Political,
     /// An index into the setup's tools.
+    #[strum(to_string = "tool:{0}")]
     Tool(u8),
+    /// A team's own search, for its turn in this stage.
+    #[strum(to_string = "search:{0}:{1}")]
+    Search(Stage, Side),
+    #[strum(to_string = "turn:{0}:{1}")]
     Turn(Stage, Side),
+    #[strum(to_string = "intuitive:{0}")]
     Intuitive(u8),
     Informed,
     Advisor,
@@ -95,33 +115,81 @@ pub enum Step {
     Checklist,
     Judger,
     Verdict,
+    /// Work that a person asks for after the verdict.
+    Amendment,
+    /// RoE's learning from a mistake.
+    Reflection,
 }
+
+/// Where a step comes: its phase of the check, its round within that, and its place within the round.
+type Position = (u8, u8, u8);
 
 impl Step {
     pub const INTUITIVE: [Self; 3] = [Self::Intuitive(0), Self::Intuitive(1), Self::Intuitive(2)];
 
+    /// Those whose name is one word.
+    const PLAIN: [Self; 12] = [
+        Self::Intake,
+        Self::Evidence,
+        Self::Plan,
+        Self::Political,
+        Self::Informed,
+        Self::Advisor,
+        Self::Synthesis,
+        Self::Checklist,
+        Self::Judger,
+        Self::Verdict,
+        Self::Amendment,
+        Self::Reflection,
+    ];
+
     pub fn turns() -> impl Iterator<Item = Self> {
-        Stage::ALL.into_iter().flat_map(|stage| Side::BOTH.map(|side| Self::Turn(stage, side)))
+        Stage::all().flat_map(|stage| Side::BOTH.map(|side| Self::Turn(stage, side)))
+    }
+
+    /// Both teams search before either speaks, so that no turn is shown before a passage that it cites.
+    fn position(self) -> Position {
+        match self {
+            Self::Intake => (0, 0, 0),
+            Self::Evidence => (1, 0, 0),
+            Self::Plan => (2, 0, 0),
+            Self::Political => (3, 0, 0),
+            Self::Tool(index) => (4, index, 0),
+            Self::Search(stage, side) => (5, stage as u8, side as u8),
+            Self::Turn(stage, side) => (5, stage as u8, Side::BOTH.len() as u8 + side as u8),
+            Self::Intuitive(index) => (6, index, 0),
+            Self::Informed => (7, 0, 0),
+            Self::Advisor => (8, 0, 0),
+            Self::Synthesis => (9, 0, 0),
+            Self::Checklist => (10, 0, 0),
+            Self::Judger => (11, 0, 0),
+            Self::Verdict => (12, 0, 0),
+            Self::Amendment => (13, 0, 0),
+            Self::Reflection => (14, 0, 0),
+        }
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        let parts: Vec<&str> = name.split(':').collect();
+        match parts[..] {
+            ["tool", index] => index.parse().ok().map(Self::Tool),
+            ["intuitive", index] => index.parse().ok().map(Self::Intuitive),
+            ["search", stage, side] => Some(Self::Search(stage.parse().ok()?, side.parse().ok()?)),
+            ["turn", stage, side] => Some(Self::Turn(stage.parse().ok()?, side.parse().ok()?)),
+            _ => Self::PLAIN.into_iter().find(|step| step.to_string() == name),
+        }
     }
 }
 
-impl fmt::Display for Step {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Intake => write!(out, "intake"),
-            Self::Evidence => write!(out, "evidence"),
-            Self::Plan => write!(out, "plan"),
-            Self::Political => write!(out, "political"),
-            Self::Tool(index) => write!(out, "tool:{index}"),
-            Self::Turn(stage, side) => write!(out, "turn:{}:{}", stage.name(), side.name()),
-            Self::Intuitive(index) => write!(out, "intuitive:{index}"),
-            Self::Informed => write!(out, "informed"),
-            Self::Advisor => write!(out, "advisor"),
-            Self::Synthesis => write!(out, "synthesis"),
-            Self::Checklist => write!(out, "checklist"),
-            Self::Judger => write!(out, "judger"),
-            Self::Verdict => write!(out, "verdict"),
-        }
+impl Ord for Step {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.position().cmp(&other.position())
+    }
+}
+
+impl PartialOrd for Step {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -135,15 +203,6 @@ impl TryFrom<String> for Step {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        use Step::*;
-        let found = match name.split_once(':') {
-            Some(("tool", index)) => index.parse().ok().map(Tool),
-            Some(("intuitive", index)) => index.parse().ok().map(Intuitive),
-            Some(_) => Step::turns().find(|step| step.to_string() == name),
-            None => [Intake, Evidence, Plan, Political, Informed, Advisor, Synthesis, Checklist, Judger, Verdict]
-                .into_iter()
-                .find(|step| step.to_string() == name),
-        };
-        found.ok_or_else(|| format!("unknown step \"{name}\""))
+        Self::named(&name).ok_or_else(|| format!("unknown step \"{name}\""))
     }
 }

@@ -2,11 +2,14 @@
 
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use jiff::Timestamp;
 
-use super::file::{FOREIGN, Header};
-use super::{Ending, Event, Happening, Signature};
+use super::file::{FOREIGN, Header, events_on};
+use super::{Ending, Event, Happening, Label, Signature};
+
+/// Enough for an ending and a signature.
+const USUAL_TAIL_BYTES: u64 = 4096;
 
 #[derive(Clone, Debug)]
 pub struct Summary {
@@ -17,41 +20,62 @@ pub struct Summary {
     pub signature: Option<Signature>,
 }
 
+fn next_line(reader: &mut impl BufRead) -> Result<Vec<u8>> {
+    let mut line = Vec::new();
+    reader.read_until(b'\n', &mut line)?;
+    Ok(line)
+}
+
 impl Summary {
     /// Reads the first two lines, and back from the last only as far as the check's ending.
     pub fn read(source: impl Read + Seek) -> Result<Self> {
         let mut reader = BufReader::new(source);
-        let (mut header, mut first) = (Vec::new(), Vec::new());
-        reader.read_until(b'\n', &mut header)?;
-        let created = Header::parse(&header)?.context(FOREIGN)?.created;
-        reader.read_until(b'\n', &mut first)?;
-        let Ok(Event { what: Happening::CheckStarted { claim, .. }, .. }) = serde_json::from_slice(&first) else {
-            anyhow::bail!("it holds no claim");
+        let created = Header::parse(&next_line(&mut reader)?)?.context(FOREIGN)?.created;
+        let first = events_on(&next_line(&mut reader)?).and_then(|mut events| events.pop());
+        let Some(Event { what: Happening::CheckStarted { claim, .. }, .. }) = first else {
+            bail!("it holds no claim");
         };
-        let length = reader.seek(SeekFrom::End(0))?;
         let mut summary = Self { created, claim: claim.text, ending: None, signature: None };
-        let mut revised = None;
-        for reach in [4096, length] {
+        let length = reader.seek(SeekFrom::End(0))?;
+        for reach in [USUAL_TAIL_BYTES, length] {
             let mut tail = Vec::new();
             reader.seek(SeekFrom::Start(length.saturating_sub(reach)))?;
             reader.read_to_end(&mut tail)?;
-            for event in
-                tail.rsplit(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Event>(line).ok())
-            {
-                match event.what {
-                    Happening::VerdictSigned { signature } => _ = summary.signature.get_or_insert(signature),
-                    Happening::EvidenceRevised { revision } => {
-                        _ = revised.get_or_insert(Ending::Finished { label: revision.verdict.label })
-                    }
-                    Happening::CheckEnded { ending } => {
-                        return Ok(Self { ending: revised.or(Some(ending)), ..summary });
-                    }
-                    Happening::TextAdded { .. } | Happening::CheckResumed { .. } => return Ok(summary),
-                    _ => {}
-                }
+            if summary.read_backwards(&tail) {
+                break;
             }
         }
         Ok(summary)
+    }
+
+    /// Whether `tail` reaches back far enough to show how the check stands.
+    fn read_backwards(&mut self, tail: &[u8]) -> bool {
+        let mut revised = None;
+        for event in tail.rsplit(|&byte| byte == b'\n').filter_map(events_on).flatten() {
+            match event.what {
+                Happening::VerdictSigned { signature } => {
+                    self.signature.get_or_insert(signature);
+                }
+                Happening::EvidenceRevised { revision } => {
+                    revised.get_or_insert(Ending::Finished { label: revision.verdict.label });
+                }
+                Happening::CheckEnded { ending } => {
+                    self.ending = revised.or(Some(ending));
+                    return true;
+                }
+                Happening::TextAdded { .. } | Happening::CheckResumed { .. } => return true,
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// The machine's answer, if the check got that far.
+    pub fn label(&self) -> Option<Label> {
+        match self.ending {
+            Some(Ending::Finished { label }) => Some(label),
+            _ => None,
+        }
     }
 
     pub fn result(&self) -> &'static str {

@@ -1,14 +1,20 @@
+//! The fold and the file, on the samples and on damaged copies of them.
+
 use std::io::Cursor;
 
+use jiff::Timestamp;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
 use super::*;
-use crate::desk::archive::Source;
+use crate::base::bundled::SAMPLES;
+use crate::base::language::Language;
 
 const TURN: Step = Step::Turn(Stage::Opening, Side::Opponent);
+/// It is in format 1.
+const SAMPLE: &[u8] = include_bytes!("../../sessions/free-buses.jsonl");
 
-fn timed(happenings: Vec<Happening>) -> Vec<Event> {
+fn timed(happenings: impl IntoIterator<Item = Happening>) -> Vec<Event> {
     (0..).zip(happenings).map(|(t, what)| Event { t, what }).collect()
 }
 
@@ -16,17 +22,31 @@ fn text(attempt: u32, text: &str) -> Happening {
     Happening::TextAdded { step: TURN, attempt, text: text.into() }
 }
 
-fn sample_bytes() -> &'static [u8] {
-    include_bytes!("../../sessions/free-buses.jsonl")
+fn events_in(bytes: &[u8]) -> Vec<Event> {
+    Recording::parse(bytes).unwrap().events
+}
+
+fn samples() -> Vec<Vec<Event>> {
+    let files = SAMPLES.files().filter(|file| file.path().extension().unwrap() == "jsonl");
+    files.map(|file| events_in(file.contents())).collect()
+}
+
+/// The file that holds `events` in today's format.
+fn written(events: &[Event]) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut writer = Writer::create(folder.path(), &Claim::default(), Timestamp::UNIX_EPOCH).unwrap();
+    for event in events {
+        writer.append(event).unwrap();
+    }
+    std::fs::read(&writer.path).unwrap()
 }
 
 #[test]
 fn a_retry_replaces_partial_text_and_late_text_from_the_old_attempt_is_ignored() {
-    let retry = Happening::StepRetried { step: TURN, attempt: 2, reason: "cut".into(), seconds: 1.5 };
-    let events = timed(vec![
+    let events = timed([
         Happening::StepStarted { step: TURN, attempt: 1 },
         text(1, "Half"),
-        retry,
+        Happening::StepRetried { step: TURN, attempt: 2, reason: "cut".into(), seconds: 1.5 },
         text(1, " late"),
         text(2, "Whole"),
     ]);
@@ -36,105 +56,130 @@ fn a_retry_replaces_partial_text_and_late_text_from_the_old_attempt_is_ignored()
 
 #[test]
 fn an_early_ending_stops_running_steps_keeps_their_text_and_gives_no_verdict() {
-    let check = Check::fold(&timed(vec![text(1, "Half"), Happening::CheckEnded { ending: Ending::Cancelled }]));
-    assert_eq!(
-        (check.status(TURN), check.steps[&TURN].draft.as_str(), check.verdict()),
-        (Some(&Status::Stopped), "Half", None)
-    );
+    let check = Check::fold(&timed([text(1, "Half"), Happening::CheckEnded { ending: Ending::Cancelled }]));
+    assert_eq!(check.status(TURN), Some(&Status::Stopped));
+    assert_eq!(check.steps[&TURN].draft, "Half");
+    assert_eq!(check.verdict(), None);
 }
 
 #[test]
 fn stepping_shows_whole_steps_and_nothing_of_later_ones() {
-    let events = Recording::parse(sample_bytes()).unwrap().events;
+    let events = events_in(SAMPLE);
     let whole = Check::fold(&events);
     for &last in whole.steps.keys() {
         let shown = Check::fold_through(&events, last);
         assert!(shown.steps.iter().eq(whole.steps.range(..=last)));
         assert_eq!(shown.ending.is_some(), last == Step::Verdict);
+        assert_eq!(shown.ledger.is_empty(), last < Step::Evidence);
     }
+}
+
+#[test]
+fn a_teams_find_joins_the_ledger_and_is_stepped_to_between_the_turns_around_it() {
+    let search = Step::Search(Stage::Rebuttal, Side::Opponent);
+    let mut events = events_in(SAMPLE);
+    let known = Check::fold(&events).ledger;
+    let passage = |source| Passage { source, ..Passage::default() };
+    let found = vec![known.entries()[0].passage.clone(), passage(Document::new("Fares rise in May."))];
+    events.extend(timed([Happening::PassagesAdmitted { step: search, passages: known.number_new(found) }]));
+
+    let events = events_in(&written(&events));
+    let ledger_through = |stage, side| Check::fold_through(&events, Step::Turn(stage, side)).ledger;
+    assert_eq!(ledger_through(Stage::CrossExamination, Side::Opponent), known);
+    let later = ledger_through(Stage::Rebuttal, Side::Proponent);
+    assert_eq!(later.len(), known.len() + 1);
+    assert_eq!(later.get(known.len() + 1).unwrap().found_in, search);
 }
 
 #[test]
 fn every_sample_is_whole_and_survives_being_written_again() {
-    let folder = tempfile::tempdir().unwrap();
-    assert_eq!(Source::samples().count(), 9);
-    for sample in Source::samples() {
-        let events = sample.open().unwrap().events;
+    assert_eq!(samples().len(), 9);
+    for events in samples() {
         let check = Check::fold(&events);
-        assert!(
-            check.turns().count() == 8
-                && check.verdict().is_some()
-                && check.judgement().is_some()
-                && check.warnings.is_empty()
-        );
-        let mut writer = Writer::create(folder.path(), &check.claim, jiff::Timestamp::UNIX_EPOCH).unwrap();
-        events.iter().for_each(|event| writer.append(event).unwrap());
-        assert_eq!(Recording::read(&writer.path).unwrap().events, events);
+        assert_eq!(check.turns().count(), 8);
+        assert!(check.verdict().is_some() && check.judgement().is_some());
+        assert_eq!(check.warnings, []);
+        assert_eq!(events_in(&written(&events)), events);
     }
+}
+
+#[test]
+fn format_1_s_words_become_values_and_keep_their_text() {
+    let lines = [
+        r#"{"format":"crossexam-session","version":1}"#,
+        concat!(
+            r#"{"t":0,"kind":"check_started","claim":{"text":"河镇公交下月免费","date":"2026-05"},"setup":"#,
+            r#"{"provider":"","model":"","search":["Library","Google Fact Check"],"device":"cpu","tools":[]}}"#,
+        ),
+        r#"{"t":1,"kind":"warned","text":"RoE gave no opinion. It timed out."}"#,
+        r#"{"t":2,"kind":"warned","text":"Mind the gap."}"#,
+        r#"{"t":3,"kind":"step_finished","step":"synthesis","outcome":{"speech":{"text":"So.","flags":["errs"]}}}"#,
+    ];
+    let check = Check::fold(&events_in(lines.join("\n").as_bytes()));
+    assert_eq!(check.claim.language, Language::Chinese);
+    assert_eq!(check.claim.date, "2026-05".parse().ok());
+    assert_eq!(check.setup.search, [SourceId::Library, SourceId::FactCheckTools]);
+    let lost_opinion = Warning::NoOpinion { method: SecondOpinion::Roe, reason: "It timed out.".into() };
+    assert_eq!(check.warnings, [lost_opinion, Warning::Legacy { text: "Mind the gap.".into() }]);
+    assert_eq!(check.speech(Step::Synthesis).unwrap().flags[0].fault, Fault::Legacy("errs".into()));
 }
 
 #[test]
 fn a_file_cut_anywhere_keeps_its_finished_turns_and_is_marked_incomplete() {
-    let bytes = sample_bytes();
-    let whole = Check::fold(&Recording::parse(bytes).unwrap().events);
-    let mut most = 0;
-    for length in (bytes.len() / 20..bytes.len() - 2).step_by(bytes.len() / 61) {
-        let check = Check::fold(&Recording::parse(&bytes[..length]).unwrap().events);
+    let whole = Check::fold(&events_in(SAMPLE));
+    let mut most_turns = 0;
+    for length in (SAMPLE.len() / 20..SAMPLE.len() - 2).step_by(SAMPLE.len() / 61) {
+        let check = Check::fold(&events_in(&SAMPLE[..length]));
         assert!(matches!(&check.ending, Some(Ending::Failed { reason }) if reason.contains("incomplete")));
-        assert!(check.turns().count() >= most && check.turns().all(|turn| whole.turns().any(|known| known == turn)));
-        assert_eq!(Summary::read(Cursor::new(&bytes[..length])).unwrap().result(), "incomplete");
-        most = check.turns().count();
+        assert!(check.turns().count() >= most_turns);
+        assert!(check.turns().all(|turn| whole.turns().any(|known| known == turn)));
+        assert_eq!(Summary::read(Cursor::new(&SAMPLE[..length])).unwrap().result(), "incomplete");
+        most_turns = check.turns().count();
     }
-    assert_eq!(most, 8);
+    assert_eq!(most_turns, 8);
 }
 
 #[test]
 fn a_newer_format_is_refused_by_name_but_a_new_kind_of_event_is_passed_over() {
-    let text = String::from_utf8(sample_bytes().to_vec()).unwrap();
-    let error = Recording::parse(text.replacen("\"version\":1", "\"version\":2", 1).as_bytes()).unwrap_err();
-    assert!(error.to_string().contains("format 2"), "{error}");
-    let extended =
-        Recording::parse(format!("{text}{{\"t\": 0, \"kind\": \"from_the_future\", \"x\": 1}}\n").as_bytes()).unwrap();
-    assert_eq!(Check::fold(&extended.events), Check::fold(&Recording::parse(sample_bytes()).unwrap().events));
+    let text = str::from_utf8(SAMPLE).unwrap();
+    let error = Recording::parse(text.replacen("\"version\":1", "\"version\":3", 1).as_bytes()).unwrap_err();
+    assert!(error.to_string().contains("format 3"), "{error}");
+
+    let extended = [text, r#"{"t": 0, "kind": "from_the_future", "x": 1}"#].concat();
+    assert_eq!(Check::fold(&events_in(extended.as_bytes())), Check::fold(&events_in(SAMPLE)));
 }
 
 #[test]
 fn two_sessions_begun_in_one_second_get_a_file_each() {
     let folder = tempfile::tempdir().unwrap();
-    let claim = Claim { text: "../Free buses!".into(), ..Claim::default() };
-    let paths = [(); 2].map(|()| Writer::create(folder.path(), &claim, jiff::Timestamp::UNIX_EPOCH).unwrap().path);
-    assert_eq!(
-        paths,
-        ["19700101-000000-free-buses.jsonl", "19700101-000000-free-buses-2.jsonl"].map(|name| folder.path().join(name))
-    );
+    let claim = Claim::new("../Free buses!");
+    for name in ["19700101-000000-free-buses.jsonl", "19700101-000000-free-buses-2.jsonl"] {
+        let writer = Writer::create(folder.path(), &claim, Timestamp::UNIX_EPOCH).unwrap();
+        assert_eq!(writer.path, folder.path().join(name));
+    }
 }
 
-fn in_random_pieces(events: &[Event], random: &mut StdRng) -> Vec<Vec<Event>> {
-    let pieces = |event: &Event| match &event.what {
-        Happening::TextAdded { step, attempt, text } => text
-            .split_inclusive(|_| random.random_bool(0.4))
-            .map(|piece| Event {
-                t: event.t,
-                what: Happening::TextAdded { step: *step, attempt: *attempt, text: piece.into() },
-            })
-            .collect(),
-        _ => vec![event.clone()],
-    };
-    events.iter().map(pieces).collect()
+/// Streamed text, cut at random. Any other event is its own one piece.
+fn in_pieces(event: &Event, random: &mut StdRng) -> Vec<Event> {
+    let Happening::TextAdded { step, attempt, ref text } = event.what else { return vec![event.clone()] };
+    let piece = |text: &str| Event { t: event.t, what: Happening::TextAdded { step, attempt, text: text.into() } };
+    text.split_inclusive(|_| random.random_bool(0.4)).map(piece).collect()
 }
 
 #[test]
 fn any_prefix_in_any_chunking_folds_alike_and_never_takes_back_a_finished_step() {
     let mut random = StdRng::seed_from_u64(1);
-    for sample in Source::samples() {
-        let events = sample.open().unwrap().events;
-        let (whole, pieces) = (Check::fold(&events), in_random_pieces(&events, &mut random));
+    for events in samples() {
+        let whole = Check::fold(&events);
+        let pieces: Vec<Vec<Event>> = events.iter().map(|event| in_pieces(event, &mut random)).collect();
         for _ in 0..20 {
             let length = random.random_range(0..=events.len());
             let mut check = Check::fold(pieces[..length].iter().flatten());
             assert_eq!(check, Check::fold(&events[..length]));
             assert!(check.steps.iter().all(|(step, state)| state.is_active() || *state == whole.steps[step]));
-            events[length..].iter().for_each(|event| check.apply(event));
+            for event in &events[length..] {
+                check.apply(event);
+            }
             assert_eq!(check, whole);
         }
     }
@@ -142,14 +187,18 @@ fn any_prefix_in_any_chunking_folds_alike_and_never_takes_back_a_finished_step()
 
 #[test]
 fn damage_anywhere_costs_only_the_lines_that_it_touches() {
-    let (mut random, whole) = (StdRng::seed_from_u64(2), Recording::parse(sample_bytes()).unwrap().events);
+    let mut random = StdRng::seed_from_u64(2);
+    let whole = events_in(SAMPLE);
+    let file = written(&whole);
     for round in 0..100 {
-        let mut bytes = sample_bytes().to_vec();
+        let mut bytes = file.clone();
+        // The first rounds hit the header and the claim.
         let start = random.random_range(0..if round < 20 { 600 } else { bytes.len() });
         let end = bytes.len().min(start + random.random_range(1..600));
         let lines_hit = 1 + bytes[start..end].iter().filter(|&&byte| byte == b'\n').count();
         bytes[start..end].fill([0, 0xFF][round % 2]);
-        let events = Recording::parse(&bytes).unwrap().events;
+
+        let events = events_in(&bytes);
         assert!(whole.iter().filter(|event| !events.contains(event)).count() <= lines_hit, "{start}..{end}");
         assert_eq!(Check::fold(&events).warnings.len(), 1);
     }

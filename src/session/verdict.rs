@@ -5,14 +5,15 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Label, Side, Stage, Step};
+use super::{Label, PassageId, Side, Stage, Step};
+use crate::base::text::capitalise;
 
 /// A node of the debate graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum Node {
     Claim,
-    Passage(usize),
+    Passage(PassageId),
     Turn(Stage, Side),
     Report,
 }
@@ -89,6 +90,30 @@ impl Highlight {
     }
 }
 
+/// What a reader must know before relying on a verdict's label.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "about", rename_all = "snake_case")]
+pub enum Caveat {
+    /// The Chinese weights go by wording alone.
+    ChineseLean,
+    NotEnglish,
+    /// What would refute the claim is from well before the claimed event.
+    TooEarly,
+    NoEvidence,
+    /// The weights never learned to read evidence.
+    NeverRules,
+    /// The odds of the likelier ruling, and those that a ruling needs.
+    NotSure {
+        best: f32,
+        needed: f32,
+    },
+    Unsettled,
+    /// As format 1 worded it.
+    Legacy {
+        text: String,
+    },
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     pub label: Label,
@@ -97,8 +122,7 @@ pub struct Verdict {
     /// For true, false, mixed and unproven.
     pub odds: [f32; 4],
     pub device: String,
-    /// What a reader must know before relying on the label.
-    pub caveat: Option<String>,
+    pub caveat: Option<Caveat>,
     pub attention: Vec<Attention>,
     /// Heaviest first.
     pub highlights: Vec<Highlight>,
@@ -147,4 +171,12 @@ pub struct Grade {
     pub name: String,
     #[serde(deserialize_with = "super::label_or_bool")]
     pub counts_as: Label,
+}
+
+impl Grade {
+    /// For a desk with no scale of its own. Best first.
+    pub fn standard_scale() -> Vec<Self> {
+        let labels = [Label::True, Label::Mixed, Label::Unproven, Label::False];
+        labels.map(|label| Self { name: capitalise(label.name()), counts_as: label }).into()
+    }
 }

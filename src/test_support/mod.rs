@@ -6,65 +6,57 @@ pub mod server;
 pub mod tiny;
 pub mod web;
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use candle_core::Device;
 
+use crate::base::bundled::SAMPLES;
 use crate::base::paths::Paths;
 use crate::base::progress::Reporter;
-use crate::check::{Toolkit, Toolkits};
+use crate::check::Options;
 use crate::config::{ConfigFile, Flags, Settings};
 use crate::lab::eval::Record;
 use crate::lab::training::{Plan, Teaches, train};
 use crate::models::hub::Hub;
 use crate::models::{Memo, ReaderNames, Readers, generated};
+use crate::session::Recording;
 
+/// With nothing from the environment, and everything kept under `home`.
 pub fn settings(home: &Path, flags: Flags) -> Settings {
-    Settings::merge(
-        flags,
-        &|_| None,
-        ConfigFile::default(),
-        Paths { config: home.into(), data: home.into(), cache: home.into() },
-    )
-    .unwrap()
+    let paths = Paths { config: home.into(), data: home.into(), cache: home.into() };
+    Settings::merge(flags, &|_| None, ConfigFile::default(), paths).unwrap()
 }
 
 pub async fn readers(home: &Path) -> Readers {
     let names = ReaderNames { encoder: tiny::encoder(home), entailment: tiny::entailment(home) };
-    Readers::load(&names, Memo::in_memory().unwrap(), &Hub::from_env(true), &Device::Cpu, &Reporter::new(drop))
-        .await
-        .unwrap()
+    let memo = Memo::in_memory().unwrap();
+    Readers::load(&names, memo, &Hub::from_env(true), &Device::Cpu, &Reporter::new(drop)).await.unwrap()
 }
 
 pub fn records(home: &Path) -> Vec<(Record, Teaches)> {
-    Record::read_all(tiny::labelled_claims(home).as_ref())
-        .unwrap()
-        .into_iter()
-        .map(|record| (record, Teaches::Ruling))
-        .collect()
+    let records = Record::read_all(tiny::labelled_claims(home).as_ref()).unwrap();
+    records.into_iter().map(|record| (record, Teaches::Ruling)).collect()
 }
 
 /// Tiny readers and weights trained on them, with the model at `base_url`.
-pub async fn toolkit(home: &Path, base_url: &str) -> (Arc<Toolkit>, Settings) {
-    let (weights, plan) = (home.join("weights"), Plan::brief(1, 1));
-    train(&records(home), plan, &readers(home).await, &Device::Cpu, &Reporter::new(drop))
-        .unwrap()
-        .weights
-        .save(&weights)
-        .unwrap();
-    let settings = settings(
-        home,
-        Flags {
-            base_url: Some(base_url.into()),
-            model: Some("scripted".into()),
-            weights: Some(weights),
-            ..Flags::default()
-        },
-    );
-    (Toolkits::default().for_claim("", &settings, &Reporter::new(drop)).await.unwrap(), settings)
+pub async fn options(home: &Path, base_url: &str) -> Options {
+    let weights = home.join("weights");
+    let readers = readers(home).await;
+    let trained = train(&records(home), Plan::brief(1, 1), &readers, &Device::Cpu, &Reporter::new(drop)).unwrap();
+    trained.weights.save(&weights).unwrap();
+    let flags = Flags {
+        base_url: Some(base_url.into()),
+        model: Some("scripted".into()),
+        weights: Some(weights),
+        ..Flags::default()
+    };
+    settings(home, flags).options()
 }
 
-pub fn fixture(name: &str) -> std::path::PathBuf {
+pub fn sample(name: &str) -> Recording {
+    Recording::parse(SAMPLES.get_file(format!("{name}.jsonl")).unwrap().contents()).unwrap()
+}
+
+pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }

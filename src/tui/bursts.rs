@@ -10,9 +10,12 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 const PASTED_KEYS: usize = 12;
 const GAP: Duration = Duration::from_millis(2);
 const GAP_IN_A_PASTE: Duration = Duration::from_millis(120);
+/// More of a paste's events than this are text.
+const TEXT_PERCENT: usize = 80;
 
 fn typed(event: &Event) -> Option<char> {
-    match event.as_key_press_event().map(|key| (key.code, key.modifiers - KeyModifiers::SHIFT))? {
+    let key = event.as_key_press_event()?;
+    match (key.code, key.modifiers - KeyModifiers::SHIFT) {
         (KeyCode::Char(character), KeyModifiers::NONE) => Some(character),
         (KeyCode::Tab, KeyModifiers::NONE) => Some('\t'),
         (KeyCode::Enter, _) => Some('\r'),
@@ -30,13 +33,21 @@ fn is_idle(event: &Event) -> bool {
 }
 
 fn read_burst() -> io::Result<Vec<Event>> {
-    let (mut burst, mut keys) = (Vec::new(), 0);
-    while burst.is_empty() || event::poll(if keys < PASTED_KEYS { GAP } else { GAP_IN_A_PASTE })? {
+    let mut burst = Vec::new();
+    let mut keys = 0;
+    loop {
         let event = event::read()?;
-        keys += usize::from(typed(&event).is_some());
-        burst.extend(Some(event).filter(|event| !is_idle(event)));
+        if typed(&event).is_some() {
+            keys += 1;
+        }
+        if !is_idle(&event) {
+            burst.push(event);
+        }
+        let gap = if keys < PASTED_KEYS { GAP } else { GAP_IN_A_PASTE };
+        if !burst.is_empty() && !event::poll(gap)? {
+            return Ok(burst);
+        }
     }
-    Ok(burst)
 }
 
 /// Whatever arrives together comes together.
@@ -57,6 +68,7 @@ pub fn read() -> io::Result<UnboundedReceiver<io::Result<Vec<Event>>>> {
 /// A line break with more text after it gives a paste away. Stray control keys in it are dropped.
 pub fn join_unmarked_paste(burst: Vec<Event>) -> Vec<Event> {
     let text: String = burst.iter().filter_map(typed).collect();
-    let is_mostly_text = text.chars().count() * 5 > burst.len() * 4;
-    if is_mostly_text && text.trim().contains(['\r', '\n']) { vec![Event::Paste(text)] } else { burst }
+    let is_mostly_text = text.chars().count() * 100 > burst.len() * TEXT_PERCENT;
+    let has_inner_break = text.trim().contains(['\r', '\n']);
+    if is_mostly_text && has_inner_break { vec![Event::Paste(text)] } else { burst }
 }

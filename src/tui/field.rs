@@ -1,4 +1,4 @@
-//! A text field.
+//! A text field. What is pasted into it is made harmless, and fitted to one line where the field has only one.
 
 use crossterm::event::KeyEvent;
 use ratatui::Frame;
@@ -12,6 +12,13 @@ use crate::base::text::harmless;
 pub struct Field {
     area: TextArea<'static>,
     multi_line: bool,
+}
+
+/// A line break may only be wrapping, but a blank line parts an article's paragraphs.
+fn unwrapped(text: &str) -> String {
+    let paragraphs = text.trim_matches('\n').split("\n\n");
+    let joined: Vec<String> = paragraphs.map(|paragraph| paragraph.replace('\n', " ")).collect();
+    joined.join("\n\n")
 }
 
 impl Field {
@@ -38,21 +45,17 @@ impl Field {
     }
 
     pub fn paste(&mut self, text: &str) {
-        let text = harmless(&text.replace("\r\n", "\n").replace('\r', "\n"));
-        if self.multi_line {
-            self.area.insert_str(text);
-        } else {
-            // A line break may only be wrapping, but a blank line parts an article's paragraphs.
-            let paragraphs: Vec<String> =
-                text.trim_matches('\n').split("\n\n").map(|paragraph| paragraph.replace('\n', " ")).collect();
-            self.area.insert_str(paragraphs.join("\n\n"));
-        }
+        let with_newlines = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = harmless(&with_newlines);
+        self.area.insert_str(if self.multi_line { text } else { unwrapped(&text) });
     }
 
     pub fn press(&mut self, key: KeyEvent) {
-        let lines = self.area.lines().len();
+        let lines_before = self.area.lines().len();
         self.area.input(key);
-        if !self.multi_line && self.area.lines().len() == lines + 1 {
+
+        let broke_line = self.area.lines().len() == lines_before + 1;
+        if broke_line && !self.multi_line {
             self.area.undo();
         }
     }

@@ -1,7 +1,7 @@
 //! A list with a search field over it, as the browser and the bank have.
 
 use ratatui::Frame;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Margin, Position, Rect};
 use ratatui::text::Line;
 
 use super::chrome::{put, scroll_marks};
@@ -10,9 +10,27 @@ use super::keys::Command;
 use super::theme::Theme;
 use super::wrap::{Rich, rich};
 
+/// How far a page key moves.
+const PAGE: isize = 10;
+/// The slash before the search field, and a space.
+const PROMPT_WIDTH: u16 = 2;
+
 /// The place `by` on from `at`, in a ring of `count`.
 pub fn around(at: usize, by: isize, count: usize) -> usize {
-    (at.cast_signed() + by).rem_euclid(count.max(1).cast_signed()).cast_unsigned()
+    let count = count.max(1).cast_signed();
+    let place = at.cast_signed() + by;
+    place.rem_euclid(count).cast_unsigned()
+}
+
+/// Where `command` takes a selection or a scroll that is `at`. It may be past the end, which only drawing knows.
+pub fn moved(at: usize, command: Command) -> usize {
+    match command {
+        Command::Move(by) => at.saturating_add_signed(by),
+        Command::Page(by) => at.saturating_add_signed(by * PAGE),
+        Command::Jump(by) if by > 0 => usize::MAX,
+        Command::Jump(_) => 0,
+        _ => at,
+    }
 }
 
 pub struct List {
@@ -20,7 +38,9 @@ pub struct List {
     /// Whether keys go to the search field.
     pub typing: bool,
     pub selected: usize,
+    /// The first row on show.
     first: usize,
+    /// Where the rows were last drawn, for the mouse.
     area: Rect,
 }
 
@@ -36,10 +56,11 @@ impl List {
     /// False if `command` is none of a list's.
     pub fn obey(&mut self, command: Command) -> bool {
         match command {
-            Command::Move(by) => self.selected = self.selected.saturating_add_signed(by),
-            Command::Page(by) => self.selected = self.selected.saturating_add_signed(by * 10),
-            Command::Jump(by) => self.selected = if by > 0 { usize::MAX } else { 0 },
-            Command::Find => (self.typing, self.selected) = (true, 0),
+            Command::Move(_) | Command::Page(_) | Command::Jump(_) => self.selected = moved(self.selected, command),
+            Command::Find => {
+                self.typing = true;
+                self.selected = 0;
+            }
             Command::Focus(_) => self.typing = false,
             Command::Back if self.typing || !self.query.is_empty() => {
                 self.query.set("");
@@ -50,7 +71,7 @@ impl List {
         true
     }
 
-    pub fn click(&mut self, at: ratatui::layout::Position) {
+    pub fn click(&mut self, at: Position) {
         if self.area.contains(at) {
             self.selected = self.first + usize::from(at.y - self.area.y);
         }
@@ -63,13 +84,12 @@ impl List {
     /// One line: the field, and `aside` at its right.
     pub fn draw_search(&mut self, frame: &mut Frame<'_>, area: Rect, aside: &Rich, theme: &Theme) {
         let area = area.inner(Margin::new(1, 0));
-        put(
-            frame,
-            area,
-            [rich("/", if self.typing { theme.accent.bold() } else { theme.muted }).against(aside, area.width.into())],
-        );
-        let width = area.width.saturating_sub(aside.width() as u16 + 3);
-        self.query.draw(frame, Rect { x: area.x + 2, width, height: 1, ..area }.intersection(area), self.typing, theme);
+        let prompt = rich("/", if self.typing { theme.accent.bold() } else { theme.muted });
+        put(frame, area, [prompt.against(aside, area.width.into())]);
+
+        let width = area.width.saturating_sub(PROMPT_WIDTH + 1 + aside.width() as u16);
+        let field = Rect { x: area.x + PROMPT_WIDTH, width, height: 1, ..area };
+        self.query.draw(frame, field.intersection(area), self.typing, theme);
     }
 
     /// `row` is given an item's index, and whether it is selected.
@@ -81,14 +101,17 @@ impl List {
         theme: &Theme,
         row: impl Fn(usize, bool) -> Line<'static>,
     ) {
-        let height = usize::from(area.height).max(1);
-        self.fit(count);
-        self.first = self
-            .first
-            .min(count.saturating_sub(height))
-            .clamp((self.selected + 1).saturating_sub(height), self.selected);
         self.area = area;
-        put(frame, area, (self.first..count).take(height).map(|index| row(index, index == self.selected)));
+        self.fit(count);
+
+        // It scrolls no further than fills the area, and no less than shows the selection.
+        let height = usize::from(area.height).max(1);
+        let furthest = count.saturating_sub(height);
+        let selection_at_bottom = (self.selected + 1).saturating_sub(height);
+        self.first = self.first.min(furthest).clamp(selection_at_bottom, self.selected);
+
+        let on_show = (self.first..count).take(height);
+        put(frame, area, on_show.map(|index| row(index, index == self.selected)));
         scroll_marks(frame, area, self.first, count, theme);
     }
 }

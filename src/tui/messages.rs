@@ -4,12 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::home::Form;
 use super::lesson::Lesson;
 use super::sheets::setup::{Choices, Downloads};
 use crate::base::progress::Progress;
-use crate::check::amend::Amendment;
-use crate::check::{Draft, Job, Record};
+use crate::check::{Amendment, Case, Draft, Job, Record};
 use crate::desk::archive::{Listed, Source};
 use crate::methods::bank::Entry;
 use crate::methods::bank::journal::Fate;
@@ -32,55 +30,58 @@ pub enum Effect {
     Open(Source, Purpose),
     Preview(Source),
     Teach(Source),
-    Delete(PathBuf),
-    Restore(PathBuf),
+    LoadBank,
     MeasureDownloads,
-    Save(Choices),
-    /// Read the form's files, links and media.
-    Read(Form),
+    Copy(String),
+    /// Ask for it with `App::save`, which keeps track of the answer.
+    Save(Save),
+    /// Read the draft's files, links and media.
+    Read(Draft),
     Check(Job),
+    /// For a claim with no evidence of its own, which is checked only if there is anywhere to look.
+    CheckBySearching(Case),
+    Amend(PathBuf, Amendment),
+    /// An experience from a check whose claim is really of this label.
+    Propose {
+        check: Box<Check>,
+        label: Label,
+        origin: String,
+    },
+    /// Stop what the models are doing. Saves go on.
+    Cancel,
+}
+
+/// A person's work to write down. It needs no model.
+#[derive(Debug, PartialEq)]
+pub enum Save {
+    Configure(Choices),
     Sign(PathBuf, Signature),
-    /// With files of evidence that are still to be read.
-    Amend(PathBuf, Amendment, Vec<PathBuf>),
+    Note(PathBuf, String),
     Export {
         check: Box<Check>,
         session: Option<PathBuf>,
         format: Format,
         target: PathBuf,
     },
-    Copy(String),
-    /// An experience from a check whose claim is really of this label. The text is its origin.
-    Propose(Box<Check>, Label, String),
-    LoadBank,
-    /// Take the first out, and put the second in.
-    ChangeBank(Option<Entry>, Option<Entry>),
-    Cancel,
-}
-
-impl Effect {
-    /// Whether it writes down a person's work, and is quick.
-    pub fn saves(&self) -> bool {
-        use Effect::*;
-        matches!(
-            self,
-            Save(_)
-                | Sign(..)
-                | Export { .. }
-                | ChangeBank(..)
-                | Delete(_)
-                | Restore(_)
-                | Amend(_, Amendment::Note(_), _)
-        )
-    }
+    /// Take `old` out, and put `new` in.
+    ChangeBank {
+        old: Option<Entry>,
+        new: Option<Entry>,
+    },
+    Delete(PathBuf),
+    Restore(PathBuf),
 }
 
 /// What a person's act came to.
 pub enum Done {
+    Configured,
     Appended(PathBuf, Box<Event>),
     Exported(PathBuf),
     Proposed(Entry, Fate),
     /// The bank's entries, and the one that was just written.
-    Bank(Vec<Entry>, Option<Entry>),
+    BankChanged(Vec<Entry>, Option<Entry>),
+    Deleted(PathBuf),
+    Restored,
 }
 
 pub enum News {
@@ -90,14 +91,16 @@ pub enum News {
     Opened(Option<PathBuf>, Vec<Event>, Purpose),
     Previewed(Source, Result<Check>),
     Lesson(Box<Lesson>),
-    Deleted(PathBuf),
+    Bank(Vec<Entry>),
+    Downloads(Downloads),
+    /// There is one for every `Save`, in the same order.
+    Saved(Result<Done>),
+    /// The end of an act that needed a model; `None` if it was cancelled.
+    Worked(Option<Result<Done>>),
     /// `None` if the reading was cancelled.
     Read(Option<Result<Draft>>),
-    /// The end of an act that was quick.
-    Done(Result<Done>),
-    /// The end of one that kept the app busy; `None` if it was cancelled.
-    Worked(Option<Result<Done>>),
-    Downloads(Downloads),
+    /// The check was not started.
+    NowhereToLook(Case),
     Loading(Progress),
     Recorded(Event),
     /// An error means that the check never started; `None`, that it was cancelled before it did.

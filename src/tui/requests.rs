@@ -1,16 +1,15 @@
 //! From a form or a session to a running check, with what must be asked on the way.
 
-use std::path::PathBuf;
-
+use super::activity::Activity;
 use super::app::{App, Screen};
-use super::home::Form;
 use super::messages::Effect;
 use super::sheets::Sheet;
 use super::sheets::claims::Claims;
 use super::sheets::setup::Setup;
-use crate::base::progress::Progress;
 use crate::check::{Case, Draft, Job};
 use crate::session::Event;
+
+const GETTING_READY: &str = "Getting ready";
 
 impl App {
     pub fn check_afresh(&mut self, events: &[Event]) {
@@ -18,40 +17,39 @@ impl App {
         self.request(Case::from_recording(events));
     }
 
-    pub fn resume(&mut self, session: PathBuf, claim: String) {
+    pub fn resume(&mut self, job: Job) {
         if self.is_free() {
             self.screen = Screen::Home;
-            self.start(Job::Resume(session, claim));
+            self.start(job);
         }
     }
 
-    pub fn searches_library(&self) -> bool {
-        self.has_library && self.settings.search.library
-    }
-
+    /// If not, the user is told why nothing happens.
     fn is_free(&mut self) -> bool {
-        self.problem = self.busy.then(|| "One check runs at a time. Wait for it to end, or cancel it.".into());
-        !self.busy
+        let is_busy = self.activity.is_busy();
+        self.problem = is_busy.then(|| "One check runs at a time. Wait for it to end, or cancel it.".into());
+        !is_busy
     }
 
-    pub fn submit(&mut self, form: Form) {
+    pub fn submit(&mut self, draft: Draft) {
         self.home.unsent.offer = None;
-        if form.files.is_empty() && !form.draft.needs_reading() {
-            self.offer(form.draft);
+        if !draft.needs_reading() {
+            self.offer(draft);
         } else if self.is_free() {
-            self.work("Reading", Effect::Read(form));
+            self.prepare("Reading", Effect::Read(draft));
         }
     }
 
+    /// Lets the user pick a claim if there are several, or confirm one that came with media.
     pub fn offer(&mut self, draft: Draft) {
-        match draft.choices() {
-            choices if choices.len() > 1 || !draft.claim.media.is_empty() => {
-                self.sheet = Some(Sheet::Claims(Box::new(Claims::new(draft, choices))))
-            }
-            _ => match draft.pick(&draft.claim.text) {
-                Ok(case) => self.request(case),
-                Err(error) => self.complain(&error),
-            },
+        let choices = draft.choices();
+        if choices.len() > 1 || !draft.claim.media.is_empty() {
+            self.sheet = Some(Sheet::Claims(Box::new(Claims::new(draft, choices))));
+            return;
+        }
+        match draft.pick_whole() {
+            Ok(case) => self.request(case),
+            Err(error) => self.complain(&error),
         }
     }
 
@@ -62,8 +60,8 @@ impl App {
         }
         if !self.settings.chosen {
             self.ask_setup(Some(case));
-        } else if case.documents.is_empty() && self.settings.providers().is_empty() && !self.searches_library() {
-            self.sheet = Some(Sheet::NoEvidence(case));
+        } else if case.documents.is_empty() {
+            self.prepare(GETTING_READY, Effect::CheckBySearching(case));
         } else {
             self.start(Job::New(case));
         }
@@ -75,12 +73,11 @@ impl App {
     }
 
     pub fn start(&mut self, job: Job) {
-        self.work("Getting ready", Effect::Check(job));
+        self.prepare(GETTING_READY, Effect::Check(job));
     }
 
-    pub fn work(&mut self, task: &str, effect: Effect) {
-        self.busy = true;
-        self.loading = Some(Progress { task: task.into(), done: 0, total: 0, in_bytes: false });
+    fn prepare(&mut self, task: &str, effect: Effect) {
+        self.activity = Activity::preparing(task);
         self.effects.push(effect);
     }
 }

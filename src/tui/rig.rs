@@ -11,12 +11,15 @@ use ratatui::layout::Rect;
 use ratatui::{Terminal, TerminalOptions, Viewport};
 
 use super::app::{App, Start};
+use super::messages::Effect;
 use super::theme::Theme;
 use super::workers::Workers;
 use crate::base::paths::Paths;
 use crate::config::{ConfigFile, Flags, Settings};
 use crate::desk::archive::Source;
 use crate::session::Check;
+
+const WINDOW: Rect = Rect::new(0, 0, 200, 60);
 
 pub struct Rig {
     app: App,
@@ -28,27 +31,30 @@ impl Rig {
     /// A 200×60 window on a sample, or else on the home screen.
     pub fn new(home: &Path, sample: Option<&str>) -> Result<Self> {
         let paths = Paths { config: home.into(), data: home.into(), cache: home.into() };
-        let events = sample
-            .map(|name| Source::find(name, &paths.sessions())?.open())
-            .transpose()?
-            .map(|recording| recording.events);
-        let start =
-            events.map_or(Start::Home, |events| Start::Replay { path: None, events, stepping: false, speed: 1.0 });
+        let start = match sample {
+            Some(name) => {
+                let events = Source::find(name, &paths.sessions())?.open()?.events;
+                Start::Replay { path: None, events, stepping: false, speed: 1.0 }
+            }
+            None => Start::Home,
+        };
+        let settings = Settings::merge(Flags::default(), &|_| None, ConfigFile::default(), paths)?;
+        let options = TerminalOptions { viewport: Viewport::Fixed(WINDOW) };
         Ok(Self {
-            app: App::new(start, Settings::merge(Flags::default(), &|_| None, ConfigFile::default(), paths)?),
+            app: App::new(start, settings),
             theme: Theme::load("dark", home, true)?,
-            terminal: Terminal::with_options(
-                CrosstermBackend::new(sink()),
-                TerminalOptions { viewport: Viewport::Fixed(Rect::new(0, 0, 200, 60)) },
-            )?,
+            terminal: Terminal::with_options(CrosstermBackend::new(sink()), options)?,
         })
     }
 
     /// Waits for the first page of sessions.
     pub async fn list_sessions(&mut self) {
         let (sender, mut news) = tokio::sync::mpsc::unbounded_channel();
-        Workers::new(sender).perform(super::messages::Effect::ListSessions, &self.app.settings);
-        news.recv().await.into_iter().for_each(|item| self.app.hear(item));
+        let mut workers = Workers::new(sender, &self.app.settings);
+        workers.perform(Effect::ListSessions, &self.app.settings);
+        if let Some(first_page) = news.recv().await {
+            self.app.hear(first_page);
+        }
     }
 
     pub fn play(&mut self, time: Duration) {
@@ -60,7 +66,8 @@ impl Rig {
     }
 
     pub fn draw(&mut self) -> Result<()> {
-        Ok(self.terminal.draw(|frame| self.app.draw(frame, &self.theme)).map(drop)?)
+        self.terminal.draw(|frame| self.app.draw(frame, &self.theme))?;
+        Ok(())
     }
 
     /// Folds the whole recording, and gives the number of steps.

@@ -10,6 +10,12 @@ use crossterm::{cursor, execute};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
+use crate::base::log::Logged;
+use crate::base::signals;
+
+/// Enough for a whole frame to go out in one write.
+const BUFFER_BYTES: usize = 1 << 16;
+
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub struct Screen {
@@ -19,7 +25,8 @@ pub struct Screen {
 
 impl Screen {
     pub fn take(mouse: bool) -> Result<Self> {
-        let terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
+        let output = BufWriter::with_capacity(BUFFER_BYTES, io::stdout());
+        let terminal = Terminal::new(CrosstermBackend::new(output))?;
         let screen = Self { terminal, mouse };
         screen.enter()?;
         Ok(screen)
@@ -43,7 +50,7 @@ impl Screen {
     /// Hands the terminal to the shell until `fg`.
     pub fn suspend(&mut self, whole_job: bool) -> Result<()> {
         restore_terminal();
-        crate::base::signals::suspend(whole_job);
+        signals::suspend(whole_job);
         self.enter()?;
         // Unlike `clear`, this asks the terminal nothing, so the input thread cannot take its answer.
         let size = self.terminal.size()?;
@@ -54,7 +61,7 @@ impl Screen {
 impl Drop for Screen {
     fn drop(&mut self) {
         // Otherwise ratatui tries again as it is dropped, and panics if the terminal has hung up.
-        self.terminal.show_cursor().ok();
+        self.terminal.show_cursor().or_log("show the cursor");
         restore_terminal();
     }
 }
@@ -62,8 +69,9 @@ impl Drop for Screen {
 pub fn restore_terminal() {
     if TAKEN.swap(false, Ordering::SeqCst) {
         // After a hang-up these fail, and there is nothing left to restore.
-        execute!(io::stdout(), DisableMouseCapture, DisableBracketedPaste, LeaveAlternateScreen, cursor::Show).ok();
-        terminal::disable_raw_mode().ok();
+        execute!(io::stdout(), DisableMouseCapture, DisableBracketedPaste, LeaveAlternateScreen, cursor::Show)
+            .or_log("leave the screen");
+        terminal::disable_raw_mode().or_log("leave raw mode");
     }
 }
 
@@ -81,18 +89,27 @@ mod tests {
             std::thread::spawn(|| panic!("a deliberate fault")).join().ok();
             std::process::exit(i32::from(screen.is_ours()));
         }
+
         let pair = native_pty_system().openpty(PtySize::default()).unwrap();
-        let (modes, mut command) =
-            (format!("{:?}", pair.master.get_termios()), CommandBuilder::new(std::env::current_exe().unwrap()));
+        let modes = || format!("{:?}", pair.master.get_termios());
+        let modes_before = modes();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
         command.args(["a_panic_on_any_thread", "--nocapture"]);
         command.env("AS_CHILD", "1");
-        let (mut child, mut output) = (pair.slave.spawn_command(command).unwrap(), Vec::new());
+        let mut child = pair.slave.spawn_command(command).unwrap();
         drop(pair.slave);
+
+        let mut output = Vec::new();
+        // On Linux the reading ends with an error, once the child has gone.
         pair.master.try_clone_reader().unwrap().read_to_end(&mut output).ok();
         let output = String::from_utf8_lossy(&output);
-        let [entered, left, reported] =
-            ["\x1b[?1049h", "\x1b[?1049l", "a deliberate fault"].map(|text| output.find(text).unwrap());
-        assert!(entered < left && left < reported && child.wait().unwrap().success());
-        assert_eq!(format!("{:?}", pair.master.get_termios()), modes);
+        let entered = output.find("\x1b[?1049h").unwrap();
+        let left = output.find("\x1b[?1049l").unwrap();
+        let reported = output.find("a deliberate fault").unwrap();
+
+        assert!(entered < left);
+        assert!(left < reported);
+        assert!(child.wait().unwrap().success());
+        assert_eq!(modes(), modes_before);
     }
 }

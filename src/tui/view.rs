@@ -2,7 +2,7 @@
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Margin};
+use ratatui::layout::{Layout, Margin, Rect};
 
 use super::app::{App, Screen};
 use super::chrome::{Look, hints, put};
@@ -11,80 +11,107 @@ use super::keys::{Binding, Command};
 use super::sheets::Sheet;
 use super::theme::Theme;
 use super::wrap::{Rich, rich};
+use crate::session::SourceId;
 
-const SMALLEST: (u16, u16) = (30, 10);
+const MIN_WIDTH: u16 = 30;
+const MIN_HEIGHT: u16 = 10;
+/// Round the lines below the screen.
+const SIDES: Margin = Margin::new(1, 0);
 
 impl App {
     pub fn draw(&mut self, frame: &mut Frame<'_>, theme: &Theme) {
         let area = frame.area();
         frame.buffer_mut().set_style(area, theme.base);
-        if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
-            return put(frame, area, rich("The window is too small.", theme.muted).wrap(area.width.into()));
+        if area.width < MIN_WIDTH || area.height < MIN_HEIGHT {
+            put(frame, area, rich("The window is too small.", theme.muted).wrap(area.width.into()));
+            return;
         }
-        let (look, width) = (Look { theme, clock: self.clock }, usize::from(area.width - 2));
+
+        let look = Look { theme, clock: self.clock };
+        let width = usize::from(area.inner(SIDES).width);
         let aside = self.aside(look);
-        let [body, notice, footer] =
-            Layout::vertical([Fill(1), Length(u16::from(aside.is_some())), Length(1)]).areas(area);
-        put(frame, notice.inner(Margin::new(1, 0)), aside.map(|text| text.line(width)));
+        let aside_height = u16::from(aside.is_some());
+        let [body, notice, footer] = Layout::vertical([Fill(1), Length(aside_height), Length(1)]).areas(area);
+        put(frame, notice.inner(SIDES), aside.map(|text| text.line(width)));
 
-        let mut transport = Rich::default();
-        if self.screen == Screen::Browser {
-            self.browser.draw(frame, body, look);
-        } else if self.screen == Screen::Bank {
-            self.bank.draw(frame, body, theme);
-        } else if let (Screen::Lesson, Some(lesson)) = (self.screen, &mut self.lesson) {
-            transport = lesson.draw(frame, body, self.projector, look);
-        } else if let Some(watch) = self.watch() {
-            transport = watch.draw(frame, body, look);
-        } else {
-            let providers = self.settings.providers().iter().map(|provider| provider.title());
-            let searches: Vec<&str> =
-                self.searches_library().then_some("your library").into_iter().chain(providers).collect();
-            let search =
-                if searches.is_empty() { "no search".into() } else { format!("searches {}", searches.join(", ")) };
-            let setup = [self.settings.model.describe(), search];
-            self.home.draw(
-                frame,
-                body,
-                &Status { setup, problem: self.problem.as_deref(), loading: self.loading.as_ref(), running: self.busy },
-                look,
-            );
+        let transport = self.draw_screen(frame, body, look);
+        let keys_behind = self.screen_bindings();
+        if let Some(sheet) = &mut self.sheet {
+            sheet.draw(frame, body, keys_behind, self.settings.offline, theme);
         }
 
-        let (keys_behind, offline) = (self.screen_bindings(), self.settings.offline);
-        self.sheet.iter_mut().for_each(|sheet| sheet.draw(frame, body, keys_behind, offline, theme));
+        let gap = usize::from(transport.width() > 0);
+        let room = width.saturating_sub(transport.width() + gap);
+        let hints = hints(self.bindings(), room, theme, |binding| self.hint(binding));
+        put(frame, footer.inner(SIDES), [hints.against(&transport, width)]);
+    }
 
-        let bindings = self.bindings();
-        let word = |binding: &Binding| self.hint(binding);
-        let hints =
-            hints(bindings, width.saturating_sub(transport.width() + usize::from(transport.width() > 0)), theme, word);
-        put(frame, footer.inner(Margin::new(1, 0)), [hints.against(&transport, width)]);
+    /// Gives what stands at the right of the hint line, such as a replay's position.
+    fn draw_screen(&mut self, frame: &mut Frame<'_>, area: Rect, look: Look<'_>) -> Rich {
+        if let Some(watch) = self.watch() {
+            return watch.draw(frame, area, look);
+        }
+        match (self.screen, &mut self.lesson) {
+            (Screen::Lesson, Some(lesson)) => return lesson.draw(frame, area, self.projector, look),
+            (Screen::Browser, _) => self.browser.draw(frame, area, look),
+            (Screen::Bank, _) => self.bank.draw(frame, area, look.theme),
+            _ => {
+                let status = Status {
+                    model: self.settings.model.describe(),
+                    search: self.describe_search(),
+                    problem: self.problem.as_deref(),
+                    activity: &self.activity,
+                };
+                self.home.draw(frame, area, &status, look);
+            }
+        }
+        Rich::default()
+    }
+
+    fn describe_search(&self) -> String {
+        let sources = self.settings.search_options().sources_given(self.has_library);
+        if sources.is_empty() {
+            return "no search".into();
+        }
+        let name = |source: SourceId| match source {
+            SourceId::Library => "your library".into(),
+            _ => source.to_string(),
+        };
+        let names: Vec<String> = sources.into_iter().map(name).collect();
+        format!("searches {}", names.join(", "))
     }
 
     /// A key's word as things stand; empty if the key would do nothing.
     fn hint(&self, binding: &Binding) -> &'static str {
-        match (&self.sheet, self.screen, &self.live, &self.replay) {
-            (Some(Sheet::Dialog(dialog)), ..) => dialog.hint(binding),
-            (Some(_), ..) if self.settings.offline && binding.command() == Command::SearchInstead => "",
-            (None, Screen::Browser, ..) => self.browser.hint(binding),
-            (None, Screen::Bank, ..) => self.bank.hint(binding),
-            (None, Screen::Live, Some(watch), _) | (None, Screen::Replay, _, Some(watch)) => watch.hint(binding),
-            _ => binding.hint,
+        match &self.sheet {
+            Some(Sheet::Dialog(dialog)) => dialog.hint(binding),
+            Some(_) if self.settings.offline && binding.command() == Command::SearchInstead => "",
+            Some(_) => binding.hint,
+            None => match self.screen {
+                Screen::Home | Screen::Lesson => binding.hint,
+                Screen::Browser => self.browser.hint(binding),
+                Screen::Bank => self.bank.hint(binding),
+                Screen::Live => self.live.as_ref().map_or(binding.hint, |watch| watch.hint(binding)),
+                Screen::Replay => self.replay.as_ref().map_or(binding.hint, |watch| watch.hint(binding)),
+            },
         }
     }
 
     /// A problem, or news of the user's own check while something else is on screen.
     fn aside(&self, look: Look<'_>) -> Option<Rich> {
         let theme = look.theme;
-        match (&self.problem, &self.loading) {
-            _ if self.screen == Screen::Home => None,
-            (Some(problem), _) => Some(rich(format!("✗ {problem}"), theme.bad)),
-            (_, Some(progress)) => Some(
-                rich(look.spinner(), theme.accent)
-                    .and(format!(" {} {}", progress.task, progress.amount()), theme.muted),
-            ),
-            _ if let Some(notice) = &self.notice => Some(rich("✓ ", theme.accent).plain(notice)),
-            _ => self.unseen.then(|| rich("Your check has started. Press esc to watch it.", theme.accent.bold())),
+        if self.screen == Screen::Home {
+            // It has a place of its own for these.
+            None
+        } else if let Some(problem) = &self.problem {
+            Some(rich(format!("✗ {problem}"), theme.bad))
+        } else if let Some(progress) = self.activity.progress() {
+            let task = format!(" {} {}", progress.task, progress.amount());
+            Some(rich(look.spinner(), theme.accent).and(task, theme.muted))
+        } else if let Some(notice) = &self.notice {
+            Some(rich("✓ ", theme.accent).plain(notice))
+        } else {
+            self.unseen.then(|| rich("Your check has started. Press esc to watch it.", theme.accent.bold()))
         }
     }
 }

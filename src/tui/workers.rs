@@ -1,44 +1,75 @@
-//! Carries out the app's effects, the slow ones off the drawing thread, and reports back as news.
+//! Carries out the app's effects off the drawing task, and reports back as news.
 
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 
-use super::home::Form;
+use super::clipboard;
 use super::lesson::Lesson;
-use super::messages::{Done, Effect, News};
+use super::messages::{Done, Effect, News, Purpose};
+use super::saves::Saves;
 use super::sheets::setup::SIZES;
 use crate::base::progress::Reporter;
-use crate::check::amend::{self, Amendment};
-use crate::check::{self, Draft, Job, Record, Toolkit, Toolkits, learn};
-use crate::config::{self, Settings};
-use crate::desk::archive::{Listed, Source, trash};
-use crate::desk::signing;
+use crate::check::{Amendment, Case, Checker, Draft, Job};
+use crate::config::Settings;
+use crate::desk::archive::{Listed, Source};
 use crate::evidence::library::Library;
-use crate::llm::ModelChoice;
 use crate::methods::bank::Bank;
 use crate::report::lesson::Guide;
-use crate::session::Event;
+use crate::session::{Check, Label};
 
 /// Sessions listed before the rest are read.
 const FIRST_PAGE: usize = 100;
 
+/// Each piece of work gets a clone, and so keeps the options and the cancellation that it began with.
 #[derive(Clone)]
 pub struct Workers {
     news: UnboundedSender<News>,
-    /// Loaded models stay for the next check, until another is chosen.
-    toolkits: Arc<Toolkits>,
-    model: Option<ModelChoice>,
+    /// Its loaded models stay for the next check, until another is chosen.
+    checker: Checker,
+    saves: Saves,
+    /// For the latest work that needed the models.
     cancel: CancellationToken,
 }
 
 impl Workers {
-    pub fn new(news: UnboundedSender<News>) -> Self {
-        Self { news, toolkits: Arc::default(), model: None, cancel: CancellationToken::new() }
+    pub fn new(news: UnboundedSender<News>, settings: &Settings) -> Self {
+        Self {
+            checker: Checker::new(settings.options()),
+            saves: Saves::start(news.clone()),
+            cancel: CancellationToken::new(),
+            news,
+        }
+    }
+
+    /// Never waits for a file, a model or the network.
+    pub fn perform(&mut self, effect: Effect, settings: &Settings) {
+        self.checker = self.checker.with_options(settings.options());
+        match effect {
+            Effect::ListSessions => self.in_background(Self::list_sessions),
+            Effect::Open(source, purpose) => self.in_background(move |workers| workers.open(&source, purpose)),
+            Effect::Preview(source) => self.in_background(move |workers| workers.preview(source)),
+            Effect::Teach(source) => self.in_background(move |workers| workers.teach(&source)),
+            Effect::MeasureDownloads => self.in_background(Self::measure_downloads),
+            Effect::LoadBank => self.after_saves(Self::load_bank),
+            Effect::Copy(text) => self.report(clipboard::copy(&text).context("could not copy")),
+            Effect::Save(save) => self.saves.push(save, settings.clone(), self.checker.clone()),
+            Effect::Read(draft) => self.with_models(|workers| workers.read(draft)),
+            Effect::Check(job) => self.with_models(|workers| workers.check(job)),
+            Effect::CheckBySearching(case) => self.with_models(|workers| workers.check_by_searching(case)),
+            Effect::Amend(session, amendment) => self.with_models(|workers| workers.amend(session, amendment)),
+            Effect::Propose { check, label, origin } => {
+                self.with_models(|workers| workers.propose(check, label, origin));
+            }
+            Effect::Cancel => self.cancel.cancel(),
+        }
+    }
+
+    /// Completes once every save that has been asked for is made.
+    pub fn saves_settled(&self) -> impl Future<Output = ()> + use<> {
+        self.saves.settled()
     }
 
     fn tell(&self, news: News) {
@@ -47,163 +78,153 @@ impl Workers {
     }
 
     fn report(&self, result: Result<()>) {
-        result.unwrap_or_else(|error| self.tell(News::Problem(error)));
+        if let Err(error) = result {
+            self.tell(News::Problem(error));
+        }
     }
 
-    fn progress(&self) -> Reporter {
-        let news = self.news.clone();
-        Reporter::new(move |progress| _ = news.send(News::Loading(progress)))
+    fn in_background(&self, work: impl FnOnce(&Self) -> Result<()> + Send + 'static) {
+        let workers = self.clone();
+        tokio::task::spawn_blocking(move || workers.report(work(&workers)));
     }
 
-    fn in_background(&self, settings: &Settings, work: impl FnOnce(&Self, &Settings) -> Result<()> + Send + 'static) {
-        let (workers, settings) = (self.clone(), settings.clone());
-        tokio::task::spawn_blocking(move || workers.report(work(&workers, &settings)));
+    /// For reading what a save in the queue may change.
+    fn after_saves(&self, work: impl FnOnce(&Self) -> Result<()> + Send + 'static) {
+        let workers = self.clone();
+        let settled = self.saves.settled();
+        tokio::spawn(async move {
+            settled.await;
+            workers.in_background(work);
+        });
     }
 
-    /// For work that needs the models, of which one piece runs at a time.
-    fn with_models<Work>(&mut self, settings: &Settings, work: impl FnOnce(Self, Settings) -> Work)
+    /// For work that needs the models, of which one piece runs at a time. It sees all that was saved before it.
+    fn with_models<Work>(&mut self, work: impl FnOnce(Self) -> Work)
     where
         Work: Future<Output = News> + Send + 'static,
     {
-        if self.model.replace(settings.model.clone()).as_ref() != Some(&settings.model) {
-            self.toolkits = Arc::default();
-        }
         self.cancel = CancellationToken::new();
-        let (news, work) = (self.news.clone(), work(self.clone(), settings.clone()));
-        tokio::spawn(async move { _ = news.send(work.await) });
+        let workers = self.clone();
+        let settled = self.saves.settled();
+        let work = work(self.clone());
+        tokio::spawn(async move {
+            // If this wait is cancelled, the work finds that it is too, and says so.
+            workers.cancel.run_until_cancelled(settled).await;
+            workers.tell(work.await);
+        });
     }
+}
 
-    pub fn perform(&mut self, effect: Effect, settings: &Settings) {
-        match effect {
-            Effect::ListSessions => self.in_background(settings, Self::list_sessions),
-            Effect::Open(source, purpose) => self.in_background(settings, move |workers, _| {
-                source.open().map(|recording| workers.tell(News::Opened(source.path(), recording.events, purpose)))
-            }),
-            Effect::Preview(source) => self.in_background(settings, move |workers, _| {
-                let check = source.open().map(|recording| recording.check());
-                workers.tell(News::Previewed(source, check));
-                Ok(())
-            }),
-            Effect::Teach(source) => self.in_background(settings, move |workers, settings| {
-                let lesson = Lesson::new(source.open()?.check(), Guide::load(&settings.paths.config)?);
-                lesson.map(|lesson| workers.tell(News::Lesson(Box::new(lesson))))
-            }),
-            Effect::Delete(session) => {
-                self.report(trash::delete(&session).map(|()| self.tell(News::Deleted(session))));
-                self.perform(Effect::ListSessions, settings);
-            }
-            Effect::Restore(session) => {
-                self.report(trash::restore(&session));
-                self.perform(Effect::ListSessions, settings);
-            }
-            Effect::MeasureDownloads => self.in_background(settings, |workers, settings| {
-                workers.tell(News::Downloads(std::array::from_fn(|index| {
-                    Toolkit::missing_bytes(settings, SIZES.get(index).map(|(name, _)| *name))
-                })));
-                Ok(())
-            }),
-            Effect::Save(choices) => self.report(config::save(&settings.paths.config_file(), &choices)),
-            Effect::Copy(text) => self.report(super::clipboard::copy(&text).context("could not copy")),
-            Effect::Sign(path, signature) => self.tell(News::Done(
-                signing::sign(&path, signature, settings).map(|event| Done::Appended(path, event.into())),
-            )),
-            Effect::Amend(path, Amendment::Note(text), _) => self
-                .tell(News::Done(amend::note(&path, &text, settings).map(|event| Done::Appended(path, event.into())))),
-            Effect::Export { check, session, format, target } => {
-                let text =
-                    format.render(&check, session.as_ref().map(|path| path.to_string_lossy()).as_deref(), settings);
-                self.tell(News::Done(text.and_then(|text| write_new(&target, &text)).map(Done::Exported)));
-            }
-            Effect::LoadBank => {
-                self.tell(News::Done(Bank::open(&settings.bank).map(|bank| Done::Bank(bank.experiences, None))))
-            }
-            Effect::ChangeBank(old, new) => {
-                let changed = Bank::update(&settings.bank, |bank| bank.swap(old.as_ref(), new.clone()));
-                self.tell(News::Done(changed.map(|(bank, ())| Done::Bank(bank.experiences, new))));
-            }
-            Effect::Cancel => self.cancel.cancel(),
-            Effect::Read(form) => self.with_models(settings, |workers, settings| async move {
-                News::Read(workers.cancel.run_until_cancelled(workers.read(form, &settings)).await)
-            }),
-            Effect::Check(job) => self.with_models(settings, |workers, settings| async move {
-                News::Ended(workers.check(job, &settings).await.transpose())
-            }),
-            Effect::Amend(path, amendment, files) => self.with_models(settings, |workers, settings| async move {
-                News::Worked(workers.cancel.run_until_cancelled(workers.amend(path, amendment, files, &settings)).await)
-            }),
-            Effect::Propose(check, label, origin) => self.with_models(settings, |workers, settings| async move {
-                let propose = async {
-                    let toolkit = workers.toolkits.for_claim(&check.claim.text, &settings, &workers.progress()).await?;
-                    workers.progress().working("RoE is reflecting");
-                    learn::propose(&toolkit, &settings, *check, label, origin)
-                        .await
-                        .map(|(entry, fate)| Done::Proposed(entry, fate))
-                };
-                News::Worked(workers.cancel.run_until_cancelled(propose).await)
-            }),
-        }
-    }
-
-    fn list_sessions(&self, settings: &Settings) -> Result<()> {
-        let tell = |saved: &[Listed]| {
-            self.tell(News::Sessions(saved.iter().cloned().chain(Source::samples().map(Source::listed)).collect()))
-        };
-        let mut sources = Source::saved(&settings.paths.sessions()).inspect_err(|_| tell(&[]))?.into_iter();
+/// Work on files, which blocks.
+impl Workers {
+    fn list_sessions(&self) -> Result<()> {
+        let paths = &self.checker.options().paths;
+        let mut sources = Source::saved(&paths.sessions()).inspect_err(|_| self.tell_sessions(&[]))?.into_iter();
         let mut saved: Vec<Listed> = sources.by_ref().take(FIRST_PAGE).map(Source::listed).collect();
-        tell(&saved);
-        self.tell(News::Library(Library::has_evidence(&settings.paths.library())));
+        self.tell_sessions(&saved);
+        self.tell(News::Library(Library::has_evidence(&paths.library())));
+
         if sources.len() > 0 {
             saved.extend(sources.map(Source::listed));
-            tell(&saved);
+            self.tell_sessions(&saved);
         }
         Ok(())
     }
 
-    async fn check(&self, job: Job, settings: &Settings) -> Result<Option<Record>> {
-        let progress = self.progress();
-        let Some(loaded) =
-            self.cancel.run_until_cancelled(self.toolkits.for_claim(job.claim(), settings, &progress)).await
-        else {
-            return Ok(None);
-        };
-        let news = self.news.clone();
-        let sink = Box::new(move |event: &Event| _ = news.send(News::Recorded(event.clone())));
-        check::run(&loaded?, settings, job, sink, self.cancel.cancelled()).await.map(Some)
+    fn tell_sessions(&self, saved: &[Listed]) {
+        let samples = Source::samples().map(Source::listed);
+        self.tell(News::Sessions(saved.iter().cloned().chain(samples).collect()));
     }
 
-    async fn read(&self, Form { draft, files }: Form, settings: &Settings) -> Result<Draft> {
-        let draft = tokio::task::spawn_blocking(move || draft.with_evidence(&files)).await??;
-        draft.read_links(settings).await?.read_media(&self.toolkits, settings, &self.progress()).await
+    fn open(&self, source: &Source, purpose: Purpose) -> Result<()> {
+        let events = source.open()?.events;
+        self.tell(News::Opened(source.path(), events, purpose));
+        Ok(())
     }
 
-    async fn amend(
-        &self,
-        path: PathBuf,
-        mut amendment: Amendment,
-        files: Vec<PathBuf>,
-        settings: &Settings,
-    ) -> Result<Done> {
-        if let Amendment::Revise { documents, .. } = &mut amendment {
-            *documents = self
-                .read(Form { draft: Draft { documents: documents.clone(), ..Draft::default() }, files }, settings)
-                .await?
-                .documents;
-        }
-        amend::amend(&path, amendment, &self.toolkits, settings, &self.progress())
-            .await
-            .map(|event| Done::Appended(path, event.into()))
+    /// A session that cannot be read says so in its preview.
+    fn preview(&self, source: Source) -> Result<()> {
+        let check = source.open().map(|recording| recording.check());
+        self.tell(News::Previewed(source, check));
+        Ok(())
+    }
+
+    fn teach(&self, source: &Source) -> Result<()> {
+        let check = source.open()?.check();
+        let guide = Guide::load(&self.checker.options().paths.config)?;
+        self.tell(News::Lesson(Box::new(Lesson::new(check, guide)?)));
+        Ok(())
+    }
+
+    fn measure_downloads(&self) -> Result<()> {
+        let downloads = std::array::from_fn(|index| {
+            let builtin = SIZES.get(index).map(|size| size.name);
+            self.checker.options().missing_bytes(builtin)
+        });
+        self.tell(News::Downloads(downloads));
+        Ok(())
+    }
+
+    fn load_bank(&self) -> Result<()> {
+        let bank = Bank::open(&self.checker.options().roe.bank)?;
+        self.tell(News::Bank(bank.experiences));
+        Ok(())
     }
 }
 
-/// Gives the file's whole path.
-fn write_new(path: &Path, text: &str) -> Result<PathBuf> {
-    match crate::base::storage::create(path, format!("{text}\n").as_bytes()) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            bail!("{} exists already. Give another name", path.display())
+/// Work for the `Checker`, which can be cancelled. Each gives the news of how it ended.
+impl Workers {
+    fn progress(&self) -> Reporter {
+        let workers = self.clone();
+        Reporter::new(move |progress| workers.tell(News::Loading(progress)))
+    }
+
+    async fn read(self, draft: Draft) -> News {
+        let progress = self.progress();
+        let reading = self.checker.read(draft, &progress);
+        News::Read(self.cancel.run_until_cancelled(reading).await)
+    }
+
+    async fn check_by_searching(self, case: Case) -> News {
+        // Asking opens the library.
+        let checker = self.checker.clone();
+        let asking = tokio::task::spawn_blocking(move || checker.has_anywhere_to_look());
+        match self.cancel.run_until_cancelled(asking).await {
+            Some(Ok(true)) => self.check(Job::New(case)).await,
+            Some(Ok(false)) => News::NowhereToLook(case),
+            Some(Err(fault)) => News::Ended(Some(Err(fault.into()))),
+            None => News::Ended(None),
         }
-        Err(error) => {
-            bail!("could not write {}: {}. Name a file in a folder that you can write to", path.display(), error.kind())
-        }
-        Ok(()) => Ok(std::path::absolute(path)?),
+    }
+
+    async fn check(self, job: Job) -> News {
+        let progress = self.progress();
+        let starting = self.checker.start(job, &progress);
+        let running = match self.cancel.run_until_cancelled(starting).await {
+            Some(Ok(running)) => running,
+            Some(Err(error)) => return News::Ended(Some(Err(error))),
+            None => return News::Ended(None),
+        };
+        let pass_on = |event| {
+            self.tell(News::Recorded(event));
+            Ok(())
+        };
+        News::Ended(Some(running.finish(self.cancel.cancelled(), pass_on).await))
+    }
+
+    async fn amend(self, session: PathBuf, amendment: Amendment) -> News {
+        let amending = async {
+            let event = self.checker.amend(&session, amendment, &self.progress()).await?;
+            Ok(Done::Appended(session, event.into()))
+        };
+        News::Worked(self.cancel.run_until_cancelled(amending).await)
+    }
+
+    async fn propose(self, check: Box<Check>, label: Label, origin: String) -> News {
+        let proposing = async {
+            let (entry, fate) = self.checker.propose(&check, label, origin, &self.progress()).await?;
+            Ok(Done::Proposed(entry, fate))
+        };
+        News::Worked(self.cancel.run_until_cancelled(proposing).await)
     }
 }

@@ -20,6 +20,10 @@ pub struct Rich {
     styles: Vec<(usize, Style)>,
 }
 
+pub fn plain(text: impl AsRef<str>) -> Rich {
+    rich(text, Style::new())
+}
+
 pub fn bold(text: impl AsRef<str>) -> Rich {
     rich(text, Style::new().bold())
 }
@@ -40,7 +44,8 @@ impl Rich {
     }
 
     pub fn join(mut self, other: Self) -> Self {
-        self.styles.extend(other.styles.iter().map(|&(end, style)| (end + self.text.len(), style)));
+        let shift = self.text.len();
+        self.styles.extend(other.styles.iter().map(|&(end, style)| (end + shift, style)));
         self.text.push_str(&other.text);
         self
     }
@@ -51,57 +56,88 @@ impl Rich {
 
     /// The text from `byte` on, marked as cut.
     pub fn starting_at(self, byte: usize) -> Self {
-        let Some(rest) = self.text.get(byte..).filter(|_| byte > 0) else { return self };
-        let styles =
-            self.styles.iter().filter(|(end, _)| *end > byte).map(|&(end, style)| (end - byte, style)).collect();
-        Self::default().plain("…").join(Self { text: rest.into(), styles })
+        if byte == 0 {
+            return self;
+        }
+        let Some(rest) = self.text.get(byte..) else { return self };
+        let reaching = self.styles.iter().filter(|(end, _)| *end > byte);
+        let styles = reaching.map(|&(end, style)| (end - byte, style)).collect();
+        plain("…").join(Self { text: rest.into(), styles })
     }
 
     fn slice(&self, range: Range<usize>) -> Line<'static> {
+        let mut line = Line::default();
         let mut start = range.start;
-        let span = |&(end, style): &(usize, Style)| {
+        for &(end, style) in &self.styles {
             let end = end.min(range.end);
-            (end > start)
-                .then(|| Span::styled(self.text[std::mem::replace(&mut start, end)..end].replace('\n', " "), style))
-        };
-        self.styles.iter().filter_map(span).collect()
+            if end > start {
+                line.push_span(Span::styled(self.text[start..end].replace('\n', " "), style));
+                start = end;
+            }
+        }
+        line
     }
 
     /// The byte at which the text from `start` no longer fits in `width`.
     fn overflow(&self, start: usize, width: usize) -> usize {
         let mut used = 0;
-        let too_far = |(_, grapheme): &(usize, &str)| {
+        for (at, grapheme) in self.text[start..].grapheme_indices(true) {
             used += grapheme.width();
-            used > width
-        };
-        self.text[start..].grapheme_indices(true).find(too_far).map_or(self.text.len(), |(at, _)| start + at)
+            if used > width {
+                return start + at;
+            }
+        }
+        self.text.len()
+    }
+
+    /// `range` without the white space at its end.
+    fn trimmed(&self, range: Range<usize>) -> Range<usize> {
+        let start = range.start;
+        start..start + self.text[range].trim_end().len()
+    }
+
+    /// Where to cut a word that is wider than the line. It keeps at least one grapheme, so that cutting ends.
+    fn cut_in(&self, word: Range<usize>, width: usize) -> Option<usize> {
+        let overflow = self.overflow(word.start, width);
+        if overflow >= self.trimmed(word.clone()).end {
+            return None;
+        }
+        let first_grapheme = self.text[word.start..].graphemes(true).next().map_or(0, str::len);
+        Some(overflow.max(word.start + first_grapheme).min(word.end))
     }
 
     fn line_ranges(&self, width: usize) -> Vec<Range<usize>> {
-        let (mut ranges, mut start, mut word_start, mut used) = (Vec::new(), 0, 0, 0);
-        for (end, kind) in linebreaks(&self.text) {
-            let visible = |from: usize| self.text[from..end].trim_end().width();
-            if word_start > start && used + visible(word_start) > width {
-                ranges.push(start..word_start);
-                (start, used) = (word_start, 0);
+        let mut ranges = Vec::new();
+        let mut line_start = 0;
+        let mut word_start = 0;
+        let mut used = 0;
+
+        for (word_end, opportunity) in linebreaks(&self.text) {
+            let follows_a_word = word_start > line_start;
+            if follows_a_word && used + self.text[word_start..word_end].trim_end().width() > width {
+                ranges.push(line_start..word_start);
+                line_start = word_start;
+                used = 0;
             }
-            // A word wider than the line is cut, by at least one grapheme so that this ends.
-            while used == 0 && self.overflow(start, width) < start + self.text[start..end].trim_end().len() {
-                let cut = self
-                    .overflow(start, width)
-                    .max(start + self.text[start..].graphemes(true).next().map_or(0, str::len))
-                    .min(end);
-                ranges.push(start..cut);
-                (start, word_start) = (cut, cut);
+
+            while used == 0
+                && let Some(cut) = self.cut_in(line_start..word_end, width)
+            {
+                ranges.push(line_start..cut);
+                line_start = cut;
+                word_start = cut;
             }
-            used += self.text[word_start..end].width();
-            word_start = end;
-            if kind == BreakOpportunity::Mandatory {
-                ranges.push(start..end);
-                (start, used) = (end, 0);
+
+            used += self.text[word_start..word_end].width();
+            word_start = word_end;
+
+            if opportunity == BreakOpportunity::Mandatory {
+                ranges.push(line_start..word_end);
+                line_start = word_end;
+                used = 0;
             }
         }
-        ranges.into_iter().map(|range| range.start..range.start + self.text[range].trim_end().len()).collect()
+        ranges.into_iter().map(|range| self.trimmed(range)).collect()
     }
 
     pub fn wrap(&self, width: usize) -> Lines {
@@ -111,29 +147,34 @@ impl Rich {
     /// At most `height` lines; the last ends in `…` if there was more.
     pub fn clip(&self, width: usize, height: usize) -> Lines {
         let ranges = self.line_ranges(width);
-        let lay = |(index, range): (usize, &Range<usize>)| {
-            if index + 1 == height && ranges.len() > height {
-                self.cut_short(range.start, width)
-            } else {
-                self.slice(range.clone())
-            }
-        };
-        ranges.iter().take(height).enumerate().map(lay).collect()
+        let is_cut = ranges.len() > height;
+
+        let mut lines = Vec::new();
+        for (index, range) in ranges.into_iter().take(height).enumerate() {
+            let is_last = index + 1 == height;
+            lines.push(if is_last && is_cut { self.cut_short(range.start, width) } else { self.slice(range) });
+        }
+        lines
+    }
+
+    /// As `clip`, but a text that does not fit begins at `byte`.
+    pub fn clip_from(self, byte: usize, width: usize, height: usize) -> Lines {
+        let moves_on = byte > 0 && self.line_ranges(width).len() > height;
+        let text = if moves_on { self.starting_at(byte) } else { self };
+        text.clip(width, height)
     }
 
     fn cut_short(&self, start: usize, width: usize) -> Line<'static> {
-        let kept = &self.text[start..self.overflow(start, width.saturating_sub(1))];
-        let mut line = self.slice(start..start + kept.trim_end().len());
-        line.push_span(Span::styled("…", line.spans.last().map(|span| span.style).unwrap_or_default()));
+        let end = self.overflow(start, width.saturating_sub(1));
+        let mut line = self.slice(self.trimmed(start..end));
+        let last_style = line.spans.last().map(|span| span.style).unwrap_or_default();
+        line.push_span(Span::styled("…", last_style));
         line
     }
 
     pub fn line(&self, width: usize) -> Line<'static> {
-        if self.overflow(0, width) == self.text.len() {
-            self.slice(0..self.text.len())
-        } else {
-            self.cut_short(0, width)
-        }
+        let fits = self.overflow(0, width) == self.text.len();
+        if fits { self.slice(0..self.text.len()) } else { self.cut_short(0, width) }
     }
 
     /// One line with `right` at its far end. If both do not fit, this text is the one cut.
@@ -142,18 +183,24 @@ impl Rich {
             return self.line(width);
         }
         let mut line = self.line(width.saturating_sub(right.width() + 1));
-        line.push_span(" ".repeat(width.saturating_sub(line.width() + right.width())));
+        let gap = width.saturating_sub(line.width() + right.width());
+        line.push_span(" ".repeat(gap));
         line.spans.extend(right.line(width).spans);
         line
     }
 }
 
-pub fn indented(lines: Lines, columns: usize) -> Lines {
-    let indent = |mut line: Line<'static>| {
+pub fn indented(mut lines: Lines, columns: usize) -> Lines {
+    for line in &mut lines {
         line.spans.insert(0, " ".repeat(columns).into());
-        line
-    };
-    lines.into_iter().map(indent).collect()
+    }
+    lines
+}
+
+/// `paragraphs` with a blank line between them. Empty ones are left out.
+pub fn spaced(paragraphs: impl IntoIterator<Item = Lines>) -> Lines {
+    let written: Vec<Lines> = paragraphs.into_iter().filter(|lines| !lines.is_empty()).collect();
+    written.join(&Line::default())
 }
 
 #[cfg(test)]
@@ -164,13 +211,11 @@ mod tests {
         lines.iter().map(ToString::to_string).collect()
     }
 
-    fn plain(text: &str) -> Rich {
-        rich(text, Style::new())
-    }
-
     #[test]
     fn lines_break_between_words_and_keep_their_styles() {
-        let lines = plain("Fares ").and("stay at $2.50", Style::new().bold()).plain(".\n\nWhy?").wrap(10);
+        let text = plain("Fares ").join(bold("stay at $2.50")).plain(".\n\nWhy?");
+        let lines = text.wrap(10);
+
         assert_eq!(lines[1].spans[0], Span::styled("at $2.50", Style::new().bold()));
         assert_eq!(texts(lines), ["Fares stay", "at $2.50.", "", "Why?"]);
     }
@@ -178,17 +223,23 @@ mod tests {
     #[test]
     fn wide_characters_count_twice_and_nothing_is_lost_at_any_width() {
         assert_eq!(texts(plain("公交免费。👩‍👩‍👧ok").wrap(7)), ["公交免", "费。👩‍👩‍👧", "ok"]);
+
         let text = "a 公交🚌 e\u{301}e\u{301} averyveryverylongword, end";
         for width in 0..30 {
             let lines = plain(text).wrap(width);
             assert!(lines.iter().all(|line| line.width() <= width.max(2)), "{width}");
-            assert_eq!(texts(lines).concat().replace(' ', ""), text.replace(' ', ""));
+
+            let drawn = texts(lines).concat();
+            assert_eq!(drawn.replace(' ', ""), text.replace(' ', ""));
         }
     }
 
     #[test]
     fn what_is_cut_says_so() {
-        assert_eq!(texts(plain("one two three four five").clip(9, 2)), ["one two", "three fo…"]);
-        assert_eq!(plain("公交免费\x1b").against(&plain("9%"), 9).to_string(), "公交…  9%");
+        let clipped = plain("one two three four five").clip(9, 2);
+        assert_eq!(texts(clipped), ["one two", "three fo…"]);
+
+        let crowded = plain("公交免费\x1b").against(&plain("9%"), 9);
+        assert_eq!(crowded.to_string(), "公交…  9%");
     }
 }

@@ -4,86 +4,89 @@ mod device;
 
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::output::{Meter, say};
+use super::meter::Meter;
+use super::output::say;
 use crate::base::environment::environment;
 use crate::base::language::Language;
 use crate::base::paths::Paths;
 use crate::base::progress::Reporter;
+use crate::base::storage::private_in;
 use crate::base::text::{byte_size, count, explain};
-use crate::check::Toolkit;
+use crate::check::Options;
 use crate::config::{ConfigFile, Flags, Settings};
 use crate::evidence::library::Library;
-use crate::evidence::search::Web;
-use crate::llm::ModelChoice;
+use crate::evidence::{Query, SearchOptions, search};
 use crate::llm::openai::Server;
-use crate::llm::{Choice, LanguageModel, Request};
-use crate::methods::analysis::Weights;
+use crate::llm::{Choice, LanguageModel, ModelChoice, Request, builtin};
 use crate::methods::bank::Bank;
 use crate::methods::prompts::Prompts;
-use crate::models::hub::Hub;
 use crate::report::lesson::Guide;
-use crate::session::Claim;
+use crate::tui;
+
+/// The narrowest that findings are wrapped to.
+const LEAST_COLUMNS: u16 = 40;
 
 /// What was found, a line at a time, or what is wrong and its remedy.
 type Finding = Result<Vec<String>>;
 
 fn config(settings: &Settings) -> Finding {
-    let (paths, file) = (&settings.paths, settings.paths.config_file());
     for language in [Language::English, Language::Chinese] {
-        Prompts::load(settings, language)?;
+        Prompts::load(&settings.options().prompts, language)?;
     }
-    crate::tui::check_theme(settings)?;
-    Guide::load(&paths.config)?;
-    Ok(vec![format!("{}{}", file.display(), if file.exists() { "" } else { " does not exist, so the defaults hold" })])
+    tui::check_theme(settings)?;
+    Guide::load(&settings.paths.config)?;
+    let file = settings.paths.config_file();
+    let state = if file.exists() { "" } else { " does not exist, so the defaults hold" };
+    Ok(vec![format!("{}{state}", file.display())])
 }
 
-fn data(settings: &Settings) -> Finding {
-    let sessions = settings.paths.sessions();
-    crate::base::storage::private_in(&sessions).and_then(|_| tempfile::tempfile_in(&sessions)).with_context(|| {
-        format!(
-            "sessions cannot be saved in {}. Set CROSSEXAM_HOME to a folder that you can write to",
-            sessions.display()
-        )
+fn data(options: &Options) -> Finding {
+    let sessions = options.paths.sessions();
+    private_in(&sessions).and_then(|_| tempfile::tempfile_in(&sessions)).with_context(|| {
+        let folder = sessions.display();
+        format!("sessions cannot be saved in {folder}. Set CROSSEXAM_HOME to a folder that you can write to")
     })?;
-    let holdings = Library::existing(&settings.paths.library())?.map(|library| library.holdings()).transpose()?;
+    let sources = match Library::existing(&options.paths.library())? {
+        Some(library) => library.holdings()?.len(),
+        None => 0,
+    };
+    let experiences = Bank::open(&options.roe.bank)?.experiences.len();
     Ok(vec![
-        settings.paths.data.display().to_string(),
-        format!(
-            "{} in the library, and {} in RoE's bank",
-            count(holdings.map_or(0, |all| all.len()), "source"),
-            count(Bank::open(&settings.bank)?.experiences.len(), "experience")
-        ),
+        options.paths.data.display().to_string(),
+        format!("{} in the library, and {} in RoE's bank", count(sources, "source"), count(experiences, "experience")),
     ])
 }
 
-fn models(settings: &Settings, progress: &Reporter) -> Finding {
+fn models(options: &Options, progress: &Reporter) -> Finding {
     progress.working("Verifying the downloaded models");
-    let hub = Hub::from_env(settings.offline);
-    let readers = Weights::open(settings.weights.as_deref(), Language::English, &settings.paths.config)?.card.readers;
-    let builtin = if let ModelChoice::Builtin(name) = &settings.model { Some(name.as_str()) } else { None };
-    builtin.into_iter().try_for_each(crate::llm::builtin::check_name)?;
-    let names = [readers.encoder.as_str(), &readers.entailment].into_iter().chain(builtin);
+    let hub = options.hub();
+    let readers = options.weights(Language::English)?.card.readers;
+    let chat_model = match &options.model {
+        ModelChoice::Builtin(name) => Some(name.as_str()),
+        ModelChoice::Server(..) => None,
+    };
+    chat_model.map(builtin::check_name).transpose()?;
+    let names = [readers.encoder.as_str(), &readers.entailment].into_iter().chain(chat_model);
     if let Some(file) = names.flat_map(|name| hub.damaged_files(name)).next() {
-        return Err(anyhow!("{} is damaged. Delete it, and the next check downloads it again", file.display()));
+        bail!("{} is damaged. Delete it, and the next check downloads it again", file.display());
     }
-    let missing = Toolkit::missing_bytes(settings, builtin);
-    ensure!(
-        missing == 0 || !hub.offline,
-        "{} of models are not downloaded. Run one check without --offline or HF_HUB_OFFLINE",
-        byte_size(missing)
-    );
-    Ok(vec![match missing {
-        0 => "no default model is missing or damaged".into(),
-        _ => format!("the first check will download {} to {}", byte_size(missing), hub.cache.display()),
-    }])
+
+    let missing = options.missing_bytes(chat_model);
+    if missing == 0 {
+        return Ok(vec!["no default model is missing or damaged".into()]);
+    }
+    let size = byte_size(missing);
+    ensure!(!hub.offline, "{size} of models are not downloaded. Run one check without --offline or HF_HUB_OFFLINE");
+    Ok(vec![format!("the first check will download {size} to {}", hub.cache.display())])
 }
 
-async fn endpoint(settings: &Settings, progress: &Reporter) -> Finding {
-    let ModelChoice::Server(endpoint, model) = &settings.model else { return Ok(vec![settings.model.describe()]) };
+async fn endpoint(choice: &ModelChoice, progress: &Reporter) -> Finding {
+    let ModelChoice::Server(endpoint, model) = choice else { return Ok(vec![choice.describe()]) };
     progress.working(&format!("Asking {} one short question", endpoint.host()));
-    let (server, start) = (Server::connect(endpoint.clone(), model.as_deref()).await?, Instant::now());
+    let server = Server::connect(endpoint.clone(), model.as_deref()).await?;
+    let start = Instant::now();
     let choices = ["yes", "no"].map(|name| Choice { name: name.into(), ..Choice::default() }).into();
     let request = Request {
         system: "Answer briefly.".into(),
@@ -95,25 +98,24 @@ async fn endpoint(settings: &Settings, progress: &Reporter) -> Finding {
     Ok(vec![format!("{} at {} answered in {:.1?}", server.model, endpoint.host(), start.elapsed())])
 }
 
-async fn search(settings: &Settings, progress: &Reporter) -> Finding {
+async fn providers(options: &SearchOptions, progress: &Reporter) -> Finding {
+    if options.offline {
+        return Ok(vec!["none on the web, as crossexam is set to work offline".into()]);
+    }
+    if options.providers().is_empty() {
+        return Ok(vec!["none on the web; --search web turns it on".into()]);
+    }
     progress.working("Trying the search");
-    let Some(web) = Web::open(settings)? else {
-        return Ok(vec![
-            if settings.offline {
-                "none on the web, as crossexam is set to work offline"
-            } else {
-                "none on the web; --search web turns it on"
-            }
-            .into(),
-        ]);
-    };
-    let reports = web.try_out(&Claim { text: "moon landing".into(), ..Claim::default() }).await;
-    let failures: Vec<String> = reports
-        .iter()
-        .filter_map(|report| Some(format!("{}: {}", report.provider, report.failure.as_ref()?)))
-        .collect();
+    let mut successes = Vec::new();
+    let mut failures = Vec::new();
+    for report in search::try_out(options, &Query::new("moon landing")).await? {
+        match report.failure {
+            Some(reason) => failures.push(format!("{}: {reason}", report.provider)),
+            None => successes.push(format!("{} gave {}", report.provider, count(report.found, "result"))),
+        }
+    }
     ensure!(failures.is_empty(), failures.join(" "));
-    Ok(reports.iter().map(|report| format!("{} gave {}", report.provider, count(report.found, "result"))).collect())
+    Ok(successes)
 }
 
 fn terminal() -> Finding {
@@ -134,10 +136,15 @@ fn terminal() -> Finding {
 
 /// A finding beside its mark and name. On a terminal it keeps to its column, but a path is never broken.
 fn entry(part: &str, finding: Finding) -> String {
-    let (mark, text) = finding.map_or_else(|error| ('✗', explain(&error)), |lines| ('✓', lines.join("\n")));
-    let (heading, margin) = (format!("{mark} {part:10}"), " ".repeat(12));
+    let (mark, text) = match finding {
+        Ok(lines) => ('✓', lines.join("\n")),
+        Err(error) => ('✗', explain(&error)),
+    };
+    let heading = format!("{mark} {part:10}");
+    let margin = " ".repeat(heading.chars().count());
     let size = crossterm::terminal::size().ok().filter(|_| super::has_screen());
-    let layout = textwrap::Options::new(size.map_or(usize::MAX, |(columns, _)| columns.max(40).into()))
+    let width = size.map_or(usize::MAX, |(columns, _)| columns.max(LEAST_COLUMNS).into());
+    let layout = textwrap::Options::new(width)
         .initial_indent(&heading)
         .subsequent_indent(&margin)
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
@@ -145,27 +152,32 @@ fn entry(part: &str, finding: Finding) -> String {
     textwrap::fill(&text, layout)
 }
 
-/// If the settings cannot be read, the rest is tried with the flags alone, or else the defaults.
+/// For when the settings cannot be read: the flags alone, or else the defaults.
+fn without_config(flags: Flags, paths: &Paths) -> Result<Settings> {
+    let merge = |flags| Settings::merge(flags, &|_| None, ConfigFile::default(), paths.clone());
+    merge(flags).or_else(|_| merge(Flags::default()))
+}
+
 pub async fn run(flags: Flags, paths: Paths) -> Result<()> {
     let chosen = Settings::load(flags.clone(), paths.clone());
     let settings = match &chosen {
         Ok(settings) => settings.clone(),
-        Err(_) => [flags, Flags::default()]
-            .into_iter()
-            .find_map(|flags| Settings::merge(flags, &|_| None, ConfigFile::default(), paths.clone()).ok())
-            .context("the default settings are at fault")?,
+        Err(_) => without_config(flags, &paths)?,
     };
-    let (meter, mut problems) = (Meter::new(), 0);
+    let options = settings.options();
+
+    let meter = Meter::new();
     let progress = &meter.reporter();
+    let mut problems = 0;
     let mut report = |part: &str, finding: Finding| {
         problems += usize::from(finding.is_err());
         meter.aside(|| say(&entry(part, finding)))
     };
     report("Config", chosen.and_then(|settings| config(&settings)))?;
-    report("Data", data(&settings))?;
-    report("Models", models(&settings, progress))?;
-    report("Endpoint", endpoint(&settings, progress).await)?;
-    report("Search", search(&settings, progress).await)?;
+    report("Data", data(&options))?;
+    report("Models", models(&options, progress))?;
+    report("Endpoint", endpoint(&options.model, progress).await)?;
+    report("Search", providers(&options.search, progress).await)?;
     report("Device", device::examine(&settings, progress).await)?;
     report("Terminal", terminal())?;
     ensure!(problems == 0, "found {}, marked ✗ above", count(problems, "problem"));

@@ -1,17 +1,16 @@
 //! Which sessions a list shows.
 
-use jiff::civil::Date;
-
 use super::Listed;
-use crate::session::{Ending, Label};
+use crate::base::day::Day;
+use crate::session::{Label, Summary};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filter {
     /// Each must be in the claim, the id or the verdict.
     pub words: String,
     pub standing: Option<Standing>,
-    pub since: Option<Date>,
-    pub until: Option<Date>,
+    pub since: Option<Day>,
+    pub until: Option<Day>,
 }
 
 /// A signed verdict counts in place of the machine's.
@@ -26,33 +25,45 @@ pub enum Standing {
     Unfinished,
 }
 
+impl Standing {
+    fn holds_for(self, summary: &Summary) -> bool {
+        let signed = summary.signature.as_ref().map(|signature| signature.label);
+        let suggested = summary.label();
+        let label = signed.or(suggested);
+        match self {
+            Self::True => label == Some(Label::True),
+            Self::False => label == Some(Label::False),
+            Self::Mixed => label == Some(Label::Mixed),
+            Self::Unproven => label == Some(Label::Unproven),
+            Self::Signed => signed.is_some(),
+            Self::Unsigned => signed.is_none() && suggested.is_some(),
+            Self::Unfinished => suggested.is_none(),
+        }
+    }
+}
+
 impl Filter {
-    /// A sample's verdict is never matched, so that no list gives a lesson away.
     pub fn passes(&self, listed: &Listed) -> bool {
-        let summary = listed.summary.as_ref().filter(|_| !listed.source.is_sample());
-        let signature = summary.and_then(|summary| summary.signature.as_ref());
-        let suggested = summary
-            .and_then(|summary| if let Some(Ending::Finished { label }) = summary.ending { Some(label) } else { None });
-        let label = signature.map(|signature| signature.label).or(suggested);
-        let stands = |standing: Standing| match standing {
-            Standing::True => label == Some(Label::True),
-            Standing::False => label == Some(Label::False),
-            Standing::Mixed => label == Some(Label::Mixed),
-            Standing::Unproven => label == Some(Label::Unproven),
-            Standing::Signed => signature.is_some(),
-            Standing::Unsigned => signature.is_none() && suggested.is_some(),
-            Standing::Unfinished => summary.is_some() && suggested.is_none(),
+        let Some(summary) = listed.shown_summary() else {
+            let asks_only_for_words = self.standing.is_none() && self.since.is_none() && self.until.is_none();
+            return asks_only_for_words && self.has_words(listed);
         };
-        let day = || summary.map(|summary| crate::report::wording::day(summary.created));
-        let text = || {
-            let signed = signature.map_or(String::new(), |signature| {
-                format!("{} {}", signature.rating, signature.note.as_deref().unwrap_or_default())
-            });
-            format!("{} {} {} {signed}", listed.claim(), listed.source.id(), listed.shown_result()).to_lowercase()
-        };
-        self.standing.is_none_or(stands)
-            && self.since.is_none_or(|since| day().is_some_and(|day| day >= since))
-            && self.until.is_none_or(|until| day().is_some_and(|day| day <= until))
-            && self.words.to_lowercase().split_whitespace().all(|word| text().contains(word))
+        let day = Day::of(summary.created);
+        self.standing.is_none_or(|standing| standing.holds_for(summary))
+            && self.since.is_none_or(|since| !since.is_after(day))
+            && self.until.is_none_or(|until| !day.is_after(until))
+            && self.has_words(listed)
+    }
+
+    fn has_words(&self, listed: &Listed) -> bool {
+        if self.words.is_empty() {
+            return true;
+        }
+        let mut text = format!("{} {} {}", listed.claim(), listed.source.id(), listed.shown_result());
+        if let Some(signature) = listed.shown_summary().and_then(|summary| summary.signature.as_ref()) {
+            text += &format!(" {} {}", signature.rating, signature.note.as_deref().unwrap_or_default());
+        }
+        let text = text.to_lowercase();
+        self.words.to_lowercase().split_whitespace().all(|word| text.contains(word))
     }
 }

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail};
 
 pub use self::filter::{Filter, Standing};
 use crate::base::bundled::SAMPLES;
+use crate::base::log::Logged;
 use crate::session::{Recording, Summary};
 
 const EXTENSION: &str = "jsonl";
@@ -25,10 +26,13 @@ fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+fn is_session(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == EXTENSION)
+}
+
 impl Source {
     pub fn samples() -> impl Iterator<Item = Self> {
-        let recordings =
-            SAMPLES.files().filter(|file| file.path().extension().is_some_and(|extension| extension == EXTENSION));
+        let recordings = SAMPLES.files().filter(|file| is_session(file.path()));
         recordings.map(|file| Self::Sample { name: stem(file.path()), bytes: file.contents() })
     }
 
@@ -38,11 +42,8 @@ impl Source {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.with_context(|| format!("could not list the sessions in {}", folder.display()))?,
         };
-        let mut paths: Vec<PathBuf> = entries
-            .flatten()
-            .map(|entry| entry.path())
-            .filter(|path| path.extension().is_some_and(|extension| extension == EXTENSION))
-            .collect();
+        let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+        paths.retain(|path| is_session(path));
         paths.sort_unstable_by(|a, b| b.as_os_str().cmp(a.as_os_str()));
         Ok(paths.into_iter().map(Self::File).collect())
     }
@@ -52,21 +53,17 @@ impl Source {
         if Path::new(name).is_file() {
             return Ok(Self::File(name.into()));
         }
-        let mut matches: Vec<Self> = Self::saved(folder)
-            .unwrap_or_default()
-            .into_iter()
-            .chain(Self::samples())
-            .filter(|source| source.id().starts_with(name))
-            .collect();
-        match matches.iter().position(|source| source.id() == name) {
-            Some(exact) => Ok(matches.swap_remove(exact)),
-            None if matches.len() == 1 => Ok(matches.swap_remove(0)),
-            None if matches.is_empty() => {
-                bail!("there is no session file, id or sample named \"{name}\". `crossexam sessions` lists them")
-            }
-            None => bail!(
-                "{} sessions' ids start with \"{name}\". Give more of the id; `crossexam sessions` lists them",
-                matches.len()
+        let mut matches = Self::saved(folder).or_log("list the sessions").unwrap_or_default();
+        matches.extend(Self::samples());
+        matches.retain(|source| source.id().starts_with(name));
+        if let Some(exact) = matches.iter().position(|source| source.id() == name) {
+            return Ok(matches.swap_remove(exact));
+        }
+        match matches.len() {
+            0 => bail!("there is no session file, id or sample named \"{name}\". `crossexam sessions` lists them"),
+            1 => Ok(matches.swap_remove(0)),
+            several => bail!(
+                "{several} sessions' ids start with \"{name}\". Give more of the id; `crossexam sessions` lists them"
             ),
         }
     }
@@ -111,7 +108,7 @@ impl Source {
             Self::File(path) => File::open(path).map_err(anyhow::Error::from).and_then(Summary::read),
             Self::Sample { bytes, .. } => Summary::read(Cursor::new(bytes)),
         };
-        Listed { source: self, summary: summary.ok() }
+        Listed { source: self, summary: summary.or_log("read a session for a list") }
     }
 }
 
@@ -123,6 +120,11 @@ pub struct Listed {
 }
 
 impl Listed {
+    /// `None` for a sample too, so that no list gives a lesson away.
+    pub fn shown_summary(&self) -> Option<&Summary> {
+        self.summary.as_ref().filter(|_| !self.source.is_sample())
+    }
+
     /// A sample's verdict is kept back, so that a class can guess it.
     pub fn shown_result(&self) -> &'static str {
         if self.source.is_sample() { "sample" } else { self.result() }

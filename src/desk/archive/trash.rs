@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::base::paths::Paths;
+use crate::base::storage::private_in;
 use crate::evidence::library::Library;
 use crate::session::Writer;
 
@@ -18,7 +19,7 @@ pub fn delete(session: &Path) -> Result<()> {
         if let Err(error) = Writer::reopen(session) {
             ensure!(error.kind() != std::io::ErrorKind::Other, error);
         }
-        crate::base::storage::private_in(&session.with_file_name("deleted"))?;
+        private_in(&session.with_file_name("deleted"))?;
         Ok(std::fs::rename(session, waiting_place(session))?)
     };
     delete().with_context(|| format!("could not delete {}", session.display()))
@@ -31,10 +32,12 @@ pub fn restore(session: &Path) -> Result<()> {
 
 /// Removes a deleted session for good, and its signed verdict from the library.
 pub fn purge(session: &Path, paths: &Paths) -> Result<()> {
-    if std::fs::remove_file(waiting_place(session)).is_ok()
-        && let (Some(mut library), Some(folder), Some(name)) =
-            (Library::existing(&paths.library())?, session.parent(), session.file_name())
-    {
+    // It was brought back, or another crossexam has removed it.
+    if std::fs::remove_file(waiting_place(session)).is_err() {
+        return Ok(());
+    }
+    let Some(mut library) = Library::existing(&paths.library())? else { return Ok(()) };
+    if let Some((folder, name)) = session.parent().zip(session.file_name()) {
         library.remove(&folder.canonicalize()?.join(name))?;
     }
     Ok(())

@@ -1,5 +1,8 @@
-//! Many headlines, each a saved check.
+//! Many headlines, each a saved check. `rows` reads them from a file, and a `Runner` checks them.
 
+mod cells;
 mod rows;
+mod runner;
 
-pub use self::rows::{Order, Row, read};
+pub use self::rows::{Row, read};
+pub use self::runner::Runner;

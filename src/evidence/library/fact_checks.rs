@@ -1,11 +1,12 @@
 //! Earlier fact-checks: published ones, and the verdicts that people signed here.
 
 use anyhow::Result;
-use jiff::tz::TimeZone;
 use rusqlite::{Transaction, params};
 
-use super::{Library, any_keyword, index_for};
+use super::{Library, any_keyword, date_in, index_for};
 use crate::base::address::registrable_domain;
+use crate::base::day::{Dated, Day};
+use crate::evidence::Query;
 use crate::session::{Claim, FactCheck, Label, Signature};
 
 /// How many full-text matches go on to be compared by meaning.
@@ -18,6 +19,7 @@ pub(super) fn insert(
     signed_domain: Option<String>,
 ) -> Result<()> {
     let FactCheck { claim, rating, label, publisher, url, date } = check;
+    let date = date.as_ref().map(Dated::to_string);
     let mut insert = change.prepare_cached("INSERT INTO fact_checks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     Ok(insert
         .execute(params![source, claim, rating, label.map(Label::name), publisher, url, date, signed_domain])
@@ -33,21 +35,21 @@ impl Library {
             label: Some(signature.label),
             publisher: signature.by.as_ref().map_or("Your desk".into(), |by| format!("Your desk ({by})")),
             url: None,
-            date: Some(signature.at.to_zoned_datetime(TimeZone::system()).date().to_string()),
+            date: Some(Dated::On(Day::of(signature.at))),
         };
         let domain = claim.url.as_deref().and_then(registrable_domain);
         self.replace(session, "", |change, source| insert(change, source, &check, domain))
     }
 
-    /// Fact-checks that share words with `claim`.
-    pub fn fact_checks(&self, claim: &str) -> Result<Vec<FactCheck>> {
-        let index = index_for(claim);
+    /// Fact-checks that share words with the query.
+    pub fn fact_checks(&self, query: &Query) -> Result<Vec<FactCheck>> {
+        let index = index_for(query.language);
         let mut matches = self.database.prepare_cached(&format!(
             "SELECT claim, rating, label, publisher, url, date
             FROM (SELECT rowid FROM fact_check_{index} WHERE fact_check_{index} MATCH ? ORDER BY rank LIMIT ?) AS best
             JOIN fact_checks ON fact_checks.id = best.rowid ORDER BY id DESC"
         ))?;
-        let rows = matches.query_map((any_keyword(claim), CANDIDATES), |row| {
+        let rows = matches.query_map((any_keyword(&query.text), CANDIDATES), |row| {
             let label = row.get::<_, Option<String>>(2)?.as_deref().and_then(Label::named);
             Ok(FactCheck {
                 claim: row.get(0)?,
@@ -55,7 +57,7 @@ impl Library {
                 label,
                 publisher: row.get(3)?,
                 url: row.get(4)?,
-                date: row.get(5)?,
+                date: date_in(row, 5)?,
             })
         })?;
         Ok(rows.collect::<Result<_, _>>()?)

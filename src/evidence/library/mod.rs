@@ -6,6 +6,7 @@ mod import;
 mod passages;
 #[cfg(feature = "benchmarks")]
 pub mod rig;
+mod source;
 #[cfg(test)]
 mod tests;
 
@@ -13,11 +14,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use rusqlite::functions::FunctionFlags;
-use rusqlite::{Connection, Transaction, TransactionBehavior};
+use rusqlite::{Connection, Row, Transaction, TransactionBehavior};
 use serde::Serialize;
 
 pub use self::domains::History;
 pub use self::import::Import;
+pub(super) use self::source::LibrarySource;
+use crate::base::day::Dated;
 use crate::base::language::{Language, han_pairs, is_han};
 use crate::evidence::keywords::keywords;
 
@@ -131,9 +134,14 @@ fn terms(text: &str) -> Vec<String> {
     keywords(text).into_iter().filter(|word| !word.starts_with(is_han)).chain(han_pairs(text)).collect()
 }
 
-/// Which index to ask for `text`, as the end of its name.
-fn index_for(text: &str) -> &'static str {
-    if Language::of(text) == Language::Chinese { "pairs" } else { "words" }
+/// A column of dates holds text.
+fn date_in(row: &Row<'_>, column: usize) -> rusqlite::Result<Option<Dated>> {
+    Ok(row.get::<_, Option<String>>(column)?.as_deref().and_then(Dated::read))
+}
+
+/// Which index to ask, as the end of its name.
+fn index_for(language: Language) -> &'static str {
+    if language == Language::Chinese { "pairs" } else { "words" }
 }
 
 /// A full-text query for any term of `text`. Quoting keeps each from being read as an operator.

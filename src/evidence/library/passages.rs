@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use anyhow::Result;
 use rusqlite::{OptionalExtension, params};
 
-use super::{Library, any_keyword, index_for};
-use crate::base::dates::is_later;
+use super::{Library, any_keyword, date_in, index_for};
+use crate::base::day::{Dated, is_later};
 use crate::base::hashing::fingerprint;
+use crate::evidence::Query;
 use crate::evidence::passages::cut;
 use crate::models::{Embedder, similarity};
-use crate::session::Document;
+use crate::session::{Document, Origin};
 
 /// How many full-text matches are reranked.
 const CANDIDATES: u32 = 100;
@@ -80,34 +81,36 @@ impl Library {
         self.replace(path, stamp, |change, source| {
             let mut insert = change.prepare("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
             for (Document { text, title, url, date, publisher, origin }, embedding) in passages {
+                let date = date.as_ref().map(Dated::to_string);
+                let origin = origin.to_string();
                 insert.execute(params![source, text, title, url, date, publisher, origin, encoder, embedding])?;
             }
             Ok(())
         })
     }
 
-    /// The best `limit` passages that are no later than `until`, and any later ones that ranked above them.
-    pub fn search(&self, query: &str, until: Option<&str>, limit: usize, embedder: Embedder<'_>) -> Result<Vec<Hit>> {
-        let index = index_for(query);
+    /// The best `limit` passages that are no later than the query allows, and any later ones that ranked above them.
+    pub fn search(&self, query: &Query, limit: usize, embedder: Embedder<'_>) -> Result<Vec<Hit>> {
+        let index = index_for(query.language);
         let mut matches = self.database.prepare_cached(&format!(
             "SELECT text, title, url, date, publisher, origin, encoder, embedding, -rank
             FROM (SELECT rowid, rank FROM passage_{index} WHERE passage_{index} MATCH ? ORDER BY rank LIMIT ?) AS best
             JOIN passages ON passages.id = best.rowid ORDER BY rank"
         ))?;
-        let rows = matches.query_map((any_keyword(query), CANDIDATES), |row| {
+        let rows = matches.query_map((any_keyword(&query.text), CANDIDATES), |row| {
             let passage = Document {
                 text: row.get(0)?,
                 title: row.get(1)?,
                 url: row.get(2)?,
-                date: row.get(3)?,
+                date: date_in(row, 3)?,
                 publisher: row.get(4)?,
-                origin: row.get(5)?,
+                origin: Origin::File(row.get(5)?),
             };
             Ok((Hit { passage, score: row.get(8)? }, row.get::<_, String>(6)?, row.get::<_, Vec<u8>>(7)?))
         })?;
         let rows: Vec<(Hit, String, Vec<u8>)> = rows.collect::<Result<_, _>>()?;
         let best = rows.first().map_or(1.0, |(hit, ..)| hit.score.max(f32::MIN_POSITIVE));
-        let (wanted, ours) = (embedder.encoder.embed(&[query])?.concat(), fingerprint(&[embedder.name]));
+        let (wanted, ours) = (embedder.encoder.embed(&[&query.text])?.concat(), fingerprint(&[embedder.name]));
         let mut hits = Vec::new();
         for (Hit { passage, score }, encoder, packed) in rows {
             let packed =
@@ -117,7 +120,7 @@ impl Library {
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
         let (mut seen, mut in_time) = (HashSet::new(), 0);
         hits.retain(|hit| {
-            let (later, wanted) = (is_later(hit.passage.date.as_deref(), until), in_time < limit);
+            let (later, wanted) = (is_later(hit.passage.date.as_ref(), query.until), in_time < limit);
             let kept = wanted && seen.insert((hit.passage.text.clone(), later));
             in_time += usize::from(kept && !later);
             kept

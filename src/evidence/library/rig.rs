@@ -10,6 +10,7 @@ use rand::{Rng, SeedableRng};
 use super::Library;
 use super::passages::pack;
 use crate::base::progress::Reporter;
+use crate::evidence::Query;
 use crate::models::Embedder;
 use crate::models::hub::Hub;
 use crate::models::{Encoder, catalog};
@@ -47,6 +48,6 @@ impl LibraryRig {
     /// Searches for twelve new keywords, and gives the number of results.
     pub fn search(&mut self) -> Result<usize> {
         let embedder = Embedder { name: catalog::ENCODER.repo, encoder: &self.encoder };
-        Ok(self.library.search(&text(&mut self.random, 12, COMMON_WORDS), None, 5, embedder)?.len())
+        Ok(self.library.search(&Query::new(&text(&mut self.random, 12, COMMON_WORDS)), 5, embedder)?.len())
     }
 }

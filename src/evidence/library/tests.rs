@@ -1,4 +1,5 @@
 use super::*;
+use crate::evidence::Query;
 use crate::models::Embedder;
 use crate::session::{Claim, Document, Label, Signal, Signature};
 use crate::test_support::readers;
@@ -9,7 +10,7 @@ fn library() -> (Library, tempfile::TempDir) {
 }
 
 fn dated(text: &str, date: &str) -> Document {
-    Document { text: text.into(), date: Some(date.into()), ..Document::default() }
+    Document { text: text.into(), date: Dated::read(date), ..Document::default() }
 }
 
 #[tokio::test]
@@ -18,7 +19,7 @@ async fn a_file_is_indexed_once_replaced_when_it_changes_and_gone_when_removed()
     let readers = readers(home.path()).await;
     let embedder = readers.embedder();
     let found = |library: &Library, embedder| -> Vec<String> {
-        let hits = library.search("Are \"ferry\" fares rising AND (how)?", None, 5, embedder).unwrap();
+        let hits = library.search(&Query::new("Are \"ferry\" fares rising AND (how)?"), 5, embedder).unwrap();
         hits.into_iter().map(|hit| hit.passage.text).collect()
     };
     let first = [dated("The ferry fare rises.", "2026-01-01"), dated("Otters swim.", "2026-01-01")];
@@ -26,7 +27,7 @@ async fn a_file_is_indexed_once_replaced_when_it_changes_and_gone_when_removed()
     assert_eq!(library.add("/desk/a", &first, embedder, drop).unwrap(), None);
     assert_eq!(found(&library, embedder), ["The ferry fare rises."]);
     assert_eq!(found(&library, Embedder { name: "another", ..embedder }), ["The ferry fare rises."]);
-    assert!(library.search("is it?", None, 5, embedder).unwrap().is_empty());
+    assert!(library.search(&Query::new("is it?"), 5, embedder).unwrap().is_empty());
 
     library.add("/desk/a", &[dated("Fares fall.", "2026-01-01")], embedder, drop).unwrap();
     library.add("/desktop/b", &[dated("Ferries sail.", "2026-01-01")], embedder, drop).unwrap();
@@ -40,7 +41,16 @@ async fn later_passages_do_not_use_up_the_limit() {
     let readers = readers(home.path()).await;
     let documents = [dated("Ferry fares", "2026-09-01"), dated("A ferry sailed at noon.", "2026-01-01")];
     library.add("a", &documents, readers.embedder(), drop).unwrap();
-    let count = |until| library.search("Ferry fares", until, 1, readers.embedder()).unwrap().len();
+    let count = |until: Option<&str>| {
+        library
+            .search(
+                &Query { until: until.map(|day| day.parse().unwrap()), ..Query::new("Ferry fares") },
+                1,
+                readers.embedder(),
+            )
+            .unwrap()
+            .len()
+    };
     assert_eq!((count(None), count(Some("2026-05-04"))), (1, 2));
 }
 
@@ -76,7 +86,7 @@ fn a_sites_history_has_its_ratings_and_only_signed_verdicts() {
     assert!(
         summary.unwrap().starts_with("Verdicts signed here on post.co.uk: 2 false.") && signal == Some(Signal::Warning)
     );
-    assert_eq!(library.fact_checks("a free tram").unwrap().len(), 3);
+    assert_eq!(library.fact_checks(&Query::new("a free tram")).unwrap().len(), 3);
 }
 
 #[test]
@@ -106,8 +116,8 @@ async fn chinese_is_found_by_its_words_also_in_a_library_of_the_first_format() {
             drop,
         )
         .unwrap();
-    let found = |library: &Library| library.search("河镇公交免费", None, 5, readers.embedder()).unwrap().len();
-    assert_eq!((found(&library), library.fact_checks("河镇公交免费").unwrap().len()), (3, 1));
+    let found = |library: &Library| library.search(&Query::new("河镇公交免费"), 5, readers.embedder()).unwrap().len();
+    assert_eq!((found(&library), library.fact_checks(&Query::new("河镇公交免费")).unwrap().len()), (3, 1));
     library.remove("old".as_ref()).unwrap();
     assert_eq!(found(&library), 2);
 }

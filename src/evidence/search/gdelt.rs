@@ -1,52 +1,42 @@
 //! Keyless news search through GDELT's DOC 2.0 API. It gives links with no text, and refusals as plain text.
 
 use anyhow::{Result, bail};
-use async_trait::async_trait;
 use jiff::ToSpan;
 use serde_json::Value;
 
-use super::{Query, Search, Service, links};
+use super::{Fields, Service, Terms, links};
 use crate::evidence::Found;
 
 /// An article must have every word, so a long list finds nothing.
 const MAX_WORDS: usize = 6;
 const SHORTEST_WORD: usize = 3;
 
-pub struct Gdelt;
-
-#[async_trait]
-impl Search for Gdelt {
-    async fn find(&self, service: &Service, query: &Query) -> Result<Found> {
-        let usable = |word: &&str| word.chars().count() >= SHORTEST_WORD && word.chars().all(char::is_alphanumeric);
-        let words: Vec<&str> = query.keywords.iter().map(String::as_str).filter(usable).take(MAX_WORDS).collect();
-        if words.is_empty() {
-            return Ok(Found::default());
+pub(super) async fn find(service: &Service, terms: &Terms) -> Result<Found> {
+    let usable = |word: &&str| word.chars().count() >= SHORTEST_WORD && word.chars().all(char::is_alphanumeric);
+    let words: Vec<&str> = terms.keywords.iter().map(String::as_str).filter(usable).take(MAX_WORDS).collect();
+    if words.is_empty() {
+        return Ok(Found::default());
+    }
+    let text = format!("{} sourcelang:{}", words.join(" "), if terms.is_chinese { "chinese" } else { "english" });
+    let mut parameters = vec![
+        ("query", text.as_str()),
+        ("mode", "artlist"),
+        ("format", "json"),
+        ("maxrecords", "20"),
+        ("sort", "hybridrel"),
+    ];
+    let span = terms.until.map(|day| {
+        [day.saturating_sub(90.days()).strftime("%Y%m%d000000").to_string(), day.strftime("%Y%m%d235959").to_string()]
+    });
+    parameters.extend(span.iter().flat_map(|[start, end]| [("startdatetime", start.as_str()), ("enddatetime", end)]));
+    let body = service.text(&parameters, None).await?;
+    // Titles reach the JSON with control characters and stray escapes in them.
+    let mended = || body.replace(char::is_control, " ").replace("\\'", "'");
+    match serde_json::from_str::<Value>(&body).or_else(|_| serde_json::from_str(&mended())) {
+        Ok(answer) => Ok(links(&answer["articles"], Fields { url: "url", snippet: "", date: "seendate" })),
+        Err(_) if body.trim_start().starts_with(['<', '{']) || body.trim().is_empty() => {
+            bail!("its answer could not be read. Try again later")
         }
-        let text = format!("{} sourcelang:{}", words.join(" "), if query.is_chinese { "chinese" } else { "english" });
-        let mut parameters = vec![
-            ("query", text.as_str()),
-            ("mode", "artlist"),
-            ("format", "json"),
-            ("maxrecords", "20"),
-            ("sort", "hybridrel"),
-        ];
-        let span = query.until.map(|day| {
-            [
-                day.saturating_sub(90.days()).strftime("%Y%m%d000000").to_string(),
-                day.strftime("%Y%m%d235959").to_string(),
-            ]
-        });
-        parameters
-            .extend(span.iter().flat_map(|[start, end]| [("startdatetime", start.as_str()), ("enddatetime", end)]));
-        let body = service.text(&parameters, None).await?;
-        // Titles reach the JSON with control characters and stray escapes in them.
-        let mended = || body.replace(char::is_control, " ").replace("\\'", "'");
-        match serde_json::from_str::<Value>(&body).or_else(|_| serde_json::from_str(&mended())) {
-            Ok(answer) => Ok(links(&answer["articles"], ["url", "", "seendate"])),
-            Err(_) if body.trim_start().starts_with(['<', '{']) || body.trim().is_empty() => {
-                bail!("its answer could not be read. Try again later")
-            }
-            Err(_) => bail!("it refused the search: {}. Try again later", service.quote(&body)),
-        }
+        Err(_) => bail!("it refused the search: {}. Try again later", service.quote(&body)),
     }
 }

@@ -1,4 +1,4 @@
-//! Search providers behind one trait, asked all at once.
+//! Search providers on the web. Each has a file that speaks its API, and `service` makes any of them a `Source`.
 
 mod brave;
 mod fact_check;
@@ -11,7 +11,6 @@ mod service;
 mod tests;
 mod wikipedia;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,20 +18,20 @@ use anyhow::{Result, anyhow};
 use async_trait::async_trait;
 use futures_util::future::join_all;
 use jiff::civil::Date;
+use serde::Serialize;
 use serde_json::Value;
 
 pub use self::provider::{Provider, Scope};
 pub use self::service::Access;
-use self::service::Service;
-use super::Found;
-use super::fetch::{self, Reach};
+pub(super) use self::service::Service;
 use super::keywords::keywords;
-use crate::base::address::{is_link, page_key};
+use super::{Found, Query, SearchOptions, Source};
+use crate::base::address::is_link;
 use crate::base::cache::Cache;
-use crate::base::dates;
-use crate::base::text::{explain, one_line};
-use crate::config::Settings;
-use crate::session::{Claim, Document, SearchReport};
+use crate::base::day::{Dated, Day};
+use crate::base::language::Language;
+use crate::base::text::one_line;
+use crate::session::{Document, Origin, SearchReport, SourceId};
 
 const TIME_LIMIT: Duration = Duration::from_secs(40);
 const MAX_KEYWORDS: usize = 12;
@@ -42,22 +41,19 @@ const RESULTS: usize = 8;
 const PAGES: usize = 4;
 
 /// All that a provider is told. Keywords alone, because services read quotes, dashes and `word:` as operators.
-struct Query {
+#[derive(Serialize)]
+struct Terms {
     keywords: Vec<String>,
     until: Option<Date>,
     is_chinese: bool,
 }
 
-impl Query {
-    fn of(claim: &Claim) -> Self {
-        let words = keywords(&claim.text.replace(':', " "))
-            .into_iter()
-            .filter(|word| word.chars().count() <= MAX_KEYWORD_CHARACTERS);
-        Self {
-            keywords: words.take(MAX_KEYWORDS).collect(),
-            is_chinese: crate::base::language::Language::of(&claim.text) == crate::base::language::Language::Chinese,
-            until: claim.until.as_ref().and_then(|date| date.parse().ok()),
-        }
+impl Terms {
+    fn of(query: &Query) -> Self {
+        let mut keywords = keywords(&query.text.replace(':', " "));
+        keywords.retain(|word| word.chars().count() <= MAX_KEYWORD_CHARACTERS);
+        keywords.truncate(MAX_KEYWORDS);
+        Self { keywords, until: query.until.map(Day::last), is_chinese: query.language == Language::Chinese }
     }
 
     fn text(&self) -> String {
@@ -65,144 +61,82 @@ impl Query {
     }
 }
 
+/// What a cached answer depends on.
+#[derive(Serialize)]
+struct AnswerKey<'a> {
+    endpoint: &'a str,
+    terms: &'a Terms,
+}
+
+impl Service {
+    async fn ask(&self, terms: &Terms) -> Result<Found> {
+        match self.provider {
+            Provider::Wikipedia => wikipedia::find(self, terms).await,
+            Provider::Gdelt => gdelt::find(self, terms).await,
+            Provider::SerpApi => serpapi::find(self, terms).await,
+            Provider::Brave => brave::find(self, terms).await,
+            Provider::Searxng => searxng::find(self, terms).await,
+            Provider::FactCheck => fact_check::find(self, terms).await,
+        }
+    }
+}
+
 #[async_trait]
-trait Search: Send + Sync {
-    /// Best first. An empty list means that the search worked and found nothing.
-    async fn find(&self, service: &Service, query: &Query) -> Result<Found>;
-}
-
-fn search_of(provider: Provider) -> &'static dyn Search {
-    match provider {
-        Provider::Wikipedia => &wikipedia::Wikipedia,
-        Provider::Gdelt => &gdelt::Gdelt,
-        Provider::SerpApi => &serpapi::SerpApi,
-        Provider::Brave => &brave::Brave,
-        Provider::Searxng => &searxng::Searxng,
-        Provider::FactCheck => &fact_check::FactCheckTools,
-    }
-}
-
-/// A list of links, given a service's names for their address, snippet and date.
-fn links(list: &Value, [url, snippet, date]: [&str; 3]) -> Found {
-    let link = |result: &Value| {
-        let text = |field: &str| result[field].as_str().map(one_line).filter(|text| !text.is_empty());
-        Some(Document {
-            url: Some(text(url).filter(|url| is_link(url))?),
-            text: text(snippet).unwrap_or_default(),
-            title: text("title"),
-            date: text(date).and_then(|date| {
-                dates::read_relative(
-                    &date,
-                    jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date(),
-                )
-            }),
-            ..Document::default()
-        })
-    };
-    list.as_array().into_iter().flatten().filter_map(link).take(RESULTS).collect()
-}
-
-fn report(service: &Service, answer: &Result<Found>) -> SearchReport {
-    SearchReport {
-        provider: service.provider.title().into(),
-        found: answer.as_ref().map_or(0, Found::count),
-        failure: answer.as_ref().err().map(explain),
-    }
-}
-
-pub struct Searched {
-    pub found: Found,
-    pub reports: Vec<SearchReport>,
-    /// Pages that could not be read.
-    pub unread: usize,
-}
-
-/// The providers that the user chose.
-pub struct Web {
-    services: Vec<Service>,
-    cache: Arc<Cache>,
-    reach: Reach,
-}
-
-impl Web {
-    /// `None` if there is nothing to ask.
-    pub fn open(settings: &Settings) -> Result<Option<Self>> {
-        if settings.providers().is_empty() {
-            return Ok(None);
-        }
-        let cache = Arc::new(Cache::open(&settings.paths.search_cache())?);
-        let open = |&provider: &Provider| {
-            Service::new(provider, settings.access(provider), settings.file.contact.as_deref(), cache.clone())
-        };
-        let services = settings.providers().iter().map(open).collect::<Result<_>>()?;
-        Ok(Some(Self {
-            services,
-            cache,
-            reach: if settings.file.allow_private_links { Reach::Any } else { Reach::Public },
-        }))
+impl Source for Service {
+    fn id(&self) -> SourceId {
+        self.provider.id()
     }
 
-    /// A provider that fails costs only its own results.
-    pub async fn search(&self, claim: &Claim) -> Searched {
-        let query = Query::of(claim);
-        let answers = join_all(self.services.iter().map(|service| self.ask(service, &query))).await;
-        let (mut results, mut fact_checks, mut reports, mut seen) =
-            (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
-        for (service, answer) in self.services.iter().zip(answers) {
-            reports.push(report(service, &answer));
-            let (title, found) = (service.provider.title(), answer.unwrap_or_default());
-            fact_checks.extend(found.fact_checks);
-            let is_new =
-                |document: &Document| document.url.as_deref().and_then(page_key).is_none_or(|key| seen.insert(key));
-            let mut pages = if service.provider == Provider::Wikipedia { 0 } else { PAGES };
-            for document in found.documents.into_iter().filter(is_new) {
-                let worth_reading = pages > 0 && !dates::is_later(document.date.as_deref(), claim.until.as_deref());
-                pages -= usize::from(worth_reading);
-                results.push(self.fill(Document { origin: title.into(), ..document }, worth_reading));
-            }
-        }
-        let (mut documents, unread): (Vec<Document>, Vec<bool>) = join_all(results).await.into_iter().unzip();
-        documents.retain(|document| {
-            !document.text.is_empty() || dates::is_later(document.date.as_deref(), claim.until.as_deref())
-        });
-        Searched {
-            found: Found { documents, fact_checks },
-            reports,
-            unread: unread.into_iter().filter(|&unread| unread).count(),
-        }
-    }
-
-    /// Asks each provider afresh, and reads no page.
-    pub async fn try_out(&self, claim: &Claim) -> Vec<SearchReport> {
-        let query = &Query::of(claim);
-        let ask = async |service: &Service| report(service, &search_of(service.provider).find(service, query).await);
-        join_all(self.services.iter().map(ask)).await
-    }
-
-    async fn ask(&self, service: &Service, query: &Query) -> Result<Found> {
-        if query.keywords.is_empty() {
+    async fn find(&self, query: &Query) -> Result<Found> {
+        let terms = Terms::of(query);
+        if terms.keywords.is_empty() {
             return Ok(Found::default());
         }
-        let key = [service.endpoint.as_str(), &query.text(), &format!("{:?}", query.until)];
-        let answer = self.cache.remember(&key, search_of(service.provider).find(service, query));
+        let key = AnswerKey { endpoint: self.endpoint.as_str(), terms: &terms };
+        let answer = self.cache.remember(&key, self.ask(&terms));
         let late = |_| anyhow!("it gave no answer in {} seconds. Try again later", TIME_LIMIT.as_secs());
-        tokio::time::timeout(TIME_LIMIT, answer).await.map_err(late)?
+        let mut found = tokio::time::timeout(TIME_LIMIT, answer).await.map_err(late)??;
+        for document in &mut found.documents {
+            document.origin = Origin::Search(self.id());
+        }
+        Ok(found)
     }
 
-    /// The result with its page in place of its snippet, and whether that failed.
-    async fn fill(&self, result: Document, worth_reading: bool) -> (Document, bool) {
-        let Some(link) = result.url.as_deref().filter(|_| worth_reading) else { return (result, false) };
-        match self.cache.remember(&[link, &format!("{:?}", self.reach)], fetch::page(link, self.reach)).await {
-            Ok(page) => (
-                Document {
-                    title: page.title.or(result.title),
-                    date: page.date.or(result.date),
-                    origin: result.origin,
-                    ..page
-                },
-                false,
-            ),
-            Err(_) => (result, true),
-        }
+    fn pages_to_read(&self) -> usize {
+        // Wikipedia's API gives the articles themselves.
+        if self.provider == Provider::Wikipedia { 0 } else { PAGES }
     }
+}
+
+/// Asks each provider afresh, and reads no page.
+pub async fn try_out(options: &SearchOptions, query: &Query) -> Result<Vec<SearchReport>> {
+    let cache = Arc::new(Cache::open(&options.cache_file)?);
+    let open = |&provider: &Provider| Service::new(provider, options, Arc::clone(&cache));
+    let services = options.providers().iter().map(open).collect::<Result<Vec<_>>>()?;
+    let terms = Terms::of(query);
+    let ask = async |service: &Service| SearchReport::of(service.id(), &service.ask(&terms).await);
+    Ok(join_all(services.iter().map(ask)).await)
+}
+
+/// A service's names for the fields of a result.
+struct Fields {
+    url: &'static str,
+    snippet: &'static str,
+    date: &'static str,
+}
+
+fn links(results: &Value, fields: Fields) -> Found {
+    results.as_array().into_iter().flatten().filter_map(|result| link(result, &fields)).take(RESULTS).collect()
+}
+
+fn link(result: &Value, fields: &Fields) -> Option<Document> {
+    let text = |field: &str| result[field].as_str().map(one_line).filter(|text| !text.is_empty());
+    let date = |written: String| Day::today().ago(&written).map(Dated::On).or_else(|| Dated::read(&written));
+    Some(Document {
+        url: Some(text(fields.url).filter(|url| is_link(url))?),
+        text: text(fields.snippet).unwrap_or_default(),
+        title: text("title"),
+        date: text(fields.date).and_then(date),
+        ..Document::default()
+    })
 }

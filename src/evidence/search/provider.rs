@@ -3,9 +3,16 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use strum::{EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+use crate::session::SourceId;
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumIter, EnumString, IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Provider {
     Wikipedia,
     Gdelt,
@@ -16,8 +23,7 @@ pub enum Provider {
 }
 
 pub struct Profile {
-    pub name: &'static str,
-    pub title: &'static str,
+    pub id: SourceId,
     /// What it searches.
     pub covers: &'static str,
     /// `None` where each user has their own.
@@ -29,35 +35,89 @@ pub struct Profile {
 }
 
 impl Provider {
-    pub const ALL: [Self; 6] =
-        [Self::Wikipedia, Self::Gdelt, Self::SerpApi, Self::Brave, Self::Searxng, Self::FactCheck];
     /// Those that need no key, which `web` stands for.
     pub const WEB: [Self; 2] = [Self::Wikipedia, Self::Gdelt];
 
-    #[rustfmt::skip]
-    pub fn profile(self) -> Profile {
-        let (name, title, covers, address, path, key_variable, gap) = match self {
-            Self::Wikipedia => ("wikipedia", "Wikipedia", "reference", Some("https://en.wikipedia.org"), "/w/api.php", None, 300),
-            Self::Gdelt => ("gdelt", "GDELT", "news", Some("https://api.gdeltproject.org"), "/api/v2/doc/doc", None, 5200),
-            Self::SerpApi => ("serpapi", "SerpApi", "Google's results", Some("https://serpapi.com"), "/search.json", Some("SERPAPI_API_KEY"), 200),
-            Self::Brave => ("brave", "Brave", "the web", Some("https://api.search.brave.com"), "/res/v1/web/search", Some("BRAVE_API_KEY"), 1100),
-            Self::Searxng => ("searxng", "SearXNG", "the web", None, "/search", None, 1000),
-            Self::FactCheck => ("factcheck", "Google Fact Check", "fact-checks", Some("https://factchecktools.googleapis.com"), "/v1alpha1/claims:search", Some("GOOGLE_FACT_CHECK_API_KEY"), 200),
-        };
-        Profile { name, title, covers, address, path, key_variable, gap: Duration::from_millis(gap) }
+    pub fn all() -> ProviderIter {
+        Self::iter()
     }
 
-    pub fn title(self) -> &'static str {
-        self.profile().title
+    /// As `--search` takes it.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn id(self) -> SourceId {
+        self.profile().id
     }
 
     pub fn address_variable(self) -> String {
-        format!("CROSSEXAM_{}_URL", self.profile().name.to_uppercase())
+        format!("CROSSEXAM_{}_URL", self.name().to_uppercase())
+    }
+
+    pub fn profile(self) -> Profile {
+        match self {
+            Self::Wikipedia => Profile {
+                id: SourceId::Wikipedia,
+                covers: "reference",
+                address: Some("https://en.wikipedia.org"),
+                path: "/w/api.php",
+                key_variable: None,
+                gap: Duration::from_millis(300),
+            },
+            Self::Gdelt => Profile {
+                id: SourceId::Gdelt,
+                covers: "news",
+                address: Some("https://api.gdeltproject.org"),
+                path: "/api/v2/doc/doc",
+                key_variable: None,
+                gap: Duration::from_millis(5200),
+            },
+            Self::SerpApi => Profile {
+                id: SourceId::SerpApi,
+                covers: "Google's results",
+                address: Some("https://serpapi.com"),
+                path: "/search.json",
+                key_variable: Some("SERPAPI_API_KEY"),
+                gap: Duration::from_millis(200),
+            },
+            Self::Brave => Profile {
+                id: SourceId::Brave,
+                covers: "the web",
+                address: Some("https://api.search.brave.com"),
+                path: "/res/v1/web/search",
+                key_variable: Some("BRAVE_API_KEY"),
+                gap: Duration::from_millis(1100),
+            },
+            Self::Searxng => Profile {
+                id: SourceId::Searxng,
+                covers: "the web",
+                address: None,
+                path: "/search",
+                key_variable: None,
+                gap: Duration::from_millis(1000),
+            },
+            Self::FactCheck => Profile {
+                id: SourceId::FactCheckTools,
+                covers: "fact-checks",
+                address: Some("https://factchecktools.googleapis.com"),
+                path: "/v1alpha1/claims:search",
+                key_variable: Some("GOOGLE_FACT_CHECK_API_KEY"),
+                gap: Duration::from_millis(200),
+            },
+        }
+    }
+
+    fn named(name: &str) -> Result<Self> {
+        name.parse().ok().with_context(|| {
+            let names: Vec<&str> = Self::all().map(Self::name).collect();
+            format!("there is no search provider \"{name}\". Choose {}, web, library or none", names.join(", "))
+        })
     }
 }
 
 /// Where evidence is looked for.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Scope {
     pub library: bool,
     pub providers: Vec<Provider>,
@@ -67,22 +127,14 @@ impl Scope {
     /// The library sends nothing anywhere, so it is searched unless the answer is `none`.
     pub fn parse(names: &str) -> Result<Self> {
         let mut scope = Self::default();
-        for name in names
-            .split(',')
-            .map(|name| name.trim().to_lowercase())
-            .filter(|name| !["", "none"].contains(&name.as_str()))
-        {
-            scope.library = true;
-            match name.as_str() {
+        for name in names.split(',') {
+            match name.trim().to_lowercase().as_str() {
+                "" | "none" => continue,
                 "library" => {}
                 "web" => scope.providers.extend(Provider::WEB),
-                _ => scope.providers.push(
-                    Provider::ALL.into_iter().find(|provider| provider.profile().name == name).with_context(|| {
-                        let names = Provider::ALL.map(|provider| provider.profile().name).join(", ");
-                        format!("there is no search provider \"{name}\". Choose {names}, web, library or none")
-                    })?,
-                ),
+                name => scope.providers.push(Provider::named(name)?),
             }
+            scope.library = true;
         }
         scope.providers.sort();
         scope.providers.dedup();

@@ -4,54 +4,40 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use reqwest::{Client, StatusCode, header};
+use reqwest::{Client, Response, StatusCode, header};
+use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 use url::Url;
 
-use super::Provider;
+use super::provider::{Profile, Provider};
 use crate::base::cache::Cache;
 use crate::base::network::{self, is_web};
 use crate::base::text::{one_line, shorten};
+use crate::evidence::SearchOptions;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(11);
 
 /// What the user has set for a provider.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Access {
     pub address: Option<String>,
-    pub key: Option<String>,
-}
-
-impl std::fmt::Debug for Access {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Access").field("address", &self.address).finish_non_exhaustive()
-    }
+    pub key: Option<SecretString>,
 }
 
 impl Access {
     /// The provider's endpoint, or what is still to be set.
     pub fn endpoint(&self, provider: Provider) -> Result<Url> {
-        let profile = provider.profile();
-        let setting =
-            format!("{}, or `search_urls: {{{}: …}}` in config.yaml", provider.address_variable(), profile.name);
-        if let Some(variable) = profile.key_variable {
-            ensure!(
-                self.key.is_some(),
-                "{} needs a key. Set {variable}, or leave {} out of the search",
-                profile.title,
-                profile.name
-            );
+        let Profile { id, address, path, key_variable, .. } = provider.profile();
+        let name = provider.name();
+        if let Some(variable) = key_variable {
+            ensure!(self.key.is_some(), "{id} needs a key. Set {variable}, or leave {name} out of the search");
         }
-        let address = self
-            .address
-            .as_deref()
-            .or(profile.address)
-            .with_context(|| format!("{} needs an address. Set {setting}", profile.title))?;
-        let base = address.trim().trim_end_matches('/').trim_end_matches(profile.path);
-        let url = Url::parse(&format!("{base}{}", profile.path)).ok().filter(is_web);
-        url.with_context(|| {
-            format!("{}'s address should be like https://example.com. Correct {setting}", profile.title)
-        })
+        let setting = format!("{}, or `search_urls: {{{name}: …}}` in config.yaml", provider.address_variable());
+        let address = self.address.as_deref().or(address);
+        let address = address.with_context(|| format!("{id} needs an address. Set {setting}"))?;
+        let base = address.trim().trim_end_matches('/').trim_end_matches(path);
+        let url = Url::parse(&format!("{base}{path}")).ok().filter(is_web);
+        url.with_context(|| format!("{id}'s address should be like https://example.com. Correct {setting}"))
     }
 }
 
@@ -59,18 +45,21 @@ impl Access {
 pub struct Service {
     pub provider: Provider,
     pub endpoint: Url,
-    pub key: String,
+    /// Empty if it needs none.
+    pub key: SecretString,
+    pub cache: Arc<Cache>,
     client: Client,
-    cache: Arc<Cache>,
 }
 
 impl Service {
-    pub fn new(provider: Provider, access: &Access, contact: Option<&str>, cache: Arc<Cache>) -> Result<Self> {
-        let client = network::client(contact.filter(|_| provider == Provider::Wikipedia)).build();
+    pub fn new(provider: Provider, options: &SearchOptions, cache: Arc<Cache>) -> Result<Self> {
+        let access = options.access(provider);
+        let contact = options.contact.as_deref().filter(|_| provider == Provider::Wikipedia);
+        let client = network::client(contact).build();
         Ok(Self {
             provider,
             endpoint: access.endpoint(provider)?,
-            key: access.key.as_deref().unwrap_or_default().trim().into(),
+            key: access.key.unwrap_or_default().expose_secret().trim().into(),
             client: client.context("contact in config.yaml must be one line of plain text")?,
             cache,
         })
@@ -88,42 +77,51 @@ impl Service {
 
     /// Words from the service, fit to show.
     pub fn quote(&self, text: &str) -> String {
-        let text = if self.key.is_empty() { text.to_owned() } else { text.replace(&self.key, "…") };
+        let key = self.key.expose_secret();
+        let text = if key.is_empty() { text.to_owned() } else { text.replace(key, "…") };
         shorten(&one_line(&text), 160).trim_end_matches('.').to_owned()
     }
 
     /// The body of a good answer. A rate limit is waited out once, if it is short.
     pub async fn text(&self, query: &[(&str, &str)], key_header: Option<&str>) -> Result<String> {
-        let (host, gap, mut retried) = (self.host(), self.provider.profile().gap, false);
+        let mut has_retried = false;
         loop {
-            let turn = self.cache.book_turn(self.endpoint.as_str(), gap, LONGEST_WAIT);
-            tokio::time::sleep(
-                turn.context("too many searches are waiting for its rate limit. Run fewer checks at once")?,
-            )
-            .await;
-            let request =
-                self.client.get(self.endpoint.clone()).query(query).header(header::ACCEPT, "application/json");
-            let request = key_header.into_iter().fold(request, |request, name| request.header(name, &self.key));
-            // The client's own message would hold the address, and any key in it.
-            let response = request.send().await.map_err(|error| match error.is_timeout() {
-                true => anyhow!("{host} gave no answer in time. Try again later"),
-                false => anyhow!("could not reach {host}. Check the connection, or bring evidence of your own"),
-            })?;
+            let response = self.send(query, key_header).await?;
             let status = response.status();
-            let seconds =
-                |name: &str| response.headers().get(name)?.to_str().ok()?.split(',').next()?.trim().parse().ok();
-            let wait =
-                Duration::from_secs(seconds("retry-after").or_else(|| seconds("x-ratelimit-reset")).unwrap_or(1));
+            let wait = asked_wait(&response);
+            tracing::debug!(source = %self.provider.id(), status = status.as_u16(), "a provider answered");
             let body = String::from_utf8_lossy(&network::body(response).await?).into_owned();
             if status.is_success() {
                 return Ok(body);
             }
-            if status != StatusCode::TOO_MANY_REQUESTS || retried || wait > LONGEST_WAIT {
-                bail!("{host} answered {status}{}. {}", self.reason(&body), self.advice(status, wait));
+            if status != StatusCode::TOO_MANY_REQUESTS || has_retried || wait > LONGEST_WAIT {
+                bail!("{} answered {status}{}. {}", self.host(), self.reason(&body), self.advice(status, wait));
             }
-            retried = true;
+            has_retried = true;
             tokio::time::sleep(wait).await;
         }
+    }
+
+    /// Waits for this request's turn first.
+    async fn send(&self, query: &[(&str, &str)], key_header: Option<&str>) -> Result<Response> {
+        let turn = self.cache.book_turn(self.endpoint.as_str(), self.provider.profile().gap, LONGEST_WAIT);
+        let wait = turn.context("too many searches are waiting for its rate limit. Run fewer checks at once")?;
+        tokio::time::sleep(wait).await;
+
+        let mut request =
+            self.client.get(self.endpoint.clone()).query(query).header(header::ACCEPT, "application/json");
+        if let Some(name) = key_header {
+            request = request.header(name, self.key.expose_secret());
+        }
+        // The client's own message would hold the address, and any key in it.
+        request.send().await.map_err(|error| {
+            let host = self.host();
+            if error.is_timeout() {
+                anyhow!("{host} gave no answer in time. Try again later")
+            } else {
+                anyhow!("could not reach {host}. Check the connection, or bring evidence of your own")
+            }
+        })
     }
 
     pub async fn json(&self, query: &[(&str, &str)], key_header: Option<&str>) -> Result<Value> {
@@ -132,7 +130,7 @@ impl Service {
             format!(
                 "{} did not answer as {} does. Check for a proxy or a sign-in page",
                 self.host(),
-                self.provider.title()
+                self.provider.id()
             )
         })
     }
@@ -155,4 +153,13 @@ impl Service {
             _ => "Try again later".into(),
         }
     }
+}
+
+/// A second, unless the service names a wait.
+fn asked_wait(response: &Response) -> Duration {
+    let seconds = |name: &str| {
+        let value = response.headers().get(name)?.to_str().ok()?;
+        value.split(',').next()?.trim().parse().ok()
+    };
+    Duration::from_secs(seconds("retry-after").or_else(|| seconds("x-ratelimit-reset")).unwrap_or(1))
 }

@@ -3,34 +3,35 @@
 use serde_json::json;
 
 use super::*;
-use crate::config::Flags;
+use crate::evidence::{Searched, Sources};
 use crate::test_support::server::{Answer, Server};
-use crate::test_support::{settings, web::story};
+use crate::test_support::web::story;
 
 const KEY: &str = "secret-key";
 
 struct Trial {
-    settings: Settings,
+    options: SearchOptions,
     _home: tempfile::TempDir,
 }
 
 impl Trial {
     fn new(providers: &[Provider], server: &Server) -> Self {
         let home = tempfile::tempdir().unwrap();
-        let mut settings = settings(home.path(), Flags::default());
-        settings.search.providers = providers.to_vec();
-        settings.accesses.fill(Access { address: Some(server.url()), key: Some(KEY.into()) });
-        (settings.file.allow_private_links, settings.file.contact) = (true, Some("desk@news.example".into()));
-        Self { settings, _home: home }
+        let access = Access { address: Some(server.url()), key: Some(KEY.into()) };
+        let options = SearchOptions {
+            scope: Scope { library: false, providers: providers.to_vec() },
+            accesses: providers.iter().map(|&provider| (provider, access.clone())).collect(),
+            contact: Some("desk@news.example".into()),
+            allow_private_links: true,
+            cache_file: home.path().join("cache"),
+            ..SearchOptions::default()
+        };
+        Self { options, _home: home }
     }
 
     async fn search(&self) -> Searched {
-        let claim = Claim {
-            text: "The \"buses\" are -free in NY".into(),
-            until: Some("2026-05-04".into()),
-            ..Claim::default()
-        };
-        Web::open(&self.settings).unwrap().unwrap().search(&claim).await
+        let query = Query { until: "2026-05-04".parse().ok(), ..Query::new("The \"buses\" are -free in NY") };
+        Sources::remote(&self.options).unwrap().search(&query).await
     }
 }
 
@@ -73,10 +74,9 @@ async fn each_engine_is_asked_in_its_own_terms_and_its_pages_are_read() {
         let server = engine(answer);
         let documents = Trial::new(&[provider], &server).search().await.found.documents;
         let [page] = &documents[..] else { panic!("{provider:?}: {documents:?}") };
-        assert_eq!(
-            (&*page.text, page.date.as_deref(), &*page.origin),
-            ("Fares stay at two euros.", Some("2026-05-01"), provider.title())
-        );
+        assert_eq!(page.text, "Fares stay at two euros.");
+        assert_eq!(page.date, Dated::read("2026-05-01"));
+        assert_eq!(page.origin, Origin::Search(provider.id()));
         let requests = server.requests();
         assert!(asked.split(' ').all(|part| requests[0].path.contains(part)), "{}", requests[0].path);
         assert_eq!(requests[0].header("x-subscription-token"), (provider == Provider::Brave).then_some(KEY));
@@ -88,7 +88,7 @@ async fn each_engine_is_asked_in_its_own_terms_and_its_pages_are_read() {
 async fn a_link_to_loopback_is_not_followed_and_its_snippet_stands_in() {
     let server = engine(|url| json!({"results": [{"url": url, "content": "A snippet."}]}));
     let mut trial = Trial::new(&[Provider::Searxng], &server);
-    trial.settings.file.allow_private_links = false;
+    trial.options.allow_private_links = false;
     let searched = trial.search().await;
     assert_eq!((&*searched.found.documents[0].text, searched.unread, server.requests().len()), ("A snippet.", 1, 1));
 }

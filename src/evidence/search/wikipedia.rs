@@ -1,11 +1,10 @@
 //! Keyless search through the MediaWiki API. Requests go one at a time, as Wikimedia asks.
 
 use anyhow::{Result, bail};
-use async_trait::async_trait;
 use serde::Deserialize;
 use url::Url;
 
-use super::{Query, Search, Service};
+use super::{Service, Terms};
 use crate::evidence::Found;
 use crate::session::Document;
 
@@ -24,8 +23,6 @@ struct Page {
     extract: String,
 }
 
-pub struct Wikipedia;
-
 async fn pages(service: &Service, parameters: &[(&str, &str)]) -> Result<Vec<Page>> {
     let common =
         [("action", "query"), ("format", "json"), ("formatversion", "2"), ("prop", "extracts"), ("explaintext", "1")];
@@ -42,8 +39,8 @@ async fn pages(service: &Service, parameters: &[(&str, &str)]) -> Result<Vec<Pag
     Ok(pages)
 }
 
-async fn search(service: &Service, query: &Query, joint: &str) -> Result<Vec<Page>> {
-    let text: String = query.keywords.join(joint).chars().take(MAX_QUERY_CHARACTERS).collect();
+async fn search(service: &Service, terms: &Terms, joint: &str) -> Result<Vec<Page>> {
+    let text: String = terms.keywords.join(joint).chars().take(MAX_QUERY_CHARACTERS).collect();
     pages(service, &[("generator", "search"), ("gsrsearch", &text), ("gsrlimit", RESULTS), ("exintro", "1")]).await
 }
 
@@ -58,21 +55,18 @@ fn document(mut url: Url, page: Page) -> Document {
     Document { text, title: Some(page.title), url: Some(url.into()), ..Document::default() }
 }
 
-#[async_trait]
-impl Search for Wikipedia {
-    async fn find(&self, service: &Service, query: &Query) -> Result<Found> {
-        let service = &service.edition(if query.is_chinese { "zh" } else { "en" });
-        let mut found = search(service, query, " ").await?;
-        if found.is_empty() && query.keywords.len() > 1 {
-            found = search(service, query, " OR ").await?;
-        }
-        for page in found.iter_mut().take(WHOLE_ARTICLES) {
-            // If this fails, the introduction is still evidence.
-            let whole = pages(service, &[("titles", &page.title)]).await.unwrap_or_default().pop();
-            if let Some(whole) = whole.filter(|whole| !whole.extract.is_empty()) {
-                page.extract = whole.extract;
-            }
-        }
-        Ok(found.into_iter().map(|page| document(service.endpoint.clone(), page)).collect())
+pub(super) async fn find(service: &Service, terms: &Terms) -> Result<Found> {
+    let service = &service.edition(if terms.is_chinese { "zh" } else { "en" });
+    let mut found = search(service, terms, " ").await?;
+    if found.is_empty() && terms.keywords.len() > 1 {
+        found = search(service, terms, " OR ").await?;
     }
+    for page in found.iter_mut().take(WHOLE_ARTICLES) {
+        // If this fails, the introduction is still evidence.
+        let whole = pages(service, &[("titles", &page.title)]).await.unwrap_or_default().pop();
+        if let Some(whole) = whole.filter(|whole| !whole.extract.is_empty()) {
+            page.extract = whole.extract;
+        }
+    }
+    Ok(found.into_iter().map(|page| document(service.endpoint.clone(), page)).collect())
 }

@@ -18,9 +18,26 @@ pub struct Faithfulness {
     pub turns_share: f32,
 }
 
+/// How far `p_true` moves without `node`.
 fn shift(verdict: &Verdict, node: &Attention) -> f32 {
     let p_true = verdict.p_true.clamp(1e-6, 1.0 - 1e-6);
-    (p_true - 1.0 / (1.0 + (node.effect - (p_true / (1.0 - p_true)).ln()).exp())).abs()
+    let log_odds_without = (p_true / (1.0 - p_true)).ln() - node.effect;
+    let p_without = 1.0 / (1.0 + (-log_odds_without).exp());
+    (p_true - p_without).abs()
+}
+
+/// The top node's shift, and the mean shift of the others of its kind.
+fn shifts(verdict: &Verdict) -> Option<(f32, f32)> {
+    let top = verdict.attention.iter().max_by(|a, b| a.weight.total_cmp(&b.weight))?;
+    let is_peer = |other: &&Attention| other.node != top.node && discriminant(&other.node) == discriminant(&top.node);
+    let peers = verdict.attention.iter().filter(is_peer);
+    Some((shift(verdict, top), mean(peers.map(|peer| shift(verdict, peer)))?))
+}
+
+fn turns_share(verdict: &Verdict) -> f32 {
+    let turns = verdict.attention.iter().filter(|attention| matches!(attention.node, Node::Turn(..)));
+    // An empty `sum` is minus zero, which would print with its sign.
+    turns.fold(0.0, |sum, turn| sum + turn.weight)
 }
 
 fn mean(values: impl IntoIterator<Item = f32>) -> Option<f32> {
@@ -30,27 +47,12 @@ fn mean(values: impl IntoIterator<Item = f32>) -> Option<f32> {
 
 impl Faithfulness {
     pub fn of(verdicts: &[Verdict]) -> Option<Self> {
-        let shifts = |verdict: &Verdict| {
-            let top = verdict.attention.iter().max_by(|a, b| a.weight.total_cmp(&b.weight))?;
-            let others = verdict
-                .attention
-                .iter()
-                .filter(|other| other.node != top.node && discriminant(&other.node) == discriminant(&top.node));
-            Some((shift(verdict, top), mean(others.map(|other| shift(verdict, other)))?))
-        };
         let (top, other): (Vec<f32>, Vec<f32>) = verdicts.iter().filter_map(shifts).unzip();
-        let turns = |verdict: &Verdict| {
-            verdict
-                .attention
-                .iter()
-                .filter(|node| matches!(node.node, Node::Turn(..)))
-                .fold(0.0, |sum, node| sum + node.weight)
-        };
         Some(Self {
             n: top.len(),
             top: mean(top)?,
             other: mean(other)?,
-            turns_share: mean(verdicts.iter().map(turns))?,
+            turns_share: mean(verdicts.iter().map(turns_share))?,
         })
     }
 }

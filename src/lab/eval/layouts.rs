@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use jiff::civil::Date;
 use serde_json::Value;
 
 use super::Record;
+use crate::base::day::{Dated, Day, Order};
 use crate::base::storage::file_name;
 use crate::base::table::Table;
 use crate::session::{Document, Label};
@@ -19,22 +19,18 @@ pub fn read(text: &str, path: &Path) -> Result<Vec<Record>> {
         return tabular(text, path);
     }
     let mistake = |error: serde_json::Error| anyhow!("{error}. Each line should be like {EXAMPLE}");
-    let each = |items: Vec<&Value>, read: fn(&Value) -> Result<Record>| {
-        (1..)
-            .zip(items)
-            .map(|(number, item): (usize, _)| read(item).with_context(|| format!("in claim {number}")))
-            .collect()
-    };
+    let has = |field: &'static str| move |item: &Value| item.get(field).is_some();
     match serde_json::from_str(text) {
-        Ok(Value::Array(items)) if items.iter().any(|item| item.get("questions").is_some()) => {
-            each(items.iter().collect(), averitec)
-        }
+        Ok(Value::Array(items)) if items.iter().any(has("questions")) => read_each(items.iter(), averitec),
         Ok(Value::Array(_)) => serde_json::from_str(text).map_err(mistake),
-        Ok(Value::Object(items)) if items.values().any(|item| item.get("cred_label").is_some()) => {
-            each(items.values().collect(), declare)
-        }
+        Ok(Value::Object(items)) if items.values().any(has("cred_label")) => read_each(items.values(), declare),
         _ => serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>().map_err(mistake),
     }
+}
+
+fn read_each<'a>(items: impl Iterator<Item = &'a Value>, read: fn(&Value) -> Result<Record>) -> Result<Vec<Record>> {
+    let numbered = (1_usize..).zip(items);
+    numbered.map(|(number, item)| read(item).with_context(|| format!("in claim {number}"))).collect()
 }
 
 fn label(name: &str) -> Result<Label> {
@@ -59,62 +55,74 @@ fn labelled(claim: &Value, name: &Value) -> Result<Record> {
 /// The justification and the fact-checker's article give the answer away, and are not read.
 fn averitec(item: &Value) -> Result<Record> {
     let mut record = labelled(&item["claim"], &item["label"])?;
-    (record.url, record.speaker) = (text(&item["original_claim_url"]), text(&item["speaker"]));
-    record.date = text(&item["claim_date"]).and_then(|date| Some(Date::strptime("%d-%m-%Y", date).ok()?.to_string()));
-    for question in item["questions"].as_array().into_iter().flatten() {
-        for answer in question["answers"].as_array().into_iter().flatten() {
+    record.url = text(&item["original_claim_url"]);
+    record.speaker = text(&item["speaker"]);
+    let day = text(&item["claim_date"]).and_then(|date| Day::read(&date, Some(Order::DayFirst)).ok());
+    record.date = day.map(Dated::On);
+    for question in list(&item["questions"]) {
+        let asked = text(&question["question"]).unwrap_or_default();
+        for answer in list(&question["answers"]) {
             let said: Vec<String> =
                 [&answer["answer"], &answer["boolean_explanation"]].into_iter().filter_map(text).collect();
-            let words = format!("Q: {} A: {}", text(&question["question"]).unwrap_or_default(), said.join(". "));
-            record.evidence.push(Document { text: words, url: text(&answer["source_url"]), ..Document::default() });
+            let words = format!("Q: {asked} A: {}", said.join(". "));
+            record.evidence.push(Document { url: text(&answer["source_url"]), ..Document::new(words) });
         }
     }
     Ok(record)
 }
 
+fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
 fn declare(item: &Value) -> Result<Record> {
-    let passage =
-        |entry: &Value| Some(Document { text: text(&entry[1])?, url: text(&entry[2]), ..Document::default() });
-    let evidence = item["evidences"].as_array().into_iter().flatten().filter_map(passage).collect();
-    Ok(Record { speaker: text(&item["claim_source"]), evidence, ..labelled(&item["claim_text"], &item["cred_label"])? })
+    let passage = |entry: &Value| Some(Document { url: text(&entry[2]), ..Document::new(text(&entry[1])?) });
+    Ok(Record {
+        speaker: text(&item["claim_source"]),
+        evidence: list(&item["evidences"]).filter_map(passage).collect(),
+        ..labelled(&item["claim_text"], &item["cred_label"])?
+    })
+}
+
+/// `fake` or `real`, if the file's name has just one of them.
+fn label_in_name(path: &Path) -> Option<String> {
+    let name = file_name(path).to_lowercase();
+    let words = name.split(|c: char| !c.is_alphabetic());
+    match words.filter(|word| ["fake", "real"].contains(word)).collect::<Vec<_>>()[..] {
+        [only] => Some(only.into()),
+        _ => None,
+    }
 }
 
 /// DeClarE has a row for each passage. FakeNewsNet has one for each claim, and its label in the file's name.
 fn tabular(text: &str, path: &Path) -> Result<Vec<Record>> {
     const CLAIM: &[&str] = &["claim_text", "claim", "title"];
-    let table = Table::parse(text, CLAIM)?
-        .with_context(|| format!("it is in no known layout. Each line should be like {EXAMPLE}"))?;
-    let columns: [&[&str]; 7] = [
-        CLAIM,
-        &["cred_label", "label"],
-        &["claim_id"],
-        &["news_url", "url"],
-        &["claim_source", "speaker"],
-        &["evidence"],
-        &["evidence_source"],
-    ];
-    let [claim, labels, id, url, speaker, evidence, source] = columns.map(|names| table.column(names));
-    let name = file_name(path).to_lowercase();
-    let named: Vec<&str> =
-        name.split(|c: char| !c.is_alphabetic()).filter(|word| ["fake", "real"].contains(word)).collect();
-    let (mut records, mut places) = (Vec::<Record>::new(), HashMap::new());
+    const LABEL: &[&str] = &["cred_label", "label"];
+    const NO_LABEL: &str = "there is no label. Add a `label` column, or end the file's name in _fake or _real";
+    let table = Table::parse(text, CLAIM)?;
+    let table = table.with_context(|| format!("it is in no known layout. Each line should be like {EXAMPLE}"))?;
+    let files_label = label_in_name(path).filter(|_| table.column(LABEL).is_none());
+
+    let mut records: Vec<Record> = Vec::new();
+    let mut place_of_id = HashMap::new();
     for row in &table.rows {
-        let Some(words) = row.cell(claim) else { continue };
-        let given = row.cell(labels).or(named.first().copied().filter(|_| named.len() == 1 && labels.is_none()));
-        let label = given
-            .context("there is no label. Add a `label` column, or end the file's name in _fake or _real")
-            .and_then(label)
-            .with_context(|| format!("at line {}", row.line))?;
-        let cell = |column| row.cell(column).map(String::from);
-        let place = row.cell(id).map_or(records.len(), |id| *places.entry(id).or_insert(records.len()));
-        if place == records.len() {
-            records.push(Record { url: cell(url), speaker: cell(speaker), ..Record::new(words, label) });
+        let cell = |names: &[&str]| row.cell(table.column(names)).map(String::from);
+        let Some(claim) = cell(CLAIM) else { continue };
+        let given = cell(LABEL).or(files_label.clone()).context(NO_LABEL);
+        let label = given.and_then(|name| label(&name)).with_context(|| format!("at line {}", row.line))?;
+
+        let next = records.len();
+        let place = cell(&["claim_id"]).map_or(next, |id| *place_of_id.entry(id).or_insert(next));
+        if place == next {
+            records.push(Record {
+                url: cell(&["news_url", "url"]),
+                speaker: cell(&["claim_source", "speaker"]),
+                ..Record::new(&claim, label)
+            });
         }
-        records[place].evidence.extend(cell(evidence).map(|text| Document {
-            text,
-            url: cell(source),
-            ..Document::default()
-        }));
+        if let Some(passage) = cell(&["evidence"]) {
+            records[place].evidence.push(Document { url: cell(&["evidence_source"]), ..Document::new(passage) });
+        }
     }
     Ok(records)
 }
@@ -123,43 +131,42 @@ fn tabular(text: &str, path: &Path) -> Result<Vec<Record>> {
 mod tests {
     use super::*;
 
+    const OURS: &str = r#"{"claim": "Buses are free", "label": false, "evidence": [{"text": "Fares stay."}]}"#;
+    const AVERITEC: &str = r#"[{
+        "claim": "Buses are free", "label": "Refuted", "justification": "It is false", "claim_date": "4-5-2026",
+        "questions": [{"question": "Free?", "answers": [{"answer": "No", "boolean_explanation": "Fares stay."}]}]}]"#;
+    const DECLARE: &str = r#"{"x": {
+        "claim_text": "Buses are free", "cred_label": "false", "evidences": [[7, "fares stay", "a.example"]]}}"#;
+    const DECLARE_TABLE: &str =
+        "cred_label\tclaim_id\tclaim_text\tevidence\nfalse\tx\tBuses are free\tone\nfalse\tx\tBuses are free\ttwo";
+    const FAKE_NEWS_NET: &str = "id,news_url,title,tweet_ids\n1,a.example/b,Buses are free,1\t2";
+
     #[test]
     fn each_layout_gives_the_claim_its_label_and_its_evidence() {
         let files = [
-            (
-                "a.jsonl",
-                r#"{"claim": "Buses are free", "label": false, "evidence": [{"text": "Fares stay."}]}"#,
-                "Fares stay.",
-            ),
-            (
-                "a.json",
-                r#"[{"claim": "Buses are free", "label": "Refuted", "justification": "It is false", "claim_date": "4-5-2026",
-                    "questions": [{"question": "Free?", "answers": [{"answer": "No", "boolean_explanation": "Fares stay."}]}]}]"#,
-                "Q: Free? A: No. Fares stay.",
-            ),
-            (
-                "a.json",
-                r#"{"x": {"claim_text": "Buses are free", "cred_label": "false", "evidences": [[7, "fares stay", "a.example"]]}}"#,
-                "fares stay",
-            ),
-            (
-                "a.tsv",
-                "cred_label\tclaim_id\tclaim_text\tevidence\nfalse\tx\tBuses are free\tone\nfalse\tx\tBuses are free\ttwo",
-                "one|two",
-            ),
-            ("gossipcop_fake.csv", "id,news_url,title,tweet_ids\n1,a.example/b,Buses are free,1\t2", ""),
+            ("a.jsonl", OURS, "Fares stay."),
+            ("a.json", AVERITEC, "Q: Free? A: No. Fares stay."),
+            ("a.json", DECLARE, "fares stay"),
+            ("a.tsv", DECLARE_TABLE, "one|two"),
+            ("gossipcop_fake.csv", FAKE_NEWS_NET, ""),
         ];
         for (name, text, evidence) in files {
             let [record] = &read(text, name.as_ref()).unwrap()[..] else { panic!("{text}") };
             let passages: Vec<&str> = record.evidence.iter().map(|passage| passage.text.as_str()).collect();
-            assert_eq!(
-                (&*record.claim, record.label, &*passages.join("|")),
-                ("Buses are free", Label::False, evidence)
-            );
+            assert_eq!(record.claim, "Buses are free");
+            assert_eq!(record.label, Label::False);
+            assert_eq!(passages.join("|"), evidence);
         }
-        assert_eq!(read(files[1].1, "a".as_ref()).unwrap()[0].date.as_deref(), Some("2026-05-04"));
-        assert!(
-            format!("{:#}", read(files[4].1, "gossip.csv".as_ref()).unwrap_err()).contains("line 2: there is no label")
-        );
+    }
+
+    #[test]
+    fn averitec_puts_the_day_first() {
+        assert_eq!(read(AVERITEC, "a".as_ref()).unwrap()[0].date, Dated::read("2026-05-04"));
+    }
+
+    #[test]
+    fn a_table_needs_a_label_in_a_column_or_in_its_name() {
+        let error = read(FAKE_NEWS_NET, "gossip.csv".as_ref()).unwrap_err();
+        assert!(format!("{error:#}").contains("line 2: there is no label"));
     }
 }

@@ -3,9 +3,40 @@
 mod attention;
 mod layouts;
 mod records;
-mod report;
 mod scores;
+mod tally;
 
-pub use records::{Record, Turn};
-pub use report::Report;
-pub use scores::Scores;
+use anyhow::{Context, Result};
+use futures_util::{StreamExt, stream};
+
+pub use self::records::{Record, Turn};
+pub use self::scores::Scores;
+pub use self::tally::Tally;
+use super::trial::Trial;
+use crate::base::progress::Reporter;
+use crate::check::Checker;
+
+/// Runs `trial` on `jobs` records at a time. `keep` is given each record with the passages and debate that it got.
+pub async fn evaluate(
+    checker: &Checker,
+    trial: &Trial,
+    records: &[Record],
+    jobs: usize,
+    progress: &Reporter,
+    mut keep: impl FnMut(Record) -> Result<()>,
+) -> Result<Tally> {
+    const TASK: &str = "Evaluating";
+    let mut results = stream::iter(records).map(|record| trial.run(checker, record.case(), progress)).buffered(jobs);
+    let mut tally = Tally::default();
+    progress.steps(TASK, 0, records.len());
+    for (done, record) in (1..).zip(records) {
+        let Some(result) = results.next().await else { break };
+        progress.steps(TASK, done, records.len());
+        let noted = tally.failures.note(result, records.len());
+        if let Some((ruling, check)) = noted.context("the evaluation stopped, and the same command will resume it")? {
+            tally.add(ruling, record.label, &check);
+            keep(Record::of_check(&check, record.label))?;
+        }
+    }
+    Ok(tally)
+}

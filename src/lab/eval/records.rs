@@ -5,11 +5,13 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::base::dates;
+use super::layouts::{self, EXAMPLE};
+use crate::base::day::Dated;
+use crate::base::storage::read_bytes;
 use crate::base::text::{decode, one_line};
 use crate::check::Case;
 use crate::desk::archive::Source;
-use crate::session::{Check, Claim, Document, Label, Node, Side, Stage, Step, label_or_bool};
+use crate::session::{Check, Claim, Document, Label, Node, Side, Step, label_or_bool};
 
 const MAX_BYTES: u64 = 1_000_000_000;
 
@@ -28,7 +30,7 @@ impl Turn {
             "con" | "opponent" => Side::Opponent,
             _ => return None,
         };
-        Stage::ALL.into_iter().find(|stage| stage.name() == self.stage).map(|stage| Node::Turn(stage, side))
+        Some(Node::Turn(self.stage.parse().ok()?, side))
     }
 }
 
@@ -38,7 +40,8 @@ pub struct Record {
     #[serde(deserialize_with = "label_or_bool")]
     pub label: Label,
     pub url: Option<String>,
-    pub date: Option<String>,
+    #[serde(default, deserialize_with = "Dated::from_field")]
+    pub date: Option<Dated>,
     pub speaker: Option<String>,
     #[serde(default)]
     pub evidence: Vec<Document>,
@@ -66,38 +69,31 @@ impl Record {
     }
 
     pub fn read_all(path: &Path) -> Result<Vec<Self>> {
-        let mut records = crate::base::storage::read_bytes(path, MAX_BYTES)
-            .and_then(|bytes| super::layouts::read(&decode(&bytes), path))
-            .with_context(|| format!("could not read the claims in {}", path.display()))?;
-        records.iter_mut().for_each(|record| record.claim = one_line(&record.claim));
+        let read = || layouts::read(&decode(&read_bytes(path, MAX_BYTES)?), path);
+        let mut records = read().with_context(|| format!("could not read the claims in {}", path.display()))?;
+        for record in &mut records {
+            record.claim = one_line(&record.claim);
+        }
         records.retain(|record| !record.claim.is_empty() && record.label != Label::NotCheckable);
-        ensure!(
-            !records.is_empty(),
-            "{} holds no claims. Each line should be like {}",
-            path.display(),
-            super::layouts::EXAMPLE
-        );
+        ensure!(!records.is_empty(), "{} holds no claims. Each line should be like {EXAMPLE}", path.display());
         Ok(records)
     }
 
     /// A check's passages and debate, with a label from elsewhere.
     pub fn of_check(check: &Check, label: Label) -> Self {
-        let Claim { text, url, date, speaker, .. } = check.claim.clone();
         let turns = check.turns().map(|(stage, side, speech)| Turn {
             side: side.name().into(),
             stage: stage.name().into(),
             text: speech.text.clone(),
         });
         Self {
-            evidence: check.standing_passages().map(|passage| passage.source.clone()).collect(),
+            url: check.claim.url.clone(),
+            date: check.claim.date.map(Dated::On),
+            speaker: check.claim.speaker.clone(),
+            evidence: check.ledger.citable().map(|entry| entry.passage.source.clone()).collect(),
             turns: turns.collect(),
             report: check.speech(Step::Synthesis).map(|report| report.text.clone()),
-            claim: text,
-            label,
-            set: 0,
-            url,
-            date,
-            speaker,
+            ..Self::new(&check.claim.text, label)
         }
     }
 
@@ -105,11 +101,8 @@ impl Record {
     pub fn signed(folder: &Path) -> Result<Vec<Self>> {
         let mut records = Vec::new();
         for listed in Source::saved(folder)?.into_iter().map(Source::listed) {
-            if let Some(signature) = listed
-                .summary
-                .and_then(|summary| summary.signature)
-                .filter(|signature| signature.label != Label::NotCheckable)
-            {
+            let Some(signature) = listed.summary.and_then(|summary| summary.signature) else { continue };
+            if signature.label != Label::NotCheckable {
                 records.push(Self::of_check(&listed.source.open()?.check(), signature.label));
             }
         }
@@ -118,14 +111,13 @@ impl Record {
 
     /// All that a system under test may see.
     pub fn case(&self) -> Case {
-        let date = self.date.as_deref().and_then(dates::read);
+        let day = self.date.as_ref().and_then(Dated::day);
         let claim = Claim {
-            text: self.claim.clone(),
             url: self.url.clone(),
-            until: date.clone(),
-            date,
+            date: day,
+            until: day,
             speaker: self.speaker.clone(),
-            ..Claim::default()
+            ..Claim::new(&self.claim)
         };
         Case { claim, documents: self.evidence.clone(), anyway: true }
     }

@@ -28,65 +28,95 @@ pub struct Scores {
     pub ruled_accuracy: f32,
 }
 
+/// Which records a score is over.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Over {
+    TrueOrFalse,
+    All,
+}
+
+pub struct Score {
+    /// Its name in JSON.
+    pub field: &'static str,
+    /// Its name for people.
+    pub name: &'static str,
+    pub value: f32,
+    pub over: Over,
+}
+
+/// The odds that were given for a claim that is labelled true or false.
+struct Lean {
+    p_true: f32,
+    is_true: bool,
+}
+
 fn share(part: usize, whole: usize) -> f32 {
     part as f32 / whole.max(1) as f32
 }
 
-impl Scores {
-    /// Each score's JSON field, its name for people, and its value.
-    pub fn listed(&self) -> [(&'static str, &'static str, f32); 7] {
-        [
-            ("accuracy", "Accuracy", self.accuracy),
-            ("macro_f1", "Macro-F1", self.macro_f1),
-            ("f1_true", "F1 of true", self.f1_true),
-            ("f1_false", "F1 of false", self.f1_false),
-            ("ece", "Calibration error", self.ece),
-            ("coverage", "Ruled true or false", self.coverage),
-            ("ruled_accuracy", "Rulings that are right", self.ruled_accuracy),
-        ]
+fn calibration_error(mut leans: Vec<Lean>) -> f32 {
+    leans.sort_by(|a, b| a.p_true.total_cmp(&b.p_true));
+    let edge = |bin: usize| bin * leans.len() / CALIBRATION_BINS;
+    let mut gaps = 0.0;
+    for bin in 0..CALIBRATION_BINS {
+        let errors = leans[edge(bin)..edge(bin + 1)].iter().map(|lean| lean.p_true - f32::from(lean.is_true));
+        gaps += errors.sum::<f32>().abs();
     }
+    gaps / leans.len().max(1) as f32
+}
 
-    /// 95% bootstrap intervals, in the order of `listed`.
-    pub fn intervals(rulings: &[(Ruling, Label)]) -> [[f32; 2]; 7] {
-        let mut random = StdRng::seed_from_u64(1);
-        let resample = |_| {
-            Self::of(&rulings.iter().filter_map(|_| rulings.choose(&mut random).copied()).collect::<Vec<_>>()).listed()
-        };
-        let resampled: Vec<_> = (0..RESAMPLES).map(resample).collect();
-        std::array::from_fn(|index| {
-            let mut values: Vec<f32> = resampled.iter().map(|scores| scores[index].2).collect();
-            values.sort_by(f32::total_cmp);
-            [values[RESAMPLES / 40], values[RESAMPLES - 1 - RESAMPLES / 40]]
-        })
-    }
+impl Scores {
     pub fn of(rulings: &[(Ruling, Label)]) -> Self {
-        let mut leans: Vec<(f32, bool)> =
-            rulings.iter().filter_map(|(ruling, label)| Some((ruling.p_true, label.truth()?))).collect();
-        leans.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let lean = |(ruling, label): &(Ruling, Label)| Some(Lean { p_true: ruling.p_true, is_true: label.truth()? });
+        let leans: Vec<Lean> = rulings.iter().filter_map(lean).collect();
         let count = |said: bool, was: bool| {
-            leans.iter().filter(|&&(p_true, truth)| (p_true >= 0.5) == said && truth == was).count()
+            leans.iter().filter(|lean| (lean.p_true >= 0.5) == said && lean.is_true == was).count()
         };
         let wrong = count(true, false) + count(false, true);
         let f1 = |class: bool| share(2 * count(class, class), 2 * count(class, class) + wrong);
-        let bins = (0..CALIBRATION_BINS)
-            .map(|bin| &leans[bin * leans.len() / CALIBRATION_BINS..(bin + 1) * leans.len() / CALIBRATION_BINS]);
-        let gaps: f32 =
-            bins.map(|bin| bin.iter().map(|&(p_true, truth)| p_true - f32::from(truth)).sum::<f32>().abs()).sum();
-        let ruled: Vec<bool> = rulings
-            .iter()
-            .filter(|(ruling, _)| ruling.label.truth().is_some())
-            .map(|(ruling, label)| ruling.label == *label)
-            .collect();
+
+        let ruled = || rulings.iter().filter(|(ruling, _)| ruling.label.truth().is_some());
+        let ruled_right = ruled().filter(|(ruling, label)| ruling.label == *label);
         Self {
             n: leans.len(),
             accuracy: share(leans.len() - wrong, leans.len()),
             macro_f1: (f1(true) + f1(false)) / 2.0,
             f1_true: f1(true),
             f1_false: f1(false),
-            ece: gaps / leans.len().max(1) as f32,
-            coverage: share(ruled.len(), rulings.len()),
-            ruled_accuracy: share(ruled.iter().filter(|&&right| right).count(), ruled.len()),
+            coverage: share(ruled().count(), rulings.len()),
+            ruled_accuracy: share(ruled_right.count(), ruled().count()),
+            ece: calibration_error(leans),
         }
+    }
+
+    pub fn listed(&self) -> [Score; 7] {
+        let score = |field, name, value, over| Score { field, name, value, over };
+        [
+            score("accuracy", "Accuracy", self.accuracy, Over::TrueOrFalse),
+            score("macro_f1", "Macro-F1", self.macro_f1, Over::TrueOrFalse),
+            score("f1_true", "F1 of true", self.f1_true, Over::TrueOrFalse),
+            score("f1_false", "F1 of false", self.f1_false, Over::TrueOrFalse),
+            score("ece", "Calibration error", self.ece, Over::TrueOrFalse),
+            score("coverage", "Ruled true or false", self.coverage, Over::All),
+            score("ruled_accuracy", "Rulings that are right", self.ruled_accuracy, Over::All),
+        ]
+    }
+
+    /// 95% bootstrap intervals, in the order of `listed`.
+    pub fn intervals(rulings: &[(Ruling, Label)]) -> [[f32; 2]; 7] {
+        /// The resamples that lie beyond each end.
+        const TAIL: usize = RESAMPLES / 40;
+        let mut random = StdRng::seed_from_u64(1);
+        let mut resampled = Vec::new();
+        for _ in 0..RESAMPLES {
+            let drawn: Vec<_> = rulings.iter().filter_map(|_| rulings.choose(&mut random).copied()).collect();
+            resampled.push(Self::of(&drawn).listed());
+        }
+        std::array::from_fn(|index| {
+            let mut values: Vec<f32> = resampled.iter().map(|scores| scores[index].value).collect();
+            values.sort_by(f32::total_cmp);
+            [values[TAIL], values[RESAMPLES - 1 - TAIL]]
+        })
     }
 }
 
@@ -106,8 +136,8 @@ mod tests {
     #[test]
     fn an_interval_has_the_width_that_the_binomial_gives() {
         let ruling = Ruling { label: True, p_true: 0.9, odds: [0.0; 4] };
-        let [low, high] =
-            Scores::intervals(&(0..100).map(|index| (ruling, Label::from_truth(index < 80))).collect::<Vec<_>>())[0];
+        let rulings: Vec<_> = (0..100).map(|index| (ruling, Label::from_truth(index < 80))).collect();
+        let [low, high] = Scores::intervals(&rulings)[0];
         assert!((low - 0.72).abs() < 0.015 && (high - 0.88).abs() < 0.015, "{low} {high}");
     }
 

@@ -7,7 +7,7 @@ use super::network::Sizes;
 use crate::session::{Node, Side, Stage};
 
 pub const ROLES: usize = 5;
-pub const STAGES: usize = Stage::ALL.len() + 1;
+pub const STAGES: usize = <Stage as strum::EnumCount>::COUNT + 1;
 
 /// Added to a score to take it out of a softmax.
 const MASKED: f32 = -1e9;

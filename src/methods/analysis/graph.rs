@@ -11,7 +11,7 @@ use crate::base::text::sentences;
 use crate::evidence::keywords::{coverage, stems};
 use crate::models::{Readers, Reading, similarity};
 use crate::session::citations::{cited, without_footnotes};
-use crate::session::{Check, Document, Node, Step};
+use crate::session::{Check, Document, Entry, Node, Step};
 
 pub const MEASURES: usize = 8;
 const MAX_SENTENCES: usize = 8;
@@ -48,12 +48,13 @@ impl Text {
         Self { node, document: Document { text: text.into(), ..Document::default() } }
     }
 
-    /// Every node of a check but its claim, struck passages, and those from before the claimed event.
+    fn of_entry(entry: &Entry) -> Self {
+        Self { node: Node::Passage(entry.id), document: entry.passage.source.clone() }
+    }
+
+    /// Every node of a check but its claim, and passages that do not count.
     pub fn all_of(check: &Check) -> Vec<Self> {
-        let passages = check
-            .standing_passages()
-            .filter(|passage| !passage.predates)
-            .map(|passage| Self { node: Node::Passage(passage.id), document: passage.source.clone() });
+        let passages = check.ledger.counting().map(Self::of_entry);
         let turns = check.turns().map(|(stage, side, speech)| Self::new(Node::Turn(stage, side), &speech.text));
         passages
             .chain(turns)

@@ -24,7 +24,7 @@ use self::weights::{PASSAGE_WORDING, WORDING};
 use self::wording::{Cues, Wording};
 use crate::base::language::Language;
 use crate::models::{Readers, device};
-use crate::session::{Check, Label, Node, Verdict};
+use crate::session::{Caveat, Check, Label, Node, Standing, Verdict};
 
 pub use self::calibration::{LABELS, Ruling};
 pub use self::weights::Weights;
@@ -88,7 +88,7 @@ impl Analyst {
         };
         let lean = self.wording.lean(&Cues::of(claim, check.claim.url.as_deref().filter(|_| !has_evidence)));
         let graph = Graph::read(claim, lean, &texts, reader)?;
-        let can_rule = has_evidence && Language::of(claim) != Language::Chinese;
+        let can_rule = has_evidence && check.claim.language != Language::Chinese;
         let ruling = self.calibration.rule(self.score(&[&graph])?[0], can_rule);
         let (attention, highlights) = self.explain(claim, &texts, &graph, reader, depth)?;
         let Ruling { label, odds, p_true } = ruling;
@@ -103,35 +103,20 @@ impl Analyst {
         })
     }
 
-    fn caveat(&self, check: &Check, ruling: Ruling) -> Option<String> {
+    fn caveat(&self, check: &Check, ruling: Ruling) -> Option<Caveat> {
         let [is_true, is_false, mixed, unproven] = ruling.odds;
-        let language = Language::of(&check.claim.text);
-        if language == Language::Chinese {
-            Some(
-                "In Chinese the Analysis Agent goes by wording and cannot read the evidence, so it gives only a lean."
-                    .into(),
-            )
-        } else if language != Language::English {
-            Some("The Analysis Agent was trained on English, and this claim is not in English.".into())
-        } else if ruling.label == Label::Unproven && check.passages().iter().any(|passage| passage.predates) {
-            Some(
-                "The evidence against this claim is from well before the claimed event, so it cannot refute it.".into(),
-            )
-        } else if check.standing_passages().next().is_none() {
-            Some("There was no evidence: the lean comes from wording and model memory only.".into())
-        } else if self.calibration.threshold == Calibration::NEVER {
-            Some("These weights never learned to read evidence, so they give only a lean.".into())
-        } else if ruling.label != Label::Unproven {
-            None
-        } else if is_true.max(is_false) > mixed.max(unproven) {
-            let percent = |odds: f32| (odds * 100.0).floor();
-            Some(format!(
-                "Not sure enough to rule: its best odds are {}%, and a ruling needs {:.0}%.",
-                percent(is_true.max(is_false)),
-                self.calibration.threshold * 100.0
-            ))
-        } else {
-            Some("The evidence does not settle this claim.".into())
+        let best = is_true.max(is_false);
+        let is_unproven = ruling.label == Label::Unproven;
+        let has_too_early = check.ledger.citable().any(|entry| entry.standing == Standing::TooEarly);
+        match check.claim.language {
+            Language::Chinese => Some(Caveat::ChineseLean),
+            Language::Other(_) => Some(Caveat::NotEnglish),
+            _ if is_unproven && has_too_early => Some(Caveat::TooEarly),
+            _ if check.ledger.citable().next().is_none() => Some(Caveat::NoEvidence),
+            _ if self.calibration.threshold == Calibration::NEVER => Some(Caveat::NeverRules),
+            _ if !is_unproven => None,
+            _ if best > mixed.max(unproven) => Some(Caveat::NotSure { best, needed: self.calibration.threshold }),
+            _ => Some(Caveat::Unsettled),
         }
     }
 }

@@ -4,9 +4,7 @@ use super::*;
 use crate::base::progress::Reporter;
 use crate::lab::training::{Plan, train};
 use crate::models::compute::testing::relative_error;
-use crate::session::{
-    Claim, Document, Event, Evidence, Happening, Node, Outcome, Passage, Side, Speech, Stage, StanceOdds, Step,
-};
+use crate::session::{Claim, Document, Event, Happening, Node, Numbered, Outcome, Passage, Side, Speech, Stage, Step};
 use crate::test_support::{readers, records, tiny};
 
 fn trained(home: &Path, readers: &Readers, epochs: usize, seed: u64) -> Weights {
@@ -15,15 +13,11 @@ fn trained(home: &Path, readers: &Readers, epochs: usize, seed: u64) -> Weights 
 }
 
 fn check(passages: &[&str]) -> Check {
-    let passage = |(id, text): (usize, &&str)| Passage {
+    let passage = |(id, text): (usize, &&str)| Numbered {
         id,
-        source: Document { text: (*text).into(), ..Document::default() },
-        similarity: 0.5,
-        odds: StanceOdds::default(),
-        predates: false,
+        passage: Passage { source: Document::new(*text), similarity: 0.5, ..Passage::default() },
     };
-    let evidence =
-        Outcome::Evidence(Evidence { passages: (1..).zip(passages).map(passage).collect(), ..Evidence::default() });
+    let passages = (1..).zip(passages).map(passage).collect();
     let turns = Side::BOTH.map(|side| {
         (
             Step::Turn(Stage::Opening, side),
@@ -32,8 +26,8 @@ fn check(passages: &[&str]) -> Check {
     });
     let events: Vec<Event> = turns
         .into_iter()
-        .chain([(Step::Evidence, evidence)])
         .map(|(step, outcome)| Event { t: 0, what: Happening::StepFinished { step, outcome } })
+        .chain([Event { t: 0, what: Happening::PassagesAdmitted { step: Step::Evidence, passages } }])
         .collect();
     Check { claim: Claim { text: "Claim 99".into(), ..Claim::default() }, ..Check::fold(&events) }
 }
@@ -64,11 +58,7 @@ async fn saved_weights_follow_the_evidence_and_say_which_way_it_pushed() {
         assert!(verdict.highlights.len() >= 4 && verdict.highlights.iter().all(is_in_place));
     }
     let bare = analyst.verdict(&check(&[]), &readers, Depth::Sentences).unwrap();
-    assert!(
-        bare.label == Label::Unproven
-            && bare.caveat.unwrap().contains("wording and model memory only")
-            && !bare.highlights.is_empty()
-    );
+    assert!(bare.label == Label::Unproven && bare.caveat == Some(Caveat::NoEvidence) && !bare.highlights.is_empty());
 }
 
 #[tokio::test]

@@ -1,6 +1,6 @@
 //! The weights file: safetensors, with a card that says what the weights need and how to read their odds.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -11,8 +11,8 @@ use super::blend::Blend;
 use super::calibration::Calibration;
 use super::network::{Network, Sizes};
 use super::wording::{BUCKETS, Wording};
-use crate::base::bundled;
 use crate::base::language::Language;
+use crate::base::{bundled, hashing};
 use crate::models::ReaderNames;
 
 const VERSION: u32 = 1;
@@ -85,6 +85,15 @@ impl Weights {
         let has_heads = card.sizes.heads > 0 && card.sizes.tuned.is_none_or(|top| top.heads > 0);
         ensure!(has_heads && card.claims > 0 && card.calibration.temperature > 0.0, FOREIGN);
         Ok(Self { card, tensors })
+    }
+
+    /// Differs for any other card or tensor.
+    pub fn fingerprint(&self) -> Result<String> {
+        let mut values = BTreeMap::new();
+        for (name, tensor) in &self.tensors {
+            values.insert(name, tensor.flatten_all()?.to_vec1::<f32>()?);
+        }
+        Ok(hashing::key(&(&self.card, values)))
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {

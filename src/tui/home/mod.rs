@@ -1,29 +1,24 @@
 //! The home screen's state: the form for a new check, and the list of sessions.
 
+mod form;
+mod row;
 mod unsent;
 mod view;
 
-use std::path::PathBuf;
+use ratatui::layout::{Position, Rect};
+use strum::{EnumCount, VariantArray};
 
-use anyhow::{Result, ensure};
-
+pub use self::form::{brought, expanded};
+pub use self::row::row;
 use self::unsent::Unsent;
+pub use self::view::Status;
 use super::field::Field;
 use super::keys::{self, Binding, Command};
 use super::list::{List, around};
-use crate::base::media::is_media;
-use crate::base::text::byte_size;
-use crate::check::{Draft, MAX_ARTICLE_CHARACTERS, MAX_CLAIM_CHARACTERS};
 use crate::desk::archive::Listed;
-use crate::evidence::files;
-use crate::session::{Claim, Document};
 
-pub use self::view::{Status, row};
-
-/// The fields lay out all their text on every key, so more than this would make typing slow.
-const MAX_EVIDENCE_BYTES: usize = 200_000;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The parts of the screen, in the order that tab takes. A field's title is its name.
+#[derive(Clone, Copy, Debug, PartialEq, EnumCount, VariantArray, strum::AsRefStr)]
 pub enum Focus {
     Headline,
     Address,
@@ -31,8 +26,6 @@ pub enum Focus {
     Evidence,
     Sessions,
 }
-
-const ORDER: [Focus; 5] = [Focus::Headline, Focus::Address, Focus::Date, Focus::Evidence, Focus::Sessions];
 
 pub struct Home {
     pub focus: Focus,
@@ -42,14 +35,7 @@ pub struct Home {
     list: List,
     pub unsent: Unsent,
     /// Where each part was last drawn, for the mouse.
-    areas: [ratatui::layout::Rect; 5],
-}
-
-/// What the form holds: a claim with any pasted evidence, and files still to be read.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Form {
-    pub draft: Draft,
-    pub files: Vec<PathBuf>,
+    areas: [Rect; Focus::COUNT],
 }
 
 impl Home {
@@ -74,7 +60,7 @@ impl Home {
         match self.focus {
             Focus::Sessions => keys::SESSIONS,
             Focus::Evidence => keys::EVIDENCE_FIELD,
-            _ => keys::FIELD,
+            Focus::Headline | Focus::Address | Focus::Date => keys::FIELD,
         }
     }
 
@@ -83,7 +69,7 @@ impl Home {
     }
 
     pub fn shift_focus(&mut self, by: isize) {
-        self.focus = ORDER[around(self.focus as usize, by, ORDER.len())];
+        self.focus = Focus::VARIANTS[around(self.focus as usize, by, Focus::COUNT)];
     }
 
     /// `command` is a move, a page or a jump.
@@ -96,91 +82,18 @@ impl Home {
         self.sessions.get(self.list.selected)
     }
 
-    /// The selection stays on its session when newer ones arrive.
+    /// The selection stays on its session when newer ones arrive, unless it is at the top.
     pub fn set_sessions(&mut self, sessions: Vec<Listed>) {
-        let kept = self
-            .selection()
-            .filter(|_| self.list.selected > 0)
-            .and_then(|old| sessions.iter().position(|new| new.source == old.source));
-        (self.list.selected, self.sessions) = (kept.unwrap_or(0), sessions);
+        let followed = self.selection().filter(|_| self.list.selected > 0);
+        let place = followed.and_then(|old| sessions.iter().position(|new| new.source == old.source));
+        self.list.selected = place.unwrap_or(0);
+        self.sessions = sessions;
     }
 
-    pub fn click(&mut self, at: ratatui::layout::Position) {
+    pub fn click(&mut self, at: Position) {
         let Some(part) = self.areas.iter().position(|area| area.contains(at)) else { return };
-        self.focus = ORDER[part];
+        self.focus = Focus::VARIANTS[part];
         self.list.click(at);
         self.list.fit(self.sessions.len());
     }
-
-    pub fn paste(&mut self, text: &str) -> Result<()> {
-        if self.focus == Focus::Sessions {
-            self.focus = Focus::Headline;
-        }
-        let field = &mut self.fields[self.focus as usize];
-        if self.focus == Focus::Evidence {
-            let limit = byte_size(MAX_EVIDENCE_BYTES as u64);
-            ensure!(
-                field.text().len() + text.len() <= MAX_EVIDENCE_BYTES,
-                "that paste would take the evidence past {limit}. Save it as a file, and give the file's path here"
-            );
-        } else {
-            let length = field.text().chars().count() + text.chars().count();
-            ensure!(
-                length <= MAX_ARTICLE_CHARACTERS,
-                "that paste has {length} characters. A claim's limit is {MAX_CLAIM_CHARACTERS}, and an article's {MAX_ARTICLE_CHARACTERS}. Paste the one claim to check"
-            );
-        }
-        field.paste(text);
-        Ok(())
-    }
-
-    /// Puts a claim from elsewhere into the form, so that it can be edited or tried again.
-    pub fn fill(&mut self, claim: &Claim) {
-        let texts = [Some(&claim.text), claim.url.as_ref(), claim.until.as_ref()];
-        self.fields.iter_mut().zip(texts).for_each(|(field, text)| field.set(text.map_or("", String::as_str)));
-    }
-
-    /// Whether `claim` is all that the form asks to have checked.
-    pub fn holds_only(&self, claim: &Claim) -> bool {
-        self.form().is_ok_and(|Form { draft, .. }| {
-            draft.whole().as_ref() == Some(&claim.text) || !claim.media.is_empty() && draft.claim.media == claim.media
-        })
-    }
-
-    pub fn clear(&mut self) {
-        self.fields.iter_mut().for_each(|field| field.set(""));
-        self.focus = Focus::Headline;
-    }
-
-    pub fn form(&self) -> Result<Form> {
-        let [text, url, date, evidence] = self.fields.each_ref().map(Field::text);
-        let (documents, files) = brought(&evidence);
-        let (mut media, files): (Vec<PathBuf>, _) = files.into_iter().partition(|path| is_media(path));
-        // A picture dropped on the headline stands in for it.
-        let dropped = file_path(&text).filter(|path| is_media(path));
-        let text = if dropped.is_some() { String::new() } else { text };
-        media.extend(dropped);
-        let draft = Draft::new(Claim { text, url: Some(url), date: Some(date), media, ..Claim::default() })?;
-        Ok(Form { draft: Draft { documents, ..draft }, files })
-    }
-}
-
-/// The passages and links in what was typed as evidence, and the files that it names.
-pub fn brought(evidence: &str) -> (Vec<Document>, Vec<PathBuf>) {
-    let prose: Vec<&str> = evidence.lines().map(|line| if file_path(line).is_some() { "" } else { line }).collect();
-    (files::pasted(&prose.join("\n")), evidence.lines().filter_map(file_path).collect())
-}
-
-/// With `~/` as the home folder.
-pub fn expanded(path: &str) -> PathBuf {
-    let at_home = || Some(std::env::home_dir()?.join(path.strip_prefix("~/")?));
-    at_home().unwrap_or_else(|| path.into())
-}
-
-/// The path, if the line looks like one. Terminals quote or escape a file that is dropped on them.
-fn file_path(line: &str) -> Option<PathBuf> {
-    let path = line.trim().trim_matches(['\'', '"']).replace("\\ ", " ");
-    let rooted = ["/", "./", "../", "~/"].iter().any(|start| path.starts_with(start)) || path.get(1..3) == Some(":\\");
-    let named = !path.contains([' ', ':']) && (files::is_known_kind(path.as_ref()) || is_media(path.as_ref()));
-    (rooted || named).then(|| expanded(&path))
 }

@@ -6,6 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::{Field, Home};
+use crate::base::log::Logged;
+use crate::base::storage;
 use crate::session::Claim;
 
 #[derive(Default)]
@@ -15,9 +17,13 @@ pub struct Unsent {
     was_found: bool,
 }
 
+fn read(path: &Path) -> Result<Vec<String>> {
+    Ok(serde_json::from_slice(&std::fs::read(path)?)?)
+}
+
 impl Home {
     pub fn find_unsent(&mut self, path: &Path) {
-        let offer = std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let offer = if path.exists() { read(path).or_log("read the unsent form") } else { None };
         self.unsent = Unsent { was_found: offer.is_some(), offer };
     }
 
@@ -27,19 +33,25 @@ impl Home {
 
     /// The first words of the form that is on offer, while there is room for it.
     pub fn offered(&self) -> Option<&String> {
-        self.unsent.offer.as_ref().filter(|_| self.is_blank())?.iter().find(|text| !text.is_empty())
+        if !self.is_blank() {
+            return None;
+        }
+        self.unsent.offer.as_ref()?.iter().find(|text| !text.is_empty())
     }
 
     pub fn take_offer(&mut self) {
         let texts = self.unsent.offer.take().unwrap_or_default();
-        self.fields.iter_mut().zip(texts).for_each(|(field, text)| field.set(&text));
+        for (field, text) in self.fields.iter_mut().zip(texts) {
+            field.set(&text);
+        }
     }
 
     /// `checked` has a session already.
     pub fn keep_unsent(&self, path: &Path, checked: Option<&Claim>) -> Result<()> {
-        if !self.is_blank() && !checked.is_some_and(|claim| self.holds_only(claim)) {
+        let was_checked = checked.is_some_and(|claim| self.holds_only(claim));
+        if !self.is_blank() && !was_checked {
             let texts = self.fields.each_ref().map(Field::text);
-            crate::base::storage::replace(path, |file| Ok(serde_json::to_writer(file, &texts)?))?;
+            storage::replace(path, |file| Ok(serde_json::to_writer(file, &texts)?))?;
         } else if self.unsent.was_found && self.unsent.offer.is_none() {
             std::fs::remove_file(path)?;
         }

@@ -1,158 +1,154 @@
 //! Draws the home screen.
 
-use jiff::tz::TimeZone;
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::Line;
+use strum::VariantArray;
 
-use super::{Focus, Home, ORDER};
+use super::{Focus, Home, row};
 use crate::base::progress::Progress;
-use crate::desk::archive::Listed;
-use crate::session::Ending;
+use crate::base::text::{one_line, shorten};
+use crate::tui::activity::Activity;
 use crate::tui::chrome::{Look, framed, gauge, put};
 use crate::tui::theme::Theme;
-use crate::tui::wrap::{Lines, Rich, rich};
+use crate::tui::wrap::{Lines, rich};
 
 const MAX_WIDTH: u16 = 110;
+const DATE_WIDTH: u16 = 24;
+/// From this height, a line is left clear above and below.
+const HEIGHT_FOR_MARGIN: u16 = 30;
+/// The program's name, and a gap after it.
+const NAME_WIDTH: usize = 11;
+const GAP: usize = 2;
+const PROBLEM_LINES: usize = 5;
+/// Round the lines that have no frame.
+const SIDES: Margin = Margin::new(1, 0);
 
 /// What the home screen says about the rest of the app.
 pub struct Status<'a> {
-    /// The model and the search, and so where text goes.
-    pub setup: [String; 2],
+    /// With `search`, it tells where text goes.
+    pub model: String,
+    pub search: String,
     pub problem: Option<&'a str>,
-    pub loading: Option<&'a Progress>,
-    pub running: bool,
+    pub activity: &'a Activity,
+}
+
+/// Of the parts that grow with the window, frames included.
+struct Heights {
+    title: u16,
+    headline: u16,
+    evidence: u16,
+}
+
+impl Heights {
+    const DETAILS: u16 = 3;
+
+    fn within(height: u16) -> Self {
+        match height {
+            ..18 => Self { title: 1, headline: 3, evidence: 3 },
+            18..28 => Self { title: 3, headline: 4, evidence: 4 },
+            28.. => Self { title: 3, headline: 4, evidence: 8 },
+        }
+    }
 }
 
 impl Home {
     pub fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, status: &Status<'_>, look: Look<'_>) {
         let theme = look.theme;
-        let area = area.inner(Margin::new(area.width.saturating_sub(MAX_WIDTH) / 2, u16::from(area.height >= 30)));
-        let width = usize::from(area.width.saturating_sub(2));
+        let spare_width = area.width.saturating_sub(MAX_WIDTH);
+        let area = area.inner(Margin::new(spare_width / 2, u16::from(area.height >= HEIGHT_FOR_MARGIN)));
+        let width = usize::from(area.inner(SIDES).width);
         let mut notice = notice(status, width, look);
-        notice.extend(self.offered().filter(|_| self.focus == Focus::Headline).map(|text| {
-            rich("↑", theme.accent)
-                .and(" brings back what you left: ", theme.muted)
-                .plain(crate::base::text::one_line(text))
-                .line(width)
-        }));
-        let (tall, short) = (area.height >= 28, area.height < 18);
-        let heights = [
-            if short { 1 } else { 3 },
-            if short { 3 } else { 4 },
-            notice.len() as u16,
-            3,
-            if tall {
-                8
-            } else if short {
-                3
-            } else {
-                4
-            },
-        ];
-        let [title, headline, message, details, evidence, sessions] =
-            Layout::vertical(heights.map(Length).into_iter().chain([Fill(1)])).areas(area);
-        let [address, date] = Layout::horizontal([Fill(1), Length(24)]).areas(details);
+        notice.extend(self.offer_line(width, theme));
+
+        let heights = Heights::within(area.height);
+        let rows = Layout::vertical([
+            Length(heights.title),
+            Length(heights.headline),
+            Length(notice.len() as u16),
+            Length(Heights::DETAILS),
+            Length(heights.evidence),
+            Fill(1),
+        ]);
+        let [title, headline, message, details, evidence, sessions] = rows.areas(area);
+        let [address, date] = Layout::horizontal([Fill(1), Length(DATE_WIDTH)]).areas(details);
         self.areas = [headline, address, date, evidence, sessions];
 
-        let name = rich("cross", theme.accent.bold()).and("exam", Style::new().bold());
-        let [model, search] = status
-            .setup
-            .each_ref()
-            .map(|text| rich(crate::base::text::shorten(text, width.saturating_sub(11)), theme.muted));
-        let purpose =
-            rich("Two teams debate a headline over the evidence. You see what the verdict rests on.", theme.muted);
-        let purpose = if purpose.width() + search.width() + 2 > width {
-            rich("Two teams debate a headline over the evidence.", theme.muted)
-        } else {
-            purpose
-        };
-        put(frame, title.inner(Margin::new(1, 0)), [name.against(&model, width), purpose.against(&search, width)]);
-        put(frame, message.inner(Margin::new(1, 0)), notice);
-
-        for ((field, part), name) in self.fields.iter_mut().zip(ORDER).zip(["Headline", "Address", "Date", "Evidence"])
-        {
-            let title = rich(name, Style::new().bold())
-                .and(if part == Focus::Headline { "" } else { " · optional" }, theme.muted);
-            let inner = framed(frame, self.areas[part as usize], title, self.focus == part, theme);
-            field.draw(frame, inner, self.focus == part, theme);
-        }
+        put(frame, title.inner(SIDES), title_lines(status, width, theme));
+        put(frame, message.inner(SIDES), notice);
+        self.draw_fields(frame, theme);
         self.draw_sessions(frame, sessions, theme);
+    }
+
+    fn offer_line(&self, width: usize, theme: &Theme) -> Option<Line<'static>> {
+        let text = self.offered().filter(|_| self.focus == Focus::Headline)?;
+        let offer = rich("↑", theme.accent).and(" brings back what you left: ", theme.muted);
+        Some(offer.plain(one_line(text)).line(width))
+    }
+
+    fn draw_fields(&mut self, frame: &mut Frame<'_>, theme: &Theme) {
+        for (field, &part) in self.fields.iter_mut().zip(Focus::VARIANTS) {
+            let focused = self.focus == part;
+            let aside = if part == Focus::Headline { "" } else { " · optional" };
+            let title = rich(part, Style::new().bold()).and(aside, theme.muted);
+            let inner = framed(frame, self.areas[part as usize], title, focused, theme);
+            field.draw(frame, inner, focused, theme);
+        }
     }
 
     fn draw_sessions(&mut self, frame: &mut Frame<'_>, area: Rect, theme: &Theme) {
         let focused = self.focus == Focus::Sessions;
         let samples_only = self.sessions.iter().all(|listed| listed.source.is_sample());
         let aside = if samples_only { " · the samples play without a model" } else { "" };
-        let inner = framed(frame, area, rich("Sessions", Style::new().bold()).and(aside, theme.muted), focused, theme);
-        let row = |index: usize, selected: bool| {
-            row(&self.sessions[index], focused && selected, false, inner.width.into(), theme)
-        };
-        self.list.draw_rows(frame, inner, self.sessions.len(), theme, row);
+        let title = rich("Sessions", Style::new().bold()).and(aside, theme.muted);
+        let inner = framed(frame, area, title, focused, theme);
+
+        let width = usize::from(inner.width);
+        let line = |index: usize, selected: bool| row(&self.sessions[index], focused && selected, false, width, theme);
+        self.list.draw_rows(frame, inner, self.sessions.len(), theme, line);
     }
 }
 
-/// A sample's verdict is not shown, so that a class can guess it. With `concealed`, none is.
-pub fn row(listed: &Listed, selected: bool, concealed: bool, width: usize, theme: &Theme) -> Line<'static> {
-    let claim = if selected {
-        rich("▸ ", theme.accent).and(listed.claim(), theme.accent.bold())
-    } else {
-        Rich::default().plain("  ").plain(listed.claim())
-    };
-    let aside = match &listed.summary {
-        _ if listed.source.is_sample() => rich("sample", theme.muted),
-        Some(summary) => {
-            let style =
-                if let Some(Ending::Finished { label }) = summary.ending { theme.label(label) } else { theme.muted };
-            let result = match &summary.signature {
-                _ if concealed => Rich::default(),
-                Some(signature) => {
-                    rich(" signed ", theme.muted).and(&signature.rating, theme.label(signature.label).bold())
-                }
-                None => rich(format!(" {}", summary.result()), style),
-            };
-            result.and(
-                summary
-                    .created
-                    .to_zoned_datetime(TimeZone::system())
-                    .strftime(if width < 90 { "  %b %d" } else { "  %Y-%m-%d %H:%M" })
-                    .to_string(),
-                theme.muted,
-            )
-        }
-        None => rich(listed.result(), theme.warning),
-    };
-    claim.against(&aside, width)
+fn title_lines(status: &Status<'_>, width: usize, theme: &Theme) -> [Line<'static>; 2] {
+    let name = rich("cross", theme.accent.bold()).and("exam", Style::new().bold());
+    let room = width.saturating_sub(NAME_WIDTH);
+    let model = rich(shorten(&status.model, room), theme.muted);
+    let search = rich(shorten(&status.search, room), theme.muted);
+
+    let mut purpose =
+        rich("Two teams debate a headline over the evidence. You see what the verdict rests on.", theme.muted);
+    if purpose.width() + GAP + search.width() > width {
+        purpose = rich("Two teams debate a headline over the evidence.", theme.muted);
+    }
+    [name.against(&model, width), purpose.against(&search, width)]
 }
 
+/// What went wrong, and what is under way.
 fn notice(status: &Status<'_>, width: usize, look: Look<'_>) -> Lines {
     let theme = look.theme;
-    let mut lines =
-        status.problem.map_or_else(Vec::new, |problem| rich("✗ ", theme.bad).and(problem, theme.bad).clip(width, 5));
-    if let Some(progress) = status.loading {
-        let task = rich(look.spinner(), theme.accent).plain(" ").plain(&progress.task);
-        if progress.total == 0 {
-            lines.push(task.line(width));
-        } else {
-            lines.push(task.against(
-                &gauge(progress.share(), width / 5, theme).and(format!(" {}", progress.amount()), theme.muted),
-                width,
-            ));
-            lines.push(
-                rich("  Your check starts when this is done. Play a sample meanwhile; esc stops.", theme.muted)
-                    .line(width),
-            );
-        }
-    } else if status.running {
-        lines.push(
-            rich(look.spinner(), theme.accent)
-                .plain(" A check is running. ")
-                .and("esc", theme.accent)
-                .and(" goes back to it.", theme.muted)
-                .line(width),
-        );
+    let mut lines = Vec::new();
+    if let Some(problem) = status.problem {
+        lines.extend(rich("✗ ", theme.bad).and(problem, theme.bad).clip(width, PROBLEM_LINES));
+    }
+    if let Some(progress) = status.activity.progress() {
+        lines.extend(progress_lines(progress, width, look));
+    } else if status.activity.is_busy() {
+        let running = rich(look.spinner(), theme.accent).plain(" A check is running. ");
+        let way_back = rich("esc", theme.accent).and(" goes back to it.", theme.muted);
+        lines.push(running.join(way_back).line(width));
     }
     lines
+}
+
+fn progress_lines(progress: &Progress, width: usize, look: Look<'_>) -> Lines {
+    let theme = look.theme;
+    let task = rich(look.spinner(), theme.accent).plain(" ").plain(&progress.task);
+    if progress.total == 0 {
+        return vec![task.line(width)];
+    }
+    let amount = gauge(progress.share(), width / 5, theme).and(format!(" {}", progress.amount()), theme.muted);
+    let advice = rich("  Your check starts when this is done. Play a sample meanwhile; esc stops.", theme.muted);
+    vec![task.against(&amount, width), advice.line(width)]
 }

@@ -1,53 +1,55 @@
 //! A lesson's state: the slide on show, and the class's votes.
 
+mod lettering;
 mod slides;
 mod view;
+mod votes;
 
 use anyhow::Result;
 
+use self::votes::{Ballot, Votes};
 use super::keys::{self, Binding, Command};
-use crate::methods::analysis::LABELS;
 use crate::report::lesson::{self, Guide, Slide};
-use crate::session::Check;
-
-const MAX_HANDS: u16 = 999;
+use crate::session::{Check, PassageId};
 
 pub struct Lesson {
     check: Check,
     guide: Guide,
     slides: Vec<Slide>,
+    /// An index into `slides`.
     at: usize,
     /// On a projector, a stage's question follows its last slide, on a screen of its own.
     on_cue: bool,
     /// A passage that was called up.
-    peek: Option<usize>,
+    peek: Option<PassageId>,
+    /// The slide's first line on show.
     offset: usize,
-    /// Before the debate and after it, in the order of `LABELS`.
-    votes: [[u16; LABELS.len()]; 2],
-    row: usize,
+    votes: Votes,
 }
 
 impl Lesson {
     pub fn new(check: Check, guide: Guide) -> Result<Self> {
-        Ok(Self {
-            slides: lesson::slides(&check)?,
-            check,
-            guide,
-            at: 0,
-            on_cue: false,
-            peek: None,
-            offset: 0,
-            votes: Default::default(),
-            row: 0,
-        })
+        let slides = lesson::slides(&check)?;
+        Ok(Self { check, guide, slides, at: 0, on_cue: false, peek: None, offset: 0, votes: Votes::default() })
     }
 
+    /// The slide that the lesson has come to.
+    fn reached(&self) -> Slide {
+        self.slides[self.at]
+    }
+
+    /// The slide on show, which may be a passage that was called up.
     fn slide(&self) -> Slide {
-        self.peek.map_or(self.slides[self.at], Slide::Passage)
+        self.peek.map_or(self.reached(), Slide::Passage)
     }
 
-    fn ballot(&self) -> Option<usize> {
-        [Slide::FirstVote, Slide::SecondVote].iter().position(|vote| *vote == self.slide())
+    /// The vote that is being taken, if one is.
+    fn ballot(&self) -> Option<Ballot> {
+        match self.slide() {
+            Slide::FirstVote => Some(Ballot::Before),
+            Slide::SecondVote => Some(Ballot::After),
+            _ => None,
+        }
     }
 
     pub fn bindings(&self) -> &'static [Binding] {
@@ -59,37 +61,42 @@ impl Lesson {
         self.peek.take().is_some()
     }
 
-    fn ends_stage(&self) -> bool {
-        let next = self.slides.get(self.at + 1).map(|next| self.guide.cue(*next));
-        self.ballot().is_none() && !next.is_some_and(|next| std::ptr::eq(next, self.guide.cue(self.slide())))
+    /// Whether the slide is the last that shares its cue. A vote has its question on the slide itself.
+    fn is_followed_by_cue(&self) -> bool {
+        let cue = self.guide.cue(self.slide());
+        let next = self.slides.get(self.at + 1);
+        let next_shares_cue = next.is_some_and(|&next| std::ptr::eq(self.guide.cue(next), cue));
+        self.ballot().is_none() && !next_shares_cue
     }
 
     fn step(&mut self, by: isize, projector: bool) {
-        if by > 0 && projector && !self.on_cue && self.ends_stage() {
+        if projector && by > 0 && !self.on_cue && self.is_followed_by_cue() {
             self.on_cue = true;
-        } else if by < 0 && projector && self.on_cue {
+        } else if projector && by < 0 && self.on_cue {
             self.on_cue = false;
-        } else if let Some(next) = self.at.checked_add_signed(by).filter(|next| *next < self.slides.len()) {
-            (self.at, self.on_cue, self.row) = (next, false, 0);
+        } else if let Some(next) = self.at.checked_add_signed(by)
+            && next < self.slides.len()
+        {
+            self.at = next;
+            self.on_cue = false;
+            self.votes.choose_first();
         }
     }
 
     pub fn digit(&mut self, digit: u16) {
         match self.ballot() {
-            Some(ballot) => {
-                self.recount(ballot, |hands| if hands * 10 > MAX_HANDS { digit } else { hands * 10 + digit })
-            }
-            // The first vote is taken before any evidence is seen.
-            None if self.slides[self.at] > Slide::FirstVote && self.slides.contains(&Slide::Passage(digit.into())) => {
-                (self.peek, self.offset) = (Some(digit.into()), 0)
-            }
-            None => {}
+            Some(ballot) => self.votes.type_digit(ballot, digit),
+            None => self.call_up(digit.into()),
         }
     }
 
-    fn recount(&mut self, ballot: usize, change: impl FnOnce(u16) -> u16) {
-        let hands = &mut self.votes[ballot][self.row];
-        *hands = change(*hands).min(MAX_HANDS);
+    fn call_up(&mut self, id: PassageId) {
+        // The first vote is taken before any evidence is seen.
+        let may_see_evidence = self.reached() > Slide::FirstVote;
+        if may_see_evidence && self.slides.contains(&Slide::Passage(id)) {
+            self.peek = Some(id);
+            self.offset = 0;
+        }
     }
 
     pub fn obey(&mut self, command: Command, projector: bool) {
@@ -100,10 +107,10 @@ impl Lesson {
                     self.step(by, projector);
                 }
             }
-            (Command::Move(by), Some(_)) => self.row = self.row.saturating_add_signed(by).min(LABELS.len() - 1),
+            (Command::Move(by), Some(_)) => self.votes.choose(by),
             (Command::Move(by), None) => self.offset = self.offset.saturating_add_signed(by),
-            (Command::Seek(by), Some(ballot)) => self.recount(ballot, |hands| hands.saturating_add_signed(by as i16)),
-            (Command::Erase, Some(ballot)) => self.recount(ballot, |hands| hands / 10),
+            (Command::Seek(by), Some(ballot)) => self.votes.add(ballot, by as i16),
+            (Command::Erase, Some(ballot)) => self.votes.erase_digit(ballot),
             _ => {}
         }
     }

@@ -3,18 +3,24 @@
 use anyhow::Result;
 use ratatui::Frame;
 use ratatui::layout::Rect;
+use ratatui::text::Line;
 
-use super::{footnote, option, radio, slot};
+use super::pieces::{footnote, option, radio, slot};
+use crate::base::text::{one_line, shorten};
 use crate::check::{Case, Draft};
 use crate::report::wording;
 use crate::tui::chrome::sheet;
 use crate::tui::field::Field;
 use crate::tui::theme::Theme;
-use crate::tui::wrap::{bold, rich};
+use crate::tui::wrap::{Lines, Rich, bold, rich};
 
 const FIELD_HEIGHT: u16 = 3;
 /// The frame, the field and the lines round it.
 const OTHER_LINES: u16 = FIELD_HEIGHT + 7;
+/// From the last choice down to the field: a blank line, and a heading.
+const LINES_ABOVE_FIELD: usize = 2;
+/// How much is shown of what a model read in the media.
+const READING_LINES: usize = 8;
 
 pub struct Claims {
     draft: Draft,
@@ -43,36 +49,56 @@ impl Claims {
         self.draft.pick(&self.field.text())
     }
 
+    fn has_media(&self) -> bool {
+        !self.draft.claim.media.is_empty()
+    }
+
     pub fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, theme: &Theme) {
         self.choices[self.selected] = self.field.text();
-        let shown = usize::from(area.height.saturating_sub(OTHER_LINES)).clamp(1, self.choices.len());
+        let room = usize::from(area.height.saturating_sub(OTHER_LINES));
+        let shown = room.clamp(1, self.choices.len());
+
+        let inner = sheet(frame, area, self.title(theme), &mut 0, theme, |width| self.lines(shown, width, theme));
+        self.field.draw(frame, slot(inner, shown + LINES_ABOVE_FIELD, 0, FIELD_HEIGHT), true, theme);
+    }
+
+    fn title(&self, theme: &Theme) -> Rich {
+        let question = bold(if self.has_media() { "Is this the claim?" } else { "Which claim?" });
+        let place = wording::provenance(&self.draft.claim);
+        if place.is_empty() { question } else { question.and(format!(" · {place}"), theme.muted) }
+    }
+
+    /// With `shown` of the choices, scrolled to the selected one.
+    fn lines(&self, shown: usize, width: usize, theme: &Theme) -> Lines {
         let first = (self.selected + 1).saturating_sub(shown);
-        let place = Some(wording::provenance(&self.draft.claim)).filter(|place| !place.is_empty());
-        let title = bold(if self.draft.claim.media.is_empty() { "Which claim?" } else { "Is this the claim?" })
-            .and(place.map_or(String::new(), |place| format!(" · {place}")), theme.muted);
-        let inner = sheet(frame, area, title, &mut 0, theme, |width| {
-            let row = |(index, claim): (usize, &String)| {
-                let whole = if self.draft.seen.as_ref() == Some(claim) {
-                    "A model read: "
-                } else if index == 0 && self.draft.whole().as_ref() == Some(claim) {
-                    "As given: "
-                } else {
-                    ""
-                };
-                option(radio(index == self.selected), &format!("{whole}{claim}"), index == self.selected, theme)
-                    .line(width)
-            };
-            let mut lines: Vec<_> = self.choices.iter().enumerate().skip(first).take(shown).map(row).collect();
-            let position = rich(format!("{} of {}", self.selected + 1, self.choices.len()), theme.muted);
-            lines.extend([Default::default(), bold("Edit it").against(&position, width)]);
-            lines.resize(lines.len() + usize::from(FIELD_HEIGHT), Default::default());
-            let advice = match self.draft.claim.body.as_ref().filter(|_| !self.draft.claim.media.is_empty()) {
-                Some(read) => crate::base::text::shorten(&crate::base::text::one_line(read), 8 * width),
-                None => "Make it stand alone: put names in place of “he” or “it”.".into(),
-            };
-            lines.extend(footnote(self.problem.as_ref(), &advice, width, theme));
-            lines
-        });
-        self.field.draw(frame, slot(inner, shown + 2, 0, FIELD_HEIGHT), true, theme);
+        let mut lines: Lines = (first..first + shown).map(|index| self.choice(index, theme).line(width)).collect();
+
+        let position = rich(format!("{} of {}", self.selected + 1, self.choices.len()), theme.muted);
+        lines.push(Line::default());
+        lines.push(bold("Edit it").against(&position, width));
+        lines.resize(lines.len() + usize::from(FIELD_HEIGHT), Line::default());
+
+        lines.extend(footnote(self.problem.as_deref(), &self.advice(width), width, theme));
+        lines
+    }
+
+    fn choice(&self, index: usize, theme: &Theme) -> Rich {
+        let claim = &self.choices[index];
+        let lead = if self.draft.seen.as_ref() == Some(claim) {
+            "A model read: "
+        } else if index == 0 && self.draft.whole().as_ref() == Some(claim) {
+            "As given: "
+        } else {
+            ""
+        };
+        let is_selected = index == self.selected;
+        option(radio(is_selected), &format!("{lead}{claim}"), is_selected, theme)
+    }
+
+    fn advice(&self, width: usize) -> String {
+        match &self.draft.claim.body {
+            Some(reading) if self.has_media() => shorten(&one_line(reading), READING_LINES * width),
+            _ => "Make it stand alone: put names in place of “he” or “it”.".into(),
+        }
     }
 }

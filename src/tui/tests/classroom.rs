@@ -1,64 +1,73 @@
-use super::*;
-use crate::report::lesson::Guide;
-use crate::session::{Label, Outcome, Signature, StanceOdds, Status};
+//! Lessons, which keep the verdict back until the class has voted.
 
-pub(super) fn lesson(check: Check, projector: bool, size: (u16, u16)) -> Window {
-    let lesson = Lesson::new(check, Guide::load(Path::new(NOWHERE)).unwrap()).unwrap();
-    Window::new(Start::Teach { lesson: Some(Box::new(lesson)), projector }, size)
-}
+use crossterm::event::KeyCode::{Down, Esc, Right};
+use jiff::Timestamp;
 
-fn signed(label: Label) -> Check {
+use super::window::{LARGE, SMALL, Window, sample};
+use crate::session::{Check, Event, Happening, Label, Outcome, Signature, Stance, StanceOdds};
+
+fn signed(events: &[Event], label: Label) -> Check {
     let signature = Signature {
         rating: label.name().into(),
         label,
         by: None,
         note: Some("The office says so.".into()),
-        at: jiff::Timestamp::UNIX_EPOCH,
+        at: Timestamp::UNIX_EPOCH,
     };
-    Check { signatures: vec![signature], ..Check::fold(&sample()) }
+    Check { signatures: vec![signature], ..Check::fold(events) }
+}
+
+/// The sample, as if its verdict and every passage had gone the other way.
+fn opposite_of_the_sample() -> Vec<Event> {
+    let mut events = sample();
+    for event in &mut events {
+        match &mut event.what {
+            Happening::StepFinished { outcome: Outcome::Verdict(verdict), .. } => {
+                verdict.label = Label::True;
+                verdict.p_true = 0.9;
+                verdict.highlights.clear();
+                verdict.attention.clear();
+            }
+            Happening::PassagesAdmitted { passages, .. } => {
+                for numbered in passages {
+                    numbered.passage.odds = StanceOdds::certain(Stance::Supports);
+                }
+            }
+            _ => {}
+        }
+    }
+    events
 }
 
 #[test]
 fn until_the_reveal_every_cell_is_the_same_whatever_the_verdict_and_the_stances() {
-    let mut opposite = signed(Label::True);
-    for state in opposite.steps.values_mut() {
-        match &mut state.status {
-            Status::Done(Outcome::Verdict(verdict)) => {
-                (verdict.label, verdict.p_true, verdict.highlights, verdict.attention) =
-                    (Label::True, 0.9, Vec::new(), Vec::new())
-            }
-            Status::Done(Outcome::Evidence(evidence)) => evidence
-                .passages
-                .iter_mut()
-                .for_each(|passage| passage.odds = StanceOdds::certain(session::Stance::Supports)),
-            _ => {}
-        }
-    }
-    for (projector, size) in [(false, SIZES[0]), (false, SIZES[1]), (true, SIZES[0])] {
-        let [mut one, mut other] = [signed(Label::False), opposite.clone()].map(|check| lesson(check, projector, size));
+    for (projector, size) in [(false, SMALL), (false, LARGE), (true, SMALL)] {
+        let mut one = Window::lesson(signed(&sample(), Label::False), projector, size);
+        let mut other = Window::lesson(signed(&opposite_of_the_sample(), Label::True), projector, size);
+
         let mut steps = 0;
         while !one.text().contains("The machine's suggestion") {
-            assert!(one.buffer() == other.buffer() && steps < 40, "{}", one.text());
-            [&mut one, &mut other].into_iter().for_each(|window| _ = window.press(&[Right]));
+            assert!(one.buffer() == other.buffer(), "{}", one.text());
+            assert!(steps < 40, "the reveal was never reached");
+            one.press(&[Right]);
+            other.press(&[Right]);
             steps += 1;
         }
-        assert!(steps >= 15 && one.buffer() != other.buffer());
+        assert!(steps >= 15);
+        assert!(one.buffer() != other.buffer());
     }
 }
 
 #[test]
 fn the_reveal_sets_both_votes_beside_the_verdict_and_the_teachers_answer_comes_last() {
-    let mut window = lesson(signed(Label::Mixed), false, SIZES[0]);
-    window.press(&[Right, Char('1'), Char('8'), Down, Char('5'), Char('+')]);
+    let mut window = Window::lesson(signed(&sample(), Label::Mixed), false, SMALL);
+    window.press(&[Right]).write("18").press(&[Down]).write("5+");
     insta::assert_snapshot!("vote_80x24", window.text());
-    window.press(&[Right; 13]).press(&[Char('3'), Down, Char('2'), Char('0'), Right]);
+
+    window.press(&[Right; 13]).write("3").press(&[Down]).write("20").press(&[Right]);
     insta::assert_snapshot!("reveal_80x24", window.text());
-    let last = window.press(&[Right; 9]).text();
-    assert!(
-        last.contains("The office says so.")
-            && last.contains("◀ answer")
-            && last.contains("The machine suggested false"),
-        "{last}"
-    );
-    assert!(window.press(&[Esc]).text().contains("no verdict is shown here"));
+
+    window.press(&[Right; 9]);
+    window.shows("The office says so.").shows("◀ answer").shows("The machine suggested false");
+    window.press(&[Esc]).shows("no verdict is shown here");
 }

@@ -1,96 +1,155 @@
 //! The claim, the strip of stages, the status line, and where the playback stands.
 
+use ratatui::text::Line;
+
 use super::paint::Painter;
 use super::playback::{Mode, Playback};
 use crate::base::text::shorten;
+use crate::models::catalog::short_name;
 use crate::report::wording;
-use crate::session::{Side, Stage, Status, Step};
+use crate::session::{Check, Side, Stage, Status, Step};
 use crate::tui::chrome::gauge;
 use crate::tui::wrap::{Lines, Rich, bold, rich};
 
+const GAP: &str = "  ";
+const SHORTEST_PROVENANCE: usize = 20;
+const LONGEST_PROVENANCE: usize = 60;
+const CLAIM_LINES: usize = 2;
+const SHORTEST_MODEL_NAME: usize = 8;
+/// From this width on, the clock has the longer gauge.
+const ROOMY: usize = 120;
+const LONG_GAUGE: usize = 16;
+const SHORT_GAUGE: usize = 8;
+
 pub fn claim(painter: Painter<'_>) -> Lines {
-    let (claim, width) = (bold(&painter.check.claim.text), painter.width);
-    let room = width.saturating_sub(claim.width() + 2).clamp(20, 60);
-    let provenance =
-        rich(shorten(&wording::provenance(&painter.check.claim), room).trim_end_matches(" ·…"), painter.theme.muted);
-    if claim.width() + provenance.width() + 2 <= width || provenance.width() == 0 && claim.width() <= width {
-        vec![claim.against(&provenance, width)]
-    } else if claim.width() <= width {
-        vec![claim.line(width), rich(wording::provenance(&painter.check.claim), painter.theme.muted).line(width)]
+    let Painter { check, theme, width, .. } = painter;
+    let claim = bold(&check.claim.text);
+    let provenance = wording::provenance(&check.claim);
+
+    let room = width.saturating_sub(claim.width() + GAP.len()).clamp(SHORTEST_PROVENANCE, LONGEST_PROVENANCE);
+    let brief = rich(shorten(&provenance, room).trim_end_matches(" ·…"), theme.muted);
+
+    if claim.width() > width {
+        return claim.plain(GAP).join(brief).clip(width, CLAIM_LINES);
+    }
+    let share_a_line = brief.width() == 0 || claim.width() + GAP.len() + brief.width() <= width;
+    if share_a_line {
+        vec![claim.against(&brief, width)]
     } else {
-        claim.plain("  ").join(provenance).clip(width, 2)
+        vec![claim.line(width), rich(provenance, theme.muted).line(width)]
     }
 }
 
-pub fn stages(painter: Painter<'_>) -> ratatui::text::Line<'static> {
-    let Painter { check, theme, width, .. } = painter;
-    let strip = |brief: bool| {
-        let debate = Stage::ALL.map(|stage| {
-            (
-                if brief && stage == Stage::CrossExamination { "Cross" } else { stage.title() },
-                Side::BOTH.map(|side| Step::Turn(stage, side)),
-            )
-        });
-        let stages = [("Evidence", [Step::Evidence; 2])]
-            .into_iter()
-            .chain(debate)
-            .chain([("Synthesis", [Step::Synthesis; 2]), ("Verdict", [Step::Verdict; 2])]);
-        stages.fold(Rich::default(), |strip, (title, steps)| {
-            let statuses = steps.map(|step| check.status(step));
-            let (mark, style) = match statuses {
-                [None, None] if check.uncheckable().is_some() => ("–", theme.muted),
-                [None, None] => ("○", theme.muted),
-                [Some(Status::Done(_)), Some(Status::Done(_))] => ("✓", theme.good),
-                [Some(Status::Failed(_)), _] | [_, Some(Status::Failed(_))] => ("✗", theme.bad),
-                _ if statuses.contains(&Some(&Status::Stopped)) => ("■", theme.muted),
-                _ => ("●", theme.accent),
-            };
-            let title_style = if mark == "●" { theme.accent.bold() } else { theme.muted };
-            let gap = if strip.width() == 0 { "" } else { "  " };
-            strip.plain(gap).and(mark, style).and(format!(" {title}"), title_style)
-        })
+/// How far one stage of the strip has got. Its name is its mark.
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr)]
+enum Progress {
+    #[strum(to_string = "–")]
+    NeverBegins,
+    #[strum(to_string = "○")]
+    ToCome,
+    #[strum(to_string = "●")]
+    UnderWay,
+    #[strum(to_string = "✓")]
+    Done,
+    #[strum(to_string = "✗")]
+    Failed,
+    #[strum(to_string = "■")]
+    Stopped,
+}
+
+impl Progress {
+    fn of(check: &Check, steps: &[Step]) -> Self {
+        let statuses = || steps.iter().map(|&step| check.status(step));
+        if statuses().all(|status| status.is_none()) {
+            if check.uncheckable().is_some() { Self::NeverBegins } else { Self::ToCome }
+        } else if statuses().all(|status| matches!(status, Some(Status::Done(_)))) {
+            Self::Done
+        } else if statuses().any(|status| matches!(status, Some(Status::Failed(_)))) {
+            Self::Failed
+        } else if statuses().any(|status| matches!(status, Some(Status::Stopped))) {
+            Self::Stopped
+        } else {
+            Self::UnderWay
+        }
+    }
+}
+
+fn stage(painter: Painter<'_>, title: &str, steps: &[Step]) -> Rich {
+    let theme = painter.theme;
+    let progress = Progress::of(painter.check, steps);
+    let mark: &str = progress.into();
+    let mark_style = match progress {
+        Progress::NeverBegins | Progress::ToCome | Progress::Stopped => theme.muted,
+        Progress::UnderWay => theme.accent,
+        Progress::Done => theme.good,
+        Progress::Failed => theme.bad,
     };
-    Some(strip(false)).filter(|full| full.width() <= width).unwrap_or_else(|| strip(true)).line(width)
+    let title_style = if progress == Progress::UnderWay { theme.accent.bold() } else { theme.muted };
+    rich(mark, mark_style).and(format!(" {title}"), title_style)
+}
+
+fn strip(painter: Painter<'_>, is_brief: bool) -> Rich {
+    let mut strip = stage(painter, "Evidence", &[Step::Evidence]);
+    for round in Stage::all() {
+        let title = if is_brief && round == Stage::CrossExamination { "Cross" } else { round.title() };
+        let turns = Side::BOTH.map(|side| Step::Turn(round, side));
+        strip = strip.plain(GAP).join(stage(painter, title, &turns));
+    }
+    strip = strip.plain(GAP).join(stage(painter, "Synthesis", &[Step::Synthesis]));
+    strip.plain(GAP).join(stage(painter, "Verdict", &[Step::Verdict]))
+}
+
+pub fn stages(painter: Painter<'_>) -> Line<'static> {
+    let full = strip(painter, false);
+    let fitting = if full.width() <= painter.width { full } else { strip(painter, true) };
+    fitting.line(painter.width)
 }
 
 /// The model, the time, the tokens, and where text went. The last matters most, so the model's name is what gets cut.
-pub fn status(painter: Painter<'_>, width: usize) -> ratatui::text::Line<'static> {
+pub fn status(painter: Painter<'_>, width: usize) -> Line<'static> {
     let Painter { check, theme, .. } = painter;
+    let tokens = check.tokens_read.saturating_add(check.tokens_written);
+    let amounts = format!(" · {} · {:.1}k tokens · ", minutes(painter.position), tokens as f32 / 1000.0);
+
     let destination = wording::destination(check);
-    let amounts = format!(
-        " · {} · {:.1}k tokens · ",
-        minutes(painter.position),
-        check.tokens_read.saturating_add(check.tokens_written) as f32 / 1000.0
-    );
-    let room = width.saturating_sub(amounts.len() + destination.len()).max(8);
-    let model = shorten(crate::models::catalog::short_name(&check.setup.model), room);
-    let has_left =
-        !check.hosts.is_empty() || check.setup.search.iter().any(|name| name != crate::session::Setup::LIBRARY);
-    rich(format!(" {model}{amounts}"), theme.muted)
-        .and(format!("{destination} "), if has_left { theme.accent } else { theme.muted })
-        .line(width)
+    let searches_remotely = check.setup.search.iter().any(|source| source.is_remote());
+    let has_left_machine = searches_remotely || !check.hosts.is_empty();
+    let destination_style = if has_left_machine { theme.accent } else { theme.muted };
+
+    let room = width.saturating_sub(amounts.len() + destination.len()).max(SHORTEST_MODEL_NAME);
+    let model = shorten(short_name(&check.setup.model), room);
+
+    rich(format!(" {model}{amounts}"), theme.muted).and(format!("{destination} "), destination_style).line(width)
 }
 
 fn minutes(milliseconds: u64) -> String {
-    format!("{}:{:02}", milliseconds / 60_000, milliseconds / 1000 % 60)
+    let seconds = milliseconds / 1000;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+fn clock(painter: Painter<'_>, playback: &Playback) -> Rich {
+    let position = playback.position();
+    let length = playback.length();
+    let share = position as f64 / length.max(1) as f64;
+    let gauge_width = if painter.width >= ROOMY { LONG_GAUGE } else { SHORT_GAUGE };
+    let times = format!(" {} / {}", minutes(position), minutes(length));
+    gauge(share, gauge_width, painter.theme).and(times, painter.theme.muted)
+}
+
+fn step_counter(painter: Painter<'_>, playback: &Playback, shown: Option<Step>) -> Rich {
+    let title = shown.map_or("The claim".into(), |step| painter.check.title(step));
+    let steps = playback.steps();
+    let number = steps.iter().filter(|&&step| Some(step) <= shown).count();
+    rich(title, painter.theme.accent).and(format!(" · step {number} of {}", steps.len()), painter.theme.muted)
 }
 
 pub fn transport(painter: Painter<'_>, playback: &Playback) -> Rich {
-    let (theme, position, length) = (painter.theme, playback.position(), playback.length());
-    let clock = || {
-        let bar = gauge(position as f64 / length.max(1) as f64, if painter.width >= 120 { 16 } else { 8 }, theme);
-        bar.and(format!(" {} / {}", minutes(position), minutes(length)), theme.muted)
-    };
+    let theme = painter.theme;
     match playback.mode {
-        Mode::Stepping(step) => {
-            let steps = playback.steps();
-            let number = steps.iter().filter(|earlier| Some(**earlier) <= step).count();
-            rich(step.map_or("The claim".into(), |step| painter.check.title(step)), theme.accent)
-                .and(format!(" · step {number} of {}", steps.len()), theme.muted)
-        }
-        _ if playback.is_at_end() => rich(format!("ended after {}", minutes(length)), theme.muted),
-        Mode::Paused => rich("paused ", theme.warning).join(clock()),
+        Mode::Stepping(step) => step_counter(painter, playback, step),
+        _ if playback.is_at_end() => rich(format!("ended after {}", minutes(playback.length())), theme.muted),
+        Mode::Paused => rich("paused ", theme.warning).join(clock(painter, playback)),
         Mode::Playing if playback.live => rich(format!("{} live", painter.look.spinner()), theme.accent),
-        Mode::Playing => rich(format!("replay {}× ", playback.speed), theme.accent).join(clock()),
+        Mode::Playing => rich(format!("replay {}× ", playback.speed), theme.accent).join(clock(painter, playback)),
     }
 }

@@ -3,11 +3,18 @@
 use ratatui::style::Style;
 
 use crate::report::pieces::pieces;
-use crate::report::wording;
-use crate::session::{Check, EarlierCheck, Label, Node, Passage, Relation, Signal, Speech, Stance, Status, Step};
+use crate::report::{remarks, wording};
+use crate::session::{
+    Check, EarlierCheck, Entry, Exchange, Highlight, Label, Node, Relation, Signal, Speech, Stance, Standing, Status,
+    Step,
+};
 use crate::tui::chrome::Look;
 use crate::tui::theme::Theme;
 use crate::tui::wrap::{Lines, Rich, rich};
+
+const BARS: [&str; 8] = ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
+/// A bar grows with each twentieth of the attention.
+const BARS_IN_WHOLE: f32 = 20.0;
 
 /// A check as it is on show.
 #[derive(Clone, Copy)]
@@ -22,40 +29,62 @@ pub struct Painter<'a> {
     pub width: usize,
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
+    /// For a check that is not being played. It paints no highlights.
+    pub fn new(check: &'a Check, look: Look<'a>, width: usize) -> Self {
+        Self { check, theme: look.theme, look, highlights: false, position: 0, width }
+    }
+
+    pub fn with_width(self, width: usize) -> Self {
+        Self { width, ..self }
+    }
+
+    /// The verdict's highlights, unless they are hidden.
+    pub fn shown_highlights(self) -> &'a [Highlight] {
+        match self.check.verdict() {
+            Some(verdict) if self.highlights => &verdict.highlights,
+            _ => &[],
+        }
+    }
+
+    pub fn tint(self, highlight: &Highlight) -> Style {
+        self.theme.highlight(wording::direction(highlight.effect))
+    }
+
     /// `text` with its citations marked and, if it is a node's, its highlights painted in.
     pub fn prose(self, text: &str, node: Option<Node>) -> Rich {
-        let highlights =
-            self.check.verdict().filter(|_| self.highlights).map_or(&[][..], |verdict| &verdict.highlights);
-        pieces(text, node, highlights).into_iter().fold(Rich::default(), |prose, piece| {
-            let tint = piece
-                .highlight
-                .map_or(Style::new(), |highlight| self.theme.highlight(wording::direction(highlight.effect)));
-            let is_struck = matches!(node, Some(Node::Passage(id)) if self.check.is_struck(id));
-            prose.and(
-                piece.text,
-                if is_struck {
-                    self.theme.muted.crossed_out()
-                } else if piece.is_citation {
-                    tint.patch(self.theme.accent)
-                } else {
-                    tint
-                },
-            )
-        })
+        let is_struck = match node {
+            Some(Node::Passage(id)) => self.check.ledger.get(id).is_some_and(Entry::is_struck),
+            _ => false,
+        };
+
+        let mut prose = Rich::default();
+        for piece in pieces(text, node, self.shown_highlights()) {
+            let tint = piece.highlight.map_or(Style::new(), |highlight| self.tint(highlight));
+            let style = if is_struck {
+                self.theme.muted.crossed_out()
+            } else if piece.is_citation {
+                tint.patch(self.theme.accent)
+            } else {
+                tint
+            };
+            prose = prose.and(piece.text, style);
+        }
+        prose
+    }
+
+    pub fn passage(self, entry: &Entry) -> Rich {
+        self.prose(&entry.passage.source.text, Some(Node::Passage(entry.id)))
     }
 
     /// `▆ 24% → false`, once there is a verdict.
     pub fn attention(self, node: Node) -> Rich {
-        const BARS: [&str; 8] = ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
         let Some(attention) = self.check.attention(node).filter(|_| self.highlights) else {
             return Rich::default();
         };
-        let share = format!(
-            "{} {}",
-            BARS[((attention.weight * 20.0) as usize).min(BARS.len() - 1)],
-            wording::percent(attention.weight)
-        );
+        let level = (attention.weight * BARS_IN_WHOLE) as usize;
+        let bar = BARS[level.min(BARS.len() - 1)];
+        let share = format!("{bar} {}", wording::percent(attention.weight));
         match wording::direction(attention.effect) {
             Some(label) => rich(format!("{share} → {}", label.name()), self.theme.label(label)),
             None => rich(share, self.theme.muted),
@@ -65,15 +94,16 @@ impl Painter<'_> {
     /// A step that has no outcome: its text so far, and why there is no more.
     pub fn unfinished(self, step: Step) -> Rich {
         let Some(state) = self.check.steps.get(&step) else { return Rich::default() };
-        let (theme, draft) = (self.theme, self.prose(&state.draft, None));
+        let theme = self.theme;
+        let draft = self.prose(&state.draft, None);
         let gap = if state.draft.is_empty() { "" } else { " " };
         match &state.status {
             Status::Running if state.draft.is_empty() => rich(self.look.spinner(), theme.muted),
             Status::Running => draft.and("▌", theme.accent),
-            Status::Waiting { reason, until } => rich(
-                format!("{reason}. Trying again in {} s.", until.saturating_sub(self.position).div_ceil(1000)),
-                theme.warning,
-            ),
+            Status::Waiting { reason, until } => {
+                let seconds = until.saturating_sub(self.position).div_ceil(1000);
+                rich(format!("{reason}. Trying again in {seconds} s."), theme.warning)
+            }
             Status::Skipped(reason) => rich(format!("skipped: {reason}"), theme.muted),
             Status::Failed(reason) => draft.plain(gap).and(format!("Failed. {reason}"), theme.bad),
             Status::Stopped => draft.plain(gap).and("(stopped)", theme.muted),
@@ -85,47 +115,56 @@ impl Painter<'_> {
     pub fn speech(self, step: Step) -> Lines {
         let Some(speech) = self.check.speech(step) else { return self.unfinished(step).wrap(self.width) };
         let node = if let Step::Turn(stage, side) = step { Node::Turn(stage, side) } else { Node::Report };
-        [self.prose(&speech.text, Some(node)).wrap(self.width), self.flags(speech)].concat()
+        let mut lines = self.prose(&speech.text, Some(node)).wrap(self.width);
+        lines.extend(self.flags(speech));
+        lines
     }
 
     fn flags(self, speech: &Speech) -> Lines {
-        speech
-            .flags
-            .iter()
-            .flat_map(|flag| rich(format!("⚑ It {flag}."), self.theme.warning).wrap(self.width))
-            .collect()
+        let flags = remarks::flags(speech);
+        flags.iter().flat_map(|flag| self.warning(&format!("⚑ It {flag}."))).collect()
     }
 
     /// A person's question, and the team's answer with its flags.
-    pub fn exchange(self, exchange: &crate::session::Exchange) -> Lines {
-        rich(format!("{}\n", exchange.question), Style::new().italic())
-            .join(self.prose(&exchange.answer.text, None))
-            .wrap(self.width)
-            .into_iter()
-            .chain(self.flags(&exchange.answer))
-            .collect()
+    pub fn exchange(self, exchange: &Exchange) -> Lines {
+        let question = rich(format!("{}\n", exchange.question), Style::new().italic());
+        let answer = self.prose(&exchange.answer.text, None);
+        let mut lines = question.join(answer).wrap(self.width);
+        lines.extend(self.flags(&exchange.answer));
+        lines
     }
 
     /// `[2] ✗ refutes`
-    pub fn stance(self, passage: &Passage) -> Rich {
-        if self.check.is_struck(passage.id) {
-            return rich(format!("[{}] struck", passage.id), self.theme.muted);
-        }
-        let stance = passage.odds.likeliest();
-        let (mark, style) = match stance {
-            Stance::Supports => ("✓", self.theme.good),
-            Stance::Refutes => ("✗", self.theme.bad),
-            Stance::Neutral => ("–", self.theme.muted),
+    pub fn stance(self, entry: &Entry) -> Rich {
+        let theme = self.theme;
+        let stance = entry.passage.odds.likeliest();
+        let name = match entry.standing {
+            Standing::Struck => return rich(format!("[{}] struck", entry.id), theme.muted),
+            Standing::TooEarly => "too early",
+            Standing::Counts => stance.name(),
         };
-        rich(format!("[{}] ", passage.id), self.theme.accent)
-            .and(format!("{mark} {}", if passage.predates { "too early" } else { stance.name() }), style)
+        let marked = match stance {
+            Stance::Supports => rich(format!("✓ {name}"), theme.good),
+            Stance::Refutes => rich(format!("✗ {name}"), theme.bad),
+            Stance::Neutral => rich(format!("– {name}"), theme.muted),
+        };
+        rich(format!("[{}] ", entry.id), theme.accent).join(marked)
+    }
+
+    /// A passage's number and stance, and where it is from.
+    pub fn passage_heading(self, entry: &Entry) -> Rich {
+        let source = wording::source(&entry.passage.source);
+        self.stance(entry).and(format!("  {source}"), self.theme.muted)
     }
 
     /// Only a rating that holds for this claim is in colour.
     pub fn earlier(self, earlier: &EarlierCheck) -> Rich {
-        let label = earlier.check.label.filter(|_| earlier.relation == Relation::Same);
-        let style = label.map_or(Style::new(), |label| self.theme.label(label));
-        rich(format!("{}: ", wording::relation(earlier.relation)), style.bold()).plain(wording::earlier_check(earlier))
+        let style = match earlier.check.label {
+            Some(label) if earlier.relation == Relation::Same => self.theme.label(label),
+            _ => Style::new(),
+        };
+        let relation = rich(format!("{}: ", wording::relation(earlier.relation)), style.bold());
+        relation.plain(wording::earlier_check(earlier))
     }
 
     pub fn signal(self, signal: Signal) -> Rich {
@@ -142,13 +181,17 @@ impl Painter<'_> {
 
     /// A step's label and reason, or how far it has got.
     pub fn opinion(self, step: Step) -> Rich {
-        self.check.opinion(step).map_or_else(
-            || self.unfinished(step),
-            |opinion| self.label(opinion.label).plain(" · ").join(self.prose(&opinion.text, None)),
-        )
+        match self.check.opinion(step) {
+            Some(opinion) => self.label(opinion.label).plain(" · ").join(self.prose(&opinion.text, None)),
+            None => self.unfinished(step),
+        }
     }
 
     pub fn muted(self, text: &str) -> Lines {
         rich(text, self.theme.muted).wrap(self.width)
+    }
+
+    pub fn warning(self, text: &str) -> Lines {
+        rich(text, self.theme.warning).wrap(self.width)
     }
 }

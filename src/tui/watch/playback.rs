@@ -56,8 +56,12 @@ impl Playback {
         self.events.last().map_or(0, |event| event.t)
     }
 
+    pub fn is_stepping(&self) -> bool {
+        matches!(self.mode, Mode::Stepping(_))
+    }
+
     pub fn is_at_end(&self) -> bool {
-        !self.live && self.applied == self.events.len() && !matches!(self.mode, Mode::Stepping(_))
+        !self.live && self.applied == self.events.len() && !self.is_stepping()
     }
 
     pub fn is_moving(&self) -> bool {
@@ -65,19 +69,21 @@ impl Playback {
     }
 
     pub fn push(&mut self, event: Event) {
-        let (t, step) = (event.t, event.step());
-        let live = match event.what {
+        let time = event.t as f64;
+        let step = event.step();
+        let stays_live = match event.what {
             Happening::CheckEnded { .. } => false,
             Happening::CheckResumed { .. } => true,
             _ => self.live,
         };
+
         self.events.push(event);
         match self.mode {
-            Mode::Playing => self.seek_to(self.position.max(t as f64)),
+            Mode::Playing => self.seek_to(self.position.max(time)),
             Mode::Stepping(shown) if step <= shown => self.show_through(shown),
-            _ => {}
+            Mode::Stepping(_) | Mode::Paused => {}
         }
-        self.live = live;
+        self.live = stays_live;
     }
 
     /// Adds what a person did after the check, and shows the end, where it is.
@@ -88,26 +94,39 @@ impl Playback {
 
     pub fn advance(&mut self, elapsed: Duration) {
         if self.is_moving() {
-            self.seek_to(self.position + elapsed.as_secs_f64() * 1000.0 * if self.live { 1.0 } else { self.speed });
+            let speed = if self.live { 1.0 } else { self.speed };
+            let milliseconds = elapsed.as_secs_f64() * 1000.0;
+            self.seek_to(self.position + milliseconds * speed);
         }
     }
 
     fn seek_to(&mut self, position: f64) {
-        self.position = position.clamp(0.0, if self.live { f64::MAX } else { self.length() as f64 });
-        let due = self.events.partition_point(|event| event.t as f64 <= self.position).max(self.events.len().min(1));
-        if due < self.applied || matches!(self.mode, Mode::Stepping(_)) {
-            (self.check, self.applied) = (Check::default(), 0);
+        let latest = if self.live { f64::MAX } else { self.length() as f64 };
+        self.position = position.clamp(0.0, latest);
+
+        // The first event holds the claim, which is always on show.
+        let fewest = self.events.len().min(1);
+        let due = self.events.partition_point(|event| event.t as f64 <= self.position).max(fewest);
+
+        // A fold cannot be undone, so going back begins again.
+        if due < self.applied || self.is_stepping() {
+            self.check = Check::default();
+            self.applied = 0;
         }
-        self.events[self.applied..due].iter().for_each(|event| self.check.apply(event));
+        for event in &self.events[self.applied..due] {
+            self.check.apply(event);
+        }
         self.applied = due;
     }
 
     /// Going back in a live check pauses it, since playing means following its latest event.
     pub fn seek(&mut self, milliseconds: f64) {
-        let (was_playing, edge) = (self.is_moving(), self.length() as f64);
+        let was_playing = self.is_moving();
+        let edge = self.length() as f64;
         self.seek_to((self.position + milliseconds).min(edge));
-        self.mode =
-            if self.live && self.position >= edge || !self.live && was_playing { Mode::Playing } else { Mode::Paused };
+
+        let plays_on = if self.live { self.position >= edge } else { was_playing };
+        self.mode = if plays_on { Mode::Playing } else { Mode::Paused };
     }
 
     pub fn toggle_pause(&mut self) {
@@ -115,51 +134,58 @@ impl Playback {
             self.mode = Mode::Paused;
             return;
         }
-        let finished = self.is_at_end() || self.mode == Mode::Stepping(Some(Step::Verdict));
-        self.seek_to(if self.live {
+
+        let has_stepped_to_end = matches!(self.mode, Mode::Stepping(Some(step)) if step >= Step::Verdict);
+        let start = if self.live {
             self.length() as f64
-        } else if finished {
+        } else if self.is_at_end() || has_stepped_to_end {
             0.0
         } else {
             self.position
-        });
+        };
+        self.seek_to(start);
         self.mode = Mode::Playing;
     }
 
     pub fn change_speed(&mut self, by: isize) {
         let next = if by > 0 {
-            SPEEDS.iter().find(|&&speed| speed > self.speed)
+            SPEEDS.into_iter().find(|&speed| speed > self.speed)
         } else {
-            SPEEDS.iter().rfind(|&&speed| speed < self.speed)
+            SPEEDS.into_iter().rfind(|&speed| speed < self.speed)
         };
-        self.speed = next.copied().unwrap_or(self.speed);
+        self.speed = next.unwrap_or(self.speed);
     }
 
-    /// The steps so far, in their fixed order. One that only decides on others shows with them.
+    /// The steps so far, in stepping order. One that only decides on others shows with them, unless it is alone.
     pub fn steps(&self) -> Vec<Step> {
-        let steps: BTreeSet<Step> = self.events.iter().filter_map(Event::step).collect();
-        let decides = |step: &Step| matches!(step, Step::Intake | Step::Plan | Step::Political) && steps.len() > 1;
-        steps.iter().copied().filter(|step| !decides(step)).collect()
+        let mut steps: BTreeSet<Step> = self.events.iter().filter_map(Event::step).collect();
+        if steps.len() > 1 {
+            steps.retain(|step| !matches!(step, Step::Intake | Step::Plan | Step::Political));
+        }
+        steps.into_iter().collect()
+    }
+
+    /// The step that stepping goes on from.
+    fn current_step(&self) -> Option<Step> {
+        let mut begun = self.check.steps.keys().copied();
+        match self.mode {
+            Mode::Stepping(step) => step,
+            _ if self.check.ending.is_some() => begun.next_back(),
+            // Other work runs beside the debate, but the debate is what the viewer was following.
+            _ => begun.rfind(|step| {
+                matches!(step, Step::Evidence | Step::Search(..) | Step::Turn(..) | Step::Synthesis | Step::Verdict)
+            }),
+        }
     }
 
     /// Moves by one step, and gives the step now on show.
     pub fn step(&mut self, by: isize) -> Option<Step> {
-        let current = match self.mode {
-            Mode::Stepping(step) => step,
-            _ if self.check.ending.is_some() => self.check.steps.keys().next_back().copied(),
-            // Other work runs beside the debate, but the debate is what the viewer was following.
-            _ => self
-                .check
-                .steps
-                .keys()
-                .rfind(|step| matches!(step, Step::Evidence | Step::Turn(..) | Step::Synthesis | Step::Verdict))
-                .copied(),
-        };
-        let steps = self.steps().into_iter().map(Some);
+        let current = self.current_step();
+        let mut steps = self.steps().into_iter();
         let next = if by > 0 {
-            steps.into_iter().find(|step| *step > current).unwrap_or(current)
+            steps.find(|&step| Some(step) > current).or(current)
         } else {
-            steps.into_iter().rfind(|step| *step < current).flatten()
+            steps.rfind(|&step| Some(step) < current)
         };
         self.show_through(next);
         next
@@ -167,12 +193,14 @@ impl Playback {
 
     pub fn show_through(&mut self, last: Option<Step>) {
         self.mode = Mode::Stepping(last);
-        self.check =
-            last.map_or_else(|| Check::fold(self.events.first()), |last| Check::fold_through(&self.events, last));
-        self.position = self
-            .events
-            .iter()
-            .rfind(|event| last.is_some() && event.step() == last)
-            .map_or(0.0, |event| event.t as f64);
+        let Some(last) = last else {
+            self.check = Check::fold(self.events.first());
+            self.position = 0.0;
+            return;
+        };
+
+        self.check = Check::fold_through(&self.events, last);
+        let its_last_event = self.events.iter().rfind(|event| event.step() == Some(last));
+        self.position = its_last_event.map_or(0.0, |event| event.t as f64);
     }
 }

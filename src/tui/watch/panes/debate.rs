@@ -1,5 +1,7 @@
 //! The two teams' turns, stage beside stage.
 
+use ratatui::text::Line;
+
 use super::Item;
 use crate::session::{Node, Side, Stage, Step};
 use crate::tui::watch::Target;
@@ -11,32 +13,42 @@ fn turn(painter: Painter<'_>, stage: Stage, side: Side) -> Lines {
     if painter.check.status(step).is_none() {
         return Vec::new();
     }
-    let heading = rich(stage.title(), painter.theme.side(side).bold())
-        .against(&painter.attention(Node::Turn(stage, side)), painter.width);
-    [vec![heading], painter.speech(step)].concat()
+    let title = rich(stage.title(), painter.theme.side(side).bold());
+    let attention = painter.attention(Node::Turn(stage, side));
+
+    let mut lines = vec![title.against(&attention, painter.width)];
+    lines.extend(painter.speech(step));
+    lines
 }
 
-/// Each team's items. Both turns of a stage are padded to one height.
+/// Each team's items. Those that stand side by side are padded to one height, as the teams scroll together.
 pub fn items(painter: Painter<'_>) -> [Vec<Item>; 2] {
-    let stages: Vec<(Stage, [Lines; 2])> = Stage::ALL
-        .into_iter()
-        .map(|stage| (stage, Side::BOTH.map(|side| turn(painter, stage, side))))
-        .filter(|(_, turns)| turns.iter().any(|lines| !lines.is_empty()))
-        .collect();
-    let (mut teams, count): ([Vec<Item>; 2], usize) = (Default::default(), stages.len());
-    for (index, (stage, turns)) in stages.into_iter().enumerate() {
-        let height = turns[0].len().max(turns[1].len()) + usize::from(index + 1 < count);
+    let has_begun = |&stage: &Stage| {
+        let turns = Side::BOTH.map(|side| Step::Turn(stage, side));
+        turns.into_iter().any(|step| painter.check.status(step).is_some())
+    };
+    let stages: Vec<Stage> = Stage::all().filter(has_begun).collect();
+    let mut teams: [Vec<Item>; 2] = Default::default();
+
+    for &stage in &stages {
+        let turns = Side::BOTH.map(|side| turn(painter, stage, side));
+        let gap_below = usize::from(stages.last() != Some(&stage));
+        let height = turns[0].len().max(turns[1].len()) + gap_below;
         for (side, mut lines) in Side::BOTH.into_iter().zip(turns) {
-            lines.resize(height, Default::default());
-            teams[side as usize].push(Item { target: Target::Step(Step::Turn(stage, side)), lines });
+            lines.resize(height, Line::default());
+            teams[side as usize].push(Item::of_step(Step::Turn(stage, side), lines));
         }
     }
+
     for (index, exchange) in painter.check.exchanges.iter().enumerate() {
-        let heading = rich("Your question", painter.theme.side(exchange.side).bold()).line(painter.width);
-        let lines = [vec![Default::default(), heading], painter.exchange(exchange)].concat();
-        teams[exchange.side.other() as usize]
-            .push(Item { target: Target::Exchange(index), lines: vec![Default::default(); lines.len()] });
-        teams[exchange.side as usize].push(Item { target: Target::Exchange(index), lines });
+        let heading = rich("Your question", painter.theme.side(exchange.side).bold());
+        let mut lines = vec![Line::default(), heading.line(painter.width)];
+        lines.extend(painter.exchange(exchange));
+
+        let target = Target::Exchange(index);
+        let padding = vec![Line::default(); lines.len()];
+        teams[exchange.side as usize].push(Item { target, lines });
+        teams[exchange.side.other() as usize].push(Item { target, lines: padding });
     }
     teams
 }

@@ -2,45 +2,59 @@
 
 use super::{Item, fitted};
 use crate::session::{Step, ToolInfo};
-use crate::tui::watch::Target;
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, Rich, bold, indented, rich};
 
+const MOST_LINES: usize = 6;
+/// A mark, and a space after it.
+const INDENT: usize = 2;
+
 pub fn items(painter: Painter<'_>, height: usize) -> Vec<Item> {
-    let check = painter.check;
+    fitted(height, MOST_LINES, |room| listed(painter, room))
+}
+
+/// `room` is the lines for each text.
+fn listed(painter: Painter<'_>, room: usize) -> Vec<Item> {
+    let Painter { check, theme, width, .. } = painter;
     let mut tools: Vec<(Step, &ToolInfo)> = check.tools().filter(|(step, _)| check.status(*step).is_some()).collect();
     tools.sort_by_key(|(_, tool)| tool.cue);
     let first_cue = tools.iter().position(|(_, tool)| tool.cue);
-    fitted(height, 1, 6, |room| {
-        let item = |(index, (step, tool)): (usize, &(Step, &ToolInfo))| {
-            let divider = (first_cue == Some(index))
-                .then(|| rich("Cues, which are not evidence", painter.theme.muted.italic()).line(painter.width));
-            Item {
-                target: Target::Step(*step),
-                lines: divider.into_iter().chain(observation(painter, *step, tool, room)).collect(),
-            }
-        };
-        let opinion = check.status(Step::Checklist).map(|_| Item {
-            target: Target::Step(Step::Checklist),
-            lines: bold("Opinion ").join(painter.opinion(Step::Checklist)).clip(painter.width, room),
-        });
-        tools.iter().enumerate().map(item).chain(opinion).collect()
-    })
+
+    let mut items = Vec::new();
+    for (index, (step, tool)) in tools.into_iter().enumerate() {
+        let mut lines = Vec::new();
+        if first_cue == Some(index) {
+            lines.push(rich("Cues, which are not evidence", theme.muted.italic()).line(width));
+        }
+        lines.extend(observation(painter, step, tool, room));
+        items.push(Item::of_step(step, lines));
+    }
+
+    if check.status(Step::Checklist).is_some() {
+        let opinion = bold("Opinion ").join(painter.opinion(Step::Checklist));
+        items.push(Item::of_step(Step::Checklist, opinion.clip(width, room)));
+    }
+    items
 }
 
 fn observation(painter: Painter<'_>, step: Step, tool: &ToolInfo, room: usize) -> Lines {
-    let (mark, text) = match painter.check.observation(step) {
-        Some(observation) => (painter.signal(observation.signal), painter.prose(&observation.text, None)),
-        None => (rich("·", painter.theme.muted), painter.unfinished(step)),
-    };
-    hanging(mark, bold(&tool.title).and(" · ", painter.theme.muted).join(text), painter.width, room)
+    let Painter { check, theme, width, .. } = painter;
+    let title = bold(&tool.title).and(" · ", theme.muted);
+    match check.observation(step) {
+        Some(observation) => {
+            let text = title.join(painter.prose(&observation.text, None));
+            hanging(painter.signal(observation.signal), &text, width, room)
+        }
+        None => hanging(rich("·", theme.muted), &title.join(painter.unfinished(step)), width, room),
+    }
 }
 
 /// `text` indented, with a one-column `mark` before its first line.
-fn hanging(mark: Rich, text: Rich, width: usize, room: usize) -> Lines {
-    let mut lines = indented(text.clip(width.saturating_sub(2), room), 2);
+fn hanging(mark: Rich, text: &Rich, width: usize, room: usize) -> Lines {
+    let mut lines = indented(text.clip(width.saturating_sub(INDENT), room), INDENT);
     if let Some(first) = lines.first_mut() {
-        first.spans.splice(..1, mark.plain(" ").line(2).spans);
+        let marked_indent = mark.plain(" ").line(INDENT);
+        first.spans.splice(..1, marked_indent.spans);
     }
     lines
 }

@@ -1,4 +1,4 @@
-//! What each pane lists. The view frames and scrolls them.
+//! What each pane lists. The canvas frames and scrolls them.
 
 pub mod debate;
 pub mod evidence;
@@ -7,6 +7,7 @@ pub mod roe;
 pub mod verdict;
 
 use super::Target;
+use crate::session::Step;
 use crate::tui::wrap::Lines;
 
 pub struct Item {
@@ -14,19 +15,33 @@ pub struct Item {
     pub lines: Lines,
 }
 
-/// The most lines for each item's text, up to `most`, with which all items fit in `height`. At least `least`.
-fn fitted(height: usize, least: usize, most: usize, items: impl Fn(usize) -> Vec<Item>) -> Vec<Item> {
-    let roomy = items(most);
-    let total = |items: &[Item]| items.iter().map(|item| item.lines.len()).sum::<usize>();
-    if total(&roomy) <= height {
-        return roomy;
+impl Item {
+    pub fn of_step(step: Step, lines: Lines) -> Self {
+        Self { target: Target::Step(step), lines }
     }
-    let first_try = (height / roomy.len().max(1) + 1).min(most);
-    let room = (least + 1..=first_try).rfind(|&room| total(&items(room)) <= height).unwrap_or(least);
+}
+
+fn height_of(items: &[Item]) -> usize {
+    items.iter().map(|item| item.lines.len()).sum()
+}
+
+/// The items at their fullest that fit in `height`. `items` is given the lines for each text, from 1 up to `most`.
+fn fitted(height: usize, most: usize, items: impl Fn(usize) -> Vec<Item>) -> Vec<Item> {
+    let fullest = items(most);
+    if height_of(&fullest) <= height {
+        return fullest;
+    }
+
+    let even_share = height / fullest.len().max(1);
+    let first_try = (even_share + 1).min(most);
+    let fits = |&room: &usize| height_of(&items(room)) <= height;
+    let room = (2..=first_try).rfind(fits).unwrap_or(1);
+
     // Lines left over go to the first items.
     let mut chosen = items(room);
     for (index, taller) in items(room + 1).into_iter().enumerate() {
-        if total(&chosen) + taller.lines.len() <= height + chosen[index].lines.len() {
+        let others = height_of(&chosen) - chosen[index].lines.len();
+        if others + taller.lines.len() <= height {
             chosen[index] = taller;
         }
     }

@@ -1,0 +1,50 @@
+//! TED's steps: four stages of turns, the Synthesis Agent's report, and the verdict.
+
+use anyhow::Result;
+use futures_util::future::join_all;
+
+use super::plan::{Judge, Plan};
+use super::run::Run;
+use crate::methods::analysis::Depth;
+use crate::methods::{baseline, debate};
+use crate::session::{Check, Outcome, Side, Stage, Step, Verdict};
+
+pub async fn verdict(run: &Run, plan: &Plan) -> Result<()> {
+    if plan.debates {
+        for stage in Stage::all() {
+            both_turns(run, stage).await?;
+        }
+        if plan.reports {
+            report(run).await?;
+        }
+    }
+    let judge = |check, ask| async move {
+        match plan.judge {
+            Judge::Analyst(depth) => score(run, check, depth).await.map(Outcome::Verdict),
+            Judge::ChatModel => baseline::judge(run.prompts(), &check, &ask).await.map(Outcome::Opinion),
+        }
+    };
+    run.step(Step::Verdict, judge).await
+}
+
+/// The Analysis Agent's verdict on `check`, which is not recorded.
+pub async fn score(run: &Run, check: Check, depth: Depth) -> Result<Verdict> {
+    run.compute(move |toolkit| toolkit.analyst.verdict(&check, &toolkit.readers, depth)).await
+}
+
+/// One side's failure does not cut off the other's turn.
+async fn both_turns(run: &Run, stage: Stage) -> Result<()> {
+    let turns = Side::BOTH.map(|side| turn(run, stage, side));
+    join_all(turns).await.into_iter().collect()
+}
+
+async fn turn(run: &Run, stage: Stage, side: Side) -> Result<()> {
+    let speak =
+        |check, ask| async move { debate::turn(run.prompts(), stage, side, &check, &ask).await.map(Outcome::Speech) };
+    run.step(Step::Turn(stage, side), speak).await
+}
+
+async fn report(run: &Run) -> Result<()> {
+    let write = |check, ask| async move { debate::synthesise(run.prompts(), &check, &ask).await.map(Outcome::Speech) };
+    run.step(Step::Synthesis, write).await
+}

@@ -1,0 +1,89 @@
+//! `crossexam library add`. A file that cannot be read costs only itself.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::{MAX_BYTES, NamedEncoder, lasting};
+use crate::base::language::Language;
+use crate::base::progress::Reporter;
+use crate::base::text::{count, explain};
+use crate::cli::meter::Meter;
+use crate::cli::output::{remark, say};
+use crate::config::Settings;
+use crate::evidence::files;
+use crate::evidence::library::Library;
+use crate::models::Embedder;
+
+/// So that the bar moves within one large file.
+const STEPS_A_FILE: usize = 1000;
+
+#[derive(Default)]
+struct Indexed {
+    files: usize,
+    passages: usize,
+    unchanged: usize,
+    /// Why each file that was left out was.
+    problems: Vec<String>,
+}
+
+pub async fn run(library: &mut Library, roots: &[PathBuf], settings: &Settings) -> Result<()> {
+    let mut paths = Vec::new();
+    for root in roots {
+        paths.extend(files::list(root)?);
+    }
+    let encoder = NamedEncoder::load(Language::English, settings).await?;
+    let mut indexed = index(library, &paths, encoder.embedder(), &Meter::new().reporter())?;
+    let gone = forget_gone(library, roots)?;
+
+    let has_failed = indexed.problems.len() == paths.len();
+    let last_problem = if has_failed { indexed.problems.pop() } else { None };
+    for problem in &indexed.problems {
+        remark(problem);
+    }
+    if let Some(problem) = last_problem {
+        bail!("{problem} Nothing was added");
+    }
+
+    let mut summary = format!("Indexed {} from {}", count(indexed.passages, "passage"), count(indexed.files, "file"));
+    let others = [(indexed.unchanged, "unchanged"), (gone, "gone and forgotten"), (indexed.problems.len(), "left out")];
+    for (files, state) in others.into_iter().filter(|(files, _)| *files > 0) {
+        summary += &format!("; {files} {state}");
+    }
+    say(&format!("{summary}."))
+}
+
+fn index(library: &mut Library, paths: &[PathBuf], embedder: Embedder<'_>, progress: &Reporter) -> Result<Indexed> {
+    let mut indexed = Indexed::default();
+    for (done, path) in paths.iter().enumerate() {
+        let documents = match files::read_file(path, MAX_BYTES).with_context(|| format!("left out {}", path.display()))
+        {
+            Ok(documents) => documents,
+            Err(error) => {
+                indexed.problems.push(explain(&error));
+                continue;
+            }
+        };
+        let report = |share: f32| {
+            let steps = (done as f32 + share) * STEPS_A_FILE as f32;
+            progress.steps("Indexing", steps as usize, paths.len() * STEPS_A_FILE);
+        };
+        match library.add(&lasting(path)?.to_string_lossy(), &documents, embedder, report)? {
+            Some(passages) => {
+                indexed.files += 1;
+                indexed.passages += passages;
+            }
+            None => indexed.unchanged += 1,
+        }
+    }
+    Ok(indexed)
+}
+
+/// Forgets the files under `roots` that were indexed once, and are no longer there. Gives how many.
+fn forget_gone(library: &mut Library, roots: &[PathBuf]) -> Result<usize> {
+    let roots: Vec<PathBuf> = roots.iter().map(|root| lasting(root)).collect::<Result<_>>()?;
+    library.remove_if(|holding| {
+        let path = Path::new(&holding.path);
+        holding.passages > 0 && roots.iter().any(|root| path.starts_with(root)) && !path.exists()
+    })
+}

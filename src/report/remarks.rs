@@ -1,0 +1,139 @@
+//! Warnings, caveats and flags as sentences. A session holds them as values, so that no code goes by their words.
+
+use crate::base::language::Language;
+use crate::base::text::{count, shorten};
+use crate::session::citations::bare_link;
+use crate::session::{Caveat, Check, Fault, Flag, Speech, Warning};
+
+const QUOTED_CHARACTERS: usize = 60;
+const DATE_CHARACTERS: usize = 40;
+
+pub fn warnings(check: &Check) -> Vec<String> {
+    check.warnings.iter().map(warning).collect()
+}
+
+pub fn warning(warning: &Warning) -> String {
+    match warning {
+        Warning::NoOpinion { method, reason } => format!("{method} gave no opinion. {reason}"),
+        Warning::SearchFailed { source, reason } => format!("The {source} search failed. {reason}"),
+        Warning::Offline => "The web was not searched, because crossexam is set to work offline.".into(),
+        Warning::UntrainedLanguage { language, on_builtin } => untrained_language(*language, *on_builtin),
+        Warning::MediaUnseen { reason } => format!("The analysts did not see the media. {reason}"),
+        Warning::UnclearDate { date } => format!(
+            "Evidence dated \"{}\" was kept, as that date is unclear. Write it like 2026-05-04.",
+            shorten(date, DATE_CHARACTERS)
+        ),
+        Warning::BroughtLeftOut { documents } => format!(
+            "Left out of the evidence that you brought: {} from the claim's own page, or later than its date.",
+            count(*documents, "document")
+        ),
+        Warning::BroughtLost => "The evidence that you brought did not reach the session, so this check goes on \
+            without it. Add it again with `crossexam amend --evidence`."
+            .into(),
+        Warning::ResumedOnAnotherModel { began_on, resumed_on } => {
+            format!("This check began on {began_on}, and was resumed on {resumed_on}.")
+        }
+        Warning::PromptsTrimmed { characters } => format!(
+            "Some prompts were too long for the model, so it saw only the first {characters} characters of each \
+            passage and turn. Give the model a longer context."
+        ),
+        Warning::PromptsReadInPart => {
+            "The server read only a part of some prompts, even at their shortest. Give the model a longer context."
+                .into()
+        }
+        Warning::NotSaved { folder, reason } => format!(
+            "This session is not being saved in {folder}: {reason}. \
+            Set CROSSEXAM_HOME to a folder that you can write to."
+        ),
+        Warning::SavedInPart { reason } => format!(
+            "The rest of this session is not being saved: {reason}. Free some space on the disk, and resume it."
+        ),
+        Warning::DamagedLines { lines } => {
+            format!("The session file has damaged lines ({lines}), which were left out.")
+        }
+        Warning::Legacy { text } => text.clone(),
+    }
+}
+
+fn untrained_language(language: Language, on_builtin: bool) -> String {
+    let name = language.name().unwrap_or("neither English nor Chinese");
+    let mut text =
+        format!("This claim is in {name}. The score is not trained for that language, so do not rely on it.");
+    if on_builtin {
+        text += " The built-in model knows only English; a server's model answers in the claim's language.";
+    }
+    text
+}
+
+pub fn caveat(caveat: &Caveat) -> String {
+    let fixed = match caveat {
+        Caveat::ChineseLean => {
+            "In Chinese the Analysis Agent goes by wording and cannot read the evidence, so it gives only a lean."
+        }
+        Caveat::NotEnglish => "The Analysis Agent was trained on English, and this claim is not in English.",
+        Caveat::TooEarly => {
+            "The evidence against this claim is from well before the claimed event, so it cannot refute it."
+        }
+        Caveat::NoEvidence => "There was no evidence: the lean comes from wording and model memory only.",
+        Caveat::NeverRules => "These weights never learned to read evidence, so they give only a lean.",
+        Caveat::Unsettled => "The evidence does not settle this claim.",
+        Caveat::Legacy { text } => text,
+        Caveat::NotSure { best, needed } => {
+            // Rounded down, so that the odds never look as high as those that they fell short of.
+            let best = (best * 100.0).floor();
+            let needed = needed * 100.0;
+            return format!("Not sure enough to rule: its best odds are {best}%, and a ruling needs {needed:.0}%.");
+        }
+    };
+    fixed.into()
+}
+
+/// What a speech does wrong, each said once, to follow "it".
+pub fn flags(speech: &Speech) -> Vec<String> {
+    let mut worded = Vec::new();
+    for wording in speech.flags.iter().map(|found| flag(found, &speech.text)) {
+        if !worded.contains(&wording) {
+            worded.push(wording);
+        }
+    }
+    worded
+}
+
+fn flag(flag: &Flag, speech: &str) -> String {
+    const NOWHERE: &str = "which is in neither the evidence nor the claim";
+    let words = speech.get(flag.span.clone()).unwrap_or_default();
+    match &flag.fault {
+        Fault::NoSuchPassage(id) => format!("cites [{id}], which does not exist"),
+        Fault::Struck(id) => format!("relies on [{id}], which was struck"),
+        Fault::Quotation => format!("quotes “{}”, {NOWHERE}", shorten(words, QUOTED_CHARACTERS)),
+        Fault::Link => format!("links to {}, {NOWHERE}", shorten(&bare_link(words), QUOTED_CHARACTERS)),
+        Fault::Legacy(text) => text.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fault_is_worded_once_and_a_span_from_a_damaged_file_is_harmless() {
+        let flag = |span, fault| Flag { span, fault };
+        let speech = Speech {
+            text: "[9] says “fares are free” [9]".into(),
+            flags: vec![
+                flag(0..3, Fault::NoSuchPassage(9)),
+                flag(12..26, Fault::Quotation),
+                flag(30..33, Fault::NoSuchPassage(9)),
+                flag(10..999, Fault::Link),
+            ],
+        };
+        assert_eq!(
+            flags(&speech),
+            [
+                "cites [9], which does not exist",
+                "quotes “fares are free”, which is in neither the evidence nor the claim",
+                "links to , which is in neither the evidence nor the claim",
+            ]
+        );
+    }
+}

@@ -1,0 +1,113 @@
+//! What goes into the home screen's form, and how it is read as a claim with its evidence.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::{Field, Focus, Home};
+use crate::base::media::is_media;
+use crate::base::text::byte_size;
+use crate::check::{Brought, Draft, Input, MAX_ARTICLE_CHARACTERS, MAX_CLAIM_CHARACTERS};
+use crate::evidence::files;
+use crate::session::Claim;
+
+/// The fields lay out all their text on every key, so more than this would make typing slow.
+const MAX_EVIDENCE_BYTES: usize = 200_000;
+
+impl Home {
+    pub fn paste(&mut self, text: &str) -> Result<()> {
+        if self.focus == Focus::Sessions {
+            self.focus = Focus::Headline;
+        }
+        let field = &mut self.fields[self.focus as usize];
+
+        if self.focus == Focus::Evidence {
+            let limit = byte_size(MAX_EVIDENCE_BYTES as u64);
+            ensure!(
+                field.text().len() + text.len() <= MAX_EVIDENCE_BYTES,
+                "that paste would take the evidence past {limit}. Save it as a file, and give the file's path here"
+            );
+        } else {
+            let length = field.text().chars().count() + text.chars().count();
+            ensure!(
+                length <= MAX_ARTICLE_CHARACTERS,
+                "that paste has {length} characters. A claim's limit is {MAX_CLAIM_CHARACTERS}, \
+                and an article's {MAX_ARTICLE_CHARACTERS}. Paste the one claim to check"
+            );
+        }
+        field.paste(text);
+        Ok(())
+    }
+
+    /// Puts a claim from elsewhere into the form, so that it can be edited or tried again.
+    pub fn fill(&mut self, claim: &Claim) {
+        let [headline, address, date, _evidence] = &mut self.fields;
+        headline.set(&claim.text);
+        address.set(claim.url.as_deref().unwrap_or_default());
+        date.set(&claim.until.map(|day| day.to_string()).unwrap_or_default());
+    }
+
+    pub fn clear(&mut self) {
+        for field in &mut self.fields {
+            field.set("");
+        }
+        self.focus = Focus::Headline;
+    }
+
+    /// Whether `claim` is all that the form asks to have checked.
+    pub fn holds_only(&self, claim: &Claim) -> bool {
+        let Ok(draft) = self.draft() else { return false };
+        let has_its_text = draft.whole().as_ref() == Some(&claim.text);
+        let has_its_media = !claim.media.is_empty() && draft.claim.media == claim.media;
+        has_its_text || has_its_media
+    }
+
+    pub fn draft(&self) -> Result<Draft> {
+        let [mut text, url, date, evidence] = self.fields.each_ref().map(Field::text);
+        let mut brought = brought(&evidence);
+        let mut media: Vec<PathBuf> = brought.places.extract_if(.., |path| is_media(path)).collect();
+
+        // A picture dropped on the headline stands in for it.
+        if let Some(dropped) = file_path(&text).filter(|path| is_media(path)) {
+            media.push(dropped);
+            text.clear();
+        }
+        Draft::new(Input { text, url: Some(url), date: Some(date), speaker: None, media, brought })
+    }
+}
+
+/// The passages and links in what was typed as evidence, and the files that it names.
+pub fn brought(evidence: &str) -> Brought {
+    let mut prose = Vec::new();
+    let mut places = Vec::new();
+    for line in evidence.lines() {
+        match file_path(line) {
+            Some(path) => {
+                places.push(path);
+                // It still parts the passages on either side.
+                prose.push("");
+            }
+            None => prose.push(line),
+        }
+    }
+    Brought { documents: files::pasted(&prose.join("\n")), places }
+}
+
+/// With `~/` as the home folder.
+pub fn expanded(path: &str) -> PathBuf {
+    match (path.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
+}
+
+/// The path, if the line looks like one. Terminals quote or escape a file that is dropped on them.
+fn file_path(line: &str) -> Option<PathBuf> {
+    let text = line.trim().trim_matches(['\'', '"']).replace("\\ ", " ");
+    let path = Path::new(&text);
+
+    let is_rooted = ["/", "./", "../", "~/"].iter().any(|start| text.starts_with(start));
+    let has_drive = text.get(1..3) == Some(":\\");
+    let is_file_name = !text.contains([' ', ':']) && (files::is_known_kind(path) || is_media(path));
+    (is_rooted || has_drive || is_file_name).then(|| expanded(&text))
+}

@@ -1,0 +1,44 @@
+//! One session as a line of a list, on the home screen and in the browser.
+
+use jiff::tz::TimeZone;
+use ratatui::text::Line;
+
+use crate::desk::archive::Listed;
+use crate::session::{Ending, Summary};
+use crate::tui::theme::Theme;
+use crate::tui::wrap::{Rich, rich};
+
+/// A narrower row gives only the month and the day.
+const WIDTH_FOR_TIME: usize = 90;
+
+/// A sample's verdict is not shown, so that a class can guess it. With `concealed`, none is.
+pub fn row(listed: &Listed, selected: bool, concealed: bool, width: usize, theme: &Theme) -> Line<'static> {
+    let claim = if selected {
+        rich("▸ ", theme.accent).and(listed.claim(), theme.accent.bold())
+    } else {
+        Rich::default().plain("  ").plain(listed.claim())
+    };
+    let aside = match &listed.summary {
+        _ if listed.source.is_sample() => rich("sample", theme.muted),
+        Some(summary) if concealed => rich(created(summary, width), theme.muted),
+        Some(summary) => result(summary, theme).and(created(summary, width), theme.muted),
+        None => rich(listed.result(), theme.warning),
+    };
+    claim.against(&aside, width)
+}
+
+fn result(summary: &Summary, theme: &Theme) -> Rich {
+    if let Some(signature) = &summary.signature {
+        return rich(" signed ", theme.muted).and(&signature.rating, theme.label(signature.label).bold());
+    }
+    let style = match summary.ending {
+        Some(Ending::Finished { label }) => theme.label(label),
+        _ => theme.muted,
+    };
+    rich(format!(" {}", summary.result()), style)
+}
+
+fn created(summary: &Summary, width: usize) -> String {
+    let pattern = if width < WIDTH_FOR_TIME { "  %b %d" } else { "  %Y-%m-%d %H:%M" };
+    summary.created.to_zoned_datetime(TimeZone::system()).strftime(pattern).to_string()
+}

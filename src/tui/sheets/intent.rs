@@ -1,0 +1,130 @@
+//! What a dialog is for, and the effect that it asks for once it is filled in.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::dialog::Dialog;
+use crate::base::text::one_line;
+use crate::check::{Amendment, typed};
+use crate::config::Settings;
+use crate::methods::bank::Entry;
+use crate::report::Format;
+use crate::session::{Check, Label, PassageId, Side};
+use crate::tui::home::{brought, expanded};
+use crate::tui::messages::{Effect, Save};
+
+pub const FORMATS: [(Format, &str); 6] = [
+    (Format::Md, "Markdown: the finding and its sources, then the record"),
+    (Format::Html, "A web page with step buttons, for a reader with no terminal"),
+    (Format::Json, "JSON"),
+    (Format::Claimreview, "A ClaimReview draft, rated only by your signed verdict"),
+    (Format::Worksheet, "A worksheet to print"),
+    (Format::AnswerKey, "The worksheet's answer key"),
+];
+
+pub const RIGHT_ANSWERS: [(Label, &str); 2] =
+    [(Label::True, "The claim is true"), (Label::False, "The claim is false")];
+
+// The places of the dialogs' fields.
+const ONLY_FIELD: usize = 0;
+const SIGNER_NAME: usize = 0;
+pub const SIGNER_REASON: usize = 1;
+const KEYWORD: usize = 0;
+const EXPLANATION: usize = 1;
+
+/// After the origin of an experience that a person has reworded.
+const EDITED: &str = ", edited";
+
+pub enum Intent {
+    Sign(PathBuf),
+    Revise {
+        session: PathBuf,
+        /// The passage that each option stands for. A damaged session's numbers may have gaps.
+        passages: Vec<PassageId>,
+    },
+    Ask(PathBuf),
+    Note(PathBuf),
+    Export {
+        check: Box<Check>,
+        session: Option<PathBuf>,
+    },
+    MarkWrong {
+        check: Box<Check>,
+        /// The origin that the experience will have.
+        origin: String,
+    },
+    /// `entry` is written in place of `old`, if there is one.
+    Experience {
+        old: Option<Entry>,
+        entry: Box<Entry>,
+    },
+}
+
+impl Dialog {
+    /// Fails if something is still to be chosen or corrected.
+    pub fn effect(&self, settings: &Settings) -> Result<Effect> {
+        let chosen = || self.chosen.context("choose a rating first, with ↑ and ↓");
+        match &self.intent {
+            Intent::Sign(session) => {
+                let rating = &settings.scale()[chosen()?].name;
+                let reason = self.text(SIGNER_REASON);
+                let name = self.text(SIGNER_NAME);
+                let signature = settings.signer().signature(rating, Some(&reason), Some(&name))?;
+                Ok(Effect::Save(Save::Sign(session.clone(), signature)))
+            }
+            Intent::Revise { session, passages } => {
+                let struck = self.ticked().map(|option| passages[option]).collect();
+                let brought = brought(&self.text(ONLY_FIELD));
+                Ok(Effect::Amend(session.clone(), Amendment::Revise { struck, brought }))
+            }
+            Intent::Ask(session) => {
+                let side = Side::BOTH[chosen()?];
+                let question = typed("question", &self.text(ONLY_FIELD))?;
+                Ok(Effect::Amend(session.clone(), Amendment::Ask(side, question)))
+            }
+            Intent::Note(session) => {
+                let note = typed("note", &self.text(ONLY_FIELD))?;
+                Ok(Effect::Save(Save::Note(session.clone(), note)))
+            }
+            Intent::Export { check, session } => {
+                let (format, _) = FORMATS[chosen()?];
+                let name = typed("file's name", &self.text(ONLY_FIELD))?;
+                let suffix = format.suffix();
+                let target = expanded(&format!("{}{suffix}", name.trim_end_matches(suffix)));
+                Ok(Effect::Save(Save::Export { check: check.clone(), session: session.clone(), format, target }))
+            }
+            Intent::MarkWrong { check, origin } => {
+                let (label, _) = RIGHT_ANSWERS[chosen()?];
+                Ok(Effect::Propose { check: check.clone(), label, origin: origin.clone() })
+            }
+            Intent::Experience { old, entry } => {
+                let new = self.edited(entry)?;
+                Ok(Effect::Save(Save::ChangeBank { old: old.clone(), new: Some(new) }))
+            }
+        }
+    }
+
+    /// `entry` as the fields now have it.
+    fn edited(&self, entry: &Entry) -> Result<Entry> {
+        let mut new = Entry {
+            keyword: one_line(&self.text(KEYWORD)),
+            explanation: one_line(&self.text(EXPLANATION)),
+            keep: true,
+            ..entry.clone()
+        };
+        new.validate()?;
+        if new.is_same(entry) {
+            return Ok(new);
+        }
+
+        // What was measured was the old wording.
+        new.advantage = None;
+        new.trials = 0;
+        let began_blank = entry.keyword.is_empty();
+        if !began_blank && !entry.origin.ends_with(EDITED) {
+            new.origin.push_str(EDITED);
+        }
+        Ok(new)
+    }
+}

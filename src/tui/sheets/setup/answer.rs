@@ -1,0 +1,81 @@
+//! Turns what was chosen on the setup panel into settings, and into lines for `config.yaml`.
+
+use anyhow::{Result, bail};
+use serde_json::{Value, json};
+
+use super::{Part, SIZES, Setup};
+use crate::base::environment::environment;
+use crate::config::{Flags, Settings};
+use crate::evidence::search::{Provider, Scope};
+use crate::llm::openai::profile;
+use crate::llm::{BUILTIN, ModelChoice};
+use crate::tui::field::Field;
+
+/// The panel's answer, as keys and values of `config.yaml`.
+pub type Choices = Vec<(&'static str, Value)>;
+
+/// `None` for a blank.
+fn given(field: &Field) -> Option<String> {
+    Some(field.text().trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+impl Setup {
+    /// Changes `settings` only if all is in order.
+    pub fn apply(&mut self, settings: &mut Settings) -> Result<Choices> {
+        let flags = self.model_flags()?;
+        let model = ModelChoice::resolve(&flags, &environment)?.within(settings.file.timeout);
+        let instance = given(&self.instance);
+        self.search.accesses.entry(Provider::Searxng).or_default().address.clone_from(&instance);
+        for &provider in &self.providers {
+            self.search.access(provider).endpoint(provider)?;
+        }
+
+        let mut choices = vec![
+            ("provider", json!(flags.provider)),
+            ("base_url", json!(flags.base_url)),
+            ("model", json!(flags.model)),
+            ("search", json!(self.search_names())),
+        ];
+        let old_instance = settings.search_options().access(Provider::Searxng).address;
+        if instance != old_instance
+            && let Some(instance) = instance
+        {
+            settings.file.search_urls.insert(Provider::Searxng, instance);
+            choices.push(("search_urls", json!(settings.file.search_urls)));
+        }
+
+        settings.model = model;
+        settings.accesses = self.search.accesses.clone();
+        settings.search = Scope { library: true, providers: self.providers.clone() };
+        settings.chosen = true;
+        Ok(choices)
+    }
+
+    /// As `--search` takes them.
+    fn search_names(&self) -> String {
+        let names: Vec<&str> = self.providers.iter().map(|provider| provider.name()).collect();
+        if names.is_empty() { "library".into() } else { names.join(",") }
+    }
+
+    /// If the address is missing, the cursor goes to it.
+    fn model_flags(&mut self) -> Result<Flags> {
+        if let Some(size) = SIZES.get(self.model) {
+            let model = self.own_model_at(self.model).unwrap_or(size.name);
+            return Ok(Flags { provider: Some(BUILTIN.into()), model: Some(model.into()), ..Flags::default() });
+        }
+        let Some(address) = given(&self.address) else {
+            self.part = Part::Address;
+            bail!("a server needs an address, or a provider's name");
+        };
+
+        let mut flags = Flags { model: given(&self.name), ..Flags::default() };
+        if let Some(profile) = profile::find(&address) {
+            flags.provider = Some(profile.name.into());
+        } else {
+            let unedited = self.current.as_ref().filter(|current| current.address == address);
+            flags.provider = unedited.map(|current| current.provider.into());
+            flags.base_url = Some(address);
+        }
+        Ok(flags)
+    }
+}

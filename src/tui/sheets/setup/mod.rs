@@ -1,0 +1,177 @@
+//! The panel that asks which model and which search to use: what is chosen on it, and where its cursor is.
+
+mod answer;
+mod view;
+
+pub use self::answer::Choices;
+use crate::config::Settings;
+use crate::evidence::SearchOptions;
+use crate::evidence::search::Provider;
+use crate::llm::ModelChoice;
+use crate::llm::openai::{Endpoint, profile};
+use crate::models::catalog;
+use crate::tui::field::Field;
+use crate::tui::keys::{self, Binding};
+use crate::tui::list::around;
+
+/// A built-in model that is on offer.
+pub struct Size {
+    /// As `--model` takes it.
+    pub name: &'static str,
+    title: &'static str,
+}
+
+pub const SIZES: &[Size] = &[
+    Size { name: "1.7b", title: "SmolLM2 1.7B, built in" },
+    Size { name: "360m", title: "SmolLM2 360M, faster but weaker" },
+];
+/// The place of the option after the sizes.
+const SERVER: usize = SIZES.len();
+
+/// Bytes still to download for each of `SIZES`, and then for a server.
+pub type Downloads = [u64; SERVER + 1];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Part {
+    Model,
+    Address,
+    Name,
+    Search(Provider),
+    Instance,
+}
+
+/// The provider in use and its address, which stay together unless the address is edited.
+struct CurrentServer {
+    provider: &'static str,
+    address: String,
+}
+
+pub struct Setup {
+    part: Part,
+    /// A place among `SIZES`, or `SERVER`.
+    model: usize,
+    /// Those that are ticked, in order.
+    providers: Vec<Provider>,
+    /// For each provider's address and key.
+    search: SearchOptions,
+    address: Field,
+    name: Field,
+    /// SearXNG's address.
+    instance: Field,
+    current: Option<CurrentServer>,
+    /// A built-in model that is none of `SIZES`, which is kept unless another is chosen.
+    own_model: Option<String>,
+    pub downloads: Option<Downloads>,
+    pub problem: Option<String>,
+}
+
+impl Setup {
+    pub fn new(settings: &Settings) -> Self {
+        let mut setup = Self {
+            part: Part::Model,
+            model: SERVER,
+            providers: settings.search.providers.clone(),
+            search: settings.search_options(),
+            address: Field::new("http://localhost:8080/v1, or ollama, openai…", false),
+            name: Field::new("optional on your own server", false),
+            instance: Field::new("http://localhost:8888", false),
+            current: None,
+            own_model: None,
+            downloads: None,
+            problem: None,
+        };
+        let instance = setup.search.access(Provider::Searxng).address;
+        setup.instance.set(&instance.unwrap_or_default());
+
+        match &settings.model {
+            ModelChoice::Builtin(name) => setup.start_on_builtin(name),
+            ModelChoice::Server(endpoint, name) => setup.start_on_server(endpoint, name.as_deref()),
+        }
+        setup
+    }
+
+    fn start_on_builtin(&mut self, name: &str) {
+        let place = SIZES.iter().position(|size| catalog::short_name(size.name) == catalog::short_name(name));
+        self.model = place.unwrap_or(0);
+        if place.is_none() {
+            self.own_model = Some(name.into());
+        }
+    }
+
+    fn start_on_server(&mut self, endpoint: &Endpoint, name: Option<&str>) {
+        self.address.set(endpoint.base_url.as_str());
+        self.name.set(name.unwrap_or_default());
+        if let Some(profile) = profile::find(endpoint.profile.name) {
+            self.current = Some(CurrentServer { provider: profile.name, address: self.address.text() });
+        }
+    }
+
+    /// The user's own model takes the place of the first size.
+    fn own_model_at(&self, place: usize) -> Option<&str> {
+        self.own_model.as_deref().filter(|_| place == 0)
+    }
+
+    fn asks_for_instance(&self, provider: Provider) -> bool {
+        provider == Provider::Searxng && self.providers.contains(&provider)
+    }
+
+    pub fn bindings(&self) -> &'static [Binding] {
+        // The first is space, which ticks a provider, and is only a space elsewhere.
+        if matches!(self.part, Part::Search(_)) { keys::SETUP } else { &keys::SETUP[1..] }
+    }
+
+    pub fn field(&mut self) -> Option<&mut Field> {
+        self.field_of(self.part)
+    }
+
+    fn field_of(&mut self, part: Part) -> Option<&mut Field> {
+        match part {
+            Part::Address => Some(&mut self.address),
+            Part::Name => Some(&mut self.name),
+            Part::Instance => Some(&mut self.instance),
+            Part::Model | Part::Search(_) => None,
+        }
+    }
+
+    /// From the top down.
+    fn parts(&self) -> Vec<Part> {
+        let mut parts = vec![Part::Model];
+        if self.model == SERVER {
+            parts.extend([Part::Address, Part::Name]);
+        }
+        for provider in Provider::all() {
+            parts.push(Part::Search(provider));
+            if self.asks_for_instance(provider) {
+                parts.push(Part::Instance);
+            }
+        }
+        parts
+    }
+
+    pub fn shift_focus(&mut self, by: isize) {
+        let parts = self.parts();
+        let at = parts.iter().position(|part| *part == self.part).unwrap_or(0);
+        self.part = parts[around(at, by, parts.len())];
+    }
+
+    /// The arrows go through the models, and from the last of them on to the other parts.
+    pub fn choose(&mut self, by: isize) {
+        let stays_among_models = self.part == Part::Model && (self.model < SERVER || by < 0);
+        if stays_among_models {
+            self.model = self.model.saturating_add_signed(by);
+        } else {
+            self.shift_focus(by);
+        }
+    }
+
+    pub fn toggle(&mut self) {
+        let Part::Search(provider) = self.part else { return };
+        match self.providers.binary_search(&provider) {
+            Ok(place) => {
+                self.providers.remove(place);
+            }
+            Err(place) => self.providers.insert(place, provider),
+        }
+        self.problem = None;
+    }
+}

@@ -1,0 +1,64 @@
+//! The home screen's form, and what is asked before a check starts.
+
+use crossterm::event::Event;
+use crossterm::event::KeyCode::{BackTab, Char, Down, Enter, F, Tab};
+use serde_json::json;
+
+use super::window::{SMALL, Window};
+use crate::check::Job;
+use crate::tui::bursts;
+use crate::tui::messages::{Effect, News, Save};
+
+#[test]
+fn a_paste_never_submits_or_acts_as_keys() {
+    let mut window = Window::home(SMALL);
+    window.press(&[BackTab]);
+    let unmarked = [Char('q'), Enter, Char('r'), Enter].map(|key| Event::Key(key.into()));
+    for event in bursts::join_unmarked_paste(unmarked.into()) {
+        window.send(event);
+    }
+    window.paste(" s\r\n").shows("│ q r s");
+    assert_eq!(window.app.effects, []);
+    assert!(window.app.sheet.is_none());
+    assert!(!window.app.quitting);
+
+    window.paste(&"x".repeat(1_000_000)).shows("limit is").shows("│ q r s");
+}
+
+#[test]
+fn the_form_is_read_as_a_claim_with_its_day_its_evidence_and_its_media() {
+    let mut window = Window::home(SMALL);
+    window.paste("Buses are free").press(&[Tab, Tab]).paste("4 May 2026").press(&[Tab]);
+    window.paste("Fares rose.\nminutes.pdf\nFares fell.\nposter.png");
+
+    let draft = window.app.home.draft().unwrap();
+    let passages: Vec<&str> = draft.brought.documents.iter().map(|document| document.text.as_str()).collect();
+    assert_eq!(draft.claim.until.unwrap().to_string(), "2026-05-04");
+    assert_eq!(passages, ["Fares rose.", "Fares fell."]);
+    assert_eq!(draft.brought.places, ["minutes.pdf"].map(std::path::PathBuf::from));
+    assert_eq!(draft.claim.media, [std::path::absolute("poster.png").unwrap()]);
+}
+
+#[test]
+fn a_claim_with_nowhere_to_look_is_checked_only_once_the_user_agrees() {
+    let mut window = Window::home(SMALL);
+    window.app.settings.chosen = true;
+    window.paste("Buses are free").press(&[Enter]);
+    let Effect::CheckBySearching(case) = window.last_effect() else { panic!("no search was asked for") };
+
+    window.hear(News::NowhereToLook(case.clone())).shows("There is no evidence");
+    assert!(!window.app.activity.is_busy());
+    assert_eq!(window.press(&[Enter]).last_effect(), Effect::Check(Job::New(case)));
+}
+
+#[test]
+fn a_provider_with_no_key_cannot_be_chosen() {
+    let mut window = Window::home(SMALL);
+    window.press(&[F(2), Tab, Char(' '), Down, Down, Char(' '), Enter]).shows("Set SERPAPI_API_KEY");
+
+    window.press(&[Char(' '), Down, Down, Char(' '), Down]).paste("http://searx.example").press(&[Enter]);
+    let Effect::Save(Save::Configure(choices)) = window.last_effect() else { panic!("nothing was saved") };
+    let expected = json!([["search", "wikipedia,searxng"], ["search_urls", {"searxng": "http://searx.example"}]]);
+    assert_eq!(json!(choices[3..]), expected);
+    window.shows("searches Wikipedia, SearXNG");
+}

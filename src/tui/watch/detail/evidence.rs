@@ -1,0 +1,126 @@
+//! The evidence in full: a passage, an earlier fact-check, or all that a step found.
+
+use super::{attention, unfinished};
+use crate::base::text::count;
+use crate::report::wording;
+use crate::session::citations::cited;
+use crate::session::{Check, Entry, Gathering, Node, PassageId, StanceOdds, Standing, Step};
+use crate::tui::watch::paint::Painter;
+use crate::tui::wrap::{Lines, rich};
+
+fn quoted(painter: Painter<'_>, entry: &Entry) -> Lines {
+    let heading = painter.passage_heading(entry);
+    heading.plain("\n").join(painter.passage(entry)).wrap(painter.width)
+}
+
+fn quoted_if(painter: Painter<'_>, is_wanted: impl Fn(&Entry) -> bool) -> Vec<Lines> {
+    let wanted = painter.check.ledger.entries().iter().filter(|entry| is_wanted(entry));
+    wanted.map(|entry| quoted(painter, entry)).collect()
+}
+
+fn address(painter: Painter<'_>, url: Option<&str>) -> Lines {
+    rich(url.unwrap_or_default(), painter.theme.accent).wrap(painter.width)
+}
+
+/// The passages that `text` cites.
+pub fn cited_in(painter: Painter<'_>, text: &str) -> Vec<Lines> {
+    let ids = cited(text);
+    quoted_if(painter, |entry| ids.contains(&entry.id))
+}
+
+/// The passages that a later step added, and how far it has got.
+pub fn found_in(painter: Painter<'_>, step: Step) -> Vec<Lines> {
+    let mut paragraphs = quoted_if(painter, |entry| entry.found_in == step);
+    paragraphs.extend(unfinished(painter, step));
+    paragraphs
+}
+
+/// All the evidence, and how the first search went.
+pub fn gathering(painter: Painter<'_>) -> Vec<Lines> {
+    let Painter { check, width, .. } = painter;
+    let Some(gathering) = check.gathering() else { return found_in(painter, Step::Evidence) };
+
+    let mut paragraphs = Vec::new();
+    for earlier in &gathering.earlier {
+        paragraphs.push(painter.earlier(earlier).wrap(width));
+    }
+    for entry in check.ledger.entries() {
+        paragraphs.push(quoted(painter, entry));
+    }
+
+    let mut notes = vec![choice(check, gathering)];
+    notes.extend(wording::search_notes(gathering));
+    paragraphs.push(painter.muted(&notes.join(" ")));
+
+    for search in &gathering.searches {
+        if let Some(failure) = &search.failure {
+            paragraphs.push(painter.muted(&format!("{}: {failure}", search.provider)));
+        }
+    }
+    paragraphs
+}
+
+/// Passages that came later were not among those that the first search chose from.
+fn choice(check: &Check, gathering: &Gathering) -> String {
+    if check.ledger.is_empty() {
+        return wording::no_evidence(gathering);
+    }
+    let chosen = check.ledger.entries().iter().filter(|entry| entry.found_in == Step::Evidence).count();
+    format!("{} chosen from {}.", count(chosen, "passage"), gathering.considered)
+}
+
+pub fn earlier_check(painter: Painter<'_>, index: usize) -> Vec<Lines> {
+    let Some(earlier) = painter.check.earlier_checks().get(index) else { return Vec::new() };
+    let role = match earlier.passage {
+        Some(id) => format!("It counts as evidence, as passage [{id}]."),
+        None => "It plays no part in the verdict.".into(),
+    };
+    vec![
+        painter.earlier(earlier).wrap(painter.width),
+        address(painter, earlier.check.url.as_deref()),
+        painter.muted(&format!("A model matched the two claims, so compare them yourself. {role}")),
+    ]
+}
+
+pub fn passage(painter: Painter<'_>, id: PassageId) -> Vec<Lines> {
+    let Some(entry) = painter.check.ledger.get(id) else { return Vec::new() };
+    vec![
+        quoted(painter, entry),
+        address(painter, entry.passage.source.url.as_deref()),
+        painter.muted(&standing(entry)),
+        citations(painter, id),
+        attention(painter, Node::Passage(id)),
+    ]
+}
+
+fn standing(entry: &Entry) -> String {
+    match entry.standing {
+        Standing::Struck => "A person struck it, so it plays no part in the verdict.".into(),
+        Standing::TooEarly => {
+            "It is from well before the claimed event, so it cannot refute it, and plays no part in the verdict.".into()
+        }
+        Standing::Counts => reading(entry.passage.odds),
+    }
+}
+
+fn reading(odds: StanceOdds) -> String {
+    let odds = [odds.supports, odds.refutes, odds.neutral];
+    // A chat model names a stance and gives no odds, which is stored as certainty.
+    if odds.contains(&1.0) {
+        return "The chat model gave this stance, as the entailment model cannot read this language.".into();
+    }
+    let [supports, refutes, neutral] = odds.map(wording::percent);
+    format!(
+        "The entailment model reads it as: supports {supports}, refutes {refutes}, neutral {neutral}. \
+        It does not judge whether the source is honest."
+    )
+}
+
+fn citations(painter: Painter<'_>, id: PassageId) -> Lines {
+    let citing = painter.check.turns().filter(|(.., speech)| cited(&speech.text).contains(&id));
+    let titles: Vec<String> = citing.map(|(stage, side, _)| Node::Turn(stage, side).title()).collect();
+    if titles.is_empty() {
+        return Vec::new();
+    }
+    painter.muted(&format!("Cited in {}.", titles.join(", ")))
+}

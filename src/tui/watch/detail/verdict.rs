@@ -1,0 +1,58 @@
+//! The verdict in full: signatures, odds, the report, second opinions, and where the Analysis Agent looked.
+
+use super::about::warnings;
+use crate::report::wording;
+use crate::session::{SecondOpinion, Step, Verdict};
+use crate::tui::watch::paint::Painter;
+use crate::tui::watch::panes::verdict as pane;
+use crate::tui::wrap::{Lines, bold, rich};
+
+pub fn in_full(painter: Painter<'_>) -> Vec<Lines> {
+    let Painter { check, width, .. } = painter;
+    let Some(verdict) = check.verdict() else { return vec![pane::lines(painter)] };
+
+    let mut paragraphs = vec![signatures(painter), pane::summary(painter, verdict), pane::persons_work(painter)];
+    if !check.ledger.is_empty() {
+        paragraphs.push(odds(painter, verdict));
+    }
+    paragraphs.push([bold("Report").wrap(width), painter.speech(Step::Synthesis)].concat());
+
+    for method in SecondOpinion::BOTH {
+        if check.status(method.step()).is_some() {
+            let name = bold(method.to_string()).plain(" ");
+            paragraphs.push(name.join(painter.opinion(method.step())).wrap(width));
+        }
+    }
+
+    paragraphs.push(highlights(painter, verdict));
+    paragraphs.extend(warnings(painter));
+    paragraphs
+}
+
+/// The one that stands, and then those that it corrects, latest first.
+fn signatures(painter: Painter<'_>) -> Lines {
+    let Some((standing, corrected)) = painter.check.signatures.split_last() else { return Vec::new() };
+    let mut lines = pane::signature(painter, standing).wrap(painter.width);
+    for signature in corrected.iter().rev() {
+        lines.extend(painter.muted(&format!("Corrected: {}", wording::signature(signature))));
+    }
+    lines
+}
+
+fn odds(painter: Painter<'_>, verdict: &Verdict) -> Lines {
+    let [is_true, is_false, mixed, unproven] = verdict.odds.map(wording::percent);
+    painter.muted(&format!(
+        "The network's odds: true {is_true}, false {is_false}, mixed {mixed}, unproven {unproven}. \
+        The scale shows true against false alone."
+    ))
+}
+
+fn highlights(painter: Painter<'_>, verdict: &Verdict) -> Lines {
+    let Painter { theme, width, .. } = painter;
+    let mut lines = bold("Where the Analysis Agent looked").wrap(width);
+    for highlight in &verdict.highlights {
+        let place = rich(format!("{} ", wording::highlight(highlight)), theme.muted);
+        lines.extend(place.and(&highlight.text, painter.tint(highlight)).wrap(width));
+    }
+    lines
+}
