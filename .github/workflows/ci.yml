@@ -30,31 +30,37 @@ jobs:
       matrix:
         include:
           - { name: linux-x86_64, os: ubuntu-22.04, features: "" }
-          - { name: linux-x86_64-cuda, os: ubuntu-22.04, features: cuda, container: "nvidia/cuda:13.0.0-devel-ubuntu22.04" }
           - { name: macos-arm64-metal, os: macos-15, features: metal }
           - { name: windows-x86_64, os: windows-2025, features: "" }
     runs-on: ${{ matrix.os }}
-    container: ${{ matrix.container }}
-    env:
-      # The runner has no GPU to ask. Newer cards run kernels built for this one.
-      CUDA_COMPUTE_CAP: "80"
     defaults:
       run:
         shell: bash
     steps:
-      - if: matrix.container
-        run: |
-          apt-get update && apt-get install -y curl git
-          curl --proto =https -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
-          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: cargo install --locked --path . --root dist --no-track --features "${{ matrix.features }}"
-      # The CUDA binary needs a driver to start.
-      - if: matrix.features != 'cuda'
-        run: dist/bin/crossexam replay free-buses --plain && dist/bin/crossexam man > dist/crossexam.1
+      - run: dist/bin/crossexam replay free-buses --plain && dist/bin/crossexam man > dist/crossexam.1
       - run: cp README.md LICENSE dist && tar -czf crossexam-${{ matrix.name }}.tar.gz -C dist .
       - uses: actions/upload-artifact@v4
         with:
           name: crossexam-${{ matrix.name }}
           path: crossexam-${{ matrix.name }}.tar.gz
+
+  build-cuda:
+    needs: check
+    strategy:
+      fail-fast: false
+      matrix:
+        # The quantised kernels are machine code, which runs on one generation of cards only. See docs/gpu.md.
+        capability: [80, 90, 100, 120]
+    runs-on: ubuntu-22.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - uses: mamba-org/setup-micromamba@v2
+      - run: scripts/build-cuda ${{ matrix.capability }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: crossexam-linux-x86_64-cuda-sm${{ matrix.capability }}
+          path: target/crossexam-linux-x86_64-cuda-sm${{ matrix.capability }}.tar.gz

@@ -82,7 +82,11 @@ enum Command {
     /// Score a method on labelled claims; an interrupted run resumes
     Eval(eval::Arguments),
     /// Try the settings, models, server, search, device and terminal, and say how to mend each; downloads nothing
-    Doctor,
+    Doctor {
+        /// Time and compare the networks at their real sizes, which takes minutes on a small CPU; a GPU always does
+        #[arg(long)]
+        full: bool,
+    },
     /// Train the Analysis Agent on labelled claims; an interrupted run resumes
     Train(train::Arguments),
     /// Build RoE's experiences from its mistakes on labelled claims; an interrupted run resumes
@@ -156,7 +160,7 @@ async fn dispatch(command: Option<Command>, flags: Flags) -> Result<()> {
         Command::Batch(arguments) => batch::run(&arguments, &settings()?).await,
         Command::Library(command) => library::run(command, &settings()?).await,
         Command::Eval(arguments) => eval::run(&arguments, &settings()?).await,
-        Command::Doctor => doctor::run(flags.clone(), Paths::find()?).await,
+        Command::Doctor { full } => doctor::run(flags.clone(), Paths::find()?, full).await,
         Command::Train(arguments) => train::run(&arguments, &settings()?).await,
         Command::Learn(arguments) => learn::run(&arguments, &settings()?).await,
         Command::Experiences(command) => experiences::run(command, &settings()?),

@@ -2,16 +2,15 @@
 
 use anyhow::Result;
 use candle_core::Tensor;
-use tokenizers::Encoding;
 
+use super::batch::{Batch, Scoring};
 use super::checkpoint::{Checkpoint, Norm, Sizes};
-use super::layers::{Layer, split, token_ids};
-use crate::models::compute;
+use super::layers::Layer;
 
 pub const FAMILY: [&str; 4] = ["bert", "roberta", "xlm-roberta", "distilbert"];
 
 pub struct Bert {
-    pub model: Checkpoint,
+    pub weights: Checkpoint,
     norm: Norm,
     layers: Vec<Layer>,
     pub first_position: usize,
@@ -20,35 +19,53 @@ pub struct Bert {
 impl Bert {
     pub fn load(checkpoint: &Checkpoint, sizes: &Sizes) -> Result<Self> {
         let kind = sizes.model_type.trim_start_matches("xlm-");
-        let model = Some(checkpoint.within(kind))
-            .filter(|nested| nested.has("embeddings.word_embeddings.weight"))
-            .unwrap_or_else(|| checkpoint.clone());
+        // A model that was saved with a head has its kind before every name.
+        let nested = checkpoint.within(kind);
+        let weights = if nested.has("embeddings.word_embeddings.weight") { nested } else { checkpoint.clone() };
         // RoBERTa counts positions from after its padding token's number.
         let first_position = if kind == "roberta" { 2 } else { 0 };
         Ok(Self {
-            norm: model.norm("embeddings.LayerNorm")?,
-            layers: Layer::load_all(&model, sizes)?,
-            model,
+            norm: weights.norm("embeddings.LayerNorm")?,
+            layers: Layer::load_all(&weights, sizes)?,
+            weights,
             first_position,
         })
     }
 
-    /// `[length, hidden]` for each sequence, from the layer that has `top` more above it.
-    pub fn forward(&self, batch: &[Encoding], top: usize) -> Result<Vec<Tensor>> {
-        let embeddings = self.model.within("embeddings");
-        let positions: Vec<u32> =
-            batch.iter().flat_map(|encoding| (self.first_position as u32..).take(encoding.len())).collect();
-        let mut places = embeddings.rows("position_embeddings", &positions)?;
-        if embeddings.has("token_type_embeddings.weight") {
-            places = places.broadcast_add(&embeddings.rows("token_type_embeddings", &[0])?)?;
-        }
-        let mut hidden = self.norm.of_sum(&embeddings.rows("word_embeddings", &token_ids(batch))?, &places)?;
+    /// `[tokens, hidden]`, from the layer that has `top` more above it.
+    pub fn forward(&self, batch: &Batch<'_>, top: usize) -> Result<Tensor> {
+        let mut hidden = self.embed(batch)?;
         for layer in &self.layers[..self.layers.len().saturating_sub(top)] {
-            hidden = layer.forward(&hidden, batch, |queries, keys| {
-                let scale = (queries.dim(2)? as f32).sqrt().recip();
-                Ok(compute::softmax(&queries.matmul(&keys.t()?)?, scale)?)
-            })?;
+            hidden = layer.forward(&hidden, batch, &DotProduct)?;
         }
-        split(&hidden, batch)
+        Ok(hidden)
+    }
+
+    fn embed(&self, batch: &Batch<'_>) -> Result<Tensor> {
+        let tables = self.weights.within("embeddings");
+        let mut positions = Vec::new();
+        for rows in &batch.sequences {
+            positions.extend((self.first_position as u32..).take(rows.len()));
+        }
+
+        let mut places = tables.rows("position_embeddings", &positions)?;
+        if tables.has("token_type_embeddings.weight") {
+            places = places.broadcast_add(&tables.rows("token_type_embeddings", &[0])?)?;
+        }
+
+        let words = tables.rows("word_embeddings", &batch.token_ids())?;
+        self.norm.of_sum(&words, &places)
+    }
+}
+
+struct DotProduct;
+
+impl Scoring for DotProduct {
+    fn scores(&self, queries: &Tensor, keys: &Tensor) -> Result<Tensor> {
+        Ok(queries.matmul(&keys.t()?)?)
+    }
+
+    fn scale(&self, head_size: usize) -> f32 {
+        (head_size as f32).sqrt().recip()
     }
 }

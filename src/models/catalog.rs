@@ -82,20 +82,22 @@ pub const ENTAILMENT: Pinned = Pinned {
     bytes: 377_535_382,
 };
 
+const ALL: [&Pinned; 6] = [&CHAT_LARGE, &CHAT_MEDIUM, &CHAT_SMALL, &ENCODER, &MULTILINGUAL_ENCODER, &ENTAILMENT];
+
 /// A pinned model, by its repository or by a chat model's size, such as `360m`.
 pub fn find(name: &str) -> Option<&'static Pinned> {
     match name.to_ascii_lowercase().as_str() {
         "1.7b" => Some(&CHAT_LARGE),
         "360m" => Some(&CHAT_MEDIUM),
         "135m" => Some(&CHAT_SMALL),
-        _ => [&CHAT_LARGE, &CHAT_MEDIUM, &CHAT_SMALL, &ENCODER, &MULTILINGUAL_ENCODER, &ENTAILMENT]
-            .into_iter()
-            .find(|model| model.repo.eq_ignore_ascii_case(name)),
+        _ => ALL.into_iter().find(|model| model.repo.eq_ignore_ascii_case(name)),
     }
 }
 
 /// A model's name without its owner or folder.
 pub fn short_name(name: &str) -> &str {
-    let name = find(name).map_or(name, |model| model.repo).trim_end_matches(['/', '\\']);
-    name.rsplit(['/', '\\']).next().unwrap_or(name)
+    const SEPARATORS: [char; 2] = ['/', '\\'];
+    let full_name = find(name).map_or(name, |model| model.repo);
+    let full_name = full_name.trim_end_matches(SEPARATORS);
+    full_name.rsplit(SEPARATORS).next().unwrap_or(full_name)
 }

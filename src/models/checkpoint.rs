@@ -3,14 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use candle_core::safetensors::MmapedSafetensors;
 use candle_core::{DType, Device, Tensor};
 use serde::Deserialize;
 use tokenizers::{Tokenizer, TruncationParams};
 
-use crate::models::compute::{self, Linear};
+use super::compute::{self, Linear};
 
+/// What we need of a `config.json`.
 #[derive(Deserialize)]
 pub struct Sizes {
     pub model_type: String,
@@ -30,49 +31,62 @@ fn usual_epsilon() -> f32 {
 /// Our names for the parts of a layer.
 pub const PARTS: [&str; 8] = ["query", "key", "value", "merge", "merge_norm", "widen", "narrow", "out_norm"];
 
+const BERT_PARTS: [&str; 8] = [
+    "attention.self.query",
+    "attention.self.key",
+    "attention.self.value",
+    "attention.output.dense",
+    "attention.output.LayerNorm",
+    "intermediate.dense",
+    "output.dense",
+    "output.LayerNorm",
+];
+
+const DEBERTA_PARTS: [&str; 8] = [
+    "attention.self.query_proj",
+    "attention.self.key_proj",
+    "attention.self.value_proj",
+    "attention.output.dense",
+    "attention.output.LayerNorm",
+    "intermediate.dense",
+    "output.dense",
+    "output.LayerNorm",
+];
+
+const DISTILBERT_PARTS: [&str; 8] = [
+    "attention.q_lin",
+    "attention.k_lin",
+    "attention.v_lin",
+    "attention.out_lin",
+    "sa_layer_norm",
+    "ffn.lin1",
+    "ffn.lin2",
+    "output_layer_norm",
+];
+
 impl Sizes {
     /// A checkpoint's names for the parts of a layer, in the order of `PARTS`.
     pub fn part_names(&self, layer: usize) -> [String; 8] {
-        if self.model_type == "distilbert" {
-            let parts = [
-                "attention.q_lin",
-                "attention.k_lin",
-                "attention.v_lin",
-                "attention.out_lin",
-                "sa_layer_norm",
-                "ffn.lin1",
-                "ffn.lin2",
-                "output_layer_norm",
-            ];
-            return parts.map(|part| format!("transformer.layer.{layer}.{part}"));
+        match self.model_type.as_str() {
+            "distilbert" => DISTILBERT_PARTS.map(|part| format!("transformer.layer.{layer}.{part}")),
+            "deberta-v2" => DEBERTA_PARTS.map(|part| format!("encoder.layer.{layer}.{part}")),
+            _ => BERT_PARTS.map(|part| format!("encoder.layer.{layer}.{part}")),
         }
-        let suffix = if self.model_type == "deberta-v2" { "_proj" } else { "" };
-        let [query, key, value] = ["query", "key", "value"].map(|name| format!("attention.self.{name}{suffix}"));
-        let parts = [
-            &query,
-            &key,
-            &value,
-            "attention.output.dense",
-            "attention.output.LayerNorm",
-            "intermediate.dense",
-            "output.dense",
-            "output.LayerNorm",
-        ];
-        parts.map(|part| format!("encoder.layer.{layer}.{part}"))
     }
 }
 
+/// It cuts a text off at `max_length` tokens, and pads none.
 pub fn read_tokenizer(folder: &Path, max_length: usize) -> Result<Tokenizer> {
     let path = folder.join("tokenizer.json");
     let mut tokenizer =
         Tokenizer::from_file(&path).map_err(|error| anyhow!("could not read {}: {error}", path.display()))?;
-    tokenizer
-        .with_padding(None)
-        .with_truncation(Some(TruncationParams { max_length, ..Default::default() }))
-        .map_err(|error| anyhow!(error))?;
+    let truncation = TruncationParams { max_length, ..Default::default() };
+    tokenizer.with_padding(None);
+    tokenizer.with_truncation(Some(truncation)).map_err(|error| anyhow!(error))?;
     Ok(tokenizer)
 }
 
+/// A weights file, or a part of one. Its tensors come as `f32`, on `device`.
 #[derive(Clone)]
 pub struct Checkpoint {
     file: Arc<MmapedSafetensors>,
@@ -90,39 +104,50 @@ impl Checkpoint {
         Ok(Self { file: Arc::new(file), prefix: String::new(), epsilon: sizes.layer_norm_eps, device: device.clone() })
     }
 
+    /// The part whose tensors' names begin with `name`.
     pub fn within(&self, name: &str) -> Self {
         Self { prefix: format!("{}{name}.", self.prefix), ..self.clone() }
     }
 
+    fn full_name(&self, name: &str) -> String {
+        format!("{}{name}", self.prefix)
+    }
+
     pub fn has(&self, name: &str) -> bool {
-        self.file.get(&format!("{}{name}", self.prefix)).is_ok()
+        self.file.get(&self.full_name(name)).is_ok()
     }
 
     pub fn tensor(&self, name: &str) -> Result<Tensor> {
-        Ok(self.file.load(&format!("{}{name}", self.prefix), &self.device)?.to_dtype(DType::F32)?)
+        let stored = self.file.load(&self.full_name(name), &self.device)?;
+        Ok(stored.to_dtype(DType::F32)?)
     }
 
     /// Rows of an embedding table, read from the file: most of a large vocabulary is never needed.
     pub fn rows(&self, name: &str, ids: &[u32]) -> Result<Tensor> {
-        let table = self.file.get(&format!("{}{name}.weight", self.prefix))?;
-        let &[rows, width] = table.shape() else { anyhow::bail!("{name} is not a table") };
+        let table = self.file.get(&format!("{}.weight", self.full_name(name)))?;
+        let &[rows, width] = table.shape() else { bail!("{name} is not a table") };
         let row_bytes = table.data().len() / rows.max(1);
+
         let mut bytes = Vec::with_capacity(ids.len() * row_bytes);
         for &id in ids {
-            let row = table.data().get(id as usize * row_bytes..(id as usize + 1) * row_bytes);
-            bytes.extend_from_slice(
-                row.with_context(|| format!("the tokenizer does not fit the model: {name} has no row {id}"))?,
-            );
+            let start = id as usize * row_bytes;
+            let Some(row) = table.data().get(start..start + row_bytes) else {
+                bail!("the tokenizer does not fit the model: {name} has no row {id}");
+            };
+            bytes.extend_from_slice(row);
         }
-        Ok(Tensor::from_raw_buffer(&bytes, table.dtype().try_into()?, &[ids.len(), width], &self.device)?
-            .to_dtype(DType::F32)?)
+
+        let stored = Tensor::from_raw_buffer(&bytes, table.dtype().try_into()?, &[ids.len(), width], &self.device)?;
+        Ok(stored.to_dtype(DType::F32)?)
     }
 
     pub fn weight_and_bias(&self, name: &str) -> Result<(Tensor, Tensor)> {
         let layer = self.within(name);
         // The first BERT checkpoints use TensorFlow's names.
-        let (weight, bias) = if layer.has("gamma") { ("gamma", "beta") } else { ("weight", "bias") };
-        Ok((layer.tensor(weight)?, layer.tensor(bias)?))
+        if layer.has("gamma") {
+            return Ok((layer.tensor("gamma")?, layer.tensor("beta")?));
+        }
+        Ok((layer.tensor("weight")?, layer.tensor("bias")?))
     }
 
     pub fn linear(&self, name: &str) -> Result<Linear> {
@@ -136,6 +161,7 @@ impl Checkpoint {
     }
 }
 
+/// Layer normalisation.
 pub struct Norm {
     gain: Tensor,
     bias: Tensor,

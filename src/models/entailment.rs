@@ -3,24 +3,22 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use candle_core::{Device, Tensor};
+use anyhow::{Result, anyhow, bail, ensure};
+use candle_core::Device;
+use candle_nn::ops::softmax_last_dim;
 use serde::Deserialize;
 use tokenizers::Tokenizer;
 
+use super::batch::{Batch, Batching};
 use super::checkpoint::{Checkpoint, Sizes, read_tokenizer};
+use super::compute::Linear;
 use super::deberta::Deberta;
 use super::hub::read_json;
-use super::layers::read_in_batches;
-use crate::models::compute::Linear;
+use crate::base::text::capitalise;
 use crate::session::StanceOdds;
 
+/// For a text and its claim together.
 const MAX_TOKENS: usize = 320;
-
-#[derive(Deserialize)]
-struct Labels {
-    id2label: HashMap<usize, String>,
-}
 
 /// How the model read one text against a claim.
 #[derive(Clone, Debug)]
@@ -35,26 +33,26 @@ pub struct Entailment {
     model: Deberta,
     pooler: Linear,
     classifier: Linear,
-    /// The outputs that mean entailment, contradiction and neither.
-    outputs: [usize; 3],
+    outputs: Outputs,
+    batching: Batching,
 }
 
 impl Entailment {
     pub fn load(folder: &Path, device: &Device) -> Result<Self> {
-        let (sizes, labels): (Sizes, Labels) = (read_json(folder, "config.json")?, read_json(folder, "config.json")?);
+        let sizes: Sizes = read_json(folder, "config.json")?;
+        let labels: Labels = read_json(folder, "config.json")?;
         ensure!(
             sizes.model_type == "deberta-v2",
             "the entailment model in {} is a {} model; choose a DeBERTa-v3 one",
             folder.display(),
             sizes.model_type
         );
-        let output = |name: &str| {
-            let found = labels.id2label.iter().find(|(index, label)| **index < 3 && label.eq_ignore_ascii_case(name));
-            found.map(|(index, _)| *index).with_context(|| {
-                format!("the model in {} has no \"{name}\" label; choose an NLI model", folder.display())
-            })
+        let outputs = Outputs {
+            supports: labels.output("entailment", folder)?,
+            refutes: labels.output("contradiction", folder)?,
+            neutral: labels.output("neutral", folder)?,
         };
-        let outputs = [output("entailment")?, output("contradiction")?, output("neutral")?];
+
         let checkpoint = Checkpoint::open(folder, &sizes, device)?;
         let (tokenizer, model) = rayon::join(
             || read_tokenizer(folder, MAX_TOKENS.min(sizes.max_position_embeddings)),
@@ -66,6 +64,7 @@ impl Entailment {
             pooler: checkpoint.linear("pooler.dense")?,
             classifier: checkpoint.linear("classifier")?,
             outputs,
+            batching: Batching::new(device, sizes.num_attention_heads),
         })
     }
 
@@ -73,28 +72,61 @@ impl Entailment {
         let claim = without_shouting(claim);
         let pairs: Vec<(&str, &str)> = texts.iter().map(|&text| (text, claim.as_str())).collect();
         let encodings = self.tokenizer.encode_batch_fast(pairs, true).map_err(|error| anyhow!(error))?;
-        read_in_batches(&encodings, |batch| {
-            let firsts =
-                self.model.forward(batch)?.iter().map(|hidden| hidden.get(0)).collect::<Result<Vec<_>, _>>()?;
-            let summaries = self.pooler.forward(&Tensor::stack(&firsts, 0)?)?.gelu_erf()?;
-            let odds = candle_nn::ops::softmax_last_dim(&self.classifier.forward(&summaries)?)?.to_vec2::<f32>()?;
-            let [supports, refutes, neutral] = self.outputs;
-            let odds = odds.iter().map(|row| StanceOdds {
-                supports: row[supports],
-                refutes: row[refutes],
-                neutral: row[neutral],
-            });
-            Ok(odds.zip(summaries.to_vec2()?).map(|(odds, summary)| Reading { odds, summary }).collect())
-        })
+        self.batching.read(&encodings, |batch| self.read_batch(batch))
+    }
+
+    fn read_batch(&self, batch: &Batch<'_>) -> Result<Vec<Reading>> {
+        let hidden = self.model.forward(batch)?;
+        let summaries = self.pooler.forward(&batch.first_tokens(&hidden)?)?.gelu_erf()?;
+        let logits = self.classifier.forward(&summaries)?;
+        let probabilities = softmax_last_dim(&logits)?.to_vec2::<f32>()?;
+
+        let mut readings = Vec::new();
+        for (probabilities, summary) in probabilities.iter().zip(summaries.to_vec2()?) {
+            readings.push(Reading { odds: self.outputs.odds(probabilities), summary });
+        }
+        Ok(readings)
+    }
+}
+
+#[derive(Deserialize)]
+struct Labels {
+    id2label: HashMap<usize, String>,
+}
+
+impl Labels {
+    /// Which of the classifier's outputs has this label.
+    fn output(&self, name: &str, folder: &Path) -> Result<usize> {
+        const OUTPUTS: usize = 3;
+        for (&index, label) in &self.id2label {
+            if index < OUTPUTS && label.eq_ignore_ascii_case(name) {
+                return Ok(index);
+            }
+        }
+        bail!("the model in {} has no \"{name}\" label; choose an NLI model", folder.display())
+    }
+}
+
+/// Which of the classifier's outputs means what. Models order them differently.
+struct Outputs {
+    supports: usize,
+    refutes: usize,
+    neutral: usize,
+}
+
+impl Outputs {
+    fn odds(&self, probabilities: &[f32]) -> StanceOdds {
+        StanceOdds {
+            supports: probabilities[self.supports],
+            refutes: probabilities[self.refutes],
+            neutral: probabilities[self.neutral],
+        }
     }
 }
 
 /// The model knows few words in capitals, and a claim is no less true for being shouted.
 fn without_shouting(claim: &str) -> String {
-    let count = |test: fn(char) -> bool| claim.chars().filter(|&c| test(c)).count();
-    if count(char::is_uppercase) > 2 * count(char::is_lowercase) {
-        crate::base::text::capitalise(&claim.to_lowercase())
-    } else {
-        claim.to_owned()
-    }
+    let capitals = claim.chars().filter(|c| c.is_uppercase()).count();
+    let small_letters = claim.chars().filter(|c| c.is_lowercase()).count();
+    if capitals > 2 * small_letters { capitalise(&claim.to_lowercase()) } else { claim.to_owned() }
 }

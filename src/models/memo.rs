@@ -1,34 +1,37 @@
 //! Remembers what the readers computed, so that no text is read twice and training can resume.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
-use std::sync::Mutex;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, ensure};
+use lru::LruCache;
+use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::base::hashing::fingerprint;
+use crate::base::storage;
 
-/// A few checks' worth. Past this, a memo held in memory starts afresh.
-const ROWS_IN_MEMORY: i64 = 2000;
+/// A few checks' worth.
+const VECTORS_IN_MEMORY: NonZeroUsize = NonZeroUsize::new(2000).unwrap();
 
-pub struct Memo {
-    database: Mutex<Connection>,
-    row_limit: i64,
+pub struct Memo(Mutex<Store>);
+
+enum Store {
+    Memory(LruCache<String, Vec<f32>>),
+    Disk(Connection),
 }
 
 impl Memo {
+    /// When it is full, it forgets what has gone unused for longest.
     pub fn in_memory() -> Result<Self> {
-        Self::new(Connection::open_in_memory()?, ROWS_IN_MEMORY)
+        Ok(Self(Mutex::new(Store::Memory(LruCache::new(VECTORS_IN_MEMORY)))))
     }
 
+    /// It forgets nothing.
     pub fn open(path: &Path) -> Result<Self> {
-        let open = || Self::new(crate::base::storage::database(path)?, i64::MAX);
-        open().with_context(|| format!("could not open the feature cache {}. It is safe to delete", path.display()))
-    }
-
-    fn new(database: Connection, row_limit: i64) -> Result<Self> {
-        database.execute_batch("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, value BLOB NOT NULL)")?;
-        Ok(Self { database: Mutex::new(database), row_limit })
+        let database = open_database(path)
+            .with_context(|| format!("could not open the feature cache {}. It is safe to delete", path.display()))?;
+        Ok(Self(Mutex::new(Store::Disk(database))))
     }
 
     /// A vector for each text. `scope` is all else that it depends on; `compute` gets the texts not yet seen.
@@ -38,50 +41,112 @@ impl Memo {
         texts: &[&str],
         compute: impl FnOnce(&[&str]) -> Result<Vec<Vec<f32>>>,
     ) -> Result<Vec<Vec<f32>>> {
-        let mut database =
-            self.database.lock().map_err(|_| anyhow!("an earlier reading failed. Start crossexam again"))?;
-        let key = |text: &str| fingerprint(&[scope, text]);
-        let mut known: Vec<Option<Vec<f32>>> = Vec::new();
-        for text in texts {
-            let bytes: Option<Vec<u8>> = database
-                .prepare_cached("SELECT value FROM vectors WHERE key = ?")?
-                .query_row([key(text)], |row| row.get(0))
-                .optional()?;
-            known.push(bytes.map(|bytes| bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect()));
+        // Held while computing, so that two callers who want the same text do not both read it.
+        let mut store = self.0.lock();
+        let mut known = Vec::with_capacity(texts.len());
+        let mut missing_texts = Vec::new();
+        let mut missing_keys = Vec::new();
+        for &text in texts {
+            let key = fingerprint(&[scope, text]);
+            let vector = store.get(&key)?;
+            if vector.is_none() {
+                missing_texts.push(text);
+                missing_keys.push(key);
+            }
+            known.push(vector);
         }
-        let missing: Vec<&str> =
-            texts.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|(text, _)| *text).collect();
-        let computed = if missing.is_empty() { Vec::new() } else { compute(&missing)? };
-        if database.last_insert_rowid() > self.row_limit {
-            database.execute_batch("DELETE FROM vectors")?;
+
+        let mut computed = Vec::new();
+        if !missing_texts.is_empty() {
+            computed = compute(&missing_texts)?;
+            ensure!(computed.len() == missing_texts.len(), "a model did not give one result for each text");
+            store.put_all(missing_keys, &computed)?;
         }
-        let saving = database.transaction()?;
-        for (text, vector) in missing.iter().zip(&computed) {
-            let bytes: Vec<u8> = vector.iter().flat_map(|value| value.to_le_bytes()).collect();
-            saving.prepare_cached("INSERT OR REPLACE INTO vectors VALUES (?, ?)")?.execute((key(text), bytes))?;
-        }
-        saving.commit()?;
         let mut computed = computed.into_iter();
         Ok(known.into_iter().filter_map(|vector| vector.or_else(|| computed.next())).collect())
     }
+}
+
+fn open_database(path: &Path) -> Result<Connection> {
+    let database = storage::database(path)?;
+    database.execute_batch("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, value BLOB NOT NULL)")?;
+    Ok(database)
+}
+
+impl Store {
+    fn get(&mut self, key: &str) -> Result<Option<Vec<f32>>> {
+        match self {
+            Self::Memory(cache) => Ok(cache.get(key).cloned()),
+            Self::Disk(database) => {
+                let mut select = database.prepare_cached("SELECT value FROM vectors WHERE key = ?")?;
+                let bytes: Option<Vec<u8>> = select.query_row([key], |row| row.get(0)).optional()?;
+                Ok(bytes.as_deref().map(from_bytes))
+            }
+        }
+    }
+
+    fn put_all(&mut self, keys: Vec<String>, vectors: &[Vec<f32>]) -> Result<()> {
+        let entries = keys.into_iter().zip(vectors);
+        match self {
+            Self::Memory(cache) => {
+                for (key, vector) in entries {
+                    cache.put(key, vector.clone());
+                }
+            }
+            Self::Disk(database) => {
+                let saving = database.transaction()?;
+                for (key, vector) in entries {
+                    let mut insert = saving.prepare_cached("INSERT OR REPLACE INTO vectors VALUES (?, ?)")?;
+                    insert.execute((key, to_bytes(vector)))?;
+                }
+                saving.commit()?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn to_bytes(vector: &[f32]) -> Vec<u8> {
+    vector.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+fn from_bytes(bytes: &[u8]) -> Vec<f32> {
+    let (values, _) = bytes.as_chunks();
+    values.iter().map(|&value| f32::from_le_bytes(value)).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// Each text's length, by way of `memo`, which must need to compute exactly `unseen`.
+    fn lengths(memo: &Memo, scope: &str, texts: &[&str], unseen: &[&str]) -> Vec<f32> {
+        let mut computed = Vec::new();
+        let compute = |missing: &[&str]| {
+            computed = missing.iter().map(|text| text.to_string()).collect();
+            Ok(missing.iter().map(|text| vec![text.len() as f32]).collect())
+        };
+        let vectors = memo.vectors(scope, texts, compute).unwrap();
+        assert_eq!(computed, unseen);
+        vectors.concat()
+    }
+
     #[test]
     fn only_unseen_texts_are_computed_even_after_reopening() {
         let folder = tempfile::tempdir().unwrap();
-        let lengths = |scope: &str, texts: &[&str], expected: &[&str]| {
-            let compute = |missing: &[&str]| {
-                assert_eq!(missing, expected);
-                Ok(missing.iter().map(|text| vec![text.len() as f32]).collect())
-            };
-            Memo::open(&folder.path().join("memo")).unwrap().vectors(scope, texts, compute).unwrap().concat()
-        };
-        assert_eq!(lengths("one", &["a", "ccc"], &["a", "ccc"]), [1.0, 3.0]);
-        assert_eq!(lengths("one", &["ccc", "bb", "a"], &["bb"]), [3.0, 2.0, 1.0]);
-        assert_eq!(lengths("two", &["a"], &["a"]), [1.0]);
+        let open = || Memo::open(&folder.path().join("memo")).unwrap();
+        assert_eq!(lengths(&open(), "one", &["a", "ccc"], &["a", "ccc"]), [1.0, 3.0]);
+        assert_eq!(lengths(&open(), "one", &["ccc", "bb", "a"], &["bb"]), [3.0, 2.0, 1.0]);
+        assert_eq!(lengths(&open(), "two", &["a"], &["a"]), [1.0]);
+    }
+
+    #[test]
+    fn a_full_memo_forgets_only_what_has_gone_unused_for_longest() {
+        let memo = Memo::in_memory().unwrap();
+        let numbers: Vec<String> = (0..VECTORS_IN_MEMORY.get()).map(|number| number.to_string()).collect();
+        let numbers: Vec<&str> = numbers.iter().map(String::as_str).collect();
+        lengths(&memo, "", &numbers, &numbers);
+        lengths(&memo, "", &["0", "one more"], &["one more"]);
+        assert_eq!(lengths(&memo, "", &["0", "1", "2", "one more"], &["1"]), [1.0, 1.0, 1.0, 8.0]);
     }
 }

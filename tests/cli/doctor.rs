@@ -1,18 +1,35 @@
 //! `doctor`, mistakes in the user's own files, completions and the manual page.
 
+use std::fs;
+
 use crate::desk::server::{Answer, Server};
 use crate::desk::{Desk, chat};
+
+#[track_caller]
+fn assert_says(text: &str, words: &str) {
+    assert!(text.contains(words), "“{words}” is not in:\n{text}");
+}
 
 #[test]
 fn a_sound_desk_passes_and_every_network_is_run() {
     let output = Desk::new(chat::agreeable).run(&["doctor", "--device", "cpu"]);
-    assert_eq!(
-        (output.code, output.text.matches('✓').count(), output.text.matches("ran in").count()),
-        (0, 7, 4),
-        "{}",
-        output.text
-    );
-    assert!(output.text.contains("the CPU was asked for") && output.text.contains("scripted at 127.0.0.1"));
+    let text = &output.text;
+    assert_eq!(output.code, 0, "{text}");
+    assert_eq!(text.matches('✓').count(), 7, "{text}");
+    assert_eq!(text.matches("ran in").count(), 8, "{text}");
+    assert_says(text, "Scoring a verdict");
+    assert_says(text, "the CPU was asked for");
+    assert_says(text, "--full times the real sizes");
+    assert_says(text, "scripted at 127.0.0.1");
+}
+
+#[test]
+#[cfg(not(feature = "cuda"))]
+fn a_device_that_the_build_lacks_is_a_problem_with_a_remedy() {
+    let output = Desk::new(chat::agreeable).run(&["doctor", "--full", "--device", "cuda"]);
+    assert_eq!(output.code, 1);
+    assert_says(&output.text, "✗ Device");
+    assert_says(&output.text, "Build with `--features cuda`");
 }
 
 #[test]
@@ -22,19 +39,21 @@ fn every_fault_is_named_with_its_remedy_in_one_run() {
     desk.offline = false;
     desk.write("config.yaml", "theme: dark\nprovider: nope");
     let output = desk.run(&["doctor", "--base-url", &desk.server.url(), "--model", "m"]);
-    for words in
-        ["at line 2, there is no provider", "Run one check without", "Check the key in CROSSEXAM_API_KEY", "✓ Device"]
-    {
-        assert!(output.code == 1 && output.text.contains(words), "{words}: {}", output.text);
-    }
+    assert_eq!(output.code, 1, "{}", output.text);
+    assert_says(&output.text, "at line 2, there is no provider");
+    assert_says(&output.text, "Run one check without");
+    assert_says(&output.text, "Check the key in CROSSEXAM_API_KEY");
+    assert_says(&output.text, "✓ Device");
+
     desk.configure(&format!("search: searxng\nsearch_urls: {{searxng: '{}'}}", searxng.url()));
-    assert!(desk.run(&["doctor"]).text.contains("Add json to search.formats"));
+    assert_says(&desk.run(&["doctor"]).text, "Add json to search.formats");
 }
 
 #[test]
 fn a_mistake_in_any_file_of_the_users_names_the_file_and_the_line_or_limit() {
     let desk = Desk::new(chat::agreeable);
-    let (config, huge) = (std::fs::read_to_string(desk.path("config.yaml")).unwrap(), "# padding\n".repeat(200_000));
+    let config = fs::read_to_string(desk.path("config.yaml")).unwrap();
+    let huge = "# padding\n".repeat(200_000);
     let cases = [
         ("config.yaml", "name: Ada\ncolour: red", "line 2"),
         ("config.yaml", "name: Ada\nsearch: bing", "line 2"),
@@ -48,14 +67,18 @@ fn a_mistake_in_any_file_of_the_users_names_the_file_and_the_line_or_limit() {
     for (name, content, place) in cases {
         desk.write(name, content);
         let output = desk.run(&["check", "Buses are free"]);
-        assert!(output.code != 0 && output.errors.contains(name) && output.errors.contains(place), "{}", output.errors);
-        std::fs::remove_file(desk.path(name)).unwrap();
+        assert_ne!(output.code, 0, "{name}");
+        assert_says(&output.errors, name);
+        assert_says(&output.errors, place);
+        fs::remove_file(desk.path(name)).unwrap();
         desk.write("config.yaml", &config);
     }
     assert!(desk.server.requests().is_empty());
+
     desk.write("themes/mine.yaml", "text: '#ffffff'\nbackground: blue");
-    let theme = desk.run(&["doctor", "--theme", "mine"]).text;
-    assert!(theme.contains("mine.yaml") && theme.contains("\"blue\" is not a colour"), "{theme}");
+    let report = desk.run(&["doctor", "--theme", "mine"]).text;
+    assert_says(&report, "mine.yaml");
+    assert_says(&report, "\"blue\" is not a colour");
 }
 
 #[test]
@@ -64,12 +87,11 @@ fn completions_and_the_manual_cover_the_commands_whatever_the_config_holds() {
     desk.write("config.yaml", "[");
     for shell in ["bash", "zsh", "fish", "powershell"] {
         let script = desk.run(&["completions", shell]).text;
-        assert!(script.contains("teach") && script.contains("base-url"), "{shell}");
+        assert!(script.contains("teach"), "{shell}");
+        assert!(script.contains("base-url"), "{shell}");
     }
     let page = desk.run(&["man"]).text;
-    assert!(
-        page.contains(".SS crossexam library add")
-            && page.contains("\\-\\-projector")
-            && page.contains(".SH EXIT STATUS")
-    );
+    assert_says(&page, ".SS crossexam library add");
+    assert_says(&page, "\\-\\-projector");
+    assert_says(&page, ".SH EXIT STATUS");
 }

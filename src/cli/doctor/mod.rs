@@ -158,7 +158,7 @@ fn without_config(flags: Flags, paths: &Paths) -> Result<Settings> {
     merge(flags).or_else(|_| merge(Flags::default()))
 }
 
-pub async fn run(flags: Flags, paths: Paths) -> Result<()> {
+pub async fn run(flags: Flags, paths: Paths, full: bool) -> Result<()> {
     let chosen = Settings::load(flags.clone(), paths.clone());
     let settings = match &chosen {
         Ok(settings) => settings.clone(),
@@ -178,7 +178,7 @@ pub async fn run(flags: Flags, paths: Paths) -> Result<()> {
     report("Models", models(&options, progress))?;
     report("Endpoint", endpoint(&options.model, progress).await)?;
     report("Search", providers(&options.search, progress).await)?;
-    report("Device", device::examine(&settings, progress).await)?;
+    report("Device", device::examine(settings.device, full, progress).await)?;
     report("Terminal", terminal())?;
     ensure!(problems == 0, "found {}, marked ✗ above", count(problems, "problem"));
     Ok(())

@@ -2,9 +2,11 @@
 //!
 //! The store knows nothing of sequences: each token says where it goes and what it may see.
 
-use candle_core::{DType, Device, Result, Tensor};
+use candle_core::{Device, Result, Tensor};
 
+use super::in_cpu_style;
 use super::kv_cpu::CpuStore;
+use super::kv_tensors::TensorStore;
 
 /// Tokens in a page.
 pub const PAGE: usize = 16;
@@ -34,9 +36,22 @@ impl Placement {
         self.0.iter().map(|span| span.length).sum::<usize>() - 1
     }
 
-    /// The token's page, and its slot in that page.
-    pub(super) fn slot(&self) -> (usize, usize) {
-        self.0.last().map_or((0, 0), |span| (span.page, span.length - 1))
+    /// Where the token's own key and value go.
+    pub(super) fn slot(&self) -> Slot {
+        self.0.last().map_or(Slot::default(), |span| Slot { page: span.page, in_page: span.length - 1 })
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slot {
+    pub page: usize,
+    pub in_page: usize,
+}
+
+impl Slot {
+    /// Its number among all pages' slots.
+    pub fn in_store(self) -> usize {
+        self.page * PAGE + self.in_page
     }
 }
 
@@ -49,11 +64,12 @@ enum Backend {
 
 impl KvStore {
     pub fn new(shape: KvShape, device: &Device) -> Result<Self> {
-        Ok(Self(if device.is_cpu() && CpuStore::supports(shape) {
+        let backend = if in_cpu_style(device) && CpuStore::supports(shape) {
             Backend::Cpu(CpuStore::new(shape))
         } else {
             Backend::Tensors(TensorStore::new(shape, device)?)
-        }))
+        };
+        Ok(Self(backend))
     }
 
     /// Called once for each batch, before its layers.
@@ -76,60 +92,6 @@ impl KvStore {
     }
 }
 
-/// Plain candle: every token scores all slots in use, and a mask hides what it may not see.
-struct TensorStore {
-    shape: KvShape,
-    /// Keys and values for each layer, `[kv_heads, slots, head_size]`.
-    layers: Vec<[Tensor; 2]>,
-    /// Runs of tokens bound for neighbouring slots: first token, first slot, count.
-    runs: Vec<(usize, usize, usize)>,
-    mask: Tensor,
-}
-
-impl TensorStore {
-    fn new(shape: KvShape, device: &Device) -> Result<Self> {
-        let zeros = || Tensor::zeros((shape.kv_heads, shape.pages * PAGE, shape.head_size), DType::F32, device);
-        let layers = (0..shape.layers).map(|_| Ok([zeros()?, zeros()?])).collect::<Result<_>>()?;
-        Ok(Self { shape, layers, runs: Vec::new(), mask: Tensor::zeros((0, 0), DType::F32, device)? })
-    }
-
-    fn begin(&mut self, tokens: &[Placement]) -> Result<()> {
-        let slots = tokens.iter().flat_map(|token| &token.0).map(|span| (span.page + 1) * PAGE).max().unwrap_or(0);
-        let mut mask = vec![f32::NEG_INFINITY; tokens.len() * slots];
-        self.runs.clear();
-        for (index, token) in tokens.iter().enumerate() {
-            for span in &token.0 {
-                mask[index * slots + span.page * PAGE..][..span.length].fill(0.0);
-            }
-            let (page, slot) = token.slot();
-            match self.runs.last_mut() {
-                Some((_, first, count)) if *first + *count == page * PAGE + slot => *count += 1,
-                _ => self.runs.push((index, page * PAGE + slot, 1)),
-            }
-        }
-        self.mask = Tensor::from_vec(mask, (tokens.len(), slots), self.mask.device())?;
-        Ok(())
-    }
-
-    fn attend(&self, layer: usize, queries: &Tensor, keys: &Tensor, values: &Tensor) -> Result<Tensor> {
-        let KvShape { heads, kv_heads, head_size, .. } = self.shape;
-        let (tokens, slots) = self.mask.dims2()?;
-        let by_head = |tensor: &Tensor| tensor.reshape((tokens, (), head_size))?.transpose(0, 1);
-        for (store, fresh) in self.layers[layer].iter().zip([keys, values]) {
-            for &(token, slot, count) in &self.runs {
-                store.slice_set(&by_head(fresh)?.narrow(1, token, count)?.contiguous()?, 1, slot)?;
-            }
-        }
-        let [keys, values] = self.layers[layer].each_ref().map(|store| store.narrow(1, 0, slots)?.contiguous());
-        let queries = by_head(queries)?.contiguous()?.reshape((kv_heads, (), head_size))?;
-        let scores = (queries.matmul(&keys?.t()?)? / (head_size as f64).sqrt())?;
-        let weights =
-            candle_nn::ops::softmax_last_dim(&scores.reshape((heads, tokens, slots))?.broadcast_add(&self.mask)?)?;
-        let mixed = weights.reshape((kv_heads, (), slots))?.matmul(&values?)?;
-        mixed.reshape((heads, tokens, head_size))?.transpose(0, 1)?.reshape((tokens, heads * head_size))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -139,21 +101,29 @@ mod tests {
         Placement(spans.iter().map(|&(page, length)| Span { page, length }).collect())
     }
 
+    fn attend(store: &mut KvStore, batch: &[Placement], seed: u64) -> Tensor {
+        let queries = (noise((batch.len(), 256), seed) * 4.0).unwrap();
+        let keys = noise((batch.len(), 128), seed + 1);
+        let values = noise((batch.len(), 128), seed + 2);
+        store.begin(batch).unwrap();
+        store.attend(1, &queries, &keys, &values).unwrap()
+    }
+
     #[test]
     fn the_cpu_kernel_agrees_with_candle_when_sequences_fork_inside_a_page() {
-        let shape = KvShape { layers: 2, heads: 4, kv_heads: 2, head_size: 64, pages: 5 };
+        // The last pages stay empty, so candle is always given a view of a part of the cache.
+        let shape = KvShape { layers: 2, heads: 4, kv_heads: 2, head_size: 64, pages: 7 };
         let mut ours = KvStore(Backend::Cpu(CpuStore::new(shape)));
-        let mut candle = KvStore(Backend::Tensors(TensorStore::new(shape, &Device::Cpu).unwrap()));
-        let prompt = (1..=16).map(|n| placement(&[(3, n)])).chain((1..=5).map(|n| placement(&[(3, 16), (0, n)])));
+        let mut candles = KvStore(Backend::Tensors(TensorStore::new(shape, &Device::Cpu).unwrap()));
+        let first_page = (1..=16).map(|length| placement(&[(3, length)]));
+        let second_page = (1..=5).map(|length| placement(&[(3, 16), (0, length)]));
+        let prompt = first_page.chain(second_page).collect();
         let forks =
             vec![placement(&[(3, 16), (0, 6)]), placement(&[(3, 9), (1, 1)]), placement(&[(3, 16), (0, 2), (4, 1)])];
-        for (seed, batch) in [(10, prompt.collect()), (20, forks)] {
-            let n = batch.len();
-            let (queries, keys, values) = (noise((n, 256), seed), noise((n, 128), seed + 1), noise((n, 128), seed + 2));
-            let [actual, expected] = [&mut ours, &mut candle].map(|store| {
-                store.begin(&batch).unwrap();
-                store.attend(1, &(&queries * 4.0).unwrap(), &keys, &values).unwrap()
-            });
+        let one_more = vec![placement(&[(3, 9), (1, 2)])];
+        for (seed, batch) in [(10, prompt), (20, forks), (30, one_more)] {
+            let actual = attend(&mut ours, &batch, seed);
+            let expected = attend(&mut candles, &batch, seed);
             assert!(relative_error(&actual, &expected) < 0.01);
         }
     }

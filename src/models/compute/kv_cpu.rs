@@ -6,13 +6,15 @@ use half::bf16;
 use rayon::prelude::*;
 
 use super::elementwise::softmax_row;
-use super::kv_cache::{KvShape, PAGE, Placement};
+use super::kv_cache::{KvShape, PAGE, Placement, Slot};
 use super::{vectorised, with_values};
 
 /// Tokens that attend together.
 const TEAM: usize = 4;
 /// Values of a head that are mixed at once; head sizes are a multiple of it.
 const STRIP: usize = 32;
+/// The score of a slot that a token may not see.
+const HIDDEN: f32 = -1e30;
 
 /// A page that a team reads, and how much of it each member may see.
 struct Visit {
@@ -31,7 +33,9 @@ struct Head {
 pub struct CpuStore {
     shape: KvShape,
     heads: Vec<Head>,
-    slots: Vec<(usize, usize)>,
+    /// Where each token of the batch goes.
+    slots: Vec<Slot>,
+    /// What each team of the batch reads.
     teams: Vec<Vec<Visit>>,
 }
 
@@ -53,47 +57,80 @@ impl CpuStore {
     }
 
     pub fn attend(&mut self, layer: usize, queries: &Tensor, keys: &Tensor, values: &Tensor) -> Result<Tensor> {
-        let KvShape { heads, kv_heads, head_size: size, .. } = self.shape;
-        let (tokens, sharing) = (self.slots.len(), heads / kv_heads);
-        let mut by_head = vec![0f32; heads * tokens * size];
-        let work = self.heads[layer * kv_heads..][..kv_heads]
-            .par_iter_mut()
-            .zip(by_head.par_chunks_mut(sharing * tokens * size));
+        let KvShape { heads, kv_heads, head_size, .. } = self.shape;
+        let tokens = self.slots.len();
+        let mut by_head = vec![0f32; heads * tokens * head_size];
+        let caches = self.heads[layer * kv_heads..][..kv_heads].par_iter_mut();
+        let outputs = by_head.par_chunks_mut(heads / kv_heads * tokens * head_size);
+
         let run = |queries: &[f32], keys: &[f32], values: &[f32]| {
-            work.enumerate().for_each(|(kv_head, (head, out))| {
-                for (token, &(page, slot)) in self.slots.iter().enumerate() {
-                    let from = (token * kv_heads + kv_head) * size;
-                    for d in 0..size {
-                        head.keys[(page * size + d) * PAGE + slot] = bf16::from_f32(keys[from + d]).to_bits();
-                        head.values[(page * PAGE + slot) * size + d] = bf16::from_f32(values[from + d]).to_bits();
-                    }
-                }
-                let mut scratch = Vec::new();
-                for (index, out) in out.chunks_mut(tokens * size).enumerate() {
-                    for (team, (visits, out)) in self.teams.iter().zip(out.chunks_mut(TEAM * size)).enumerate() {
-                        let query = |member: usize| {
-                            let token = (team * TEAM + member).min(tokens - 1);
-                            &queries[(token * heads + kv_head * sharing + index) * size..][..size]
-                        };
-                        attend_team(head, visits, std::array::from_fn(query), &mut scratch, out);
-                    }
-                }
+            let pass = Pass { shape: self.shape, slots: &self.slots, teams: &self.teams, queries, keys, values };
+            caches.zip(outputs).enumerate().for_each(|(kv_head, (head, out))| {
+                pass.store(kv_head, head);
+                pass.attend(kv_head, head, out);
             });
         };
         with_values(queries, |q| with_values(keys, |k| with_values(values, |v| run(q, k, v))))???;
-        Tensor::from_vec(by_head, (heads, tokens, size), &Device::Cpu)?.transpose(0, 1)?.reshape((tokens, heads * size))
+
+        let by_head = Tensor::from_vec(by_head, (heads, tokens, head_size), &Device::Cpu)?;
+        by_head.transpose(0, 1)?.reshape((tokens, heads * head_size))
     }
 }
 
+/// A batch at one layer. The floats are `[tokens, heads * head_size]`.
+struct Pass<'a> {
+    shape: KvShape,
+    slots: &'a [Slot],
+    teams: &'a [Vec<Visit>],
+    queries: &'a [f32],
+    keys: &'a [f32],
+    values: &'a [f32],
+}
+
+impl Pass<'_> {
+    fn store(&self, kv_head: usize, head: &mut Head) {
+        let KvShape { kv_heads, head_size: size, .. } = self.shape;
+        for (token, slot) in self.slots.iter().enumerate() {
+            let from = (token * kv_heads + kv_head) * size;
+            for d in 0..size {
+                head.keys[(slot.page * size + d) * PAGE + slot.in_page] = bf16::from_f32(self.keys[from + d]).to_bits();
+                head.values[slot.in_store() * size + d] = bf16::from_f32(self.values[from + d]).to_bits();
+            }
+        }
+    }
+
+    /// `out` is `[heads that share this one's keys, tokens, head_size]`.
+    fn attend(&self, kv_head: usize, head: &Head, out: &mut [f32]) {
+        let KvShape { heads, kv_heads, head_size: size, .. } = self.shape;
+        let tokens = self.slots.len();
+        let mut scratch = Vec::new();
+        for (index, out) in out.chunks_mut(tokens * size).enumerate() {
+            let query_head = kv_head * (heads / kv_heads) + index;
+            for (team, (visits, out)) in self.teams.iter().zip(out.chunks_mut(TEAM * size)).enumerate() {
+                // A short team repeats its last member.
+                let queries = std::array::from_fn(|member| {
+                    let token = (team * TEAM + member).min(tokens - 1);
+                    &self.queries[(token * heads + query_head) * size..][..size]
+                });
+                attend_team(head, visits, queries, &mut scratch, out);
+            }
+        }
+    }
+}
+
+/// The pages that any member of `team` sees.
 fn visits(team: &[Placement], pages: usize) -> Vec<Visit> {
     let mut visible = vec![[0; TEAM]; pages];
     for (member, token) in team.iter().enumerate() {
-        token.0.iter().for_each(|span| visible[span.page][member] = span.length);
+        for span in &token.0 {
+            visible[span.page][member] = span.length;
+        }
     }
     let all = visible.into_iter().enumerate().map(|(page, visible)| Visit { page, visible });
     all.filter(|visit| visit.visible != [0; TEAM]).collect()
 }
 
+/// From bfloat16, which is the high half of an `f32`.
 #[inline(always)]
 fn widen<const N: usize>(bits: &[u16; N]) -> [f32; N] {
     let mut floats = [0.0; N];
@@ -119,31 +156,53 @@ fn attend_members<const M: usize>(
     scores: &mut Vec<f32>,
     out: &mut [f32],
 ) {
-    let (size, width) = (queries[0].len(), visits.len() * PAGE);
+    let size = queries[0].len();
+    let width = visits.len() * PAGE;
     scores.resize(M * width, 0.0);
-    let pairs: Vec<[[f32; 2]; M]> =
-        (0..size / 2).map(|d| std::array::from_fn(|m| [queries[m][2 * d], queries[m][2 * d + 1]])).collect();
+    score_keys::<M>(head, visits, queries, scores);
+    for row in scores.chunks_mut(width) {
+        softmax_row(row, (size as f32).sqrt().recip());
+    }
+    mix_values::<M>(head, visits, size, scores, out);
+}
+
+/// Fills `scores`, which is `[M, visits * PAGE]`.
+#[inline(always)]
+fn score_keys<const M: usize>(head: &Head, visits: &[Visit], queries: [&[f32]; TEAM], scores: &mut [f32]) {
+    let size = queries[0].len();
+    let width = visits.len() * PAGE;
+    let pair_at = |d: usize| std::array::from_fn(|m| [queries[m][d], queries[m][d + 1]]);
+    let pairs: Vec<[[f32; 2]; M]> = (0..size).step_by(2).map(pair_at).collect();
+
     for (index, visit) in visits.iter().enumerate() {
         let keys = head.keys[visit.page * size * PAGE..][..size * PAGE].as_chunks::<PAGE>().0;
         // Two sums a member, so that one multiply-add does not wait for the last.
-        let (mut even, mut odd) = ([[0f32; PAGE]; M], [[0f32; PAGE]; M]);
+        let mut even = [[0f32; PAGE]; M];
+        let mut odd = [[0f32; PAGE]; M];
         for (keys, pair) in keys.as_chunks::<2>().0.iter().zip(&pairs) {
-            let (first, second) = (widen(&keys[0]), widen(&keys[1]));
+            let first = widen(&keys[0]);
+            let second = widen(&keys[1]);
             for m in 0..M {
                 add_scaled(&mut even[m], &first, pair[m][0]);
                 add_scaled(&mut odd[m], &second, pair[m][1]);
             }
         }
+
         for m in 0..M {
             add_scaled(&mut even[m], &odd[m], 1.0);
             let page = &mut scores[m * width + index * PAGE..][..PAGE];
             page.copy_from_slice(&even[m]);
             if visit.visible[m] < PAGE {
-                page[visit.visible[m]..].fill(-1e30);
+                page[visit.visible[m]..].fill(HIDDEN);
             }
         }
     }
-    scores.chunks_mut(width).for_each(|row| softmax_row(row, (size as f32).sqrt().recip()));
+}
+
+/// Sums the values that `scores` weigh, for heads of `size`.
+#[inline(always)]
+fn mix_values<const M: usize>(head: &Head, visits: &[Visit], size: usize, scores: &[f32], out: &mut [f32]) {
+    let width = visits.len() * PAGE;
     let strips = size / STRIP;
     for strip in 0..strips {
         let mut sums = [[0f32; STRIP]; M];

@@ -4,7 +4,7 @@ use candle_core::quantized::{GgmlDType, QMatMul, QStorage, QTensor};
 use candle_core::{DType, Device, Module, Result, Tensor};
 
 #[cfg(target_arch = "x86_64")]
-use super::{panels::Panels, with_values, x86::Kernel};
+use super::{in_cpu_style, panels::Panels, with_values, x86::Kernel};
 
 pub struct Linear(Path);
 
@@ -21,26 +21,23 @@ enum Path {
 }
 
 impl Linear {
-    /// From a matrix as a GGUF file stores it.
-    pub fn from_blocks(
-        dtype: GgmlDType,
-        data: &[u8],
-        (rows, columns): (usize, usize),
-        device: &Device,
-    ) -> Result<Self> {
+    /// From a matrix as a GGUF file stores it. `shape` is its rows and columns.
+    pub fn from_blocks(dtype: GgmlDType, data: &[u8], shape: (usize, usize), device: &Device) -> Result<Self> {
         #[cfg(target_arch = "x86_64")]
-        if let Some(panels) = Self::pack(dtype, data, (rows, columns), device) {
+        if let Some(panels) = Self::pack(dtype, data, shape, device) {
             return Ok(Self(Path::Packed { panels, bias: None }));
         }
-        let weights = QTensor::new(QStorage::from_data(data.into(), device, dtype)?, (rows, columns))?;
-        Ok(Self(Path::Candle { weights: QMatMul::from_qtensor(weights)?, bias: None }))
+        let storage = QStorage::from_data(data.into(), device, dtype)?;
+        let weights = QMatMul::from_qtensor(QTensor::new(storage, shape)?)?;
+        Ok(Self(Path::Candle { weights, bias: None }))
     }
 
     /// From float weights, which are cut to eight bits where that is faster.
     pub fn from_floats(weights: &Tensor, bias: &Tensor) -> Result<Self> {
-        let (weights, bias) = (weights.to_dtype(DType::F32)?, bias.to_dtype(DType::F32)?);
+        let weights = weights.to_dtype(DType::F32)?;
+        let bias = bias.to_dtype(DType::F32)?;
         #[cfg(target_arch = "x86_64")]
-        if weights.device().is_cpu() && weights.dim(1)?.is_multiple_of(GgmlDType::Q8_0.block_size()) {
+        if in_cpu_style(weights.device()) && weights.dim(1)?.is_multiple_of(GgmlDType::Q8_0.block_size()) {
             let blocks = QTensor::quantize(&weights, GgmlDType::Q8_0)?;
             if let Some(panels) = Self::pack(GgmlDType::Q8_0, &blocks.data()?, weights.dims2()?, weights.device()) {
                 return Ok(Self(Path::Packed { panels, bias: Some(bias.to_vec1()?) }));
@@ -49,10 +46,15 @@ impl Linear {
         Ok(Self(Path::Candle { weights: QMatMul::Tensor(weights), bias: Some(bias) }))
     }
 
+    /// `None` where our own kernels do not serve.
     #[cfg(target_arch = "x86_64")]
-    fn pack(dtype: GgmlDType, data: &[u8], (rows, columns): (usize, usize), device: &Device) -> Option<Panels> {
-        let kernel = Kernel::available().next().filter(|_| device.is_cpu())?;
-        Panels::pack(kernel, dtype, data, rows, columns)
+    fn pack(dtype: GgmlDType, data: &[u8], shape: (usize, usize), device: &Device) -> Option<Panels> {
+        if !device.is_cpu() {
+            return None;
+        }
+        let (rows, columns) = shape;
+        let fastest = Kernel::available().next()?;
+        Panels::pack(fastest, dtype, data, rows, columns)
     }
 
     /// `[tokens, columns]` to `[tokens, rows]`.
@@ -81,7 +83,9 @@ mod tests {
     #[test]
     fn float_layers_match_candle_whether_or_not_their_shape_can_be_packed() {
         for (rows, columns) in [(64, 96), (3, 96), (32, 20)] {
-            let (weights, bias, input) = (noise((rows, columns), 1), noise(rows, 2), noise((5, columns), 3));
+            let weights = noise((rows, columns), 1);
+            let bias = noise(rows, 2);
+            let input = noise((5, columns), 3);
             let actual = Linear::from_floats(&weights, &bias).unwrap().forward(&input).unwrap();
             let expected = candle_nn::Linear::new(weights, Some(bias)).forward(&input).unwrap();
             assert!(relative_error(&actual, &expected) < 0.01);

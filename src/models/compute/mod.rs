@@ -7,16 +7,19 @@ mod distance;
 mod elementwise;
 mod kv_cache;
 mod kv_cpu;
+mod kv_tensors;
 mod linear;
 #[cfg(target_arch = "x86_64")]
 mod panels;
+mod style;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use distance::add_by_distance;
+pub use distance::DistanceIndex;
 pub use elementwise::{add_norm, gelu, softmax, swiglu};
 pub use kv_cache::{KvShape, KvStore, PAGE, Placement, Span};
 pub use linear::Linear;
+pub use style::{as_for_a_gpu, in_cpu_style};
 
 use candle_core::{Result, Storage, Tensor};
 
@@ -70,8 +73,10 @@ pub fn instruction_set() -> &'static str {
 #[cfg(test)]
 pub mod testing {
     use candle_core::{Device, Shape, Tensor};
-    use rand::{Rng, SeedableRng, rngs::StdRng};
+    use rand::rngs::StdRng;
+    use rand::{Rng, SeedableRng};
 
+    /// Uniform between -1 and 1.
     pub fn noise(shape: impl Into<Shape>, seed: u64) -> Tensor {
         let shape = shape.into();
         let mut rng = StdRng::seed_from_u64(seed);
@@ -81,7 +86,7 @@ pub mod testing {
 
     /// The largest difference, as a share of the largest expected value.
     pub fn relative_error(actual: &Tensor, expected: &Tensor) -> f32 {
-        let peak = |t: &Tensor| t.abs().unwrap().max_all().unwrap().to_scalar::<f32>().unwrap();
+        let peak = |tensor: &Tensor| tensor.abs().unwrap().max_all().unwrap().to_scalar::<f32>().unwrap();
         peak(&(actual - expected).unwrap()) / peak(expected)
     }
 }

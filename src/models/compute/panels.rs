@@ -12,8 +12,10 @@ use super::x86::Kernel;
 
 /// Rows in a panel, and columns in a group that shares one scale.
 pub const SIDE: usize = 32;
+/// The sizes of GGUF's blocks.
 const Q4K_BYTES: usize = 144;
 const Q8_0_BYTES: usize = 34;
+const TOKENS_WORTH_A_THREAD: usize = 8;
 
 /// 32 rows by 256 columns of Q4_K: `weight = step * scale * nibble - floor * min`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -86,7 +88,7 @@ impl Panels {
         groups
             .par_chunks_mut(self.columns / SIDE)
             .zip(input.par_chunks(self.columns))
-            .with_min_len(8)
+            .with_min_len(TOKENS_WORTH_A_THREAD)
             .for_each(|(groups, values)| quantise_input(values, groups));
 
         let panels = self.rows / SIDE;
@@ -97,11 +99,14 @@ impl Panels {
         });
 
         let mut output = vec![0f32; tokens * self.rows];
-        output.par_chunks_mut(self.rows).enumerate().with_min_len(8).for_each(|(token, row)| {
+        let by_token = output.par_chunks_mut(self.rows).enumerate();
+        by_token.with_min_len(TOKENS_WORTH_A_THREAD).for_each(|(token, row)| {
             for (panel, part) in row.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
                 *part = by_panel[panel * tokens + token];
             }
-            row.iter_mut().zip(bias.unwrap_or_default()).for_each(|(value, bias)| *value += bias);
+            for (value, bias) in row.iter_mut().zip(bias.unwrap_or_default()) {
+                *value += bias;
+            }
         });
         output
     }
@@ -112,6 +117,7 @@ fn nth_part<T>(items: &[T], index: usize, parts: usize) -> &[T] {
     &items[index * length..][..length]
 }
 
+/// `place` copies one of GGUF's blocks into a row of a tile.
 fn interleave<T: Pod + Send>(data: &[u8], rows: usize, block_bytes: usize, place: fn(&[u8], usize, &mut T)) -> Vec<T> {
     let row_bytes = data.len() / rows;
     let blocks = row_bytes / block_bytes;
@@ -132,11 +138,14 @@ fn place_q4(block: &[u8], row: usize, tile: &mut Q4Tile) {
     let (six_bits, quants) = block[4..].split_at(12);
     for (g, group) in tile.groups.iter_mut().enumerate() {
         // Twelve bytes hold sixteen 6-bit numbers; the last eight borrow the first eight's top bits.
-        (group.scales[row], group.mins[row]) = if g < 4 {
-            (six_bits[g] & 63, six_bits[g + 4] & 63)
+        if g < 4 {
+            group.scales[row] = six_bits[g] & 63;
+            group.mins[row] = six_bits[g + 4] & 63;
         } else {
-            (six_bits[g + 4] & 15 | six_bits[g - 4] >> 6 << 4, six_bits[g + 4] >> 4 | six_bits[g] >> 6 << 4)
-        };
+            group.scales[row] = (six_bits[g + 4] & 15) | (six_bits[g - 4] >> 6 << 4);
+            group.mins[row] = (six_bits[g + 4] >> 4) | (six_bits[g] >> 6 << 4);
+        }
+        // Two groups share 32 bytes: the even one has their low halves.
         let eights = quants[g / 2 * SIDE..][..SIDE].as_chunks::<8>().0;
         let nibble = |byte: u8| byte >> (g % 2 * 4) & 15;
         for (nibbles, eight) in group.nibbles.iter_mut().zip(eights) {
@@ -157,6 +166,7 @@ vectorised! {
         // Adding this leaves the nearest integer in the low bits, which vectorises where `round` does not.
         const ROUNDER: f32 = 12_582_912.0;
         for (group, values) in groups.iter_mut().zip(values.as_chunks::<SIDE>().0) {
+            // Floats that are not negative sort as their bits do, and integers vectorise.
             let peak = f32::from_bits(values.iter().fold(0, |peak, value| peak.max(value.abs().to_bits())));
             let inverse = if peak > 1e-30 { 127.0 / peak } else { 0.0 };
             let mut bytes = [0i8; SIDE];

@@ -24,8 +24,10 @@ pub struct Kernel {
 impl Kernel {
     /// The kernels that this CPU can run, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        let vnni = has_avx512() && is_x86_feature_detected!("avx512vnni");
-        [vnni.then_some(Self { vnni }), has_avx2().then_some(Self { vnni: false })].into_iter().flatten()
+        let has_vnni = has_avx512() && is_x86_feature_detected!("avx512vnni");
+        let vnni = has_vnni.then_some(Self { vnni: true });
+        let avx2 = has_avx2().then_some(Self { vnni: false });
+        vnni.into_iter().chain(avx2)
     }
 
     pub fn name(self) -> &'static str {
@@ -47,6 +49,7 @@ impl Kernel {
     }
 }
 
+/// Covers a panel's rows and all the tokens with `block`s.
 #[inline(always)]
 unsafe fn sweep<L: Lanes, W: Tile>(panel: &[W], input: &[InputGroup], out: &mut [[f32; SIDE]]) {
     let groups = panel.len() * W::GROUPS;
@@ -92,14 +95,18 @@ unsafe fn block<L: Lanes, W: Tile, const T: usize>(
 /// Weights stream from memory once a token, and hardware prefetching stops at each page's edge.
 #[inline(always)]
 unsafe fn prefetch_ahead<T>(item: &T) {
-    let ahead = std::ptr::from_ref(item).cast::<i8>().wrapping_add(4096);
-    for line in 0..size_of::<T>() / 64 {
-        _mm_prefetch::<_MM_HINT_T1>(ahead.wrapping_add(64 * line));
+    const PAGE_BYTES: usize = 4096;
+    const LINE_BYTES: usize = 64;
+    let ahead = std::ptr::from_ref(item).cast::<i8>().wrapping_add(PAGE_BYTES);
+    for line in 0..size_of::<T>() / LINE_BYTES {
+        _mm_prefetch::<_MM_HINT_T1>(ahead.wrapping_add(LINE_BYTES * line));
     }
 }
 
 pub trait Tile {
+    /// Groups of input that one tile multiplies.
     const GROUPS: usize;
+    /// Adds the products of the two registers of rows that start at `rows` to `sums[token][register]`.
     unsafe fn accumulate<L: Lanes, const T: usize>(
         &self,
         rows: [usize; 2],
@@ -167,7 +174,8 @@ impl Tile for Q8Tile {
             dots[t] = [L::start8(inputs[t][0].offset); 2];
         }
         for j in 0..8 {
-            let (first, second) = (L::load(&self.bytes[j][rows[0]..]), L::load(&self.bytes[j][rows[1]..]));
+            let first = L::load(&self.bytes[j][rows[0]..]);
+            let second = L::load(&self.bytes[j][rows[1]..]);
             for t in 0..T {
                 let word = L::splat_word(inputs[t][0].words[j]);
                 dots[t] = [L::dot8(dots[t][0], first, word), L::dot8(dots[t][1], second, word)];
@@ -183,6 +191,7 @@ impl Tile for Q8Tile {
     }
 }
 
+/// What the kernel needs of a vector register. Each lane works for one row of weights.
 pub trait Lanes {
     /// 32-bit lanes in a register.
     const WIDTH: usize;
@@ -192,12 +201,16 @@ pub trait Lanes {
     type Floats: Copy;
     unsafe fn load(words: &[[u8; 4]]) -> Self::Words;
     unsafe fn splat_word(word: i32) -> Self::Words;
+    /// The low (0) or high (1) half of each byte.
     unsafe fn nibbles(packed: Self::Words, half: usize) -> Self::Words;
+    /// Adds the products of 4-bit weights and input bytes, in a form that `finish4` makes whole words of.
     unsafe fn dot4(dots: Self::Words, weights: Self::Words, input: Self::Words) -> Self::Words;
     unsafe fn finish4(dots: Self::Words) -> Self::Words;
+    /// What the sums of `dot8` start from, given an input group's offset.
     unsafe fn start8(offset: i32) -> Self::Words;
     unsafe fn dot8(dots: Self::Words, weights: Self::Words, input: Self::Words) -> Self::Words;
     unsafe fn floats(words: Self::Words) -> Self::Floats;
+    /// From half-precision floats.
     unsafe fn halves(bits: &[u16]) -> Self::Floats;
     unsafe fn bytes(bytes: &[u8]) -> Self::Floats;
     unsafe fn splat(value: f32) -> Self::Floats;
@@ -230,7 +243,8 @@ impl Lanes for Vnni {
         fn dot8(dots: __m512i, weights: __m512i, input: __m512i) -> __m512i = _mm512_dpbusd_epi32(dots, weights, input);
         fn floats(words: __m512i) -> __m512 = _mm512_cvtepi32_ps(words);
         fn halves(bits: &[u16]) -> __m512 = _mm512_cvtph_ps(_mm256_loadu_si256(bits[..16].as_ptr().cast()));
-        fn bytes(bytes: &[u8]) -> __m512 = _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(_mm_loadu_si128(bytes[..16].as_ptr().cast())));
+        fn bytes(bytes: &[u8]) -> __m512 =
+            _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(_mm_loadu_si128(bytes[..16].as_ptr().cast())));
         fn splat(value: f32) -> __m512 = _mm512_set1_ps(value);
         fn mul(a: __m512, b: __m512) -> __m512 = _mm512_mul_ps(a, b);
         fn mul_add(a: __m512, b: __m512, c: __m512) -> __m512 = _mm512_fmadd_ps(a, b, c);
@@ -251,7 +265,8 @@ impl Lanes for Avx2 {
         fn nibbles(packed: __m256i, half: usize) -> __m256i =
             _mm256_and_si256(if half == 0 { packed } else { _mm256_srli_epi32::<4>(packed) }, _mm256_set1_epi8(15));
         // Sixteen products of at most 15 * 127 fit a 16-bit lane, so widening waits for `finish4`.
-        fn dot4(dots: __m256i, weights: __m256i, input: __m256i) -> __m256i = _mm256_add_epi16(dots, _mm256_maddubs_epi16(weights, input));
+        fn dot4(dots: __m256i, weights: __m256i, input: __m256i) -> __m256i =
+            _mm256_add_epi16(dots, _mm256_maddubs_epi16(weights, input));
         fn finish4(dots: __m256i) -> __m256i = _mm256_madd_epi16(dots, _mm256_set1_epi16(1));
         // Unsigned bytes would saturate 16 bits, so the weights get their sign back and need no offset.
         fn start8(_offset: i32) -> __m256i = _mm256_setzero_si256();
@@ -262,7 +277,8 @@ impl Lanes for Avx2 {
         };
         fn floats(words: __m256i) -> __m256 = _mm256_cvtepi32_ps(words);
         fn halves(bits: &[u16]) -> __m256 = _mm256_cvtph_ps(_mm_loadu_si128(bits[..8].as_ptr().cast()));
-        fn bytes(bytes: &[u8]) -> __m256 = _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64(bytes[..8].as_ptr().cast())));
+        fn bytes(bytes: &[u8]) -> __m256 =
+            _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64(bytes[..8].as_ptr().cast())));
         fn splat(value: f32) -> __m256 = _mm256_set1_ps(value);
         fn mul(a: __m256, b: __m256) -> __m256 = _mm256_mul_ps(a, b);
         fn mul_add(a: __m256, b: __m256, c: __m256) -> __m256 = _mm256_fmadd_ps(a, b, c);

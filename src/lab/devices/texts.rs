@@ -1,0 +1,77 @@
+//! Nonsense for the networks to read. The generated tokenizers make a token of each byte, so a length is in tokens.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
+
+use crate::lab::eval::Record;
+use crate::lab::training::Teaches;
+use crate::methods::analysis::graph::{FeatureReader, Graph, Text};
+use crate::models::Readers;
+use crate::session::{Document, Label, Node, Side, Stage};
+
+/// For the texts that stay the same from round to round. No round has so high a number.
+pub const FIXED_SEED: usize = 1000;
+
+const SENTENCE_LETTERS: Range<usize> = 12..32;
+const CLAIM_TOKENS: usize = 16;
+const PASSAGES: usize = 4;
+const RECORDS: usize = 24;
+
+/// The same seed gives the same texts.
+pub struct Writer(StdRng);
+
+impl Writer {
+    pub fn new(seed: usize) -> Self {
+        Self(StdRng::seed_from_u64(seed as u64))
+    }
+
+    /// Small letters only.
+    pub fn letters(&mut self, tokens: usize) -> String {
+        (0..tokens).map(|_| self.0.random_range('a'..='z')).collect()
+    }
+
+    pub fn claim(&mut self) -> String {
+        self.letters(CLAIM_TOKENS)
+    }
+
+    /// Two sentences, of 48 tokens on average: about a passage, or a turn of the built-in model's. Lengths vary, so
+    /// that a GPU's batches need padding.
+    pub fn passage(&mut self) -> String {
+        format!("{} {}", self.sentence(), self.sentence())
+    }
+
+    fn sentence(&mut self) -> String {
+        let length = self.0.random_range(SENTENCE_LETTERS);
+        format!("{}{}.", self.0.random_range('A'..='Z'), self.letters(length))
+    }
+
+    /// A claim and its debate, as `readers` read them.
+    pub fn graph(&mut self, readers: &Readers) -> Result<Graph> {
+        let reader = FeatureReader { readers, tuned_layers: 0 };
+        Graph::read(&self.claim(), 0.0, &self.debate(), reader)
+    }
+
+    /// What a verdict is scored on: four passages, each side's turn in each stage, and the report.
+    fn debate(&mut self) -> Vec<Text> {
+        let mut nodes: Vec<Node> = (1..=PASSAGES).map(Node::Passage).collect();
+        for stage in Stage::ALL {
+            nodes.extend(Side::BOTH.map(|side| Node::Turn(stage, side)));
+        }
+        nodes.push(Node::Report);
+        nodes.into_iter().map(|node| Text::new(node, &self.passage())).collect()
+    }
+
+    /// Labelled claims, each with one passage.
+    pub fn records(&mut self) -> Vec<(Record, Teaches)> {
+        let mut records = Vec::new();
+        for index in 0..RECORDS {
+            let mut record = Record::new(&self.claim(), Label::from_truth(index.is_multiple_of(2)));
+            record.evidence.push(Document { text: self.sentence(), ..Document::default() });
+            records.push((record, Teaches::Ruling));
+        }
+        records
+    }
+}
