@@ -40,7 +40,8 @@ impl ModelChoice {
         };
         let base_url = server_address(flags.base_url.as_deref().unwrap_or(profile.base_url))?;
         let key = variable(Endpoint::key_variable(profile)).unwrap_or_default().trim().to_owned();
-        Ok(Self::Server(Endpoint { profile, base_url, key, timeout: USUAL_TIMEOUT }, flags.model.clone()))
+        let endpoint = Endpoint { profile, base_url: base_url.into(), key: key.into(), timeout: USUAL_TIMEOUT };
+        Ok(Self::Server(endpoint, flags.model.clone()))
     }
 
     /// `seconds` is how long a server may be silent, if the user has said.

@@ -23,7 +23,8 @@ impl ModelChoice {
         match self {
             Self::Builtin(name) => format!("{}, on this machine", catalog::short_name(name)),
             Self::Server(endpoint, model) => {
-                format!("{} at {}", model.as_deref().unwrap_or(endpoint.profile.title), endpoint.host())
+                let name = model.as_deref().unwrap_or(endpoint.profile.title);
+                format!("{name} at {}", endpoint.host())
             }
         }
     }

@@ -3,17 +3,22 @@
 pub mod builtin;
 mod choice;
 pub mod openai;
+mod outcome;
+
+use std::sync::Arc;
 
 use anyhow::Result;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 pub use self::choice::{BUILTIN, ModelChoice};
+use crate::base::text::shorten;
 
 pub const NEEDS_VISION: &str = "Choose a vision model with --provider or --base-url, or type the claim without --media";
 
 /// When calls must queue, the debate goes first, because someone is watching it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Priority {
     Watched,
     #[default]
@@ -39,7 +44,7 @@ pub struct Request {
     /// The numbers of the passages that may be cited.
     pub citable: Vec<usize>,
     /// Data URLs, for a model that can see.
-    pub pictures: Vec<std::sync::Arc<str>>,
+    pub pictures: Vec<Arc<str>>,
     /// The passages, turns and other long texts in the prompt, which can be cut short if it does not fit.
     pub quoted: Vec<String>,
 }
@@ -51,10 +56,12 @@ impl Request {
 
     /// With each quoted text cut to `limit` characters.
     pub fn trimmed(&self, limit: usize) -> Self {
-        let trim = |whole: &String| {
-            self.quoted
-                .iter()
-                .fold(whole.clone(), |text, quoted| text.replace(quoted, &crate::base::text::shorten(quoted, limit)))
+        let trim = |whole: &str| {
+            let mut text = whole.to_owned();
+            for quoted in &self.quoted {
+                text = text.replace(quoted, &shorten(quoted, limit));
+            }
+            text
         };
         Self { context: trim(&self.context), instruction: trim(&self.instruction), ..self.clone() }
     }

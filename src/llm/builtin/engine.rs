@@ -11,6 +11,7 @@ use anyhow::{Result, anyhow};
 use super::job::Job;
 use super::llama::{Batch, Llama};
 use super::pages::{Pages, Sequence};
+use crate::base::log::Cause;
 use crate::llm::Priority;
 use crate::models::compute::{KvStore, PAGE};
 
@@ -31,8 +32,9 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(model: Llama, cache_tokens: usize) -> Result<Self> {
-        let pages = cache_tokens / PAGE;
-        Ok(Self { store: model.new_store(pages)?, model, pages: Pages::new(pages), jobs: Vec::new() })
+        let page_count = cache_tokens / PAGE;
+        let store = model.new_store(page_count)?;
+        Ok(Self { model, store, pages: Pages::new(page_count), jobs: Vec::new() })
     }
 
     /// Runs until every sender is gone.
@@ -53,13 +55,18 @@ impl Engine {
         let (batch, waiting) = self.plan();
         match self.model.forward(&batch, &mut self.store) {
             Ok(logits) => {
-                waiting.into_iter().zip(logits).for_each(|(job, logits)| self.jobs[job].advance(&logits));
+                for (index, logits) in waiting.into_iter().zip(logits) {
+                    self.jobs[index].advance(&logits);
+                }
                 self.retire(Job::is_done);
             }
             Err(error) => {
+                tracing::error!(tokens = batch.tokens.len(), cause = %Cause(&error), "a pass of the chat model failed");
+                for job in self.jobs.drain(..) {
+                    job.fail(anyhow!("the built-in model failed: {error}"));
+                }
                 // The pass may have left pages half written, so nothing cached can be trusted.
-                self.jobs.drain(..).for_each(|job| job.fail(anyhow!("the built-in model failed: {error}")));
-                while self.pages.forget_oldest() {}
+                self.pages.forget_finished();
             }
         }
     }
@@ -72,30 +79,38 @@ impl Engine {
 
     /// The next batch, and the job that waits for each of its outputs.
     fn plan(&mut self) -> (Batch, Vec<usize>) {
-        let (mut batch, mut waiting) = (Batch::default(), Vec::new());
-        let watched = self.jobs.iter().any(|job| job.priority == Priority::Watched);
+        let mut batch = Batch::default();
+        let mut waiting = Vec::new();
         for index in 0..self.jobs.len() {
             self.adopt_longest_prefix(index);
-            let limit = match (self.jobs[index].priority, watched) {
-                (Priority::Watched, _) => WATCHED_PASS,
-                (Priority::Background, true) => SHARED_PASS,
-                (Priority::Background, false) => BACKGROUND_PASS,
-            };
-            let writing_later = self.jobs[index + 1..].iter().filter(|job| job.unread() == 1).count();
-            let unread = self.jobs[index].unread();
-            let room = if unread == 1 || batch.tokens.is_empty() { 1 } else { 0 }
-                .max(limit.saturating_sub(batch.tokens.len() + writing_later));
-            for _ in 0..unread.min(room) {
+            for _ in 0..self.share_of_pass(index, &batch) {
                 if !self.place_next_token(index, &mut batch) {
                     break;
                 }
             }
             if self.jobs[index].unread() == 0 {
-                batch.outputs.push(batch.tokens.len() as u32 - 1);
+                batch.want_last();
                 waiting.push(index);
             }
         }
         (batch, waiting)
+    }
+
+    /// How many of its tokens a job may add to `batch`.
+    fn share_of_pass(&self, index: usize, batch: &Batch) -> usize {
+        let job = &self.jobs[index];
+        let any_watched = self.jobs.iter().any(|job| job.priority == Priority::Watched);
+        let pass_tokens = match job.priority {
+            Priority::Watched => WATCHED_PASS,
+            Priority::Background if any_watched => SHARED_PASS,
+            Priority::Background => BACKGROUND_PASS,
+        };
+        let writing_later = self.jobs[index + 1..].iter().filter(|job| job.is_writing()).count();
+        let room = pass_tokens.saturating_sub(batch.tokens.len() + writing_later);
+
+        // A job that is writing always advances, and no pass is empty.
+        let least = usize::from(job.is_writing() || batch.tokens.is_empty());
+        job.unread().min(room.max(least))
     }
 
     /// Tokens already in this batch count too: a layer stores every key before it attends.
@@ -106,26 +121,30 @@ impl Engine {
         if job.read.len() == wanted.len() {
             return;
         }
+
         let known = self.pages.finished().chain(self.jobs.iter().map(|job| &job.read));
-        let best = known.map(|sequence| (sequence.shared_with(wanted), sequence)).max_by_key(|(shared, _)| *shared);
-        if let Some((shared, sequence)) = best.filter(|(shared, _)| *shared > job.read.len()) {
+        let overlaps = known.map(|sequence| (sequence.shared_with(wanted), sequence));
+        if let Some((shared, sequence)) = overlaps.max_by_key(|(shared, _)| *shared)
+            && shared > job.read.len()
+        {
             self.jobs[index].read = sequence.prefix(shared);
         }
     }
 
+    /// False if no page can be freed for it.
     fn place_next_token(&mut self, index: usize, batch: &mut Batch) -> bool {
         loop {
             let job = &mut self.jobs[index];
             let token = job.tokens[job.read.len()];
             if let Some(placement) = self.pages.append(&mut job.read, token) {
                 job.count_pass();
-                batch.tokens.push(token);
-                batch.placements.push(placement);
+                batch.push(token, placement);
                 return true;
             }
             if self.pages.reclaim(self.jobs.iter().map(|job| &job.read), &batch.placements) {
                 continue;
             }
+
             // The least urgent job gives up its pages and reads its tokens again later.
             let first_victim = index + usize::from(!batch.tokens.is_empty());
             match self.jobs[first_victim..].iter_mut().rfind(|job| job.read.len() > 0) {

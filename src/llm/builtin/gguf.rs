@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::BufReader;
-use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -11,8 +10,13 @@ use candle_core::quantized::{GgmlDType, QStorage, QTensor};
 use candle_core::{Device, Shape, Tensor};
 use memmap2::{Mmap, MmapOptions};
 
+use crate::base::panics;
 use crate::models::compute::Linear;
 
+/// The kernels read a tensor's bytes as numbers of up to this size.
+const ALIGNMENT: u64 = 4;
+
+/// Tensors are named without the `.weight` or `.bias` at the end.
 pub struct Gguf {
     file: File,
     pub content: Content,
@@ -22,16 +26,15 @@ pub struct Gguf {
 pub struct Table {
     bytes: Mmap,
     dtype: GgmlDType,
-    pub rows: usize,
+    rows: usize,
     columns: usize,
 }
 
 impl Gguf {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path)?;
-        let content = crate::base::panics::caught(|| Content::read(&mut BufReader::new(&file)).ok())
-            .flatten()
-            .context("it is not a GGUF file that can be read")?;
+        let read = || Content::read(&mut BufReader::new(&file)).ok();
+        let content = panics::caught(read).flatten().context("it is not a GGUF file that can be read")?;
         Ok(Self { file, content })
     }
 
@@ -40,10 +43,8 @@ impl Gguf {
     }
 
     pub fn number(&self, key: &str) -> Result<usize> {
-        self.get(key)
-            .and_then(|value| value.to_u64().ok())
-            .map(|number| number as usize)
-            .with_context(|| format!("it does not give {key}"))
+        let number = self.get(key).and_then(|value| value.to_u64().ok());
+        Ok(number.with_context(|| format!("it does not give {key}"))? as usize)
     }
 
     pub fn float(&self, key: &str) -> Option<f32> {
@@ -63,13 +64,22 @@ impl Gguf {
     }
 
     pub fn vector(&self, name: &str, length: usize, device: &Device) -> Result<Tensor> {
-        let info = self.shaped(name, &[length])?;
+        let info = self.info(name)?;
+        check_shape(name, info, &[length])?;
+        dequantise(info.ggml_dtype, &self.map(info)?, info.shape.clone(), device)
+    }
+
+    pub fn bias(&self, name: &str, length: usize, device: &Device) -> Result<Tensor> {
+        let name = format!("{name}.bias");
+        let info = self.content.tensor_infos.get(&name).with_context(|| format!("it has no tensor {name}"))?;
+        check_shape(&name, info, &[length])?;
         dequantise(info.ggml_dtype, &self.map(info)?, info.shape.clone(), device)
     }
 
     /// Each matrix is mapped only while it is packed, so memory holds one copy of the weights.
     pub fn linear(&self, name: &str, shape: [usize; 2], device: &Device) -> Result<Linear> {
-        let info = self.shaped(name, &shape)?;
+        let info = self.info(name)?;
+        check_shape(name, info, &shape)?;
         Ok(Linear::from_blocks(info.ggml_dtype, &self.map(info)?, info.shape.dims2()?, device)?)
     }
 
@@ -83,24 +93,19 @@ impl Gguf {
         self.content.tensor_infos.get(&format!("{name}.weight")).with_context(|| format!("it has no tensor {name}"))
     }
 
-    /// The kernels index by the model's sizes, and take these shapes on trust.
-    fn shaped(&self, name: &str, shape: &[usize]) -> Result<&TensorInfo> {
-        let info = self.info(name)?;
-        ensure!(
-            info.shape.dims() == shape,
-            "its tensor {name} does not have the shape {shape:?} that its settings give"
-        );
-        Ok(info)
-    }
-
+    /// The arithmetic saturates, as a damaged file can give any number.
     fn map(&self, info: &TensorInfo) -> Result<Mmap> {
-        let (dtype, columns) = (info.ggml_dtype, info.shape.dims().last().copied().unwrap_or(0));
-        let count = info.shape.dims().iter().fold(1, |count: usize, &size| count.saturating_mul(size));
+        let dtype = info.ggml_dtype;
+        let columns = info.shape.dims().last().copied().unwrap_or(0);
+        let count = info.shape.dims().iter().copied().fold(1, usize::saturating_mul);
         ensure!(count > 0 && columns.is_multiple_of(dtype.block_size()), "a tensor has an impossible shape");
+
         let length = (count / dtype.block_size()).saturating_mul(dtype.type_size());
         let start = self.content.tensor_data_offset.saturating_add(info.offset);
-        ensure!(start.saturating_add(length as u64) <= self.file.metadata()?.len(), "the file is cut short");
-        ensure!(start.is_multiple_of(4), "a tensor is not aligned");
+        let end = start.saturating_add(length as u64);
+        ensure!(end <= self.file.metadata()?.len(), "the file is cut short");
+        ensure!(start.is_multiple_of(ALIGNMENT), "a tensor is not aligned");
+
         // SAFETY: model files are replaced by renaming, never changed in place.
         Ok(unsafe { MmapOptions::new().offset(start).len(length).map(&self.file) }?)
     }
@@ -109,15 +114,23 @@ impl Gguf {
 impl Table {
     pub fn select(&self, ids: &[u32], device: &Device) -> Result<Tensor> {
         let row_bytes = self.bytes.len() / self.rows;
-        let range = |id: u32| -> Range<usize> { id as usize * row_bytes..(id as usize + 1) * row_bytes };
         let mut bytes = Vec::with_capacity(ids.len() * row_bytes);
         for &id in ids {
-            bytes.extend_from_slice(self.bytes.get(range(id)).context("the tokenizer does not fit the model")?);
+            let start = id as usize * row_bytes;
+            let row = self.bytes.get(start..start + row_bytes).context("the tokenizer does not fit the model")?;
+            bytes.extend_from_slice(row);
         }
         dequantise(self.dtype, &bytes, (ids.len(), self.columns).into(), device)
     }
 }
 
+/// The kernels index by the model's sizes, and take these shapes on trust.
+fn check_shape(name: &str, info: &TensorInfo, shape: &[usize]) -> Result<()> {
+    ensure!(info.shape.dims() == shape, "its tensor {name} does not have the shape {shape:?} that its settings give");
+    Ok(())
+}
+
 fn dequantise(dtype: GgmlDType, bytes: &[u8], shape: Shape, device: &Device) -> Result<Tensor> {
-    Ok(QTensor::new(QStorage::from_data(bytes.into(), &Device::Cpu, dtype)?, shape)?.dequantize(device)?)
+    let storage = QStorage::from_data(bytes.into(), &Device::Cpu, dtype)?;
+    Ok(QTensor::new(storage, shape)?.dequantize(device)?)
 }

@@ -3,25 +3,56 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use rand::Rng;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::pages::Sequence;
 use super::prose::Prose;
+use super::sampling::{pick, softmax};
 use super::vocabulary::Vocabulary;
-use crate::llm::{Priority, Reply, Request};
+use crate::llm::{Choice, Priority, Reply, Request};
 
+/// What the engine tells the caller.
 pub enum Update {
     Text(String),
     Done(Result<Reply>),
 }
 
+/// A choice, in tokens.
 struct Candidate {
     name: String,
     bias: f32,
     /// The choice's word, with the full stop that separates it from its reason.
     word: Vec<u32>,
     reason_lead: Vec<u32>,
+}
+
+impl Candidate {
+    /// The choices are told apart by the logits of their first tokens.
+    fn all(choices: &[Choice], follows_lead: bool, vocabulary: &Vocabulary) -> Result<Vec<Self>> {
+        let space = if follows_lead { " " } else { "" };
+        let mut candidates: Vec<Self> = Vec::new();
+        for choice in choices {
+            let say = if choice.say.is_empty() { &choice.name } else { &choice.say };
+            let word = vocabulary.encode(&format!("{space}{say}."))?;
+            let first = word.first().context("a choice has no word")?;
+            ensure!(
+                candidates.iter().all(|other| other.word[0] != *first),
+                "two choices start with the same token as \"{say}\"; reword one in the prompts file"
+            );
+
+            let reason_lead = vocabulary.encode(format!(" {}", choice.then).trim_end())?;
+            candidates.push(Self { name: choice.name.clone(), bias: choice.bias, word, reason_lead });
+        }
+        Ok(candidates)
+    }
+
+    fn token_count(&self) -> usize {
+        self.word.len() + self.reason_lead.len()
+    }
+
+    fn score(&self, logits: &[f32]) -> f32 {
+        logits.get(self.word[0] as usize).map_or(f32::MIN, |logit| logit + self.bias)
+    }
 }
 
 pub struct Job {
@@ -33,9 +64,12 @@ pub struct Job {
     /// Empty once the choice is made.
     candidates: Vec<Candidate>,
     temperature: f32,
+    /// None if a choice alone is asked for.
     prose: Option<Prose>,
+    /// The next token to be read is one that the model wrote, and so is counted already.
     last_was_written: bool,
     reply: Reply,
+    /// None once the reply is sent.
     updates: Option<UnboundedSender<Update>>,
 }
 
@@ -44,23 +78,16 @@ impl Job {
         let mut tokens = vocabulary.prompt(&request.system, &request.user_message())?;
         let lead = vocabulary.encode(&request.lead)?;
         tokens.extend(&lead);
-        let space = if lead.is_empty() { "" } else { " " };
-        let mut candidates: Vec<Candidate> = Vec::new();
-        for choice in &request.choices {
-            let say = if choice.say.is_empty() { &choice.name } else { &choice.say };
-            let word = vocabulary.encode(&format!("{space}{say}."))?;
-            let first = word.first().context("a choice has no word")?;
-            ensure!(
-                candidates.iter().all(|other| other.word[0] != *first),
-                "two choices start with the same token as \"{say}\"; reword one in the prompts file"
-            );
-            let reason_lead = vocabulary.encode(format!(" {}", choice.then).trim_end())?;
-            candidates.push(Candidate { name: choice.name.clone(), bias: choice.bias, word, reason_lead });
-        }
-        let mut prose = (request.tokens > 0).then(|| Prose::new(request, vocabulary)).transpose()?;
-        if let Some(prose) = prose.as_mut().filter(|_| candidates.is_empty()) {
+
+        let candidates = Candidate::all(&request.choices, !lead.is_empty(), &vocabulary)?;
+        let mut prose = if request.tokens > 0 { Some(Prose::new(request, vocabulary)?) } else { None };
+        // After a choice, the text begins with that choice's own lead.
+        if let Some(prose) = &mut prose
+            && candidates.is_empty()
+        {
             prose.begin_with(&lead);
         }
+
         Ok(Self {
             priority: request.priority,
             tokens,
@@ -76,12 +103,18 @@ impl Job {
 
     /// The most tokens that this job can come to hold.
     pub fn longest(&self) -> usize {
-        let choice = self.candidates.iter().map(|candidate| candidate.word.len() + candidate.reason_lead.len()).max();
-        self.tokens.len() + choice.unwrap_or(0) + self.prose.as_ref().map_or(0, Prose::hard_limit)
+        let choice = self.candidates.iter().map(Candidate::token_count).max().unwrap_or(0);
+        let prose = self.prose.as_ref().map_or(0, Prose::hard_limit);
+        self.tokens.len() + choice + prose
     }
 
     pub fn unread(&self) -> usize {
         self.tokens.len() - self.read.len()
+    }
+
+    /// Whether it needs just one token in the next pass.
+    pub fn is_writing(&self) -> bool {
+        self.unread() == 1
     }
 
     pub fn is_done(&self) -> bool {
@@ -94,7 +127,10 @@ impl Job {
 
     /// Notes that one of this job's tokens went through the network.
     pub fn count_pass(&mut self) {
-        self.reply.tokens_read += usize::from(!std::mem::take(&mut self.last_was_written));
+        if !self.last_was_written {
+            self.reply.tokens_read += 1;
+        }
+        self.last_was_written = false;
     }
 
     /// Takes the logits that follow the last token.
@@ -104,10 +140,8 @@ impl Job {
             self.send(Update::Text(text));
         }
         if !goes_on {
-            let reply = Reply {
-                text: self.prose.take().map(Prose::finish).unwrap_or_default(),
-                ..std::mem::take(&mut self.reply)
-            };
+            let mut reply = std::mem::take(&mut self.reply);
+            reply.text = self.prose.take().map(Prose::finish).unwrap_or_default();
             self.send(Update::Done(Ok(reply)));
             self.updates = None;
         }
@@ -118,55 +152,36 @@ impl Job {
     }
 
     fn send(&self, update: Update) {
-        // A caller that has gone is noticed before the next pass.
-        let _ = self.updates.as_ref().map(|updates| updates.send(update));
+        if let Some(updates) = &self.updates {
+            // A caller that has gone is noticed before the next pass.
+            let _ = updates.send(update);
+        }
     }
 
+    /// False if no reason is to follow.
     fn choose(&mut self, logits: &[f32]) -> bool {
-        let score = |candidate: &Candidate| {
-            logits.get(candidate.word[0] as usize).map_or(f32::MIN, |logit| logit + candidate.bias)
-        };
-        let scores: Vec<f32> = self.candidates.iter().map(score).collect();
-        let chosen = std::mem::take(&mut self.candidates).swap_remove(pick(&scores, self.temperature, 0.0));
-        (self.reply.odds, self.reply.choice) = (softmax(&scores, 1.0), Some(chosen.name));
+        let mut candidates = std::mem::take(&mut self.candidates);
+        let scores: Vec<f32> = candidates.iter().map(|candidate| candidate.score(logits)).collect();
+        let chosen = candidates.swap_remove(pick(&scores, self.temperature, 0.0));
+        self.reply.odds = softmax(&scores, 1.0);
+        self.reply.choice = Some(chosen.name);
         self.reply.tokens_written += 1;
+
         let Some(prose) = &mut self.prose else { return false };
         prose.begin_with(&chosen.reason_lead);
-        self.tokens.extend(chosen.word.into_iter().chain(chosen.reason_lead));
+        self.tokens.extend(chosen.word);
+        self.tokens.extend(chosen.reason_lead);
         self.last_was_written = true;
         true
     }
 
+    /// False if the text is complete.
     fn write(&mut self, logits: &[f32]) -> bool {
-        let Some(token) = self.prose.as_mut().and_then(|prose| prose.next(logits, self.temperature)) else {
-            return false;
-        };
+        let Some(prose) = &mut self.prose else { return false };
+        let Some(token) = prose.next(logits, self.temperature) else { return false };
         self.tokens.push(token);
         self.reply.tokens_written += 1;
         self.last_was_written = true;
         true
     }
-}
-
-fn softmax(scores: &[f32], temperature: f32) -> Vec<f32> {
-    let peak = scores.iter().copied().fold(f32::MIN, f32::max);
-    let weights: Vec<f32> = scores.iter().map(|score| ((score - peak) / temperature).exp()).collect();
-    let total: f32 = weights.iter().sum();
-    weights.into_iter().map(|weight| weight / total).collect()
-}
-
-/// Samples an index, ignoring any less than `floor` times as likely as the best.
-pub fn pick(scores: &[f32], temperature: f32, floor: f32) -> usize {
-    let best = (0..scores.len()).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
-    if temperature <= 0.0 {
-        return best;
-    }
-    let odds = softmax(scores, temperature);
-    let kept = || odds.iter().enumerate().filter(|(_, p)| **p >= floor * odds[best]);
-    let mut draw = rand::rng().random::<f32>() * kept().map(|(_, p)| p).sum::<f32>();
-    let drawn = kept().find(|(_, p)| {
-        draw -= **p;
-        draw <= 0.0
-    });
-    drawn.map_or(best, |(index, _)| index)
 }

@@ -17,17 +17,21 @@ impl Sequence {
     }
 
     pub fn shared_with(&self, tokens: &[u32]) -> usize {
-        self.tokens.iter().zip(tokens).take_while(|(a, b)| a == b).count()
+        self.tokens.iter().zip(tokens).take_while(|(own, other)| own == other).count()
     }
 
     pub fn prefix(&self, length: usize) -> Self {
+        let mut spans = Vec::new();
         let mut left = length;
-        let cut = |span: &Span| {
-            let length = span.length.min(left);
-            left -= length;
-            (length > 0).then_some(Span { length, ..*span })
-        };
-        Self { tokens: self.tokens[..length].to_vec(), spans: self.spans.iter().map_while(cut).collect() }
+        for span in &self.spans {
+            if left == 0 {
+                break;
+            }
+            let kept = span.length.min(left);
+            spans.push(Span { length: kept, ..*span });
+            left -= kept;
+        }
+        Self { tokens: self.tokens[..length].to_vec(), spans }
     }
 }
 
@@ -43,13 +47,14 @@ impl Pages {
         Self { filled: vec![0; count], finished: VecDeque::new() }
     }
 
+    /// It takes the place of any finished sequence that it begins with.
     pub fn keep(&mut self, sequence: Sequence) {
         self.finished.retain(|older| sequence.shared_with(&older.tokens) < older.len());
         self.finished.push_back(sequence);
     }
 
-    pub fn forget_oldest(&mut self) -> bool {
-        self.finished.pop_front().is_some()
+    pub fn forget_finished(&mut self) {
+        self.finished.clear();
     }
 
     pub fn finished(&self) -> impl Iterator<Item = &Sequence> {
@@ -59,9 +64,12 @@ impl Pages {
     /// Gives `token` the next slot of `sequence`, or `None` when no page is free.
     pub fn append(&mut self, sequence: &mut Sequence, token: u32) -> Option<Placement> {
         // Where another sequence has already gone further in the last page, this one forks.
-        if !sequence.spans.last().is_some_and(|span| span.length < PAGE && span.length == self.filled[span.page]) {
-            sequence.spans.push(Span { page: self.filled.iter().position(|&filled| filled == 0)?, length: 0 });
+        let can_grow = |span: &Span| span.length < PAGE && span.length == self.filled[span.page];
+        if !sequence.spans.last().is_some_and(can_grow) {
+            let page = self.filled.iter().position(|&filled| filled == 0)?;
+            sequence.spans.push(Span { page, length: 0 });
         }
+
         let span = sequence.spans.last_mut()?;
         span.length += 1;
         self.filled[span.page] += 1;
@@ -70,19 +78,40 @@ impl Pages {
     }
 
     /// Forgets finished sequences until a page is free. False if `live` holds them all.
-    pub fn reclaim<'a>(&mut self, live: impl Iterator<Item = &'a Sequence> + Clone, planned: &[Placement]) -> bool {
-        loop {
-            let mut used = vec![false; self.filled.len()];
-            live.clone().flat_map(|sequence| &sequence.spans).for_each(|span| used[span.page] = true);
-            self.finished.iter().flat_map(|sequence| &sequence.spans).for_each(|span| used[span.page] = true);
-            planned.iter().flat_map(|placement| &placement.0).for_each(|span| used[span.page] = true);
-            self.filled.iter_mut().zip(&used).filter(|(_, used)| !**used).for_each(|(filled, _)| *filled = 0);
-            if used.contains(&false) {
-                return true;
-            }
-            if !self.forget_oldest() {
+    pub fn reclaim<'a>(&mut self, live: impl Iterator<Item = &'a Sequence>, planned: &[Placement]) -> bool {
+        let mut needed = vec![false; self.filled.len()];
+        for sequence in live {
+            mark(&mut needed, &sequence.spans);
+        }
+        for placement in planned {
+            mark(&mut needed, &placement.0);
+        }
+
+        while !self.free_unused(&needed) {
+            if self.finished.pop_front().is_none() {
                 return false;
             }
         }
+        true
+    }
+
+    /// Frees each page that is neither `needed` nor a finished sequence's. False if there is none.
+    fn free_unused(&mut self, needed: &[bool]) -> bool {
+        let mut used = needed.to_vec();
+        for sequence in &self.finished {
+            mark(&mut used, &sequence.spans);
+        }
+        for (filled, &is_used) in self.filled.iter_mut().zip(&used) {
+            if !is_used {
+                *filled = 0;
+            }
+        }
+        used.contains(&false)
+    }
+}
+
+fn mark(pages: &mut [bool], spans: &[Span]) {
+    for span in spans {
+        pages[span.page] = true;
     }
 }

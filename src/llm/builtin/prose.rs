@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::job::pick;
+use super::sampling::pick;
 use super::vocabulary::Vocabulary;
 use crate::base::text::{ends_sentence, whole_sentences};
 use crate::llm::Request;
 
+/// Only so many of the likeliest tokens are looked at.
 const CANDIDATES: usize = 40;
 /// Unlikely words are where a small model's inventions start.
 const PROBABILITY_FLOOR: f32 = 0.15;
@@ -19,6 +20,10 @@ const REPEAT: usize = 6;
 const REPEAT_PENALTY: f32 = 4.0;
 /// Added to the full stop's logit for each token past the length asked for.
 const WIND_DOWN: f32 = 0.3;
+/// Tokens allowed beyond half as much again as the length asked for, so that a short answer can end its sentence.
+const SPARE_TOKENS: usize = 16;
+const FULL_STOPS: [&str; 5] = [".", "?", ".\"", "\".", "]."];
+const MARKUP: [char; 7] = ['*', '#', '`', '{', '}', '<', '>'];
 
 pub struct Prose {
     vocabulary: Arc<Vocabulary>,
@@ -28,6 +33,7 @@ pub struct Prose {
     /// Bytes of `text` that were passed on.
     sent: usize,
     written: usize,
+    /// The length asked for, in tokens.
     target: usize,
     /// The numbers that may be cited, as they are written.
     citable: Vec<String>,
@@ -44,6 +50,7 @@ impl Prose {
         for run in vocabulary.encode(&request.context)?.array_windows::<REPEAT>() {
             said.remove(run);
         }
+
         Ok(Self {
             vocabulary,
             tokens: Vec::new(),
@@ -57,11 +64,13 @@ impl Prose {
     }
 
     pub fn hard_limit(&self) -> usize {
-        self.target + self.target / 2 + 16
+        self.target + self.target / 2 + SPARE_TOKENS
     }
 
     pub fn begin_with(&mut self, lead: &[u32]) {
-        lead.iter().for_each(|&token| self.push(token));
+        for &token in lead {
+            self.push(token);
+        }
     }
 
     /// The next token, or `None` when the answer is complete.
@@ -72,55 +81,71 @@ impl Prose {
         let at_sentence_end = self.written > 0 && ends_sentence(&self.text);
         // Past the middle, another sentence would overshoot by more than stopping falls short.
         let long_enough = self.written * 5 >= self.target * 3;
-        let mut ranked: Vec<u32> = (0..logits.len() as u32).collect();
-        let kept = CANDIDATES.min(ranked.len() - 1);
-        ranked.select_nth_unstable_by(kept, |&a, &b| logits[b as usize].total_cmp(&logits[a as usize]));
 
-        let (mut options, mut scores) = (Vec::new(), Vec::new());
-        for &token in &ranked[..kept] {
+        // An option of `None` ends the answer.
+        let mut options = Vec::new();
+        let mut scores = Vec::new();
+        for token in likeliest(logits) {
             let piece = self.vocabulary.piece(token);
+            let logit = logits[token as usize];
             let closes = token == self.vocabulary.end || piece.is_empty() || piece.contains('\n');
             // Only the next token shows whether a full stop ended the sentence or sits inside "2.50".
-            let stops = at_sentence_end && (closes || long_enough && piece.starts_with(' '));
-            if stops || !closes && self.allows(&piece) {
-                options.push((!stops).then_some(token));
-                scores.push(logits[token as usize] + if stops { 0.0 } else { self.adjustment(token, &piece) });
+            let begins_needless_sentence = long_enough && piece.starts_with(' ');
+            if at_sentence_end && (closes || begins_needless_sentence) {
+                options.push(None);
+                scores.push(logit);
+            } else if !closes && self.allows(&piece) {
+                options.push(Some(token));
+                scores.push(logit + self.adjustment(token, &piece));
             }
         }
-        let token = options.get(pick(&scores, temperature, PROBABILITY_FLOOR)).copied().flatten()?;
+
+        let picked = pick(&scores, temperature, PROBABILITY_FLOOR);
+        let token = options.get(picked).copied().flatten()?;
         self.push(token);
         self.written += 1;
         Some(token)
     }
 
     fn allows(&self, piece: &str) -> bool {
-        if piece.contains(['*', '#', '`', '{', '}', '<', '>']) || piece.contains("http") || piece.contains("www") {
+        if piece.contains(MARKUP) || piece.contains("http") || piece.contains("www") {
             return false;
         }
-        let open = self.text.rsplit_once('[').map(|(_, after)| after).filter(|after| !after.contains(']'));
-        match open {
+        match self.open_citation() {
             Some(number) if piece.starts_with(']') => self.citable.iter().any(|id| id == number),
-            Some(number) => self.citable.iter().any(|id| id.starts_with(&format!("{number}{piece}"))),
-            None => !piece.contains(']') && (!piece.contains('[') || !self.citable.is_empty() && piece.ends_with('[')),
+            Some(number) => {
+                let longer = format!("{number}{piece}");
+                self.citable.iter().any(|id| id.starts_with(&longer))
+            }
+            None if piece.contains(']') => false,
+            None if piece.contains('[') => piece.ends_with('[') && !self.citable.is_empty(),
+            None => true,
         }
     }
 
+    /// What follows a bracket that is not yet closed.
+    fn open_citation(&self) -> Option<&str> {
+        let (_, after) = self.text.rsplit_once('[')?;
+        (!after.contains(']')).then_some(after)
+    }
+
+    /// What is added to a token's logit.
     fn adjustment(&self, token: u32, piece: &str) -> f32 {
-        if matches!(piece, "." | "?" | ".\"" | "\"." | "].") {
+        if FULL_STOPS.contains(&piece) {
             return self.written.saturating_sub(self.target) as f32 * WIND_DOWN;
         }
+
         // Steering away inside a name or a number would change a fact, so only plain words are steered.
         let plain_word = piece.strip_prefix(' ').is_some_and(|word| word.starts_with(char::is_lowercase));
-        let run = self
-            .tokens
-            .last_chunk::<{ REPEAT - 1 }>()
-            .map(|before| std::array::from_fn(|at| before.get(at).copied().unwrap_or(token)));
         let quoting = self.text.matches('"').count() % 2 == 1;
-        if plain_word && !quoting && run.is_some_and(|run: [u32; REPEAT]| self.said.contains(&run)) {
-            -REPEAT_PENALTY
-        } else {
-            0.0
-        }
+        if plain_word && !quoting && self.would_repeat(token) { -REPEAT_PENALTY } else { 0.0 }
+    }
+
+    fn would_repeat(&self, token: u32) -> bool {
+        let Some(before) = self.tokens.last_chunk::<{ REPEAT - 1 }>() else { return false };
+        let mut run = [token; REPEAT];
+        run[..before.len()].copy_from_slice(before);
+        self.said.contains(&run)
     }
 
     fn push(&mut self, token: u32) {
@@ -131,7 +156,8 @@ impl Prose {
 
     /// Text not yet passed on. Half of a character waits for its other half.
     pub fn unsent(&mut self) -> Option<String> {
-        let fresh = self.text.trim_end_matches('\u{FFFD}').get(self.sent..).filter(|fresh| !fresh.is_empty())?;
+        let whole_characters = self.text.trim_end_matches(char::REPLACEMENT_CHARACTER);
+        let fresh = whole_characters.get(self.sent..).filter(|fresh| !fresh.is_empty())?;
         self.sent += fresh.len();
         Some(fresh.to_owned())
     }
@@ -139,4 +165,13 @@ impl Prose {
     pub fn finish(self) -> String {
         whole_sentences(&self.text)
     }
+}
+
+/// In no particular order.
+fn likeliest(logits: &[f32]) -> Vec<u32> {
+    let mut tokens: Vec<u32> = (0..logits.len() as u32).collect();
+    let kept = CANDIDATES.min(tokens.len() - 1);
+    tokens.select_nth_unstable_by(kept, |&first, &second| logits[second as usize].total_cmp(&logits[first as usize]));
+    tokens.truncate(kept);
+    tokens
 }

@@ -14,6 +14,15 @@ use tokenizers::pre_tokenizers::{byte_level::ByteLevel, digits::Digits, sequence
 
 use super::gguf::Gguf;
 
+/// The GGUF setting that holds a whole tokenizer.json.
+pub const TOKENIZER_KEY: &str = "tokenizer.huggingface.json";
+pub const TEMPLATE_KEY: &str = "tokenizer.chat_template";
+pub const START_KEY: &str = "tokenizer.ggml.bos_token_id";
+pub const END_KEY: &str = "tokenizer.ggml.eos_token_id";
+/// Names the rule that splits text before it is merged into tokens.
+pub const FAMILY_KEY: &str = "tokenizer.ggml.pre";
+pub const NO_TEMPLATE: &str = "it has no chat template; choose an instruction-tuned model";
+
 /// Stands for a message while the template is rendered.
 const SLOT: &str = "\u{E000}";
 
@@ -27,30 +36,15 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn load(file: &Gguf, path: &Path) -> Result<Self> {
-        let beside = path.with_file_name("tokenizer.json");
-        let mut tokenizer = match file.text("tokenizer.huggingface.json") {
-            Some(json) => json.parse().map_err(|error| anyhow!("its tokenizer is damaged: {error}"))?,
-            None if beside.exists() => {
-                Tokenizer::from_file(&beside).map_err(|error| anyhow!("{} is damaged: {error}", beside.display()))?
-            }
-            None => rebuild_tokenizer(file).context(
-                "its tokenizer is of a kind that cannot be rebuilt; put the model's tokenizer.json beside it",
-            )?,
-        };
+        let mut tokenizer = find_tokenizer(file, path)?;
         tokenizer.with_padding(None).with_truncation(None).map_err(anyhow::Error::msg)?;
-        let end = file.number("tokenizer.ggml.eos_token_id")? as u32;
-        let start = file.number("tokenizer.ggml.bos_token_id").ok().and_then(|id| tokenizer.id_to_token(id as u32));
-        let template = file
-            .text("tokenizer.chat_template")
-            .context("it has no chat template; choose an instruction-tuned model")?;
+        let end = file.number(END_KEY)? as u32;
 
-        let mut jinja = Environment::new();
-        jinja.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
-        let messages = json!([{"role": "system", "content": SLOT}, {"role": "user", "content": SLOT}]);
-        let variables = context!(messages => Serde(&messages), add_generation_prompt => true, bos_token => start, eos_token => tokenizer.id_to_token(end));
-        let rendered = jinja.render_str(template, variables).context("its chat template is not supported")?;
-        let frame: Vec<Vec<u32>> = rendered.split(SLOT).map(|part| encode(&tokenizer, part)).collect::<Result<_>>()?;
-        let frame = frame.try_into().map_err(|_| anyhow!("its chat template has no place for a system message"))?;
+        let rendered = render_template(file, &tokenizer, end)?;
+        let parts: Vec<Vec<u32>> = rendered.split(SLOT).map(|part| encode(&tokenizer, part)).collect::<Result<_>>()?;
+        let frame = parts.try_into().map_err(|_| anyhow!("its chat template has no place for a system message"))?;
+
+        // Only now, as the template's own control tokens must be read as such.
         tokenizer.set_encode_special_tokens(true);
         Ok(Self { tokenizer, frame, end })
     }
@@ -71,34 +65,63 @@ impl Vocabulary {
     /// A token's text with its leading space, which decoding one token alone may drop.
     pub fn piece(&self, token: u32) -> String {
         let text = self.decode(&[token]);
-        let lost_space =
-            !text.starts_with(' ') && self.tokenizer.id_to_token(token).is_some_and(|raw| raw.starts_with('▁'));
+        let is_marked_with_space = || self.tokenizer.id_to_token(token).is_some_and(|raw| raw.starts_with('▁'));
+        let lost_space = !text.starts_with(' ') && is_marked_with_space();
         if lost_space { format!(" {text}") } else { text }
     }
 }
 
 fn encode(tokenizer: &Tokenizer, text: &str) -> Result<Vec<u32>> {
-    Ok(tokenizer.encode_fast(text, false).map_err(anyhow::Error::msg)?.get_ids().to_vec())
+    let encoding = tokenizer.encode_fast(text, false).map_err(anyhow::Error::msg)?;
+    Ok(encoding.get_ids().to_vec())
+}
+
+/// A chat of a system message and a user's, each a `SLOT`, up to where the answer starts.
+fn render_template(file: &Gguf, tokenizer: &Tokenizer, end: u32) -> Result<String> {
+    let template = file.text(TEMPLATE_KEY).context(NO_TEMPLATE)?;
+    let start = file.number(START_KEY).ok();
+    let messages = json!([{"role": "system", "content": SLOT}, {"role": "user", "content": SLOT}]);
+    let variables = context! {
+        messages => Serde(&messages),
+        add_generation_prompt => true,
+        bos_token => start.and_then(|id| tokenizer.id_to_token(id as u32)),
+        eos_token => tokenizer.id_to_token(end),
+    };
+
+    let mut jinja = Environment::new();
+    jinja.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
+    jinja.render_str(template, variables).context("its chat template is not supported")
+}
+
+/// In the file, or else beside it at `path`, or else rebuilt.
+fn find_tokenizer(file: &Gguf, path: &Path) -> Result<Tokenizer> {
+    if let Some(json) = file.text(TOKENIZER_KEY) {
+        return json.parse().map_err(|error| anyhow!("its tokenizer is damaged: {error}"));
+    }
+    let beside = path.with_file_name("tokenizer.json");
+    if beside.exists() {
+        return Tokenizer::from_file(&beside).map_err(|error| anyhow!("{} is damaged: {error}", beside.display()));
+    }
+    rebuild_tokenizer(file)
+        .context("its tokenizer is of a kind that cannot be rebuilt; put the model's tokenizer.json beside it")
 }
 
 /// For GGUF files made by llama.cpp, which list tokens and merges but only name the splitting rule.
 fn rebuild_tokenizer(file: &Gguf) -> Result<Tokenizer> {
-    let family = file.text("tokenizer.ggml.pre").unwrap_or("unnamed");
+    let family = file.text(FAMILY_KEY).unwrap_or("unnamed");
     ensure!(["smollm", "llama-bpe", "llama3"].contains(&family), "the {family} family is not known");
-    let mut metadata = file.content.metadata.clone();
+
     // Candle knows Llama 3's rule by this one of its names; SmolLM's replaces it below.
-    metadata.insert("tokenizer.ggml.pre".into(), Value::String("llama3".into()));
-    let mut tokenizer = Tokenizer::from_gguf(&Content {
-        magic: VersionedMagic::GgufV3,
-        metadata,
-        tensor_infos: Default::default(),
-        tensor_data_offset: 0,
-    })?;
+    let mut metadata = file.content.metadata.clone();
+    metadata.insert(FAMILY_KEY.into(), Value::String("llama3".into()));
+    let content =
+        Content { magic: VersionedMagic::GgufV3, metadata, tensor_infos: Default::default(), tensor_data_offset: 0 };
+    let mut tokenizer = Tokenizer::from_gguf(&content)?;
+
     if family == "smollm" {
-        tokenizer.with_pre_tokenizer(Some(Sequence::new(vec![
-            Digits::new(true).into(),
-            ByteLevel::new(false, true, true).into(),
-        ])));
+        let each_digit = Digits::new(true);
+        let words = ByteLevel::default().add_prefix_space(false);
+        tokenizer.with_pre_tokenizer(Some(Sequence::new(vec![each_digit.into(), words.into()])));
     }
     Ok(tokenizer)
 }

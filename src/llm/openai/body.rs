@@ -2,20 +2,23 @@
 
 use serde_json::{Map, Value, json};
 
-use super::profile::{JsonMode, Profile};
+use super::profile::{CapField, JsonMode, Profile};
 use crate::llm::Request;
 
 /// Tokens added to the cap once a model has shown that it thinks before it answers.
 const REASONING_ROOM: usize = 4000;
+/// A complaint with any of these is about the way that JSON was asked for.
+const JSON_WORDS: [&str; 3] = ["response_format", "json_schema", "json_object"];
 
 /// What this server is known to accept.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dialect {
-    cap_field: &'static str,
+    cap_field: CapField,
     swapped_cap: bool,
     json: JsonMode,
     temperature: bool,
     extras: Map<String, Value>,
+    /// The model has used up a cap on reasoning.
     pub reasons_first: bool,
 }
 
@@ -38,15 +41,17 @@ impl Dialect {
         let names = |field: &str| complaint.contains(field);
         if let Some(field) = self.extras.keys().find(|field| names(field)).cloned() {
             self.extras.remove(&field);
-        } else if names(self.cap_field) && !self.swapped_cap {
-            self.cap_field = if self.cap_field == "max_tokens" { "max_completion_tokens" } else { "max_tokens" };
+        } else if names(self.cap_field.as_ref()) && !self.swapped_cap {
+            self.cap_field = self.cap_field.other();
             self.swapped_cap = true;
         } else if names("temperature") && self.temperature {
             self.temperature = false;
-        } else if ["response_format", "json_schema", "json_object"].into_iter().any(names)
-            && self.json != JsonMode::Unsupported
-        {
-            self.json = if self.json == JsonMode::Schema { JsonMode::Object } else { JsonMode::Unsupported };
+        } else if JSON_WORDS.into_iter().any(names) {
+            self.json = match self.json {
+                JsonMode::Schema => JsonMode::Object,
+                JsonMode::Object => JsonMode::Unsupported,
+                JsonMode::Unsupported => return false,
+            };
         } else {
             return false;
         }
@@ -54,34 +59,62 @@ impl Dialect {
     }
 
     pub fn body(&self, model: &str, request: &Request) -> Value {
-        let mut content = json!(user_message(request));
-        if !request.pictures.is_empty() {
-            let pictures =
-                request.pictures.iter().map(|url| json!({"type": "image_url", "image_url": {"url": &**url}}));
-            content = pictures.chain([json!({"type": "text", "text": content})]).collect();
-        }
-        let messages = json!([{"role": "system", "content": request.system}, {"role": "user", "content": content}]);
+        let messages = [message("system", request.system.as_str()), message("user", user_content(request))];
         let mut body = json!({"model": model, "messages": messages, "stream": true});
-        // The prompt asks for the length; the cap only stops a model that runs on.
-        let room = if request.choices.is_empty() { request.tokens * 3 / 2 + 16 } else { request.tokens * 3 + 64 };
-        body[self.cap_field] = json!(room + if self.reasons_first { REASONING_ROOM } else { 0 });
+        body[self.cap_field.as_ref()] = json!(self.cap(request));
         if self.temperature {
-            body["temperature"] = json!((f64::from(request.temperature) * 100.0).round() / 100.0);
+            // Unrounded, 0.7 would be sent as 0.699999988079071.
+            let hundredths = (f64::from(request.temperature) * 100.0).round();
+            body["temperature"] = json!(hundredths / 100.0);
+        }
+        if let Some(format) = self.response_format(request) {
+            body["response_format"] = format;
+        }
+        for (field, value) in &self.extras {
+            body[field] = value.clone();
+        }
+        body
+    }
+
+    /// The prompt asks for the length; the cap only stops a model that runs on. JSON that is cut short is of no use at
+    /// all, so it gets more room.
+    fn cap(&self, request: &Request) -> usize {
+        let answer = if request.choices.is_empty() { request.tokens * 3 / 2 + 16 } else { request.tokens * 3 + 64 };
+        let reasoning = if self.reasons_first { REASONING_ROOM } else { 0 };
+        answer + reasoning
+    }
+
+    fn response_format(&self, request: &Request) -> Option<Value> {
+        if request.choices.is_empty() {
+            return None;
         }
         match self.json {
-            _ if request.choices.is_empty() => {}
-            JsonMode::Schema => {
-                body["response_format"] = json!({"type": "json_schema", "json_schema": {"name": "answer", "strict": true, "schema": schema(request)}})
-            }
-            JsonMode::Object => body["response_format"] = json!({"type": "json_object"}),
-            JsonMode::Unsupported => {}
+            JsonMode::Schema => Some(json!({
+                "type": "json_schema",
+                "json_schema": {"name": "answer", "strict": true, "schema": schema(request)},
+            })),
+            JsonMode::Object => Some(json!({"type": "json_object"})),
+            JsonMode::Unsupported => None,
         }
-        self.extras.iter().for_each(|(field, value)| body[field] = value.clone());
-        body
     }
 }
 
-fn names(request: &Request) -> Vec<&str> {
+/// A call that made a choice, as the chat that a model is fine-tuned on to answer likewise.
+pub fn chat_example(request: &Request, choice: &str, reason: &str) -> Value {
+    let answer = json!({"reason": reason, "choice": choice}).to_string();
+    let messages = [
+        message("system", request.system.as_str()),
+        message("user", user_message(request)),
+        message("assistant", answer),
+    ];
+    json!({ "messages": messages })
+}
+
+fn message(role: &str, content: impl Into<Value>) -> Value {
+    json!({"role": role, "content": content.into()})
+}
+
+fn choice_names(request: &Request) -> Vec<&str> {
     request.choices.iter().map(|choice| choice.name.as_str()).collect()
 }
 
@@ -91,32 +124,40 @@ fn schema(request: &Request) -> Value {
     if request.tokens > 0 {
         properties.insert("reason".into(), json!({"type": "string"}));
     }
-    properties.insert("choice".into(), json!({"type": "string", "enum": names(request)}));
-    json!({"type": "object", "required": properties.keys().collect::<Vec<_>>(), "properties": properties, "additionalProperties": false})
+    properties.insert("choice".into(), json!({"type": "string", "enum": choice_names(request)}));
+
+    let required: Vec<&String> = properties.keys().collect();
+    json!({"type": "object", "required": required, "properties": properties, "additionalProperties": false})
 }
 
-/// A call that made a choice, as the chat that a model is fine-tuned on to answer likewise.
-pub fn chat_example(request: &Request, choice: &str, reason: &str) -> Value {
-    let answer = json!({"reason": reason, "choice": choice}).to_string();
-    let messages = [("system", request.system.clone()), ("user", user_message(request)), ("assistant", answer)];
-    json!({ "messages": messages.map(|(role, content)| json!({"role": role, "content": content})) })
+/// Plain text if it can be, as not every server takes a list of parts.
+fn user_content(request: &Request) -> Value {
+    let text = user_message(request);
+    if request.pictures.is_empty() {
+        return text.into();
+    }
+
+    let picture = |url: &str| json!({"type": "image_url", "image_url": {"url": url}});
+    let mut parts: Vec<Value> = request.pictures.iter().map(|url| picture(url)).collect();
+    parts.push(json!({"type": "text", "text": text}));
+    parts.into()
 }
 
+/// A server's answer cannot be begun for it, or limited to the choices, so the message asks for both.
 fn user_message(request: &Request) -> String {
     let message = request.user_message();
     if !request.choices.is_empty() {
-        let reason = if request.tokens > 0 {
-            format!("\"reason\" (at most {} words) and ", request.tokens * 3 / 4)
-        } else {
-            String::new()
-        };
-        format!(
-            "{message}\n\nAnswer with one JSON object that has {reason}\"choice\" (one of \"{}\").",
-            names(request).join("\", \"")
-        )
+        format!("{message}\n\n{}", json_instruction(request))
     } else if !request.lead.is_empty() {
         format!("{message}\n\nBegin with the words: {}", request.lead)
     } else {
         message
     }
+}
+
+fn json_instruction(request: &Request) -> String {
+    let words = request.tokens * 3 / 4;
+    let reason = if request.tokens > 0 { format!(r#""reason" (at most {words} words) and "#) } else { String::new() };
+    let names = choice_names(request).join(r#"", ""#);
+    format!(r#"Answer with one JSON object that has {reason}"choice" (one of "{names}")."#)
 }

@@ -1,20 +1,21 @@
-//! Where a server is, and the key that goes to it alone.
+//! Where a server is, and the key that goes to it alone. Printing one for debugging shows no secret.
 
 use std::fmt;
+use std::ops::Deref;
 use std::time::Duration;
 
-use anyhow::anyhow;
+use anyhow::{Result, anyhow, ensure};
+use secrecy::{ExposeSecret, SecretString};
 use url::{Host, Url};
 
 use super::failure::Failure;
 use super::profile::Profile;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Endpoint {
     pub profile: &'static Profile,
-    pub base_url: Url,
-    /// Empty for a server that needs none.
-    pub key: String,
+    pub base_url: Address,
+    pub key: Key,
     /// How long it may be silent.
     pub timeout: Duration,
 }
@@ -24,16 +25,21 @@ impl Endpoint {
         profile.key_variable.unwrap_or("CROSSEXAM_API_KEY")
     }
 
+    /// With its port, unless that is the usual one.
     pub fn host(&self) -> String {
         let host = self.base_url.host_str().unwrap_or_default();
-        self.base_url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"))
+        match self.base_url.port() {
+            Some(port) => format!("{host}:{port}"),
+            None => host.to_owned(),
+        }
     }
 
     pub fn is_on_this_machine(&self) -> bool {
         match self.base_url.host() {
             Some(Host::Ipv4(address)) => address.is_loopback(),
             Some(Host::Ipv6(address)) => address.is_loopback(),
-            name => name == Some(Host::Domain("localhost")),
+            Some(Host::Domain(name)) => name == "localhost",
+            None => false,
         }
     }
 
@@ -41,21 +47,77 @@ impl Endpoint {
         self.base_url.as_str().trim_end_matches('/')
     }
 
+    pub(super) fn check_key(&self) -> Result<()> {
+        let variable = Self::key_variable(self.profile);
+        ensure!(
+            self.key.expose_secret().chars().all(|character| character.is_ascii_graphic()),
+            "{variable} holds a space or a character that no key has. Set it again"
+        );
+        ensure!(!self.profile.is_paid() || !self.key.is_empty(), "{} needs a key. Set {variable}", self.profile.title);
+        Ok(())
+    }
+
+    /// What went wrong, without the key.
+    pub(super) fn describe(&self, failure: &Failure) -> String {
+        failure.describe(&self.host(), self.key.expose_secret())
+    }
+
+    /// What went wrong, and what to do about it.
     pub(super) fn explain(&self, failure: &Failure) -> anyhow::Error {
-        anyhow!(
-            "{}. {}",
-            failure.describe(&self.host(), &self.key),
-            failure.advice.replace("{key}", Self::key_variable(self.profile))
-        )
+        let advice = failure.advice.replace("{key}", Self::key_variable(self.profile));
+        anyhow!("{}. {advice}", self.describe(failure))
     }
 }
 
-/// Leaves out the key, and any password in the address.
-impl fmt::Debug for Endpoint {
+/// Empty for a server that needs none.
+#[derive(Clone, Debug)]
+pub struct Key(SecretString);
+
+impl Key {
+    pub fn is_empty(&self) -> bool {
+        self.expose_secret().is_empty()
+    }
+}
+
+impl<Text: Into<SecretString>> From<Text> for Key {
+    fn from(text: Text) -> Self {
+        Self(text.into())
+    }
+}
+
+impl ExposeSecret<str> for Key {
+    fn expose_secret(&self) -> &str {
+        self.0.expose_secret()
+    }
+}
+
+/// Only for telling whether two settings differ, so it need not take a constant time.
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        self.expose_secret() == other.expose_secret()
+    }
+}
+
+/// A server's URL, which may hold a password.
+#[derive(Clone, PartialEq)]
+pub struct Address(Url);
+
+impl From<Url> for Address {
+    fn from(url: Url) -> Self {
+        Self(url)
+    }
+}
+
+impl Deref for Address {
+    type Target = Url;
+
+    fn deref(&self) -> &Url {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Address {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Endpoint")
-            .field("provider", &self.profile.name)
-            .field("host", &self.host())
-            .finish_non_exhaustive()
+        out.write_str(&self.origin().ascii_serialization())
     }
 }

@@ -8,18 +8,41 @@ pub enum JsonMode {
     Unsupported,
 }
 
+/// The field that caps the reply's length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::AsRefStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum CapField {
+    MaxTokens,
+    MaxCompletionTokens,
+}
+
+impl CapField {
+    pub fn other(self) -> Self {
+        match self {
+            Self::MaxTokens => Self::MaxCompletionTokens,
+            Self::MaxCompletionTokens => Self::MaxTokens,
+        }
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub struct Profile {
     pub name: &'static str,
     pub title: &'static str,
     pub base_url: &'static str,
-    /// The variable that holds its key. A provider that has one is a paid service.
+    /// The variable that holds its key.
     pub key_variable: Option<&'static str>,
-    /// The field that caps the reply's length.
-    pub cap_field: &'static str,
+    pub cap_field: CapField,
     pub json: JsonMode,
     /// JSON fields added to each request.
     pub extras: &'static str,
+}
+
+impl Profile {
+    /// A paid service needs a key and the name of a model.
+    pub fn is_paid(&self) -> bool {
+        self.key_variable.is_some()
+    }
 }
 
 /// What `--base-url` alone means.
@@ -28,7 +51,7 @@ pub const GENERIC: Profile = Profile {
     title: "OpenAI-compatible server",
     base_url: "",
     key_variable: None,
-    cap_field: "max_tokens",
+    cap_field: CapField::MaxTokens,
     json: JsonMode::Schema,
     extras: "{}",
 };
@@ -39,7 +62,7 @@ pub const PROFILES: &[Profile] = &[
         title: "OpenAI",
         base_url: "https://api.openai.com/v1",
         key_variable: Some("OPENAI_API_KEY"),
-        cap_field: "max_completion_tokens",
+        cap_field: CapField::MaxCompletionTokens,
         ..GENERIC
     },
     Profile {

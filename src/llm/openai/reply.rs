@@ -1,9 +1,10 @@
-//! Gathers a stream's chunks, and reads the answer out of them.
+//! Gathers a stream's chunks into a reply, and keeps a model's reasoning and the key out of what is shown.
 
 use serde_json::Value;
 
-use super::failure::{self, Failure};
-use crate::base::text::{ends_sentence, whole_sentences};
+use super::answer;
+use super::failure::{Failure, HIDDEN_KEY, Remedy};
+use crate::base::language::is_han;
 use crate::llm::{Reply, Request};
 
 const THINK: &str = "<think>";
@@ -15,6 +16,26 @@ const MAX_CHUNKS: usize = 50_000;
 const SHORTEST_KEY: usize = 12;
 /// No model's window is this small, so a lower count of prompt tokens is a stand-in.
 const SMALLEST_WINDOW: usize = 128;
+/// For an estimate, where a server counts no tokens.
+const BYTES_PER_TOKEN: usize = 4;
+
+/// A server's own count of tokens.
+struct Usage {
+    prompt: usize,
+    /// The part of the prompt that it had read before.
+    cached: usize,
+    written: usize,
+}
+
+impl Usage {
+    fn read(usage: &Value) -> Option<Self> {
+        Some(Self {
+            prompt: usage["prompt_tokens"].as_u64()? as usize,
+            cached: usage["prompt_tokens_details"]["cached_tokens"].as_u64().unwrap_or(0) as usize,
+            written: usage["completion_tokens"].as_u64()? as usize,
+        })
+    }
+}
 
 #[derive(Default)]
 pub struct Gathered<'a> {
@@ -24,10 +45,8 @@ pub struct Gathered<'a> {
     /// Bytes of the answer that were passed on.
     sent: usize,
     reasoning_ended: bool,
-    finish: Option<String>,
-    usage: Option<(usize, usize)>,
-    /// Prompt tokens, cached or not.
-    prompt_tokens: usize,
+    finish_reason: Option<String>,
+    usage: Option<Usage>,
     chunks: usize,
 }
 
@@ -40,27 +59,33 @@ impl<'a> Gathered<'a> {
         if !chunk["error"].is_null() {
             return Err(Failure::in_stream(chunk));
         }
-        let (choice, usage) = (&chunk["choices"][0], &chunk["usage"]);
-        match choice.pointer("/delta/content").unwrap_or(&choice["message"]["content"]) {
+
+        let choice = &chunk["choices"][0];
+        self.add_content(choice);
+        self.chunks += 1;
+        if let Some(reason) = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty()) {
+            self.finish_reason = Some(reason.into());
+        }
+        if let Some(usage) = Usage::read(&chunk["usage"]) {
+            self.usage = Some(usage);
+        }
+
+        if self.content.len() > MAX_BYTES || self.chunks > MAX_CHUNKS {
+            return Err(Failure::unreadable("does not end"));
+        }
+        Ok(())
+    }
+
+    fn add_content(&mut self, choice: &Value) {
+        // A server that does not stream sends one whole message.
+        let content = choice.pointer("/delta/content").unwrap_or(&choice["message"]["content"]);
+        match content {
             Value::Array(parts) => self.content.extend(parts.iter().filter_map(|part| part["text"].as_str())),
-            content => self.content.push_str(content.as_str().unwrap_or_default()),
+            Value::String(text) => self.content.push_str(text),
+            _ => {}
         }
         if let Some(key) = self.key.filter(|key| self.content.contains(key)) {
-            self.content = self.content.replace(key, failure::HIDDEN_KEY);
-        }
-        self.chunks += 1;
-        if let Some(finish) = choice["finish_reason"].as_str().filter(|finish| !finish.is_empty()) {
-            self.finish = Some(finish.into());
-        }
-        if let (Some(read), Some(written)) = (usage["prompt_tokens"].as_u64(), usage["completion_tokens"].as_u64()) {
-            let cached = usage["prompt_tokens_details"]["cached_tokens"].as_u64().unwrap_or(0);
-            self.usage = Some((read.saturating_sub(cached) as usize, written as usize));
-            self.prompt_tokens = read as usize;
-        }
-        if self.content.len() > MAX_BYTES || self.chunks > MAX_CHUNKS {
-            Err(Failure::unreadable("does not end"))
-        } else {
-            Ok(())
+            self.content = self.content.replace(key, HIDDEN_KEY);
         }
     }
 
@@ -76,101 +101,85 @@ impl<'a> Gathered<'a> {
 
     /// True, once, if what was passed on has turned out to be reasoning. Some models mark only its end.
     pub fn takes_back(&mut self) -> bool {
-        let has_just_ended = !self.reasoning_ended && self.content.contains(END_THINK);
-        self.reasoning_ended |= has_just_ended;
-        has_just_ended && std::mem::take(&mut self.sent) > 0
+        if self.reasoning_ended || !self.content.contains(END_THINK) {
+            return false;
+        }
+        self.reasoning_ended = true;
+        std::mem::take(&mut self.sent) > 0
     }
 
+    /// The part of the answer not yet passed on. What may be the start of the key waits for the next chunk.
     pub fn unsent(&mut self) -> Option<String> {
         let answer = self.answer();
-        // What may be the start of the key waits for the next chunk.
-        let key_starts = self.key.into_iter().flat_map(|key| (1..key.len()).rev().filter_map(|end| key.get(..end)));
-        let held = key_starts.into_iter().find(|start| answer.ends_with(start)).map_or(0, str::len);
-        let fresh = answer.get(self.sent..answer.len() - held).filter(|fresh| !fresh.is_empty())?.to_owned();
+        let held = self.key.map_or(0, |key| overlap(answer, key));
+        let fresh = answer.get(self.sent..answer.len() - held)?.to_owned();
         self.sent += fresh.len();
-        Some(fresh)
+        (!fresh.is_empty()).then_some(fresh)
     }
 
     /// Whether the cap was reached before there was an answer, as when reasoning uses it up.
     pub fn ran_out(&self, request: &Request) -> bool {
-        self.finish.as_deref() == Some("length")
-            && (self.answer().is_empty() || !request.choices.is_empty() && self.reasoned())
+        let crowded_out_json = !request.choices.is_empty() && self.reasoned();
+        self.was_capped() && (self.answer().is_empty() || crowded_out_json)
     }
 
+    fn was_capped(&self) -> bool {
+        self.finish_reason.as_deref() == Some("length")
+    }
+
+    /// Reasoning that is sent in a field of its own shows as chunks without content.
     fn reasoned(&self) -> bool {
         self.content.contains(THINK) || self.content.len() < self.chunks
     }
 
     pub fn finish(&self, request: &Request) -> Result<Reply, Failure> {
-        match self.finish.as_deref() {
-            None => return Err(Failure::passing("ended its reply early")),
-            Some("content_filter") => {
-                return Err(Failure {
-                    cause: "withheld the reply (content filter)".into(),
-                    advice: "Use another --provider or --model",
-                    remedy: failure::Remedy::Stop,
-                });
-            }
-            Some(bad @ ("error" | "aborted" | "abort" | "insufficient_system_resource")) => {
-                return Err(Failure::passing(format!("gave up on its reply ({bad})")));
-            }
-            Some(_) => {}
-        }
-        let (tokens_read, tokens_written) =
-            self.usage.unwrap_or((request.user_message().len() / 4, self.content.len() / 4));
-        let (choice, text) = if request.choices.is_empty() {
-            (None, self.prose()?)
+        self.check_finish_reason()?;
+
+        let mut reply = Reply::default();
+        if request.choices.is_empty() {
+            reply.text = answer::prose(self.answer(), self.was_capped())?;
         } else {
-            choice(self.answer(), request).map(|(choice, text)| (Some(choice), text))?
-        };
-        let read_in_part = (SMALLEST_WINDOW..fewest_tokens(request)).contains(&self.prompt_tokens);
-        Ok(Reply { text, choice, odds: Vec::new(), tokens_read, tokens_written, read_in_part })
+            let chosen = answer::choice(self.answer(), request)?;
+            reply.choice = Some(chosen.name);
+            reply.text = chosen.reason;
+        }
+
+        if let Some(usage) = &self.usage {
+            reply.tokens_read = usage.prompt.saturating_sub(usage.cached);
+            reply.tokens_written = usage.written;
+            reply.read_in_part = (SMALLEST_WINDOW..fewest_tokens(request)).contains(&usage.prompt);
+        } else {
+            reply.tokens_read = request.user_message().len() / BYTES_PER_TOKEN;
+            reply.tokens_written = self.content.len() / BYTES_PER_TOKEN;
+        }
+        Ok(reply)
     }
 
-    fn prose(&self) -> Result<String, Failure> {
-        let text = self.answer().replace("**", "");
-        let text = text.trim();
-        let text = text
-            .strip_prefix("```")
-            .and_then(|fenced| fenced.split_once('\n'))
-            .map_or(text, |(_, inner)| inner.trim_end_matches('`').trim());
-        if text.is_empty() {
-            return Err(Failure::unreadable("is empty"));
+    fn check_finish_reason(&self) -> Result<(), Failure> {
+        match self.finish_reason.as_deref() {
+            None => Err(Failure::passing("ended its reply early")),
+            Some("content_filter") => {
+                let advice = "Use another --provider or --model";
+                Err(Failure::new("withheld the reply (content filter)", advice, Remedy::Stop))
+            }
+            Some(reason @ ("error" | "aborted" | "abort" | "insufficient_system_resource")) => {
+                Err(Failure::passing(format!("gave up on its reply ({reason})")))
+            }
+            Some(_) => Ok(()),
         }
-        let cut_off = self.finish.as_deref() == Some("length") && !ends_sentence(text);
-        Ok(if cut_off { whole_sentences(text) } else { text.to_owned() })
     }
+}
+
+/// The bytes at the end of `text` that are the start of `key`, but not all of it.
+fn overlap(text: &str, key: &str) -> usize {
+    let ends_with_start = |length: &usize| key.get(..*length).is_some_and(|start| text.ends_with(start));
+    (1..key.len()).rev().find(ends_with_start).unwrap_or(0)
 }
 
 /// No tokenizer makes fewer of the prompt: one a word, and one for two Chinese characters.
 fn fewest_tokens(request: &Request) -> usize {
     let text = format!("{} {}", request.system, request.user_message());
-    text.split_whitespace().count().max(text.matches(crate::base::language::is_han).count() / 2)
-}
-
-/// The last JSON object in `answer` that holds a valid choice, whatever surrounds it.
-fn choice(answer: &str, request: &Request) -> Result<(String, String), Failure> {
-    let valid = |said: &str| {
-        request
-            .choices
-            .iter()
-            .find(|choice| choice.name.eq_ignore_ascii_case(said.trim()))
-            .map(|choice| choice.name.clone())
-    };
-    let from_object = |object: Value| {
-        let said = object["choice"].as_str().map_or_else(|| object["choice"].to_string(), str::to_owned);
-        let reason = object["reason"].as_str().unwrap_or_default().trim();
-        valid(&said).filter(|_| request.tokens == 0 || !reason.is_empty()).map(|name| (name, reason.to_owned()))
-    };
-    let mut objects = answer
-        .rmatch_indices('{')
-        .take(50)
-        .filter_map(|(at, _)| serde_json::Deserializer::from_str(&answer[at..]).into_iter().next()?.ok());
-    let bare_word = || {
-        valid(answer.trim().trim_matches(['"', '.'])).filter(|_| request.tokens == 0).map(|name| (name, String::new()))
-    };
-    objects
-        .find_map(from_object)
-        .or_else(bare_word)
-        .ok_or_else(|| Failure::unreadable("is not the JSON that was asked for"))
+    let words = text.split_whitespace().count();
+    let chinese_characters = text.matches(is_han).count();
+    words.max(chinese_characters / 2)
 }

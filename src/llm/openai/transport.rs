@@ -1,45 +1,60 @@
 //! The HTTP under async-openai, where a response's status and headers can still be seen.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use async_openai::error::OpenAIError;
 use async_openai::middleware::HttpRequestFactory;
-use reqwest::{Client, Response, StatusCode, redirect};
+use reqwest::{Client, Request, Response, StatusCode, header, redirect};
+use secrecy::ExposeSecret;
 use serde_json::Value;
 
 use super::Endpoint;
 use super::failure::{CHECK_ADDRESS, Failure};
+use crate::base::log::Logged;
+use crate::base::network;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const MODEL_LIST_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// It follows no redirect, which could take the key elsewhere.
 pub fn client(endpoint: &Endpoint) -> Result<Client> {
-    let builder = Client::builder().connect_timeout(Duration::from_secs(10)).redirect(redirect::Policy::none());
+    let mut builder = Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(redirect::Policy::none());
     // A proxy cannot reach this machine's own server, and has no need to see its prompts.
-    Ok(if endpoint.is_on_this_machine() { builder.no_proxy() } else { builder }.build()?)
+    if endpoint.is_on_this_machine() {
+        builder = builder.no_proxy();
+    }
+    Ok(builder.build()?)
 }
 
 pub async fn send(http: Client, request: HttpRequestFactory, keyless: bool) -> Result<Response, OpenAIError> {
     let mut request = request.build().await?;
     if keyless {
-        request.headers_mut().remove("authorization");
+        request.headers_mut().remove(header::AUTHORIZATION);
     }
-    let exchange = async {
-        let response = http.execute(request).await?;
-        let kind = response.headers().get("content-type").and_then(|value| value.to_str().ok()).unwrap_or_default();
-        if !response.status().is_success() || kind.contains("html") {
-            Err(Failure::from_response(response).await)
-        } else if kind.contains("application/json") {
-            as_stream(response).await
-        } else {
-            Ok(response)
-        }
-    };
-    exchange.await.map_err(|failure| OpenAIError::Boxed(Box::new(failure)))
+    open_stream(&http, request).await.map_err(|failure| OpenAIError::Boxed(Box::new(failure)))
+}
+
+async fn open_stream(http: &Client, request: Request) -> Result<Response, Failure> {
+    let bytes_sent = request.body().and_then(reqwest::Body::as_bytes).map(<[u8]>::len);
+    let began = Instant::now();
+    let response = http.execute(request).await?;
+    let status = response.status();
+    tracing::debug!(status = status.as_u16(), bytes_sent, took = ?began.elapsed(), "the server began to answer");
+
+    let kind = response.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    if !status.is_success() || kind.contains("html") {
+        Err(Failure::from_response(response).await)
+    } else if kind.contains("application/json") {
+        as_stream(response).await
+    } else {
+        Ok(response)
+    }
 }
 
 /// Some servers ignore `stream` and answer all at once, and some stream under the wrong type.
 async fn as_stream(response: Response) -> Result<Response, Failure> {
-    let bytes = crate::base::network::body(response).await.map_err(|_| Failure::passing("broke off"))?;
+    let bytes = network::body(response).await.map_err(|_| Failure::passing("broke off"))?;
     let body = String::from_utf8_lossy(&bytes);
     let events = match serde_json::from_str::<Value>(&body) {
         Ok(whole) if whole["choices"].is_array() || !whole["error"].is_null() => format!("data: {whole}\n\n"),
@@ -50,15 +65,21 @@ async fn as_stream(response: Response) -> Result<Response, Failure> {
 }
 
 pub async fn first_model(http: &Client, endpoint: &Endpoint) -> Result<String> {
-    let mut request = http.get(format!("{}/models", endpoint.base())).timeout(Duration::from_secs(20));
+    let mut request = http.get(format!("{}/models", endpoint.base())).timeout(MODEL_LIST_TIMEOUT);
     if !endpoint.key.is_empty() {
-        request = request.bearer_auth(&endpoint.key);
+        request = request.bearer_auth(endpoint.key.expose_secret());
     }
-    let response = request.send().await.map_err(|error| endpoint.explain(&error.into()))?;
-    if matches!(response.status().as_u16(), 401 | 403) {
+
+    let began = Instant::now();
+    let response = request.send().await;
+    let status = response.as_ref().ok().map(|response| response.status().as_u16());
+    tracing::info!(status, took = ?began.elapsed(), "asked the server for its models");
+
+    let response = response.map_err(|error| endpoint.explain(&error.into()))?;
+    if matches!(response.status(), StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) {
         return Err(endpoint.explain(&Failure::from_response(response).await));
     }
-    let list: Value = response.json().await.unwrap_or_default();
+    let list: Value = response.json().await.or_log("read the server's list of models").unwrap_or_default();
     let id = list["data"][0]["id"].as_str().map(str::to_owned);
     id.with_context(|| format!("{} lists no models. Name one with --model. {CHECK_ADDRESS}", endpoint.host()))
 }

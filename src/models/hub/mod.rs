@@ -1,44 +1,47 @@
 //! Finds a model's folder in the Hugging Face cache, and has what is missing downloaded.
 
 mod download;
+mod files;
 #[cfg(test)]
 mod tests;
+mod unpinned;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use reqwest::{Client, Method, RequestBuilder, redirect};
+use secrecy::{ExposeSecret, SecretString};
 
 use self::download::Wanted;
+use self::files::is_plain_name;
+pub use self::files::{SETTINGS_FILES, read_json, weight_files};
 use super::catalog;
-use crate::base::environment::environment;
-use crate::base::environment::is_on;
+use crate::base::environment::{environment, is_on};
+use crate::base::hashing::sha256;
+use crate::base::log::Logged;
 use crate::base::progress::Reporter;
 
-const SHARD_INDEX: &str = "model.safetensors.index.json";
+const USUAL_ENDPOINT: &str = "https://huggingface.co";
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
+const READ_TIMEOUT: Duration = Duration::from_secs(300);
 
 #[derive(Clone)]
 pub struct Hub {
     pub endpoint: String,
     pub cache: PathBuf,
-    pub token: Option<String>,
+    pub token: Option<SecretString>,
     pub offline: bool,
 }
 
 impl Hub {
     /// Follows the same variables as Hugging Face's own clients.
     pub fn from_env(offline: bool) -> Self {
-        let user_cache =
-            environment("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        let home =
-            environment("HF_HOME").map_or_else(|| user_cache.unwrap_or_default().join("huggingface"), PathBuf::from);
+        let endpoint = environment("HF_ENDPOINT");
         Self {
-            endpoint: environment("HF_ENDPOINT")
-                .map_or_else(|| "https://huggingface.co".into(), |url| url.trim_end_matches('/').into()),
-            cache: environment("HF_HUB_CACHE").map_or_else(|| home.join("hub"), PathBuf::from),
+            endpoint: endpoint.as_deref().unwrap_or(USUAL_ENDPOINT).trim_end_matches('/').into(),
+            cache: cache_folder(),
             token: environment("HF_TOKEN").map(|token| token.trim().into()),
             offline: offline || is_on(environment("HF_HUB_OFFLINE")),
         }
@@ -46,30 +49,34 @@ impl Hub {
 
     /// Bytes still to download for a pinned model; zero for any other.
     pub fn missing_bytes(&self, name: &str) -> u64 {
-        let absent = |model: &&catalog::Pinned| {
-            model.files.iter().any(|(file, _)| !self.snapshot(model.repo, model.commit).join(file).exists())
-        };
-        catalog::find(name).filter(absent).map_or(0, |model| model.bytes)
+        let Some(model) = catalog::find(name) else { return 0 };
+        let folder = self.snapshot(model.repo, model.commit);
+        let is_whole = model.files.iter().all(|(file, _)| folder.join(file).exists());
+        if is_whole { 0 } else { model.bytes }
     }
 
     /// The downloaded files of a pinned model that no longer match their hashes.
     pub fn damaged_files(&self, name: &str) -> Vec<PathBuf> {
         let Some(model) = catalog::find(name) else { return Vec::new() };
-        let damaged = |&(file, expected): &(&str, &str)| {
-            let path = self.snapshot(model.repo, model.commit).join(file);
-            (crate::base::hashing::sha256(&mut File::open(&path).ok()?).ok()? != expected).then_some(path)
-        };
-        model.files.iter().filter_map(damaged).collect()
+        let folder = self.snapshot(model.repo, model.commit);
+        let mut damaged = Vec::new();
+        for &(file, expected) in model.files {
+            let path = folder.join(file);
+            if !path.exists() {
+                continue;
+            }
+            let actual = File::open(&path).and_then(|mut file| sha256(&mut file)).or_log("hash a model's file");
+            if actual.is_some_and(|actual| actual != expected) {
+                damaged.push(path);
+            }
+        }
+        damaged
     }
 
     /// The folder that holds `name`: a pinned model, a local folder, or any repository on the hub.
     pub async fn folder(&self, name: &str, progress: &Reporter) -> Result<PathBuf> {
         if let Some(model) = catalog::find(name) {
-            for &(file, hash) in model.files {
-                self.fetch(&Wanted { repo: model.repo, commit: model.commit, file, sha256: Some(hash) }, progress)
-                    .await?;
-            }
-            return Ok(self.snapshot(model.repo, model.commit));
+            return self.pinned(model, progress).await;
         }
         if Path::new(name).is_dir() {
             return Ok(name.into());
@@ -78,42 +85,12 @@ impl Hub {
         self.unpinned(name, progress).await
     }
 
-    /// Takes the main branch once, and keeps to that commit afterwards.
-    async fn unpinned(&self, repo: &str, progress: &Reporter) -> Result<PathBuf> {
-        let reference = self.repo_folder(repo).join("refs/main");
-        let commit = match fs::read_to_string(&reference) {
-            Ok(commit) => commit.trim().to_owned(),
-            Err(_) => self
-                .header(repo, "main", "config.json", "x-repo-commit")
-                .await?
-                .filter(|commit| is_plain_name(commit))
-                .with_context(|| {
-                    format!(
-                        "{} does not offer {repo}. Check the name; a gated model also needs HF_TOKEN",
-                        self.endpoint
-                    )
-                })?,
-        };
-        let folder = self.snapshot(repo, &commit);
-        let wanted = |file| Wanted { repo, commit: &commit, file, sha256: None };
-        for file in ["config.json", "tokenizer.json", "tokenizer_config.json"] {
-            self.fetch(&wanted(file), progress).await?;
+    async fn pinned(&self, model: &catalog::Pinned, progress: &Reporter) -> Result<PathBuf> {
+        for &(file, hash) in model.files {
+            let wanted = Wanted { repo: model.repo, commit: model.commit, file, sha256: Some(hash) };
+            self.fetch(&wanted, progress).await?;
         }
-        fs::create_dir_all(self.repo_folder(repo).join("refs"))?;
-        fs::write(&reference, &commit)?;
-        if !folder.join("model.safetensors").exists()
-            && self.header(repo, &commit, SHARD_INDEX, "etag").await.is_ok_and(|tag| tag.is_some())
-        {
-            self.fetch(&wanted(SHARD_INDEX), progress).await?;
-        }
-        for file in weight_files(&folder)?.iter().filter(|file| !folder.join(file).exists()) {
-            let hash = self
-                .header(repo, &commit, file, "x-linked-etag")
-                .await?
-                .filter(|hash| hash.len() == 64 && is_plain_name(hash));
-            self.fetch(&Wanted { repo, commit: &commit, file, sha256: hash.as_deref() }, progress).await?;
-        }
-        Ok(folder)
+        Ok(self.snapshot(model.repo, model.commit))
     }
 
     fn repo_folder(&self, repo: &str) -> PathBuf {
@@ -124,28 +101,39 @@ impl Hub {
         self.repo_folder(repo).join("snapshots").join(commit)
     }
 
-    fn request(&self, method: Method, repo: &str, commit: &str, file: &str) -> Result<RequestBuilder> {
+    fn check_online(&self, repo: &str) -> Result<()> {
         ensure!(
             !self.offline,
             "{repo} is not downloaded yet, and this run is offline. Run once without --offline or HF_HUB_OFFLINE"
         );
+        Ok(())
+    }
+
+    fn request(&self, method: Method, wanted: &Wanted) -> Result<RequestBuilder> {
+        let Wanted { repo, commit, file, .. } = wanted;
+        self.check_online(repo)?;
+
         // The hub describes a file in the redirect to it, so a HEAD must not follow that.
         let redirects = if method == Method::HEAD { redirect::Policy::none() } else { redirect::Policy::default() };
         let client = Client::builder()
             .redirect(redirects)
-            .connect_timeout(Duration::from_secs(20))
-            .read_timeout(Duration::from_secs(300))
+            .connect_timeout(CONNECT_TIMEOUT)
+            .read_timeout(READ_TIMEOUT)
             .build()?;
-        let request = client.request(method, format!("{}/{repo}/resolve/{commit}/{file}", self.endpoint));
-        Ok(self.token.iter().fold(request, RequestBuilder::bearer_auth))
-    }
 
-    async fn header(&self, repo: &str, commit: &str, file: &str, name: &str) -> Result<Option<String>> {
-        let response = self.request(Method::HEAD, repo, commit, file)?.send().await;
-        let response = response.with_context(|| format!("could not reach {}; check your connection", self.endpoint))?;
-        let value = response.headers().get(name).filter(|_| response.status().as_u16() < 400);
-        Ok(value.and_then(|value| value.to_str().ok()).map(|value| value.trim_matches('"').to_owned()))
+        let mut request = client.request(method, format!("{}/{repo}/resolve/{commit}/{file}", self.endpoint));
+        if let Some(token) = &self.token {
+            request = request.bearer_auth(token.expose_secret());
+        }
+        Ok(request)
     }
+}
+
+fn cache_folder() -> PathBuf {
+    let folder = |variable| environment(variable).map(PathBuf::from);
+    let user_cache = folder("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    let home = folder("HF_HOME").unwrap_or_else(|| user_cache.unwrap_or_default().join("huggingface"));
+    folder("HF_HUB_CACHE").unwrap_or_else(|| home.join("hub"))
 }
 
 /// Fails unless `name` is a pinned model or a folder, or could be a repository.
@@ -153,35 +141,13 @@ pub fn check_name(name: &str) -> Result<()> {
     let is_repository = name.split_once('/').is_some_and(|(owner, model)| is_plain_name(owner) && is_plain_name(model));
     ensure!(
         is_repository || catalog::find(name).is_some() || Path::new(name).is_dir(),
-        "there is no model called \"{name}\". Give 1.7b, 360m or 135m, a folder, a .gguf file, or OWNER/NAME on Hugging Face"
+        "there is no model called \"{name}\". Give 1.7b, 360m or 135m, a folder, a .gguf file, or OWNER/NAME on \
+         Hugging Face"
     );
     Ok(())
 }
 
-/// One of the JSON files that come with a model.
-pub fn read_json<T: serde::de::DeserializeOwned>(folder: &Path, name: &str) -> Result<T> {
-    let path = folder.join(name);
-    let bytes = fs::read(&path).with_context(|| format!("could not read {}", path.display()))?;
-    serde_json::from_slice(&bytes)
-        .with_context(|| format!("{} is damaged, or is not from a model of the kind needed", path.display()))
-}
-
-/// The safetensors files of the model in `folder`.
-pub fn weight_files(folder: &Path) -> Result<Vec<String>> {
-    #[derive(serde::Deserialize)]
-    struct Index {
-        weight_map: BTreeMap<String, String>,
-    }
-    if !folder.join(SHARD_INDEX).exists() {
-        return Ok(vec!["model.safetensors".into()]);
-    }
-    let index: Index = read_json(folder, SHARD_INDEX)?;
-    let files: BTreeSet<String> = index.weight_map.into_values().collect();
-    ensure!(files.iter().all(|file| is_plain_name(file)), "{SHARD_INDEX} names a file outside {}", folder.display());
-    Ok(files.into_iter().collect())
-}
-
-fn is_plain_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+/// Only a pinned model is named in the log. Any other name is the user's own text, and may be a path.
+pub fn name_in_log(name: &str) -> &'static str {
+    catalog::find(name).map_or("unpinned", |model| model.repo)
 }

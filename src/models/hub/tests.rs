@@ -1,82 +1,131 @@
-use super::*;
-use crate::test_support::server::{Answer, Server};
+//! Downloads from a scripted hub.
 
+use std::fs;
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use super::*;
+use crate::test_support::server::{Answer, Request, Server};
+
+const HELLO: &str = "hello world";
 const HELLO_SHA256: &str = "b94d27b9934d3e08a52e52d7da7dabfac484efe37a5380ee9088f7ace2efcde9";
 const WANTED: Wanted = Wanted { repo: "a/b", commit: "c", file: "f", sha256: Some(HELLO_SHA256) };
 
-fn hub(server: &Server, cache: &Path) -> Hub {
-    Hub { endpoint: server.url(), cache: cache.into(), token: None, offline: false }
+/// A hub with an empty cache, and the server that it asks.
+struct Rig {
+    hub: Hub,
+    server: Server,
+    _cache: TempDir,
+}
+
+impl Rig {
+    fn new(script: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> Self {
+        let server = Server::start(script);
+        let cache = tempfile::tempdir().unwrap();
+        let hub = Hub { endpoint: server.url(), cache: cache.path().into(), token: None, offline: false };
+        Self { hub, server, _cache: cache }
+    }
+
+    async fn fetch(&self) -> Result<()> {
+        self.hub.fetch(&WANTED, &Reporter::new(drop)).await
+    }
+
+    fn fetched_text(&self) -> Option<String> {
+        fs::read_to_string(self.hub.snapshot(WANTED.repo, WANTED.commit).join(WANTED.file)).ok()
+    }
 }
 
 #[tokio::test]
 async fn a_cut_download_resumes_and_is_then_served_from_the_cache() {
-    let server = Server::start(|request| match request.header("range") {
+    let rig = Rig::new(|request| match request.header("range") {
         Some("bytes=6-") => Answer::status(206, "world"),
         _ => Answer::status(200, "hello ").header("content-length", "11"),
     });
-    let cache = tempfile::tempdir().unwrap();
-    let hub = hub(&server, cache.path());
-    for _ in 0..2 {
-        hub.fetch(&WANTED, &Reporter::new(drop)).await.unwrap();
-    }
-    assert_eq!(fs::read_to_string(hub.snapshot("a/b", "c").join("f")).unwrap(), "hello world");
-    assert_eq!(server.requests().len(), 2);
+    rig.fetch().await.unwrap();
+    rig.fetch().await.unwrap();
+    assert_eq!(rig.fetched_text().unwrap(), HELLO);
+    assert_eq!(rig.server.requests().len(), 2);
 }
 
 #[tokio::test]
 async fn a_file_with_the_wrong_hash_is_not_kept() {
-    let server = Server::start(|_| Answer::status(200, "<html>sign in</html>"));
-    let cache = tempfile::tempdir().unwrap();
-    let hub = hub(&server, cache.path());
-    let error = hub.fetch(&WANTED, &Reporter::new(drop)).await.unwrap_err();
+    let rig = Rig::new(|_| Answer::status(200, "<html>sign in</html>"));
+    let error = rig.fetch().await.unwrap_err();
     assert!(error.to_string().contains("damaged"), "{error}");
-    assert!(!hub.snapshot("a/b", "c").join("f").exists());
+    assert_eq!(rig.fetched_text(), None);
 }
 
 #[tokio::test]
 async fn offline_makes_no_request() {
-    let server = Server::start(|_| Answer::status(200, "hello world"));
-    let cache = tempfile::tempdir().unwrap();
-    let hub = Hub { offline: true, ..hub(&server, cache.path()) };
-    let error = hub.folder("135m", &Reporter::new(drop)).await.unwrap_err();
+    let mut rig = Rig::new(|_| Answer::status(200, HELLO));
+    rig.hub.offline = true;
+    let error = rig.hub.folder("135m", &Reporter::new(drop)).await.unwrap_err();
     assert!(error.to_string().contains("offline"), "{error}");
-    assert!(server.requests().is_empty());
+    assert!(rig.server.requests().is_empty());
+}
+
+/// Promises all the rest of the file, and breaks off.
+fn three_bytes_at_a_time(request: &Request) -> Answer {
+    let range = request.header("range").unwrap_or("bytes=0-");
+    let from: usize = range.trim_start_matches("bytes=").trim_end_matches('-').parse().unwrap();
+    let status = if from == 0 { 200 } else { 206 };
+    let rest = &HELLO[from..];
+    Answer::status(status, &rest[..rest.len().min(3)]).header("content-length", &rest.len().to_string())
 }
 
 #[tokio::test]
 async fn a_damaged_start_is_fetched_afresh_and_a_file_cut_many_times_still_arrives() {
-    let server = Server::start(|request| {
-        let from: usize = request.header("range").map_or(0, |range| range[6..range.len() - 1].parse().unwrap());
-        let rest = &"hello world"[from..];
-        Answer::status(if from == 0 { 200 } else { 206 }, &rest[..rest.len().min(3)])
-            .header("content-length", &rest.len().to_string())
-    });
-    let cache = tempfile::tempdir().unwrap();
-    let hub = hub(&server, cache.path());
-    fs::create_dir_all(hub.repo_folder("a/b").join("blobs")).unwrap();
-    fs::write(hub.repo_folder("a/b").join("blobs/c-f.incomplete"), "jello wor").unwrap();
-    hub.fetch(&WANTED, &Reporter::new(drop)).await.unwrap();
-    assert_eq!(fs::read_to_string(hub.snapshot("a/b", "c").join("f")).unwrap(), "hello world");
+    let rig = Rig::new(three_bytes_at_a_time);
+    let blobs = rig.hub.repo_folder(WANTED.repo).join("blobs");
+    fs::create_dir_all(&blobs).unwrap();
+    fs::write(blobs.join("c-f.incomplete"), "jello wor").unwrap();
+
+    rig.fetch().await.unwrap();
+    assert_eq!(rig.fetched_text().unwrap(), HELLO);
 }
 
 #[tokio::test]
 async fn downloads_at_once_fetch_one_whole_copy() {
-    let server = Server::start(|_| Answer::status(200, "hello world"));
-    let (cache, quiet) = (tempfile::tempdir().unwrap(), Reporter::new(drop));
-    let hub = hub(&server, cache.path());
-    futures_util::future::try_join_all([(); 3].map(|()| hub.fetch(&WANTED, &quiet))).await.unwrap();
-    assert_eq!(
-        (fs::read_to_string(hub.snapshot("a/b", "c").join("f")).unwrap().as_str(), server.requests().len()),
-        ("hello world", 1)
-    );
+    let rig = Rig::new(|_| Answer::status(200, HELLO));
+    tokio::try_join!(rig.fetch(), rig.fetch(), rig.fetch()).unwrap();
+    assert_eq!(rig.fetched_text().unwrap(), HELLO);
+    assert_eq!(rig.server.requests().len(), 1);
+}
+
+/// A repository at the commit `c`, whose weights are in one shard.
+fn sharded_repository(request: &Request) -> Answer {
+    let answer = match request.path.rsplit('/').next().unwrap() {
+        files::SHARD_INDEX => Answer::status(200, json!({"weight_map": {"norm": "shard"}}).to_string()),
+        "shard" => Answer::status(200, HELLO).header("x-linked-etag", &format!("\"{HELLO_SHA256}\"")),
+        _ => Answer::status(200, "{}"),
+    };
+    answer.header("x-repo-commit", "c").header("etag", "tag")
+}
+
+#[tokio::test]
+async fn any_repository_is_fetched_with_the_token_and_then_opens_offline() {
+    let mut rig = Rig::new(sharded_repository);
+    rig.hub.token = Some("hf_secret".into());
+    let folder = rig.hub.folder("a/b", &Reporter::new(drop)).await.unwrap();
+    assert_eq!(folder, rig.hub.snapshot("a/b", "c"));
+    assert_eq!(fs::read_to_string(folder.join("shard")).unwrap(), HELLO);
+    for request in rig.server.requests() {
+        assert_eq!(request.header("authorization"), Some("Bearer hf_secret"));
+    }
+
+    rig.hub.offline = true;
+    assert_eq!(rig.hub.folder("a/b", &Reporter::new(drop)).await.unwrap(), folder);
 }
 
 #[test]
 fn a_file_that_was_damaged_after_its_download_is_found() {
-    let (cache, model) = (tempfile::tempdir().unwrap(), &catalog::ENCODER);
+    let cache = tempfile::tempdir().unwrap();
     let hub = Hub { endpoint: String::new(), cache: cache.path().into(), token: None, offline: true };
-    let file = hub.snapshot(model.repo, model.commit).join("config.json");
-    fs::create_dir_all(file.parent().unwrap()).unwrap();
-    fs::write(&file, "{}").unwrap();
-    assert_eq!(hub.damaged_files(model.repo), [file]);
+    let model = &catalog::ENCODER;
+    let folder = hub.snapshot(model.repo, model.commit);
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("config.json"), "{}").unwrap();
+
+    assert_eq!(hub.damaged_files(model.repo), [folder.join("config.json")]);
 }

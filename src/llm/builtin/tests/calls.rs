@@ -1,0 +1,96 @@
+//! Whole calls: the shared cache, choices, and what may be written.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use candle_core::Device;
+use futures_util::future::join_all;
+
+use super::{largest_gap, tiny_file};
+use crate::llm::builtin::Builtin;
+use crate::llm::builtin::gguf::Gguf;
+use crate::llm::builtin::llama::Llama;
+use crate::llm::builtin::prose::Prose;
+use crate::llm::builtin::vocabulary::Vocabulary;
+use crate::llm::{Choice, LanguageModel, Reply, Request};
+
+const TINY_VOCABULARY: usize = 288;
+
+fn start(path: &Path, cache_tokens: usize) -> Builtin {
+    let file = Gguf::open(path).unwrap();
+    let model = Llama::load(&file, &Device::Cpu).unwrap();
+    let vocabulary = Vocabulary::load(&file, path).unwrap();
+    Builtin::start(model, vocabulary, cache_tokens).unwrap()
+}
+
+fn request(instruction: &str) -> Request {
+    let choice = |name: &str| Choice { name: name.into(), then: "Because".into(), ..Choice::default() };
+    Request {
+        context: "Fares stay at $2.50. ".repeat(6),
+        instruction: instruction.into(),
+        choices: vec![choice("yes"), choice("no")],
+        tokens: 12,
+        ..Request::default()
+    }
+}
+
+async fn answer(model: &Builtin, request: &Request) -> Reply {
+    model.complete(request, &mut drop).await.unwrap()
+}
+
+#[tokio::test]
+async fn calls_share_a_prefix_and_get_the_same_answers_when_the_cache_is_too_small_for_all() {
+    let home = tempfile::tempdir().unwrap();
+    let path = tiny_file(home.path()).await;
+    let requests: Vec<Request> = (0..6).map(|index| request(&format!("{index} asks. ").repeat(8))).collect();
+
+    let roomy = start(&path, 4096);
+    let mut alone = Vec::new();
+    for request in &requests {
+        alone.push(answer(&roomy, request).await);
+    }
+    assert!(alone[1].tokens_read + 120 < alone[0].tokens_read);
+    for reply in &alone {
+        assert!(reply.text.starts_with("Because"));
+        assert!(reply.choice.is_some());
+    }
+
+    let cramped = start(&path, 384);
+    let together = join_all(requests.iter().map(|request| answer(&cramped, request))).await;
+    for (together, alone) in together.iter().zip(&alone) {
+        assert!(largest_gap(&together.odds, &alone.odds) < 0.02);
+    }
+}
+
+#[tokio::test]
+async fn a_bias_moves_the_choice_and_an_overlong_prompt_is_refused() {
+    let home = tempfile::tempdir().unwrap();
+    let model = start(&tiny_file(home.path()).await, 512);
+    for (index, name) in ["yes", "no"].into_iter().enumerate() {
+        let mut biased = request("Well?");
+        biased.choices[index].bias = 50.0;
+        assert_eq!(answer(&model, &biased).await.choice.as_deref(), Some(name));
+    }
+    let error = model.complete(&request(&"long ".repeat(200)), &mut drop).await.unwrap_err();
+    assert!(error.to_string().contains("Shorten the claim"), "{error}");
+}
+
+#[tokio::test]
+async fn only_the_listed_passages_can_be_cited_and_control_tokens_stay_text() {
+    let home = tempfile::tempdir().unwrap();
+    let path = tiny_file(home.path()).await;
+    let vocabulary = Arc::new(Vocabulary::load(&Gguf::open(&path).unwrap(), &path).unwrap());
+    assert!(!vocabulary.encode("<|257|>").unwrap().contains(&vocabulary.end));
+
+    let request = Request { tokens: 20, citable: vec![2, 13], ..Request::default() };
+    let mut prose = Prose::new(&request, vocabulary.clone()).unwrap();
+    // At each step the model likes these characters, the first most.
+    for liked in ["*A", "[", "72", "0]", "[", "31", "]3", "]", "."] {
+        let mut logits = vec![0.0; TINY_VOCABULARY];
+        for (token, logit) in vocabulary.encode(liked).unwrap().into_iter().zip([9.0, 8.0]) {
+            logits[token as usize] = logit;
+        }
+        prose.next(&logits, 0.0).unwrap();
+    }
+    assert_eq!(prose.finish(), "A[2][13].");
+}

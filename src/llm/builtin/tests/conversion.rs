@@ -1,0 +1,133 @@
+//! Which checkpoints are quantised, what is written, and when a copy is made again.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::checkpoint::{self, NARROW, WIDE};
+use super::{quantised, try_quantising};
+use crate::base::hashing;
+use crate::base::progress::Reporter;
+use crate::llm::builtin::{missing_bytes, model_file};
+use crate::models::hub::{Hub, read_json};
+
+/// Sets fields of the folder's config.json.
+fn configure(folder: &Path, fields: &Value) {
+    let mut config: Value = read_json(folder, "config.json").unwrap();
+    for (field, value) in fields.as_object().unwrap() {
+        config[field] = value.clone();
+    }
+    fs::write(folder.join("config.json"), config.to_string()).unwrap();
+}
+
+/// The rotary base where transformers put it before its version 5, and where the pinned models have it.
+fn older_rope_fields() -> Value {
+    json!({"rope_parameters": null, "rope_theta": 130_000})
+}
+
+async fn quantised_with(fields: &Value, home: &Path) -> Result<PathBuf> {
+    let folder = checkpoint::write(NARROW, home);
+    configure(&folder, fields);
+    try_quantising(&folder, home).await
+}
+
+/// If these hashes must change, so must `RECIPE`, and then every user quantises again.
+#[tokio::test]
+async fn the_recipe_still_gives_the_same_bytes() {
+    let home = tempfile::tempdir().unwrap();
+    let hashes = [(NARROW, "HASH_NARROW"), (WIDE, "HASH_WIDE")];
+    for (name, hash) in hashes {
+        let folder = checkpoint::write(name, home.path());
+        configure(&folder, &older_rope_fields());
+        let path = quantised(&folder, home.path()).await;
+        assert_eq!(hashing::sha256(&mut File::open(path).unwrap()).unwrap(), hash, "{name}");
+    }
+}
+
+#[tokio::test]
+async fn a_pinned_models_copy_is_found_under_the_name_it_was_released_with() {
+    let home = tempfile::tempdir().unwrap();
+    let hub = Hub { endpoint: String::new(), cache: home.path().into(), token: None, offline: true };
+    assert!(missing_bytes("1.7b", &hub, home.path()) > 0);
+
+    let copy = home.path().join("SmolLM2-1.7B-Instruct-8f9260ed2ccd85fa545d41d0.gguf");
+    File::create(&copy).unwrap();
+    assert_eq!(missing_bytes("1.7b", &hub, home.path()), 0);
+    assert_eq!(model_file("1.7b", &hub, home.path(), &Reporter::new(drop)).await.unwrap(), copy);
+}
+
+#[tokio::test]
+async fn a_folder_is_quantised_again_when_any_of_its_files_is_replaced() {
+    let home = tempfile::tempdir().unwrap();
+    let folder = checkpoint::write(NARROW, home.path());
+    let mut copy = quantised(&folder, home.path()).await;
+    assert_eq!(quantised(&folder, home.path()).await, copy);
+
+    for name in ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"] {
+        let file = File::options().write(true).open(folder.join(name)).unwrap();
+        file.set_modified(UNIX_EPOCH).unwrap();
+        let newer = quantised(&folder, home.path()).await;
+        assert_ne!(newer, copy, "{name}");
+        copy = newer;
+    }
+}
+
+/// Puts a file where an older crossexam left its copy of `folder`.
+#[cfg(unix)]
+fn leave_older_copy(folder: &Path, cache: &Path) {
+    let weights = File::options().write(true).open(folder.join("model.safetensors")).unwrap();
+    weights.set_modified(UNIX_EPOCH + std::time::Duration::from_millis(1_700_000_000_250)).unwrap();
+    let identity = format!(
+        "{} {} Some(SystemTime {{ tv_sec: 1700000000, tv_nsec: 250000000 }})",
+        folder.canonicalize().unwrap().display(),
+        weights.metadata().unwrap().len()
+    );
+    let name = format!("{NARROW}-{}.gguf", hashing::fingerprint(&[&identity, "1"]));
+    fs::write(cache.join(name), "the older copy").unwrap();
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_folders_older_copy_is_taken_over_and_not_made_again() {
+    let home = tempfile::tempdir().unwrap();
+    let folder = checkpoint::write(NARROW, home.path());
+    configure(&folder, &older_rope_fields());
+    leave_older_copy(&folder, home.path());
+
+    let copy = quantised(&folder, home.path()).await;
+    assert_eq!(fs::read(&copy).unwrap(), b"the older copy");
+    assert_eq!(quantised(&folder, home.path()).await, copy);
+
+    configure(&folder, &json!({"rope_theta": 500}));
+    assert!(fs::read(quantised(&folder, home.path()).await).unwrap().starts_with(b"GGUF"));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn an_older_copy_whose_rotary_base_was_misread_is_made_again() {
+    let home = tempfile::tempdir().unwrap();
+    let folder = checkpoint::write(NARROW, home.path());
+    leave_older_copy(&folder, home.path());
+
+    let copy = quantised(&folder, home.path()).await;
+    assert!(fs::read(copy).unwrap().starts_with(b"GGUF"));
+}
+
+#[tokio::test]
+async fn a_checkpoint_that_the_network_would_run_wrongly_is_refused() {
+    let cases = [
+        (json!({"model_type": "gpt2"}), "it is a \"gpt2\" model, and the built-in engine runs only Llama-architecture"),
+        (json!({"attention_bias": true}), "biases"),
+        (json!({"mlp_bias": true}), "biases"),
+        (json!({"rope_scaling": {"rope_type": "llama3"}}), "rope scaling"),
+        (json!({"rope_parameters": {"rope_type": "llama3", "rope_theta": 500_000}}), "rope scaling"),
+    ];
+    for (fields, cause) in cases {
+        let home = tempfile::tempdir().unwrap();
+        let error = quantised_with(&fields, home.path()).await.expect_err(&fields.to_string());
+        assert!(format!("{error:#}").contains(cause), "{error:#}");
+    }
+}
