@@ -4,10 +4,18 @@ use std::net::IpAddr;
 
 use url::Url;
 
+use super::network::is_web;
+
+/// What stands before the host of a page's copy for phones.
+const MOBILE_PREFIXES: [&str; 2] = ["m.", "amp."];
+
 /// The scheme may be missing.
 fn parse(address: &str) -> Option<Url> {
-    let url = Url::parse(address).ok().filter(Url::has_host).or_else(|| Url::parse(&format!("https://{address}")).ok());
-    url.filter(crate::base::network::is_web)
+    let url = match Url::parse(address) {
+        Ok(url) if url.has_host() => url,
+        _ => Url::parse(&format!("https://{address}")).ok()?,
+    };
+    is_web(&url).then_some(url)
 }
 
 /// A web address's host, without `www.`.
@@ -20,23 +28,39 @@ pub fn site(address: &str) -> Option<String> {
 /// The part of the host that someone registered: `bbc.co.uk` for `news.bbc.co.uk`, but all of `a.blogspot.com`.
 pub fn registrable_domain(address: &str) -> Option<String> {
     let site = site(address)?;
-    Some(if site.parse::<IpAddr>().is_ok() { &site } else { psl::domain_str(&site).unwrap_or(&site) }.to_owned())
+    if site.parse::<IpAddr>().is_ok() {
+        return Some(site);
+    }
+    Some(psl::domain_str(&site).unwrap_or(&site).to_owned())
 }
 
 /// The site and the path, in lower case: `example.com/news`.
 pub fn place(address: &str) -> Option<String> {
-    Some(format!("{}{}", site(address)?, parse(address)?.path().trim_end_matches('/').to_lowercase()))
+    let site = site(address)?;
+    let path = parse(address)?.path().trim_end_matches('/').to_lowercase();
+    Some(format!("{site}{path}"))
+}
+
+/// Whether a query parameter only says how the reader came to the page.
+fn is_tracking(name: &str) -> bool {
+    name.starts_with("utm_") || ["fbclid", "gclid", "ref", "amp"].contains(&name)
 }
 
 /// Equal for the spellings of one page's address. `None` for a site's front door, which names no story.
 pub fn page_key(address: &str) -> Option<String> {
-    let tracks = |name: &str| name.starts_with("utm_") || ["fbclid", "gclid", "ref", "amp"].contains(&name);
     let url = parse(address)?;
-    let query: String =
-        url.query_pairs().filter(|(name, _)| !tracks(name)).map(|(name, value)| format!("&{name}={value}")).collect();
+    let parameters = url.query_pairs().filter(|(name, _)| !is_tracking(name));
+    let query: String = parameters.map(|(name, value)| format!("&{name}={value}")).collect();
     let place = place(address)?;
-    let place = ["m.", "amp."].iter().fold(place.trim_end_matches("/amp"), |rest, lead| rest.trim_start_matches(lead));
-    (place.contains('/') || !query.is_empty()).then(|| format!("{place}:{}{query}", url.port().unwrap_or(0)))
+    let mut page = place.trim_end_matches("/amp");
+    for prefix in MOBILE_PREFIXES {
+        page = page.trim_start_matches(prefix);
+    }
+    if !page.contains('/') && query.is_empty() {
+        return None;
+    }
+    let port = url.port().unwrap_or(0);
+    Some(format!("{page}:{port}{query}"))
 }
 
 /// Whether `text` is a link and nothing else.
@@ -62,7 +86,8 @@ pub fn is_public(address: IpAddr) -> bool {
         IpAddr::V6(address) => match address.segments() {
             // NAT64 and 6to4 carry an IPv4 address inside.
             [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => {
-                is_public(IpAddr::V4((u32::from(high) << 16 | u32::from(low)).into()))
+                let carried = u32::from(high) << 16 | u32::from(low);
+                is_public(IpAddr::V4(carried.into()))
             }
             [0x2001, 0..0x200 | 0xdb8, ..] => false,
             [first, ..] => (0x2000..0x3fff).contains(&first),
@@ -76,8 +101,9 @@ mod tests {
 
     #[test]
     fn only_the_public_internet_is_public() {
-        let private = "127.0.0.1 0.0.0.0 10.1.2.3 172.31.0.1 192.168.1.1 169.254.0.9 100.64.0.1 224.0.0.1 255.255.255.255 \
-            :: ::1 fe80::1 fd00::1 ff02::1 ::ffff:10.0.0.1 ::127.0.0.1 64:ff9b::a00:1 2002:7f00:1:: 2001::1";
+        let private = "127.0.0.1 0.0.0.0 10.1.2.3 172.31.0.1 192.168.1.1 169.254.0.9 100.64.0.1 224.0.0.1 \
+            255.255.255.255 :: ::1 fe80::1 fd00::1 ff02::1 ::ffff:10.0.0.1 ::127.0.0.1 64:ff9b::a00:1 2002:7f00:1:: \
+            2001::1";
         let public = "93.184.216.34 172.32.0.1 100.128.0.1 2606:2800::1 ::ffff:93.184.216.34 64:ff9b::5db8:d822";
         for (addresses, expected) in [(private, false), (public, true)] {
             for address in addresses.split(' ') {
@@ -88,8 +114,9 @@ mod tests {
 
     #[test]
     fn a_domain_is_what_its_owner_registered() {
-        let found = ["https://News.BBC.co.uk/a", "a.blogspot.com", "http://abcnews.com.co./x"].map(registrable_domain);
-        assert_eq!(found.map(Option::unwrap), ["bbc.co.uk", "a.blogspot.com", "abcnews.com.co"]);
+        assert_eq!(registrable_domain("https://News.BBC.co.uk/a").unwrap(), "bbc.co.uk");
+        assert_eq!(registrable_domain("a.blogspot.com").unwrap(), "a.blogspot.com");
+        assert_eq!(registrable_domain("http://abcnews.com.co./x").unwrap(), "abcnews.com.co");
     }
 
     #[test]

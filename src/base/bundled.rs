@@ -7,6 +7,9 @@ use anyhow::{Context, Result, anyhow};
 use include_dir::{Dir, include_dir};
 use serde::de::DeserializeOwned;
 
+use super::storage::read_bytes;
+use super::text::decode;
+
 pub const MAX_BYTES: u64 = 1_000_000;
 pub const MAX_WEIGHTS_BYTES: u64 = 2_000_000_000;
 
@@ -31,17 +34,24 @@ pub fn layers<T: DeserializeOwned>(
     name: &str,
     validate: impl Fn(&T) -> Result<()>,
 ) -> Result<Vec<T>> {
-    let path = config_folder.join(name);
-    let ours = compiled_in(name).map(|bytes| parse_yaml(bytes, name.as_ref(), &validate));
-    ours.into_iter().chain(path.exists().then(|| yaml(config_folder, name, &validate))).collect()
+    let mut layers = Vec::new();
+    if let Some(bytes) = compiled_in(name) {
+        layers.push(parse_yaml(bytes, name.as_ref(), &validate)?);
+    }
+    if config_folder.join(name).exists() {
+        layers.push(yaml(config_folder, name, &validate)?);
+    }
+    Ok(layers)
 }
 
 /// A file of settings, prompts or weights that the user put there.
 pub fn own_file(path: &Path) -> Result<Vec<u8>> {
-    let limit = if path.extension().is_some_and(|kind| kind == "safetensors") { MAX_WEIGHTS_BYTES } else { MAX_BYTES };
-    crate::base::storage::read_bytes(path, limit).with_context(|| format!("could not read {}", path.display()))
+    let is_weights = path.extension().is_some_and(|kind| kind == "safetensors");
+    let limit = if is_weights { MAX_WEIGHTS_BYTES } else { MAX_BYTES };
+    read_bytes(path, limit).with_context(|| format!("could not read {}", path.display()))
 }
 
+/// The user's file, or else the one compiled in.
 pub fn bytes(config_folder: &Path, name: &str) -> Result<Cow<'static, [u8]>> {
     let path = config_folder.join(name);
     if path.exists() {
@@ -50,23 +60,43 @@ pub fn bytes(config_folder: &Path, name: &str) -> Result<Cow<'static, [u8]>> {
     compiled_in(name).map(Cow::Borrowed).with_context(|| format!("there is no file {}", path.display()))
 }
 
-/// Context for a mistake: words that stand where it is. Nested ones are looked for in turn, to find its line.
+/// A mistake, and words that stand on the way to it in its file.
 #[derive(Debug, thiserror::Error)]
-#[error("near “{0}”")]
-pub struct Near(pub String);
+#[error("near “{words}”")]
+struct Landmark {
+    words: String,
+    #[source]
+    mistake: anyhow::Error,
+}
 
-/// The mistake, with its line in place of what `Near` said.
+/// Lets a validator say where in its file a mistake is.
+pub trait Near {
+    /// The mistake is at `words`, or after them. The words of the last call are looked for first, and each earlier
+    /// call's from there on.
+    fn near(self, words: impl Into<String>) -> Self;
+}
+
+impl<T> Near for Result<T> {
+    fn near(self, words: impl Into<String>) -> Self {
+        self.map_err(|mistake| Landmark { words: words.into(), mistake }.into())
+    }
+}
+
+/// The mistake, with its line in place of its landmarks.
 fn located(text: &str, error: &anyhow::Error) -> String {
-    let (mut at, mut reasons) = (None, Vec::new());
-    for part in error.chain().map(ToString::to_string) {
-        match part.strip_prefix("near “").and_then(|rest| rest.strip_suffix('”')) {
-            Some(words) => {
-                at = text[at.unwrap_or(0)..].find(words).map(|found| at.unwrap_or(0) + found + words.len()).or(at)
-            }
-            None => reasons.push(part),
+    let mut passed = 0;
+    let mut reasons = Vec::new();
+    for cause in error.chain() {
+        match cause.downcast_ref::<Landmark>() {
+            Some(Landmark { words, .. }) => passed += text[passed..].find(words).map_or(0, |at| at + words.len()),
+            None => reasons.push(cause.to_string()),
         }
     }
-    at.map_or(String::new(), |at| format!("at line {}, ", text[..at].lines().count())) + &reasons.join(": ")
+    let reasons = reasons.join(": ");
+    if passed == 0 {
+        return reasons;
+    }
+    format!("at line {}, {reasons}", text[..passed].lines().count())
 }
 
 /// `validate` looks for mistakes that the types cannot rule out.
@@ -75,15 +105,15 @@ pub fn parse_yaml<T: DeserializeOwned>(
     path: &Path,
     validate: impl FnOnce(&T) -> Result<()>,
 ) -> Result<T> {
-    let text = crate::base::text::decode(bytes);
-    let parsed =
-        serde_yaml::from_str(&text).map_err(anyhow::Error::from).and_then(|value| validate(&value).map(|()| value));
-    parsed.map_err(|error| {
-        anyhow!(
-            "{} has a mistake: {}. Correct it, or take it out to use the default",
-            path.display(),
-            located(&text, &error)
-        )
+    let text = decode(bytes);
+    let parse = || {
+        let value = serde_yaml::from_str(&text)?;
+        validate(&value)?;
+        Ok(value)
+    };
+    parse().map_err(|error| {
+        let mistake = located(&text, &error);
+        anyhow!("{} has a mistake: {mistake}. Correct it, or take it out to use the default", path.display())
     })
 }
 
@@ -93,4 +123,26 @@ pub fn yaml<T: DeserializeOwned>(
     validate: impl FnOnce(&T) -> Result<()>,
 ) -> Result<T> {
     parse_yaml(&bytes(config_folder, name)?, &config_folder.join(name), validate)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FILE: &str = "first:\n  ask: a\nsecond:\n  ask: b\n";
+
+    fn report(mistake: Result<()>) -> String {
+        located(FILE, &mistake.unwrap_err())
+    }
+
+    #[test]
+    fn landmarks_are_followed_from_the_outside_in() {
+        let mistake = Err(anyhow!("it is blank")).near("ask:").context("a bad task").near("absent").near("second:");
+        assert_eq!(report(mistake), "at line 4, a bad task: it is blank");
+    }
+
+    #[test]
+    fn a_message_that_reads_like_a_landmark_is_still_a_message() {
+        assert_eq!(report(Err(anyhow!("near “second:”"))), "near “second:”");
+    }
 }

@@ -47,10 +47,11 @@ pub fn stamp(path: &Path) -> io::Result<String> {
 
 /// FNV-1a. Saved weights depend on it, so it can never change.
 pub fn stable_hash(text: &str) -> u64 {
-    let hash = text
-        .bytes()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    hash ^ hash >> 32
+    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+    for byte in text.bytes() {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    }
+    hash ^ (hash >> 32)
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ use crate::base::text::byte_size;
 
 pub const MAX_BYTES: usize = 4_000_000;
 pub const TIME_LIMIT: Duration = Duration::from_secs(12);
+const TIME_TO_CONNECT: Duration = Duration::from_secs(8);
 
 pub fn is_web(url: &Url) -> bool {
     ["http", "https"].contains(&url.scheme())
@@ -17,12 +18,12 @@ pub fn is_web(url: &Url) -> bool {
 
 /// A client that says who it is, and follows no redirect by itself.
 pub fn client(contact: Option<&str>) -> ClientBuilder {
-    let agent =
-        format!("crossexam/{} ({})", env!("CARGO_PKG_VERSION"), contact.unwrap_or("a terminal fact-checking tool"));
+    let contact = contact.unwrap_or("a terminal fact-checking tool");
+    let agent = format!("crossexam/{} ({contact})", env!("CARGO_PKG_VERSION"));
     Client::builder()
         .user_agent(agent)
         .redirect(redirect::Policy::none())
-        .connect_timeout(Duration::from_secs(8))
+        .connect_timeout(TIME_TO_CONNECT)
         .timeout(TIME_LIMIT)
 }
 

@@ -19,10 +19,12 @@ impl Progress {
     }
 
     pub fn amount(&self) -> String {
-        match (self.total, self.in_bytes) {
-            (0, _) => String::new(),
-            (total, true) => format!("{} of {}", byte_size(self.done), byte_size(total)),
-            (_, false) => format!("{:.0}%", self.share() * 100.0),
+        if self.total == 0 {
+            String::new()
+        } else if self.in_bytes {
+            format!("{} of {}", byte_size(self.done), byte_size(self.total))
+        } else {
+            format!("{:.0}%", self.share() * 100.0)
         }
     }
 }

@@ -1,15 +1,23 @@
 //! Requests from outside to stop, or to stand still for a while.
 
+use std::future::pending;
+
+#[cfg(unix)]
+use futures_util::future::select_all;
+#[cfg(unix)]
+use tokio::signal::unix::{Signal, SignalKind, signal};
+
+#[cfg(unix)]
+use super::log::Logged;
+
 /// Completes on Ctrl-C, a termination signal or a hang-up. From this call on, they no longer end the process.
 #[cfg(unix)]
 pub fn stop_requested() -> impl Future<Output = ()> {
-    use futures_util::future::select_all;
-    use tokio::signal::unix::{SignalKind, signal};
     let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup(), SignalKind::quit()];
-    let mut signals: Vec<_> = kinds.into_iter().filter_map(|kind| signal(kind).ok()).collect();
+    let mut signals: Vec<_> = kinds.into_iter().filter_map(|kind| signal(kind).or_log("watch for a signal")).collect();
     async move {
         if signals.is_empty() {
-            return std::future::pending().await;
+            return pending().await;
         }
         select_all(signals.iter_mut().map(|signal| Box::pin(signal.recv()))).await;
     }
@@ -18,23 +26,23 @@ pub fn stop_requested() -> impl Future<Output = ()> {
 #[cfg(not(unix))]
 pub async fn stop_requested() {
     if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending().await
+        pending().await
     }
 }
 
 /// Requests from outside to suspend. While this exists, they no longer do so by themselves.
-pub struct Suspensions(#[cfg(unix)] Option<tokio::signal::unix::Signal>);
+pub struct Suspensions(#[cfg(unix)] Option<Signal>);
 
 #[cfg(unix)]
 impl Suspensions {
     pub fn watch() -> Self {
-        Self(tokio::signal::unix::signal(libc::SIGTSTP.into()).ok())
+        Self(signal(libc::SIGTSTP.into()).or_log("watch for Ctrl-Z"))
     }
 
     pub async fn next(&mut self) {
         match &mut self.0 {
             Some(signal) => _ = signal.recv().await,
-            None => std::future::pending().await,
+            None => pending().await,
         }
     }
 }
@@ -46,7 +54,7 @@ impl Suspensions {
     }
 
     pub async fn next(&mut self) {
-        std::future::pending().await
+        pending().await
     }
 }
 
@@ -56,9 +64,12 @@ pub fn suspend(whole_job: bool) {
     #[cfg(unix)]
     // SAFETY: a zeroed `sigaction` is the default action, and the handler that it displaces is put back unchanged.
     unsafe {
-        let (default, mut ours): (libc::sigaction, libc::sigaction) = std::mem::zeroed();
+        let default: libc::sigaction = std::mem::zeroed();
+        let mut ours: libc::sigaction = std::mem::zeroed();
+        // Zero stands for every process of our group.
+        let target = if whole_job { 0 } else { libc::getpid() };
         libc::sigaction(libc::SIGTSTP, &default, &mut ours);
-        libc::kill(if whole_job { 0 } else { libc::getpid() }, libc::SIGTSTP);
+        libc::kill(target, libc::SIGTSTP);
         libc::sigaction(libc::SIGTSTP, &ours, std::ptr::null_mut());
     }
     #[cfg(not(unix))]

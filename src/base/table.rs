@@ -1,6 +1,11 @@
 //! Reads CSV and TSV as spreadsheets save them: any usual separator, title rows, empty rows, headers in any case.
 
+use std::io::Cursor;
+
 use anyhow::Result;
+use csv::{Position, ReaderBuilder, StringRecord};
+
+use super::text::words;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// For a table of one column, whose commas are text.
@@ -15,6 +20,21 @@ pub struct Row {
 }
 
 impl Row {
+    fn of(record: &StringRecord) -> Self {
+        let line = record.position().map_or(0, Position::line);
+        let cells = record.iter().map(|cell| cell.trim().to_owned()).collect();
+        Self { line, cells }
+    }
+
+    fn is_blank(&self) -> bool {
+        self.cells.iter().all(String::is_empty)
+    }
+
+    /// Its cells as the names of columns: `Credibility Score` is `credibility_score`.
+    fn column_names(&self) -> Vec<String> {
+        self.cells.iter().map(|cell| words(cell).join("_")).collect()
+    }
+
     /// `None` if the column is missing or the cell is blank.
     pub fn cell(&self, column: Option<usize>) -> Option<&str> {
         self.cells.get(column?).map(String::as_str).filter(|cell| !cell.is_empty())
@@ -27,28 +47,37 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
-fn column_name(cell: &str) -> String {
-    crate::base::text::words(cell).join("_")
+/// Where the quoted cell that opens at `start` ends, or `None` if it is not closed as a cell is.
+fn quoted_cell_end(bytes: &[u8], start: usize, separator: u8) -> Option<usize> {
+    let mut end = start + 1;
+    loop {
+        match bytes.get(end..)? {
+            [b'"', b'"', ..] => end += 2,
+            [b'"', ..] => break,
+            _ => end += 1,
+        }
+    }
+    end += 1;
+    let next = bytes[end..].iter().find(|&&byte| byte != b' ');
+    next.is_none_or(|&byte| parts_cells(byte, separator)).then_some(end)
+}
+
+fn parts_cells(byte: u8, separator: u8) -> bool {
+    byte == separator || byte == b'\n'
 }
 
 /// An opening quotation mark that is not closed as a cell's is would swallow the rows after it, so it is made text.
 fn without_stray_quotes(text: &str, separator: u8) -> Vec<u8> {
-    let (bytes, mut kept, mut at) = (text.as_bytes(), Vec::with_capacity(text.len()), 0);
-    let is_edge =
-        |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_none_or(|&byte| byte == separator || byte == b'\n');
+    let bytes = text.as_bytes();
+    let mut kept = Vec::with_capacity(bytes.len());
+    let mut at = 0;
     while at < bytes.len() {
         let mut end = at + 1;
-        if bytes[at] == b'"' && is_edge(at.checked_sub(1)) {
-            while end < bytes.len() && (bytes[end] != b'"' || bytes.get(end + 1) == Some(&b'"')) {
-                end += if bytes[end] == b'"' { 2 } else { 1 };
-            }
-            let padding = bytes.iter().skip(end + 1).take_while(|&&byte| byte == b' ').count();
-            if end < bytes.len() && is_edge(Some(end + 1 + padding)) {
-                end += 1;
-            } else {
+        if bytes[at] == b'"' && (at == 0 || parts_cells(bytes[at - 1], separator)) {
+            match quoted_cell_end(bytes, at, separator) {
+                Some(cell_end) => end = cell_end,
                 // After a space, a quotation mark is text.
-                kept.push(b' ');
-                end = at + 1;
+                None => kept.push(b' '),
             }
         }
         kept.extend_from_slice(&bytes[at..end]);
@@ -57,41 +86,50 @@ fn without_stray_quotes(text: &str, separator: u8) -> Vec<u8> {
     kept
 }
 
+/// The rows that are not blank.
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
-    let text = std::io::Cursor::new(without_stray_quotes(text, separator));
-    let reader = csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text);
-    let row = |record: csv::StringRecord| Row {
-        line: record.position().map_or(0, csv::Position::line),
-        cells: record.iter().map(|cell| cell.trim().to_owned()).collect(),
-    };
-    reader
-        .into_records()
-        .map(move |record| Ok(row(record?)))
-        .filter(|row| !row.as_ref().is_ok_and(|row| row.cells.concat().is_empty()))
+    let text = Cursor::new(without_stray_quotes(text, separator));
+    let reader = ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text);
+    let rows = reader.into_records().map(|record| Ok(Row::of(&record?)));
+    rows.filter(|row| !row.as_ref().is_ok_and(Row::is_blank))
+}
+
+struct Header {
+    separator: u8,
+    rows_above: usize,
+    names: Vec<String>,
+}
+
+impl Header {
+    /// The widest early row that has one of the `key` columns. Of two as wide, the first.
+    fn find(text: &str, key: &[&str]) -> Result<Option<Self>> {
+        let mut widest: Option<Self> = None;
+        for separator in SEPARATORS {
+            for (rows_above, row) in rows(text, separator).take(MAX_TITLE_ROWS).enumerate() {
+                let header = Self { separator, rows_above, names: row?.column_names() };
+                let has_key = header.names.iter().any(|name| key.contains(&name.as_str()));
+                if has_key && widest.as_ref().is_none_or(|widest| header.width() > widest.width()) {
+                    widest = Some(header);
+                }
+            }
+        }
+        Ok(widest)
+    }
+
+    fn width(&self) -> usize {
+        self.names.iter().filter(|name| !name.is_empty()).count()
+    }
 }
 
 impl Table {
     /// The header is the widest early row that has one of the `key` columns. `None` if no row has.
     pub fn parse(text: &str, key: &[&str]) -> Result<Option<Self>> {
-        let mut headers = Vec::new();
-        for separator in SEPARATORS {
-            for (index, row) in rows(text, separator).take(MAX_TITLE_ROWS).enumerate() {
-                let header: Vec<String> = row?.cells.iter().map(|cell| column_name(cell)).collect();
-                headers.extend(
-                    header.iter().any(|name| key.contains(&name.as_str())).then_some((separator, index, header)),
-                );
-            }
-        }
-        let filled = |header: &[String]| header.iter().filter(|name| !name.is_empty()).count();
-        let Some((separator, index, header)) = headers.into_iter().rev().max_by_key(|(.., header)| filled(header))
-        else {
-            return Ok(None);
-        };
-        let separator = if header.len() == 1 { NO_SEPARATOR } else { separator };
-        let rows: Vec<Row> = rows(text, separator).skip(index + 1).collect::<Result<_>>()?;
+        let Some(header) = Header::find(text, key)? else { return Ok(None) };
+        let separator = if header.names.len() == 1 { NO_SEPARATOR } else { header.separator };
+        let mut rows: Vec<Row> = rows(text, separator).skip(header.rows_above + 1).collect::<Result<_>>()?;
         // Sheets that were joined together repeat their header.
-        let repeats = |row: &Row| row.cells.iter().map(|cell| column_name(cell)).eq(header.iter().cloned());
-        Ok(Some(Self { rows: rows.into_iter().filter(|row| !repeats(row)).collect(), header }))
+        rows.retain(|row| row.column_names() != header.names);
+        Ok(Some(Self { header: header.names, rows }))
     }
 
     /// Whether `row` has cells past the header's end, as when a separator in a text was not quoted.
@@ -123,13 +161,19 @@ mod tests {
         ];
         for file in files {
             let table = Table::parse(file, &["domain"]).unwrap().unwrap();
-            let cells: Vec<_> = table
-                .rows
-                .iter()
-                .map(|row| ["domain", "credibility_score"].map(|name| row.cell(table.column(&[name]))))
-                .collect();
-            assert_eq!(cells, [[Some("a.example"), Some("0,5")]], "{file}");
+            assert_eq!(table.rows.len(), 1, "{file}");
+            let cell = |name| table.rows[0].cell(table.column(&[name]));
+            assert_eq!(cell("domain"), Some("a.example"), "{file}");
+            assert_eq!(cell("credibility_score"), Some("0,5"), "{file}");
         }
         assert!(Table::parse("site,score", &["domain"]).unwrap().is_none());
+    }
+
+    #[test]
+    fn a_stray_quotation_mark_swallows_no_rows() {
+        let file = "claim,id\n\"Free\" buses,1\n\"Say \"\"no\"\", twice\" ,2\n\"Open,3\nLast,4";
+        let table = Table::parse(file, &["claim"]).unwrap().unwrap();
+        let claims: Vec<_> = table.rows.iter().filter_map(|row| row.cell(Some(0))).collect();
+        assert_eq!(claims, ["\"Free\" buses", "Say \"no\", twice", "\"Open", "Last"]);
     }
 }

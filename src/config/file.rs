@@ -87,15 +87,14 @@ impl ConfigFile {
 
     /// These would be refused later too, but with no word of the line.
     fn validate(&self) -> Result<()> {
-        let at = |key: &str| Near(format!("{key}:"));
         if let Some(name) = self.provider.as_ref().filter(|name| *name != BUILTIN) {
-            provider(name).context(at("provider"))?;
+            provider(name).near("provider:")?;
         }
         if let Some(address) = &self.base_url {
-            server_address(address).context(at("base_url"))?;
+            server_address(address).near("base_url:")?;
         }
         if let Some(names) = &self.search {
-            Scope::parse(&names.joined()).context(at("search"))?;
+            Scope::parse(&names.joined()).near("search:")?;
         }
         let numbers = [
             ("timeout", self.timeout.map(|seconds| seconds as f32), 1.0..=86400.0),
@@ -105,7 +104,7 @@ impl ConfigFile {
         ];
         for (key, value, range) in numbers {
             if value.is_some_and(|value| !range.contains(&value)) {
-                return Err(anyhow!("{key} must be from {} to {}", range.start(), range.end()).context(at(key)));
+                return Err(anyhow!("{key} must be from {} to {}", range.start(), range.end())).near(format!("{key}:"));
             }
         }
         Ok(())

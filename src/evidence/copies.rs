@@ -23,9 +23,10 @@ pub struct Shingles {
 impl Shingles {
     pub fn of(text: &str) -> Self {
         let words = words(text);
-        let hash = |run: &[String]| BuildHasherDefault::<DefaultHasher>::default().hash_one(run);
+        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        let run_length = words.len().clamp(1, RUN);
         Self {
-            runs: words.windows(RUN.min(words.len()).max(1)).map(hash).collect(),
+            runs: words.windows(run_length).map(|run| hasher.hash_one(run)).collect(),
             figures: words.iter().filter(|word| word.contains(char::is_numeric)).cloned().collect(),
             negations: negations(text),
         }
@@ -33,9 +34,17 @@ impl Shingles {
 
     /// A long text that quotes a short one is no copy of it.
     pub fn is_copy_of(&self, other: &Self) -> bool {
-        let (fewer, more) = (self.runs.len().min(other.runs.len()), self.runs.len().max(other.runs.len()));
-        let agree = fewer >= BRIEF || (&self.figures, self.negations) == (&other.figures, other.negations);
-        agree && more < 2 * fewer && self.runs.intersection(&other.runs).count() as f32 >= SHARED * fewer as f32
+        let fewer = self.runs.len().min(other.runs.len());
+        let more = self.runs.len().max(other.runs.len());
+        if more >= 2 * fewer {
+            return false;
+        }
+        let details_agree = self.figures == other.figures && self.negations == other.negations;
+        if fewer < BRIEF && !details_agree {
+            return false;
+        }
+        let shared = self.runs.intersection(&other.runs).count();
+        shared as f32 >= SHARED * fewer as f32
     }
 }
 
@@ -48,7 +57,9 @@ impl Seen {
     pub fn admit(&mut self, text: &str) -> bool {
         let shingles = Shingles::of(text);
         let is_new = !self.0.iter().any(|earlier| shingles.is_copy_of(earlier));
-        self.0.extend(is_new.then_some(shingles));
+        if is_new {
+            self.0.push(shingles);
+        }
         is_new
     }
 }
@@ -59,17 +70,13 @@ mod tests {
 
     #[test]
     fn a_reprint_is_a_copy_but_a_correction_or_a_reply_is_not() {
-        let story = "The council voted on Monday to keep the fare at 2 euros for every route in the city until the end of next year, \
-            the transit office said in a statement that was sent to all local papers.";
-        let others = [
-            format!("RIVERTON (Wire) {story} Share this."),
-            story.replace("2 euros", "3 euros"),
-            story.replace("to keep", "not to keep"),
-            format!("{story} {}", (0..60).map(|index| "word".repeat(index) + " ").collect::<String>()),
-        ];
-        assert_eq!(
-            others.map(|other| Shingles::of(&other).is_copy_of(&Shingles::of(story))),
-            [true, false, false, false]
-        );
+        let story = "The council voted on Monday to keep the fare at 2 euros for every route in the city until the \
+            end of next year, the transit office said in a statement that was sent to all local papers.";
+        let is_copy = |other: &str| Shingles::of(other).is_copy_of(&Shingles::of(story));
+        assert!(is_copy(&format!("RIVERTON (Wire) {story} Share this.")));
+        assert!(!is_copy(&story.replace("2 euros", "3 euros")));
+        assert!(!is_copy(&story.replace("to keep", "not to keep")));
+        let reply: String = (0..60).map(|index| "word".repeat(index) + " ").collect();
+        assert!(!is_copy(&format!("{story} {reply}")));
     }
 }

@@ -1,17 +1,15 @@
 //! Reads the evidence that a user brings: files, folders and pasted text.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use regex::Regex;
 use serde_json::Value;
 use walkdir::WalkDir;
 
 use super::article;
 use crate::base::address::is_link;
 use crate::base::storage::{extension, file_name, read_bytes};
-use crate::base::text::{decode, pattern};
+use crate::base::text::decode;
 use crate::session::{Document, Origin};
 
 const MAX_BYTES: u64 = 20_000_000;
@@ -71,7 +69,7 @@ pub fn read_file(path: &Path, limit: u64) -> Result<Vec<Document>> {
             "pdf" => bail!("it is named as a PDF but is not one. Download it again, or rename it"),
             "jsonl" | "ndjson" | "json" => json_lines(&text)?,
             "html" | "htm" | "xhtml" => vec![article::read(&text)?],
-            "md" | "markdown" => whole(markdown(&text)),
+            "md" | "markdown" => whole(super::markdown::plain_text(&text)),
             _ if start == "<!doctype html" || start.starts_with("<html") => vec![article::read(&text)?],
             _ => whole(text),
         }
@@ -111,13 +109,6 @@ fn json_lines(text: &str) -> Result<Vec<Document>> {
         anyhow::Ok(documents)
     };
     read().map_err(|error| anyhow!("{error}. Each line should be like {{\"text\": \"…\", \"url\": \"…\"}}"))
-}
-
-/// Keeps the words of links, and drops the marks of headings, quotes and bold type.
-fn markdown(text: &str) -> String {
-    static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"!?\[([^\]\n]*)\]\([^)\n]*\)"));
-    static MARKS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^(?:#{1,6} |> ?|```.*)|\*\*"));
-    MARKS.replace_all(&LINK.replace_all(text, "$1"), "").into_owned()
 }
 
 /// Blank lines part documents. A link on its own line is the source of the text beside it, and with

@@ -1,45 +1,61 @@
 //! The words of a text that say what it is about.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::base::language::{han_pairs, is_han};
-use crate::base::text::words;
+use crate::base::text::{is_among, words};
 
-const COMMON: &str = "a about after all also am an and any are as at be because been before being breaking but by can claim claims could did do \
-    does during for from had has have he her here him his how i if in into is it it's its just may me more most my new no not now of on only or our \
-    over said say says shall she should shows so some than that the their them then there these they this those to too up us very was we were what \
-    when where which while who whom why will with would you your";
+const NEGATING: &str = "no not never none nor neither cannot nobody nothing 不 没 沒 未 无 無";
+/// Stop words that tell one claim from another.
+const DIRECTIONS: &str = "above against below down off under";
+/// The stop words include halves of contractions. We keep those whole, so here these are words: who won, vitamin D.
+const HALVES: &str = "d don haven m ma o s shan t won y";
+/// No stop words, but they mostly frame a claim, and a search that required them would miss the story.
+/// Stored libraries left them out of their index of Chinese text.
+const FRAMING: &str = "also breaking claim claims could may new said say says shall shows us would";
 
 /// Chinese particles, at which a clause is cut into phrases.
 const PARTICLES: &str = "的了是在和与與将將被把就都也吗嗎";
 
-/// In order of first use, each once. Chinese gives whole phrases, which search services cut up themselves.
-pub fn keywords(text: &str) -> Vec<String> {
-    let mut seen: HashSet<String> = COMMON.split(' ').map(String::from).collect();
-    let phrases = text.split(|c| !is_han(c) || PARTICLES.contains(c)).filter(|phrase| phrase.chars().count() > 1);
+static COMMON: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    let mut common: HashSet<&str> = stop_words::get(stop_words::Language::English).iter().copied().collect();
+    common.retain(|word| !is_among(word, DIRECTIONS) && !is_among(word, HALVES));
+    common.extend(FRAMING.split(' '));
+    common
+});
+
+/// The keywords that are not Chinese, with repeats.
+fn spaced_keywords(text: &str) -> impl Iterator<Item = String> {
     words(text)
         .into_iter()
         .filter(|word| !word.starts_with(is_han))
         .map(|word| word.trim_end_matches("'s").to_owned())
-        .chain(phrases.map(String::from))
-        .filter(|word| seen.insert(word.clone()))
-        .collect()
+        .filter(|word| !COMMON.contains(word.as_str()))
 }
 
-/// Keywords cut to a rough stem, so that "vaccine" meets "vaccines".
+fn chinese_phrases(text: &str) -> impl Iterator<Item = String> {
+    let pieces = text.split(|character| !is_han(character) || PARTICLES.contains(character));
+    pieces.filter(|phrase| phrase.chars().count() > 1).map(String::from)
+}
+
+/// In order of first use, each once. Chinese gives whole phrases, which search services cut up themselves.
+pub fn keywords(text: &str) -> Vec<String> {
+    let mut seen = HashSet::new();
+    spaced_keywords(text).chain(chinese_phrases(text)).filter(|word| seen.insert(word.clone())).collect()
+}
+
+/// Keywords cut to their stems, so that "vaccinated" meets "vaccines".
 pub fn stems(text: &str) -> HashSet<String> {
-    keywords(text)
-        .iter()
-        .filter(|word| !word.starts_with(is_han))
-        .map(|word| word.trim_end_matches(['s', 'e']).chars().take(6).collect())
-        .chain(han_pairs(text))
-        .collect()
+    let stemmer = Stemmer::create(Algorithm::English);
+    spaced_keywords(text).map(|word| stemmer.stem(&word).into_owned()).chain(han_pairs(text)).collect()
 }
 
 /// How many of its words turn a statement round.
 pub fn negations(text: &str) -> usize {
-    const NEGATING: &str = "no not never none nor neither cannot nobody nothing 不 没 沒 未 无 無";
-    words(text).iter().filter(|word| crate::base::text::is_among(word, NEGATING) || word.ends_with("n't")).count()
+    words(text).iter().filter(|word| is_among(word, NEGATING) || word.ends_with("n't")).count()
 }
 
 /// The share of `wanted` that is in `present`.
@@ -54,7 +70,29 @@ mod tests {
     #[test]
     fn common_words_and_repeats_are_left_out() {
         assert_eq!(keywords("BREAKING: The mayor's buses are free, says the mayor"), ["mayor", "buses", "free"]);
+        assert_eq!(keywords("They've done it themselves, again"), ["done"]);
         assert_eq!(keywords("河镇的5G公交将免费"), ["5g", "河镇", "公交", "免费"]);
-        assert_eq!(coverage(&stems("free buses"), &stems("A bus costs $2.")), 0.5);
+    }
+
+    #[test]
+    fn figures_and_directions_stay() {
+        assert_eq!(keywords("It fell below $2.50, to 1,000"), ["fell", "below", "2.50", "1,000"]);
+        assert_eq!(keywords("Haven won against vitamin D"), ["haven", "won", "against", "vitamin", "d"]);
+    }
+
+    #[test]
+    fn a_claim_and_its_denial_look_for_the_same_evidence() {
+        for denial in ["Buses are not free", "Buses aren’t free"] {
+            assert_eq!(keywords(denial), keywords("Buses are free"));
+            assert_eq!(negations(denial), 1);
+        }
+    }
+
+    #[test]
+    fn forms_of_a_word_meet_but_words_that_only_start_alike_do_not() {
+        let shared = |wanted: &str, present: &str| coverage(&stems(wanted), &stems(present));
+        assert_eq!(shared("cities banned vaccines", "The city is banning vaccination."), 1.0);
+        assert_eq!(shared("free transport", "A free transplant."), 0.5);
+        assert_eq!(shared("1000000", "10000000"), 0.0);
     }
 }

@@ -11,6 +11,7 @@ pub mod fetch;
 pub mod files;
 pub mod keywords;
 pub mod library;
+mod markdown;
 mod options;
 pub mod passages;
 pub mod rank;

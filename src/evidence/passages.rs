@@ -9,6 +9,8 @@ use crate::session::Document;
 const MAX_BYTES: usize = 480;
 /// A text this short was probably chosen as a quotation, and stays whole.
 const WHOLE_BYTES: usize = 640;
+/// A paragraph shorter than this, with no full stop, is a heading.
+const HEADING_BYTES: usize = 80;
 
 pub fn cut(document: &Document) -> Vec<Document> {
     let whole = one_line(&document.text);
@@ -17,6 +19,7 @@ pub fn cut(document: &Document) -> Vec<Document> {
     } else {
         paragraphs(&document.text).iter().flat_map(|text| pack(text)).collect()
     };
+    // Field by field, as a clone of the whole document would copy all its text for each passage.
     let passage = |text: String| Document {
         text,
         title: document.title.clone(),
@@ -33,8 +36,8 @@ fn paragraphs(text: &str) -> Vec<String> {
     let mut found: Vec<String> = Vec::new();
     for paragraph in text.split("\n\n").map(one_line).filter(|paragraph| !paragraph.is_empty()) {
         match found.last_mut() {
-            Some(heading) if heading.len() < 80 && !ends_sentence(heading) => {
-                *heading = format!("{}: {paragraph}", heading.trim_end_matches(':'))
+            Some(heading) if heading.len() < HEADING_BYTES && !ends_sentence(heading) => {
+                *heading = format!("{}: {paragraph}", heading.trim_end_matches(':'));
             }
             _ => found.push(paragraph),
         }
@@ -42,22 +45,35 @@ fn paragraphs(text: &str) -> Vec<String> {
     found
 }
 
-fn pack(paragraph: &str) -> Vec<String> {
-    let mut packed = vec![String::new()];
-    let mut add = |piece: &str| match packed.last_mut() {
-        Some(last) if last.len() + piece.len() <= MAX_BYTES => last.push_str(piece),
-        _ => packed.push(piece.to_owned()),
-    };
+/// Sentences, each with the space before it. One that is too long comes as words, and such a word as letters.
+fn pieces(paragraph: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
     let mut start = 0;
     for range in sentences(paragraph) {
         let sentence = &paragraph[start..range.end];
         start = range.end;
         if sentence.len() <= MAX_BYTES {
-            add(sentence);
+            pieces.push(sentence);
             continue;
         }
         for word in sentence.split_word_bounds() {
-            if word.len() <= MAX_BYTES { add(word) } else { word.graphemes(true).for_each(&mut add) }
+            if word.len() <= MAX_BYTES {
+                pieces.push(word);
+            } else {
+                pieces.extend(word.graphemes(true));
+            }
+        }
+    }
+    pieces
+}
+
+/// Fills each passage with as many pieces as fit.
+fn pack(paragraph: &str) -> Vec<String> {
+    let mut packed: Vec<String> = Vec::new();
+    for piece in pieces(paragraph) {
+        match packed.last_mut() {
+            Some(last) if last.len() + piece.len() <= MAX_BYTES => last.push_str(piece),
+            _ => packed.push(piece.to_owned()),
         }
     }
     packed.iter().map(|text| text.trim().to_owned()).collect()
@@ -75,7 +91,8 @@ mod tests {
     fn passages_end_on_sentences_and_lose_no_word() {
         let body: Vec<String> = (0..60).map(|number| format!("Line {number} runs\nevery hour.")).collect();
         let found = texts(&format!("Timetable\n\n{}", body.join(" ")));
-        assert!(found.len() > 2 && found.iter().all(|text| text.len() <= MAX_BYTES && text.ends_with("hour.")));
+        assert!(found.len() > 2);
+        assert!(found.iter().all(|text| text.len() <= MAX_BYTES && text.ends_with("hour.")));
         assert_eq!(found.join(" "), format!("Timetable: {}", one_line(&body.join(" "))));
     }
 

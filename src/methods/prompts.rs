@@ -76,8 +76,8 @@ impl Task {
         for template in [&self.ask, &self.lead] {
             let used = TEMPLATES.template_from_str(template)?.undeclared_variables(false);
             if let Some(name) = used.into_iter().find(|name| !known.contains(&name.as_str())) {
-                return Err(anyhow::anyhow!("there is no variable `{name}`; there are {}", known.join(", "))
-                    .context(Near(name)));
+                return Err(anyhow::anyhow!("there is no variable `{name}`; there are {}", known.join(", ")))
+                    .near(name);
             }
         }
         Ok(())
@@ -169,7 +169,7 @@ impl File {
                 .iter()
                 .find(|(known, _)| known == name)
                 .with_context(|| format!("there is no task `{name}`"));
-            choices.and_then(|(_, choices)| task.validate(choices)).with_context(|| Near(format!(" {name}:")))
+            choices.and_then(|(_, choices)| task.validate(choices)).near(format!(" {name}:"))
         })
     }
 }

@@ -9,24 +9,31 @@ use super::{Ask, chosen, opinion};
 use crate::llm::Reply;
 use crate::session::{Check, Experience, Judgement, Label, Opinion, Rating, Retrieval, Step};
 
-/// docs/architecture.md says how this was set for the default encoder.
+/// An experience less like the Advisor's query than this is not close. It suits the default encoder.
 pub const RETRIEVAL_THRESHOLD: f32 = 0.3;
+const MAX_QUERIES: usize = 2;
 
+/// The model's own first reading of the claim.
 pub async fn intuitive(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
-    opinion(ask.aloud(prompts.request(&prompts.tasks.intuitive, check, json!({}))?).await?)
+    let request = prompts.request(&prompts.tasks.intuitive, check, json!({}))?;
+    opinion(ask.aloud(request).await?)
 }
 
 fn intuition(check: &Check) -> Result<&Opinion> {
     check.intuition().map(|(opinion, _)| opinion).context("the intuitive analyses gave no majority")
 }
 
+/// The intuitive analysis, and the informed one.
 pub fn analyses(check: &Check) -> Result<[&Opinion; 2]> {
-    Ok([intuition(check)?, check.opinion(Step::Informed).context("the informed analysis is missing")?])
+    let intuitive = intuition(check)?;
+    let informed = check.opinion(Step::Informed).context("the informed analysis is missing")?;
+    Ok([intuitive, informed])
 }
 
 /// The best case for the label that intuition did not choose.
 pub async fn informed(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
-    informed_of(prompts, Label::from_truth(intuition(check)?.label != Label::True), check, ask).await
+    let opposite = Label::from_truth(intuition(check)?.label != Label::True);
+    informed_of(prompts, opposite, check, ask).await
 }
 
 /// The best case for `label`.
@@ -50,9 +57,10 @@ where
 {
     let best = |experiences: &[Experience]| experiences.first().map_or(-1.0, |experience| experience.similarity);
     let mut retrieval = Retrieval { queries: Vec::new(), experiences: Vec::new(), close: false };
-    while !retrieval.close && retrieval.queries.len() < 2 {
+    while !retrieval.close && retrieval.queries.len() < MAX_QUERIES {
         let values = json!({ "analyses": analyses, "first_query": retrieval.queries.first() });
-        let query = ask.quietly(prompts.request(&prompts.tasks.advisor, check, values)?).await?.text;
+        let request = prompts.request(&prompts.tasks.advisor, check, values)?;
+        let query = ask.quietly(request).await?.text;
         let found = search(query.clone()).await?;
         if best(&found) > best(&retrieval.experiences) {
             retrieval.experiences = found;
@@ -63,6 +71,7 @@ where
     Ok(retrieval)
 }
 
+/// Rates both analyses by the retrieved experiences, and takes the better one.
 pub async fn judge(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Judgement> {
     let [first, second] = analyses(check)?;
     let experiences = &check.retrieval().context("no experiences were retrieved")?.experiences;
@@ -77,7 +86,11 @@ pub async fn judge(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Ju
 /// An analysis that contradicts its own label loses whatever it scores. Scores are rough, so
 /// overturning the majority takes a lead of more than one point an experience.
 fn informed_wins(intuitive: &Rating, informed: &Rating) -> bool {
-    (informed.consistent, informed.total()) > (intuitive.consistent, intuitive.total() + intuitive.scores.len() as u32)
+    if informed.consistent != intuitive.consistent {
+        return informed.consistent;
+    }
+    let margin = intuitive.scores.len() as u32;
+    informed.total() > intuitive.total() + margin
 }
 
 /// The Judger's score for `analysis` by each experience, with its reason.
@@ -89,8 +102,8 @@ pub async fn scores(
     ask: &dyn Ask,
 ) -> Result<Vec<(u8, String)>> {
     let score_by = async |experience: &Experience| {
-        let request =
-            prompts.request(&prompts.tasks.score, check, json!({ "analysis": analysis, "experience": experience }))?;
+        let values = json!({ "analysis": analysis, "experience": experience });
+        let request = prompts.request(&prompts.tasks.score, check, values)?;
         let points: Vec<f32> = request.choices.iter().filter_map(|choice| choice.name.parse().ok()).collect();
         let reply = ask.quietly(request).await?;
         Ok((score(&reply, &points)?, reply.text))
@@ -98,6 +111,7 @@ pub async fn scores(
     try_join_all(experiences.iter().map(score_by)).await
 }
 
+/// Scores an analysis, and asks what its reasoning alone concludes.
 async fn rate(
     prompts: &Prompts,
     check: &Check,
@@ -119,7 +133,8 @@ fn score(reply: &Reply, points: &[f32]) -> Result<u8> {
     if reply.odds.is_empty() {
         return Ok(chosen(reply)?.parse()?);
     }
-    Ok(reply.odds.iter().zip(points).map(|(odds, points)| odds * points).sum::<f32>().round().clamp(1.0, 10.0) as u8)
+    let expected: f32 = reply.odds.iter().zip(points).map(|(odds, points)| odds * points).sum();
+    Ok(expected.round().clamp(1.0, 10.0) as u8)
 }
 
 #[cfg(test)]

@@ -75,7 +75,7 @@ impl Tool {
             let check = |task: &Task| {
                 task.validate(&["clear", "warning", "unsure"]).and_then(|()| task.check_variables(&VARIABLES))
             };
-            task.iter().try_for_each(check).with_context(|| Near(key.into()))?;
+            task.iter().try_for_each(check).near(key)?;
         }
         Ok(())
     }
@@ -112,7 +112,7 @@ impl Workflow {
 
     fn validate(&self) -> Result<()> {
         if !(1..=MAX_TOOLS).contains(&self.tools.len()) {
-            return Err(anyhow!("a workflow has from 1 to {MAX_TOOLS} tools").context(Near("tools:".into())));
+            return Err(anyhow!("a workflow has from 1 to {MAX_TOOLS} tools")).near("tools:");
         }
         for (index, tool) in self.tools.iter().enumerate() {
             let check = || {
@@ -124,10 +124,8 @@ impl Workflow {
                 tool.validate()
             };
             // Passing each earlier tool's name on the way lands on this one, even if two are alike.
-            let near = |error: anyhow::Error, passed: &Tool| {
-                error.context(Near(passed.name.clone())).context(Near("name:".into()))
-            };
-            check().map_err(|error| self.tools[..=index].iter().rfold(error, near))?;
+            let near = |outcome: Result<()>, passed: &Tool| outcome.near(&passed.name).near("name:");
+            self.tools[..=index].iter().rfold(check(), near)?;
         }
         Ok(())
     }

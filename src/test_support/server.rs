@@ -2,7 +2,16 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::thread;
+
+use parking_lot::Mutex;
+
+/// A content length that no answer reaches.
+const ENDLESS: &str = "999999999";
+const SMALLEST_PIECE: usize = 31;
+/// A long body goes in larger pieces, about this many.
+const MOST_PIECES: usize = 1000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -18,21 +27,19 @@ impl Request {
 
     fn read(stream: &TcpStream) -> Option<Self> {
         let mut reader = BufReader::new(stream);
-        let head: Vec<String> =
-            reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-        let headers = head
-            .iter()
-            .filter_map(|line| line.split_once(": "))
-            .map(|(name, value)| (name.to_lowercase(), value.into()));
-        let mut request =
-            Self { path: head.first()?.split(' ').nth(1)?.into(), headers: headers.collect(), body: String::new() };
+        let mut head = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+        let path = head.next()?.split(' ').nth(1)?.to_owned();
+        let mut request = Self { path, ..Self::default() };
+        for line in head {
+            if let Some((name, value)) = line.split_once(": ") {
+                request.headers.push((name.to_lowercase(), value.into()));
+            }
+        }
         let length = request.header("content-length").map_or(Ok(0), str::parse).ok()?;
         reader.take(length).read_to_string(&mut request.body).ok()?;
         Some(request)
     }
 }
-
-const ENDLESS: &str = "999999999";
 
 pub struct Answer {
     status: u16,
@@ -42,10 +49,10 @@ pub struct Answer {
 
 impl Answer {
     pub fn status(status: u16, body: impl Into<String>) -> Self {
-        let body = body.into();
-        Self { status, headers: Vec::new(), body: body.clone() }
-            .header("content-length", &body.len().to_string())
-            .header("connection", "close")
+        let body: String = body.into();
+        let length = body.len().to_string();
+        let answer = Self { status, headers: Vec::new(), body };
+        answer.header("content-length", &length).header("connection", "close")
     }
 
     pub fn header(mut self, name: &str, value: &str) -> Self {
@@ -64,12 +71,22 @@ impl Answer {
         stream.set_nodelay(true)?;
         let headers: String = self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         stream.write_all(format!("HTTP/1.1 {} Scripted\r\n{headers}\r\n", self.status).as_bytes())?;
-        self.body.as_bytes().chunks(31.max(self.body.len() / 1000)).try_for_each(|piece| stream.write_all(piece))?;
+        let piece_length = SMALLEST_PIECE.max(self.body.len() / MOST_PIECES);
+        for piece in self.body.as_bytes().chunks(piece_length) {
+            stream.write_all(piece)?;
+        }
         if headers.contains(ENDLESS) {
             stream.read_to_end(&mut Vec::new())?;
         }
         Ok(())
     }
+}
+
+fn serve(stream: &TcpStream, requests: &Mutex<Vec<Request>>, script: &impl Fn(&Request) -> Answer) {
+    let Some(request) = Request::read(stream) else { return };
+    requests.lock().push(request.clone());
+    // A client that cancels hangs up part-way.
+    _ = script(&request).write(stream);
 }
 
 pub struct Server {
@@ -81,15 +98,13 @@ impl Server {
     pub fn start(script: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = Self { port: listener.local_addr().unwrap().port(), requests: Arc::default() };
-        let (requests, script) = (server.requests.clone(), Arc::new(script));
-        std::thread::spawn(move || {
+        let requests = server.requests.clone();
+        let script = Arc::new(script);
+        thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let (requests, script) = (requests.clone(), script.clone());
-                std::thread::spawn(move || {
-                    let request = Request::read(&stream)?;
-                    requests.lock().unwrap().push(request.clone());
-                    script(&request).write(&stream).ok()
-                });
+                let requests = requests.clone();
+                let script = script.clone();
+                thread::spawn(move || serve(&stream, &requests, &*script));
             }
         });
         server
@@ -100,6 +115,6 @@ impl Server {
     }
 
     pub fn requests(&self) -> Vec<Request> {
-        self.requests.lock().unwrap().clone()
+        self.requests.lock().clone()
     }
 }

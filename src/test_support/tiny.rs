@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::generated::Generator;
 
@@ -25,15 +25,34 @@ pub fn llama(home: &Path) -> String {
 pub const CONFIRMING: &str = "Yes yes yes. Yes indeed.";
 pub const DENYING: &str = "No no no no. Not so.";
 
+const CLAIMS: usize = 64;
+/// How many of them come with a debate.
+const DEBATED: usize = 4;
+
+fn opening(side: &str, text: &str) -> Value {
+    json!({
+        "side": side,
+        "stage": "opening",
+        "text": text,
+    })
+}
+
+fn labelled_claim(index: usize) -> Value {
+    let is_true = index.is_multiple_of(2);
+    let evidence = if is_true { CONFIRMING } else { DENYING };
+    let turns = if index < DEBATED { vec![opening("pro", "It is so."), opening("con", "It is not.")] } else { vec![] };
+    json!({
+        "claim": format!("Claim {}", index / 2),
+        "label": is_true.to_string(),
+        "evidence": [{"text": evidence}],
+        "turns": turns,
+    })
+}
+
 /// A file of claims whose label can be told from their evidence alone.
 pub fn labelled_claims(home: &Path) -> String {
-    let record = |index: usize| {
-        let (label, text) = [("true", CONFIRMING), ("false", DENYING)][index % 2];
-        let turns = [("pro", "It is so."), ("con", "It is not.")]
-            .map(|(side, text)| json!({"side": side, "stage": "opening", "text": text}));
-        json!({"claim": format!("Claim {}", index / 2), "label": label, "evidence": [{"text": text}], "turns": if index < 4 { &turns[..] } else { &[] }})
-    };
+    let lines: String = (0..CLAIMS).map(|index| format!("{}\n", labelled_claim(index))).collect();
     let path = home.join("claims.jsonl");
-    std::fs::write(&path, (0..64).map(|index| format!("{}\n", record(index))).collect::<String>()).unwrap();
+    std::fs::write(&path, lines).unwrap();
     path.to_string_lossy().into_owned()
 }

@@ -9,24 +9,34 @@ use unicode_segmentation::UnicodeSegmentation;
 pub use self::decode::decode;
 pub use self::sentences::{ends_sentence, sentences, whole_sentences};
 
+const BYTE_ORDER_MARK: char = '\u{FEFF}';
+/// With RUST_BACKTRACE set, candle puts a backtrace into its messages. It starts like this.
+const FIRST_FRAME: &str = "\n   0: ";
+
 pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("patterns are written in the source, and tested")
 }
 
 /// Whether it could move the cursor or reorder the line.
 pub fn is_harmful(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{200E}' | '\u{200F}' | '\u{061C}' | '\u{FEFF}')
+    let breaks_line = matches!(character, '\u{2028}' | '\u{2029}');
+    let marks_direction = matches!(character, '\u{200E}' | '\u{200F}' | '\u{061C}');
+    let overrides_direction = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    character.is_control() || breaks_line || marks_direction || overrides_direction || character == BYTE_ORDER_MARK
 }
 
 /// Drops what is harmful, except that line breaks become newlines and tabs become spaces.
 pub fn harmless(text: &str) -> String {
-    let tamed = |character: char| match character {
+    text.chars().filter_map(tamed).collect()
+}
+
+fn tamed(character: char) -> Option<char> {
+    match character {
         '\n' | '\u{2028}' | '\u{2029}' => Some('\n'),
         '\t' => Some(' '),
-        _ => Some(character).filter(|&character| !is_harmful(character)),
-    };
-    text.chars().filter_map(tamed).collect()
+        _ if is_harmful(character) => None,
+        _ => Some(character),
+    }
 }
 
 /// Harmless text with each run of white space as one space.
@@ -41,17 +51,20 @@ pub fn shorten(text: &str, limit: usize) -> String {
         return text.to_owned();
     }
     let kept: String = text.graphemes(true).take(limit.saturating_sub(1)).collect();
-    let end = kept.rfind(' ').filter(|&space| space > kept.len() / 2).unwrap_or(kept.len());
+    let late_space = kept.rfind(' ').filter(|&space| space > kept.len() / 2);
+    let end = late_space.unwrap_or(kept.len());
     format!("{}…", kept[..end].trim_end())
 }
 
 /// An error with its causes, as a sentence.
 pub fn explain(error: &anyhow::Error) -> String {
-    // With RUST_BACKTRACE set, candle puts a backtrace into its messages.
-    let text = one_line(format!("{error:#}").split("\n   0: ").next().unwrap_or_default());
+    let message = format!("{error:#}");
+    let mut text = one_line(message.split(FIRST_FRAME).next().unwrap_or_default());
+    let first_word = text.split(' ').next().unwrap_or_default();
     // A host, a path or a flag keeps its case.
-    let is_word = text.split(' ').next().is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase()));
-    let text = if is_word { capitalise(&text) } else { text };
+    if first_word.chars().all(|character| character.is_ascii_lowercase()) {
+        text = capitalise(&text);
+    }
     if text.ends_with(['.', '?', '!']) { text } else { format!("{text}.") }
 }
 
@@ -63,7 +76,8 @@ pub fn without_exclaiming(text: &str) -> String {
 
 pub fn capitalise(text: &str) -> String {
     let mut characters = text.chars();
-    characters.next().map(|first| first.to_uppercase().chain(characters).collect()).unwrap_or_default()
+    let Some(first) = characters.next() else { return String::new() };
+    first.to_uppercase().chain(characters).collect()
 }
 
 /// Lower-case runs of letters and digits.
@@ -78,7 +92,8 @@ pub fn is_among(word: &str, list: &str) -> bool {
 
 /// `1 passage`, `2 passages`.
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    let ending = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{ending}")
 }
 
 /// `3.4 GB`, `91 MB`.

@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+/// A full stop after one of these ends no sentence.
+const SHORT_FORMS: &[&str] = &[
+    "Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Sen", "Rep", "Gov", "Gen", "Lt", "Col", "Rev", "Jr", "Sr", "Mt", "vs",
+    "approx", "Jan", "Feb", "Aug", "Sept", "Oct", "Nov", "Dec",
+];
+const CLOSING_MARKS: [char; 7] = ['"', '”', '’', '\'', ')', '」', '』'];
+
 /// Whether `text` stops at the end of a sentence rather than at an initial or a short form.
 pub fn ends_sentence(text: &str) -> bool {
-    const SHORT_FORMS: &[&str] = &[
-        "Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Sen", "Rep", "Gov", "Gen", "Lt", "Col", "Rev", "Jr", "Sr", "Mt", "vs",
-        "approx", "Jan", "Feb", "Aug", "Sept", "Oct", "Nov", "Dec",
-    ];
-    let text = text.trim_end().trim_end_matches(['"', '”', '’', '\'', ')', '」', '』']);
+    let text = text.trim_end().trim_end_matches(CLOSING_MARKS);
     let Some(before) = text.strip_suffix('.') else {
         return text.ends_with(['!', '?', '。', '！', '？']);
     };
@@ -22,16 +25,18 @@ pub fn ends_sentence(text: &str) -> bool {
 /// The byte range of each sentence, without the space around it.
 pub fn sentences(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    let (mut open, last_end) = (None, text.trim_end().len());
+    let mut unfinished_start = None;
+    let last_end = text.trim_end().len();
     for (at, piece) in text.split_sentence_bound_indices() {
         if piece.trim().is_empty() {
             continue;
         }
-        let start = *open.get_or_insert(at + piece.len() - piece.trim_start().len());
+        let indent = piece.len() - piece.trim_start().len();
+        let start = *unfinished_start.get_or_insert(at + indent);
         let end = at + piece.trim_end().len();
         if ends_sentence(piece) || piece.ends_with('\n') || end == last_end {
             found.push(start..end);
-            open = None;
+            unfinished_start = None;
         }
     }
     found

@@ -1,5 +1,6 @@
 //! What the library knows of a site: others' ratings of it, and the verdicts signed here on its stories.
 
+use std::iter::repeat_n;
 use std::path::Path;
 
 use anyhow::Result;
@@ -9,14 +10,24 @@ use crate::base::address::{place, registrable_domain};
 use crate::base::storage::file_name;
 use crate::session::{Label, Signal};
 
-/// Scores under the first are bad, and over the second good.
-const MIDDLING: (f32, f32) = (0.4, 0.6);
+/// A mean score under this is bad.
+const BAD: f32 = 0.4;
+/// A mean score over this is good.
+const GOOD: f32 = 0.6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SiteRating {
     pub place: String,
     pub score: Option<f32>,
     pub category: Option<String>,
+}
+
+impl SiteRating {
+    fn sentence(&self, list: &str) -> String {
+        let score = self.score.map(|score| format!("{score:.2} of 1"));
+        let grades: Vec<&str> = [self.category.as_deref(), score.as_deref()].into_iter().flatten().collect();
+        format!("{list} rates {} {}.", self.place, grades.join(", "))
+    }
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -27,12 +38,18 @@ pub struct History {
     signed: Vec<(Label, u32)>,
 }
 
-/// Whether a rating of `rated` speaks for a page at `page`. A rating of one section or subdomain says nothing of the rest.
+fn host_and_path(place: &str) -> (&str, &str) {
+    place.split_once('/').unwrap_or((place, ""))
+}
+
+/// Whether a rating of `rated` speaks for a page at `page`.
+/// A rating of one section or subdomain says nothing of the rest.
 fn covers(rated: &str, page: &str) -> bool {
-    let [(rated_host, rated_path), (host, path)] =
-        [rated, page].map(|place| place.split_once('/').unwrap_or((place, "")));
-    format!(".{host}").ends_with(&format!(".{rated_host}"))
-        && (rated_path.is_empty() || format!("{path}/").starts_with(&format!("{rated_path}/")))
+    let (rated_host, rated_path) = host_and_path(rated);
+    let (host, path) = host_and_path(page);
+    let covers_host = format!(".{host}").ends_with(&format!(".{rated_host}"));
+    let covers_path = rated_path.is_empty() || format!("{path}/").starts_with(&format!("{rated_path}/"));
+    covers_host && covers_path
 }
 
 impl Library {
@@ -40,52 +57,70 @@ impl Library {
         let Some((domain, page)) = registrable_domain(address).zip(place(address)) else {
             return Ok(History::default());
         };
-        let mut rated = self.database.prepare(
-            "SELECT path, place, score, category FROM domains JOIN sources ON sources.id = source WHERE domain = ? ORDER BY path, length(place) DESC",
+        Ok(History { ratings: self.ratings(&domain, &page)?, signed: self.signed_counts(&domain)?, domain })
+    }
+
+    /// From each list, the narrowest rating that covers `page`.
+    fn ratings(&self, domain: &str, page: &str) -> Result<Vec<(String, SiteRating)>> {
+        let mut query = self.database.prepare(
+            "SELECT path, place, score, category FROM domains JOIN sources ON sources.id = source
+            WHERE domain = ? ORDER BY path, length(place) DESC",
         )?;
-        let rows = rated.query_map([&domain], |row| {
-            Ok((
-                file_name(Path::new(&row.get::<_, String>(0)?)),
-                SiteRating { place: row.get(1)?, score: row.get(2)?, category: row.get(3)? },
-            ))
-        })?;
-        let mut ratings: Vec<(String, SiteRating)> = rows.collect::<Result<_, _>>()?;
-        ratings.retain(|(_, rating)| covers(&rating.place, &page));
-        ratings.dedup_by(|a, b| a.0 == b.0);
-        let mut counted =
-            self.database.prepare("SELECT label, count(*) FROM fact_checks WHERE signed_domain = ? GROUP BY label")?;
-        let counts: Vec<(String, u32)> =
-            counted.query_map([&domain], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?;
-        let signed = counts.into_iter().filter_map(|(label, count)| Some((Label::named(&label)?, count))).collect();
-        Ok(History { domain, ratings, signed })
+        let mut rows = query.query([domain])?;
+        let mut ratings = Vec::new();
+        while let Some(row) = rows.next()? {
+            let path: String = row.get(0)?;
+            let rating = SiteRating { place: row.get(1)?, score: row.get(2)?, category: row.get(3)? };
+            if covers(&rating.place, page) {
+                ratings.push((file_name(Path::new(&path)), rating));
+            }
+        }
+        ratings.dedup_by(|(list, _), (earlier_list, _)| list == earlier_list);
+        Ok(ratings)
+    }
+
+    fn signed_counts(&self, domain: &str) -> Result<Vec<(Label, u32)>> {
+        const COUNT: &str = "SELECT label, count(*) FROM fact_checks WHERE signed_domain = ? GROUP BY label";
+        let mut query = self.database.prepare(COUNT)?;
+        let mut rows = query.query([domain])?;
+        let mut counts = Vec::new();
+        while let Some(row) = rows.next()? {
+            let name: String = row.get(0)?;
+            if let Some(label) = Label::named(&name) {
+                counts.push((label, row.get(1)?));
+            }
+        }
+        Ok(counts)
     }
 }
 
 impl History {
     /// `None` for a site that the library does not know, which says nothing for it or against it.
     pub fn summary(&self) -> Option<String> {
-        let rating = |(list, SiteRating { place, score, category }): &(String, SiteRating)| {
-            let grades: Vec<String> =
-                category.clone().into_iter().chain(score.map(|score| format!("{score:.2} of 1"))).collect();
-            format!("{list} rates {place} {}.", grades.join(", "))
-        };
-        let counts: Vec<String> =
-            self.signed.iter().map(|(label, count)| format!("{count} {}", label.title())).collect();
-        let signed =
-            (!counts.is_empty()).then(|| format!("Verdicts signed here on {}: {}.", self.domain, counts.join(", ")));
-        Some(signed.into_iter().chain(self.ratings.iter().map(rating)).collect::<Vec<_>>().join(" "))
-            .filter(|text| !text.is_empty())
+        let mut sentences = Vec::new();
+        if !self.signed.is_empty() {
+            let counts: Vec<_> =
+                self.signed.iter().map(|(label, count)| format!("{count} {}", label.title())).collect();
+            sentences.push(format!("Verdicts signed here on {}: {}.", self.domain, counts.join(", ")));
+        }
+        sentences.extend(self.ratings.iter().map(|(list, rating)| rating.sentence(list)));
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
     /// The mean of the lists' scores and of the signed verdicts, where a list counts as much as one verdict.
     pub fn signal(&self) -> Option<Signal> {
-        let signed =
-            self.signed.iter().filter_map(|(label, count)| Some(vec![f32::from(label.truth()?); *count as usize]));
-        let scores: Vec<f32> =
-            self.ratings.iter().filter_map(|(_, rating)| rating.score).chain(signed.flatten()).collect();
-        (!scores.is_empty()).then(|| match scores.iter().sum::<f32>() / scores.len() as f32 {
-            mean if mean < MIDDLING.0 => Signal::Warning,
-            mean if mean > MIDDLING.1 => Signal::Clear,
+        let mut scores: Vec<f32> = self.ratings.iter().filter_map(|(_, rating)| rating.score).collect();
+        for &(label, count) in &self.signed {
+            if let Some(is_true) = label.truth() {
+                scores.extend(repeat_n(f32::from(is_true), count as usize));
+            }
+        }
+        if scores.is_empty() {
+            return None;
+        }
+        Some(match scores.iter().sum::<f32>() / scores.len() as f32 {
+            mean if mean < BAD => Signal::Warning,
+            mean if mean > GOOD => Signal::Clear,
             _ => Signal::Unsure,
         })
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::domains::SiteRating;
 use super::{Library, fact_checks};
 use crate::base::address::{place, registrable_domain};
-use crate::base::table::Table;
+use crate::base::table::{Row, Table};
 use crate::base::text::{one_line, shorten};
 use crate::evidence::claim_review;
 use crate::session::FactCheck;
@@ -14,6 +14,40 @@ use crate::session::FactCheck;
 const SITE_COLUMNS: &[&str] = &["domain", "site", "url"];
 const SCORE_COLUMNS: &[&str] = &["score", "credibility_score", "pc1"];
 const CATEGORY_COLUMNS: &[&str] = &["category"];
+const MAX_CATEGORY_CHARACTERS: usize = 40;
+const NO_TABLE: &str = "it is neither ClaimReview JSON nor a table of sites. \
+    A table needs a `domain` column, and `score` (0 to 1) or `category`";
+
+/// Where a table of sites has each part of a rating.
+struct Columns {
+    site: Option<usize>,
+    score: Option<usize>,
+    category: Option<usize>,
+}
+
+impl Columns {
+    fn of(table: &Table) -> Self {
+        Self {
+            site: table.column(SITE_COLUMNS),
+            score: table.column(SCORE_COLUMNS),
+            category: table.column(CATEGORY_COLUMNS),
+        }
+    }
+
+    fn rating(&self, row: &Row) -> Result<SiteRating> {
+        let place = row.cell(self.site).and_then(place).context("it names no site")?;
+        let score = row.cell(self.score).map(score).transpose()?;
+        let category = row.cell(self.category).map(|text| shorten(&one_line(text), MAX_CATEGORY_CHARACTERS));
+        ensure!(score.is_some() || category.is_some(), "it has no score and no category");
+        Ok(SiteRating { place, score, category })
+    }
+}
+
+/// A comma may stand for the decimal point.
+fn score(cell: &str) -> Result<f32> {
+    let number = cell.replace(',', ".").parse().ok();
+    number.filter(|score| (0.0..=1.0).contains(score)).context("its score is not a number from 0 to 1")
+}
 
 #[derive(Debug, Default)]
 pub struct Import {
@@ -26,14 +60,14 @@ pub struct Import {
 impl Import {
     /// ClaimReview JSON, or else a table of sites.
     pub fn parse(text: &str) -> Result<Self> {
-        if !text.trim_start().starts_with(['{', '[']) {
-            return Self::from_table(text);
-        }
+        if text.trim_start().starts_with(['{', '[']) { Self::from_json(text) } else { Self::from_table(text) }
+    }
+
+    fn from_json(text: &str) -> Result<Self> {
         let mut fact_checks = Vec::new();
         for value in serde_json::Deserializer::from_str(text).into_iter::<Value>() {
-            fact_checks.extend(claim_review::find_all(
-                &value.map_err(|error| anyhow!("{error}. Correct it, or download the file again"))?,
-            ));
+            let value = value.map_err(|error| anyhow!("{error}. Correct it, or download the file again"))?;
+            fact_checks.extend(claim_review::find_all(&value));
         }
         ensure!(
             !fact_checks.is_empty(),
@@ -43,34 +77,19 @@ impl Import {
     }
 
     fn from_table(text: &str) -> Result<Self> {
-        const WANTED: &str = "it is neither ClaimReview JSON nor a table of sites. A table needs a `domain` column, and `score` (0 to 1) or `category`";
-        let table = Table::parse(text, SITE_COLUMNS)?.context(WANTED)?;
-        let [site, score, category] = [SITE_COLUMNS, SCORE_COLUMNS, CATEGORY_COLUMNS].map(|names| table.column(names));
-        ensure!(score.or(category).is_some(), WANTED);
+        let table = Table::parse(text, SITE_COLUMNS)?.context(NO_TABLE)?;
+        let columns = Columns::of(&table);
+        ensure!(columns.score.is_some() || columns.category.is_some(), NO_TABLE);
+
         let mut import = Self::default();
         for row in &table.rows {
-            let rate = || {
-                let place = row.cell(site).and_then(place).context("it names no site")?;
-                let number =
-                    |text: &str| text.replace(',', ".").parse().ok().filter(|score| (0.0..=1.0).contains(score));
-                let score = row
-                    .cell(score)
-                    .map(|text| number(text).context("its score is not a number from 0 to 1"))
-                    .transpose()?;
-                let category = row.cell(category).map(|text| shorten(&one_line(text), 40));
-                ensure!(score.is_some() || category.is_some(), "it has no score and no category");
-                Ok(SiteRating { place, score, category })
-            };
-            match rate() {
+            match columns.rating(row) {
                 Ok(rating) => import.ratings.push(rating),
                 Err(error) => import.problems.push(format!("line {}: {error}", row.line)),
             }
         }
-        ensure!(
-            !import.ratings.is_empty(),
-            "no row could be read; {}",
-            import.problems.first().map_or("it has none", String::as_str)
-        );
+        let first_problem = import.problems.first().map_or("it has none", String::as_str);
+        ensure!(!import.ratings.is_empty(), "no row could be read; {first_problem}");
         Ok(import)
     }
 }
@@ -78,10 +97,13 @@ impl Import {
 impl Library {
     pub fn import(&mut self, path: &str, import: &Import) -> Result<()> {
         self.replace(path, "", |change, source| {
-            import.fact_checks.iter().try_for_each(|check| fact_checks::insert(change, source, check, None))?;
+            for check in &import.fact_checks {
+                fact_checks::insert(change, source, check, None)?;
+            }
             let mut insert = change.prepare("INSERT INTO domains VALUES (?, ?, ?, ?, ?)")?;
             for SiteRating { place, score, category } in &import.ratings {
-                insert.execute((source, registrable_domain(place).unwrap_or_default(), place, score, category))?;
+                let domain = registrable_domain(place).unwrap_or_default();
+                insert.execute((source, domain, place, score, category))?;
             }
             Ok(())
         })

@@ -1,21 +1,27 @@
 //! Trains the Analysis Agent. The entailment model stays frozen, and so does the encoder but for any top layers.
 
 mod adam;
+mod checkpoint;
+mod corpus;
 mod examples;
 mod finish;
 mod objective;
 mod run;
+mod variation;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use candle_core::{Device, Tensor};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
+use serde::Serialize;
 
-use self::examples::{Corpus, Example};
-use self::run::{Course, Tensors};
-use crate::base::hashing::{fingerprint, stable_hash};
+use self::checkpoint::{Best, Checkpoints, Tensors};
+use self::corpus::{Assignment, Corpus};
+use self::examples::Example;
+use self::run::Course;
+use crate::base::hashing::stable_hash;
 use crate::base::progress::Reporter;
 use crate::lab::eval::{Record, Scores};
 use crate::methods::analysis::Weights;
@@ -23,15 +29,18 @@ use crate::methods::analysis::calibration::Calibration;
 use crate::methods::analysis::graph::FeatureReader;
 use crate::methods::analysis::network::Sizes;
 use crate::methods::analysis::weights::WORDING;
-use crate::methods::analysis::wording::{BUCKETS, Cues, Pace, Wording};
+use crate::methods::analysis::wording::{BUCKETS, Cues, Wording};
 use crate::models::Readers;
 
 const MIN_RECORDS: usize = 16;
 /// One claim in this many is held out, to choose the rate and the pass, and to fit the calibration.
 const HOLD_OUT_EVERY: u64 = 7;
+/// The width of a new network, and its heads of attention.
+const HIDDEN: usize = 64;
+const HEADS: usize = 4;
 
 /// What a labelled claim is trusted to teach.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Teaches {
     Ruling,
     /// Its evidence is too dirty to rule on.
@@ -67,9 +76,32 @@ pub struct Trained {
     pub held_out: Scores,
 }
 
-/// The same claims are held out whatever else is in the files, so going on from earlier weights leaks nothing.
+/// Which claims are held out.
+/// They are the same whatever else is in the files, so going on from earlier weights leaks nothing.
+struct HoldOut {
+    seed: u64,
+    /// The lowest lot that any claim drew, so that even a short file has a claim to hold out.
+    lot: Option<u64>,
+}
+
+impl HoldOut {
+    fn among(identities: impl Iterator<Item = u64>, seed: u64) -> Self {
+        Self { seed, lot: identities.map(|identity| draw(identity, seed)).min() }
+    }
+
+    fn has(&self, identity: u64) -> bool {
+        Some(draw(identity, self.seed)) == self.lot
+    }
+}
+
 fn draw(identity: u64, seed: u64) -> u64 {
     stable_hash(&format!("{seed} {identity}")) % HOLD_OUT_EVERY
+}
+
+/// The words of a record's claim, and whether it is true. As in a check, its site counts only if it has no evidence.
+fn worded(record: &Record) -> (Cues, Option<bool>) {
+    let address = record.url.as_deref().filter(|_| record.evidence.is_empty());
+    (Cues::of(&record.claim, address), record.label.truth())
 }
 
 /// The network's sizes, and the weights that it starts from.
@@ -77,10 +109,59 @@ fn beginning(plan: Plan<'_>, readers: &Readers) -> Result<(Sizes, Tensors)> {
     if let Some(start) = plan.start {
         return Ok((start.card.sizes, start.tensors.clone()));
     }
-    let (embedding, reading) = (readers.embed(&["size"])?[0].len(), readers.read(&["size"], "size")?[0].summary.len());
-    let (tuned, first) =
-        (plan.tuned_layers > 0).then(|| readers.encoder.top_layers(plan.tuned_layers)).transpose()?.unzip();
-    Ok((Sizes { embedding, reading, hidden: 64, heads: 4, tuned }, first.unwrap_or_default()))
+    let embedding = readers.embed(&["size"])?[0].len();
+    let reading = readers.read(&["size"], "size")?[0].summary.len();
+    let sizes = Sizes { embedding, reading, hidden: HIDDEN, heads: HEADS, tuned: None };
+    if plan.tuned_layers == 0 {
+        return Ok((sizes, Tensors::new()));
+    }
+    let (top, first) = readers.encoder.top_layers(plan.tuned_layers)?;
+    Ok((Sizes { tuned: Some(top), ..sizes }, first))
+}
+
+/// The records that are to be read, and which of them are held out. `claims` has each record as `worded` gives it.
+fn assign<'a>(
+    records: &'a [(Record, Teaches)],
+    claims: &[(Cues, Option<bool>)],
+    plan: Plan<'_>,
+) -> (Vec<Assignment<'a>>, HoldOut) {
+    let leans = Wording::unseen_leans(claims);
+    let identity = |index: usize| claims[index].0.identity;
+    let mut readable: Vec<usize> = (0..records.len()).filter(|&index| records[index].1 != Teaches::Wording).collect();
+    let hold_out = HoldOut::among(readable.iter().map(|&index| identity(index)), plan.seed);
+    // A network that stays as it is has no need to read the claims that it learned from.
+    if plan.epochs == 0 {
+        readable.retain(|&index| hold_out.has(identity(index)));
+    }
+    let assignment = |index: usize| {
+        let (record, teaches) = &records[index];
+        Assignment { record, teaches: *teaches, lean: leans[index] }
+    };
+    (readable.into_iter().map(assignment).collect(), hold_out)
+}
+
+/// Each rate with its best pass.
+fn try_rates(
+    course: &Course<'_>,
+    rates: &[f64],
+    checkpoints: Option<&Checkpoints<'_>>,
+    progress: &Reporter,
+) -> Result<Vec<(f64, Best)>> {
+    let mut runs = Vec::new();
+    for (index, &rate) in rates.iter().enumerate() {
+        let checkpoint = checkpoints.map(|checkpoints| checkpoints.path(rate));
+        let report = |epoch| progress.steps("Training", index * course.epochs + epoch, rates.len() * course.epochs);
+        runs.push((rate, course.run(rate, checkpoint.as_deref(), report)?));
+    }
+    if let Some(checkpoints) = checkpoints {
+        checkpoints.remove(rates);
+    }
+    Ok(runs)
+}
+
+fn least_loss(runs: &[(f64, Best)]) -> Result<&Best> {
+    let converged = runs.iter().map(|(_, best)| best).filter(|best| best.loss.is_finite());
+    converged.min_by(|a, b| a.loss.total_cmp(&b.loss)).context("training diverged. Try a lower --learning-rate")
 }
 
 pub fn train(
@@ -95,68 +176,43 @@ pub fn train(
         usable >= MIN_RECORDS,
         "training needs at least {MIN_RECORDS} labelled claims, and there are {usable}. Add more"
     );
-    let cues = |record: &Record| Cues::of(&record.claim, record.url.as_deref().filter(|_| record.evidence.is_empty()));
-    let claims: Vec<(Cues, Option<bool>)> =
-        records.iter().map(|(record, _)| (cues(record), record.label.truth())).collect();
-    let (sizes, first) = beginning(plan, readers)?;
+    let (sizes, mut tensors) = beginning(plan, readers)?;
     let reader = FeatureReader { readers, tuned_layers: sizes.tuned.map_or(0, |top| top.count) };
-    let draws = || claims.iter().map(|(cues, _)| draw(cues.identity, plan.seed)).zip(records);
-    let least = draws().filter(|(_, (_, teaches))| *teaches != Teaches::Wording).map(|(draw, _)| draw).min();
-    // A network that stays as it is has no need to read the claims that it learned from.
-    let to_read: Vec<(Record, Teaches)> = draws()
-        .map(|(draw, (record, teaches))| {
-            (record.clone(), if plan.epochs > 0 || Some(draw) == least { *teaches } else { Teaches::Wording })
-        })
-        .collect();
+
+    let claims: Vec<_> = records.iter().map(|(record, _)| worded(record)).collect();
+    let (assignments, hold_out) = assign(records, &claims, plan);
     // Only an entailment model can tell a decoy from evidence.
     let with_decoys = plan.epochs > 0 && readers.entailment.is_some();
-    let corpus = Corpus::read(&to_read, &Wording::unseen_leans(&claims), with_decoys, reader, progress)?;
+    let corpus = Corpus::read(&assignments, with_decoys, reader, progress)?;
     let (held_out, learning): (Vec<&Example>, Vec<&Example>) =
-        corpus.examples.iter().partition(|example| Some(draw(example.identity, plan.seed)) == least);
-    ensure!(!learning.is_empty() || plan.epochs == 0, "the files repeat too few different claims. Add more");
-    let mut random = StdRng::seed_from_u64(plan.seed);
-    let varied: Vec<Example> = held_out.iter().map(|example| corpus.vary(example, &mut random)).collect();
+        corpus.examples.iter().partition(|example| hold_out.has(example.identity));
 
-    let course = Course {
-        corpus: &corpus,
-        learning: &learning,
-        held_out: &varied,
-        sizes,
-        first: &first,
-        epochs: plan.epochs,
-        seed: plan.seed,
-        device,
-    };
-    let start = plan.start.map(|weights| (&weights.card, weights.tensors.get("mix.bias").map(Tensor::to_string)));
-    let identity = fingerprint(&[
-        env!("CARGO_PKG_VERSION"),
-        &format!("{records:?} {:?} {sizes:?} {start:?} {} {}", readers.names, plan.epochs, plan.seed),
-    ]);
-    let checkpoint = |rate: f64| -> Option<PathBuf> {
-        Some(plan.checkpoints?.join(format!("training-{identity}-{rate}.safetensors")))
-    };
     let mut runs = Vec::new();
-    for (index, &rate) in plan.learning_rates.iter().enumerate().filter(|_| plan.epochs > 0) {
-        let report = |epoch: usize| {
-            progress.steps("Training", index * plan.epochs + epoch, plan.learning_rates.len() * plan.epochs)
+    if plan.epochs > 0 {
+        ensure!(!learning.is_empty(), "the files repeat too few different claims. Add more");
+        let mut random = StdRng::seed_from_u64(plan.seed);
+        let varied: Vec<Example> = held_out.iter().map(|example| corpus.vary(example, &mut random)).collect();
+        let course = Course {
+            corpus: &corpus,
+            learning: &learning,
+            held_out: &varied,
+            sizes,
+            first: &tensors,
+            epochs: plan.epochs,
+            seed: plan.seed,
+            device,
         };
-        runs.push((rate, course.run(rate, checkpoint(rate).as_deref(), report)?));
+        let checkpoints = Checkpoints::of(plan, records, &readers.names, sizes)?;
+        runs = try_rates(&course, plan.learning_rates, checkpoints.as_ref(), progress)?;
+        tensors = least_loss(&runs)?.tensors.clone();
     }
-    plan.learning_rates.iter().filter_map(|&rate| checkpoint(rate)).for_each(|path| _ = std::fs::remove_file(path));
 
-    let best =
-        runs.iter().map(|(_, best)| best).filter(|best| best.loss.is_finite()).min_by(|a, b| a.loss.total_cmp(&b.loss));
-    let kept = if plan.epochs == 0 { Some(&first) } else { best.map(|best| &best.tensors) };
-    let mut tensors = kept.context("training diverged. Try a lower --learning-rate")?.clone();
-    let wording = Wording::fit(claims.iter().filter_map(|(cues, truth)| Some((cues, (*truth)?, 0))), Pace::CLAIMS);
+    let wording = Wording::of_claims(&claims);
     tensors.insert(WORDING.into(), Tensor::from_vec(wording.0, BUCKETS, &Device::Cpu)?);
     let learned = learning.len().max(plan.start.map_or(0, |start| start.card.claims));
-    let mut weights =
-        Weights::new(readers.names.clone(), sizes, Calibration { temperature: 1.0, threshold: 0.0 }, learned, tensors);
+    let uncalibrated = Calibration { temperature: 1.0, threshold: 0.0 };
+    let mut weights = Weights::new(readers.names.clone(), sizes, uncalibrated, learned, tensors);
     let held_out = finish::finish(&mut weights, records, &held_out, device)?;
-    Ok(Trained {
-        weights,
-        runs: runs.into_iter().map(|(rate, best)| (rate, best.loss, best.epoch)).collect(),
-        held_out,
-    })
+    let runs = runs.into_iter().map(|(rate, best)| (rate, best.loss, best.epoch)).collect();
+    Ok(Trained { weights, runs, held_out })
 }

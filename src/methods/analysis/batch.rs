@@ -2,12 +2,13 @@
 
 use candle_core::{DType, Device, Result, Tensor};
 
-use super::graph::{Graph, MEASURES, Sentence, Vertex};
+use super::graph::{Features, Graph, MEASURES, Sentence, Vertex};
 use super::network::Sizes;
-use crate::session::{Node, Side, Stage};
+use crate::session::{Node, Side};
 
 pub const ROLES: usize = 5;
-pub const STAGES: usize = <Stage as strum::EnumCount>::COUNT + 1;
+/// The four of a debate, and none. Saved weights have a row for each.
+pub const STAGES: usize = 5;
 
 /// Added to a score to take it out of a softmax.
 const MASKED: f32 = -1e9;
@@ -15,23 +16,32 @@ const MASKED: f32 = -1e9;
 /// Groups of rows from a flat table, each padded to the same length.
 pub struct Layout {
     indexes: Tensor,
-    pub groups: usize,
-    pub longest: usize,
+    lengths: Vec<usize>,
+    longest: usize,
 }
 
 impl Layout {
     fn new(lengths: &[usize], device: &Device) -> Result<Self> {
         let longest = lengths.iter().copied().max().unwrap_or(1);
-        let starts = lengths.iter().scan(0, |next, length| Some(std::mem::replace(next, *next + length)));
-        let indexes = starts
-            .zip(lengths)
-            .flat_map(|(start, length)| (0..longest).map(move |at| (start + at.min(length - 1)) as u32));
-        Ok(Self { indexes: Tensor::from_iter(indexes, device)?, groups: lengths.len(), longest })
+        let mut indexes = Vec::new();
+        let mut start = 0;
+        for &length in lengths {
+            // Padding repeats a group's last row, and a mask hides it.
+            indexes.extend((0..longest).map(|at| (start + at.min(length - 1)) as u32));
+            start += length;
+        }
+        Ok(Self { indexes: Tensor::new(indexes, device)?, lengths: lengths.to_vec(), longest })
+    }
+
+    /// `[groups, longest]`, which hides the padding.
+    fn padding_mask(&self) -> Result<Tensor> {
+        let rows = self.lengths.iter().map(|&length| (0..self.longest).map(move |at| mask(at < length)));
+        table(rows, self.longest, self.indexes.device())
     }
 
     /// From `[rows, width]` to `[groups, longest, width]`.
     pub fn spread(&self, flat: &Tensor) -> Result<Tensor> {
-        flat.index_select(&self.indexes, 0)?.reshape((self.groups, self.longest, ()))
+        flat.index_select(&self.indexes, 0)?.reshape((self.lengths.len(), self.longest, ()))
     }
 }
 
@@ -46,8 +56,11 @@ pub struct Batch {
     pub wording: Tensor,
     /// `[vertices, MEASURES]`
     pub measures: Tensor,
+    /// `[vertices]`
     pub roles: Tensor,
+    /// `[vertices]`
     pub stages: Tensor,
+    /// Vertices by graph.
     pub nodes: Layout,
     /// `[graphs, 1, hearer, speaker]`
     pub edge_mask: Tensor,
@@ -57,11 +70,13 @@ pub struct Batch {
     pub sentence_embeddings: Tensor,
     /// `[sentences, 1]`
     pub closeness: Tensor,
+    /// Sentences by vertex.
     pub sentences: Layout,
     /// `[vertices, sentences]`
     pub sentence_mask: Tensor,
 }
 
+/// Rows of the network's tables of roles and stages. What is no turn has stage 0.
 fn role_and_stage(node: Node) -> (u32, u32) {
     match node {
         Node::Claim => (0, 0),
@@ -76,68 +91,91 @@ fn mask(open: bool) -> f32 {
     if open { 0.0 } else { MASKED }
 }
 
-fn padded_tokens(vertices: &[&Vertex], device: &Device) -> Result<Option<(Tensor, Tensor)>> {
-    let Some(states) = vertices.iter().map(|vertex| vertex.features.tokens.as_ref()).collect::<Option<Vec<&Tensor>>>()
-    else {
-        return Ok(None);
-    };
+/// `[rows, width]`
+fn table<Row>(rows: impl ExactSizeIterator<Item = Row>, width: usize, device: &Device) -> Result<Tensor>
+where
+    Row: IntoIterator<Item = f32>,
+{
+    let shape = (rows.len(), width);
+    Tensor::from_iter(rows.flatten(), device)?.reshape(shape)
+}
+
+/// The claim has no reading, and gets zeros.
+fn readings(features: &[&Features], width: usize, device: &Device) -> Result<Tensor> {
+    // Brings a reading to about the length of an embedding.
+    let scale = 2.0 / (width as f32).sqrt();
+    let rows = features.iter().map(|features| {
+        let scaled = features.reading.iter().map(move |value| value * scale);
+        scaled.chain(std::iter::repeat(0.0)).take(width)
+    });
+    table(rows, width, device)
+}
+
+fn padded_tokens(features: &[&Features], device: &Device) -> Result<Option<(Tensor, Tensor)>> {
+    let states: Option<Vec<&Tensor>> = features.iter().map(|features| features.tokens.as_ref()).collect();
+    let Some(states) = states else { return Ok(None) };
     let lengths: Vec<usize> = states.iter().map(|states| states.dims()[0]).collect();
     let layout = Layout::new(&lengths, device)?;
-    let present = lengths.iter().flat_map(|&length| (0..layout.longest).map(move |at| mask(at < length)));
-    let present = Tensor::from_iter(present, device)?.reshape((lengths.len(), 1, layout.longest))?;
-    Ok(Some((layout.spread(&Tensor::cat(&states, 0)?.to_device(device)?.to_dtype(DType::F32)?)?, present)))
+    let flat = Tensor::cat(&states, 0)?.to_device(device)?.to_dtype(DType::F32)?;
+    Ok(Some((layout.spread(&flat)?, layout.padding_mask()?.unsqueeze(1)?)))
+}
+
+fn edge_mask(graphs: &[&Graph], longest: usize, device: &Device) -> Result<Tensor> {
+    let mut edges = Vec::new();
+    for Graph(vertices) in graphs {
+        for hearer in 0..longest {
+            for speaker in 0..longest {
+                let hears = match (vertices.get(hearer), vertices.get(speaker)) {
+                    (Some(hearer), Some(speaker)) => hearer.hears(speaker),
+                    // Padding hears only itself.
+                    _ => hearer == speaker,
+                };
+                edges.push(mask(hears));
+            }
+        }
+    }
+    Tensor::from_vec(edges, (graphs.len(), 1, longest, longest), device)
+}
+
+fn key_mask(graphs: &[&Graph], longest: usize, device: &Device) -> Result<Tensor> {
+    let rows = graphs.iter().map(|Graph(vertices)| {
+        // The claim attends to itself only when there is nothing else.
+        let open = if vertices.len() == 1 { 0..1 } else { 1..vertices.len() };
+        (0..longest).map(move |at| mask(open.contains(&at)))
+    });
+    table(rows, longest, device)?.unsqueeze(1)
 }
 
 impl Batch {
     pub fn new(graphs: &[&Graph], sizes: Sizes, device: &Device) -> Result<Self> {
         let vertices: Vec<&Vertex> = graphs.iter().flat_map(|graph| &graph.0).collect();
-        let all_sentences: Vec<&Sentence> = vertices.iter().flat_map(|vertex| &vertex.features.sentences).collect();
-        let nodes = Layout::new(&graphs.iter().map(|graph| graph.0.len()).collect::<Vec<_>>(), device)?;
-        let sentence_counts: Vec<usize> = vertices.iter().map(|vertex| vertex.features.sentences.len()).collect();
-        let sentences = Layout::new(&sentence_counts, device)?;
-        let longest = nodes.longest;
+        let features: Vec<&Features> = vertices.iter().map(|vertex| &*vertex.features).collect();
+        let all_sentences: Vec<&Sentence> = features.iter().flat_map(|features| &features.sentences).collect();
 
-        // Brings a reading to about the length of an embedding.
-        let scale = 2.0 / (sizes.reading as f32).sqrt();
-        let mut readings = Vec::with_capacity(vertices.len() * sizes.reading);
-        for (row, vertex) in vertices.iter().enumerate() {
-            readings.extend(vertex.features.reading.iter().map(|value| value * scale));
-            readings.resize((row + 1) * sizes.reading, 0.0);
-        }
-        let hears = |graph: &Graph, hearer: usize, speaker: usize| match (graph.0.get(hearer), graph.0.get(speaker)) {
-            (Some(hearer), Some(speaker)) => hearer.hears(speaker),
-            _ => hearer == speaker,
-        };
-        let edges = graphs
-            .iter()
-            .flat_map(|graph| (0..longest * longest).map(move |at| mask(hears(graph, at / longest, at % longest))));
-        let keys = graphs
-            .iter()
-            .flat_map(|graph| (0..longest).map(|at| mask(at < graph.0.len() && (at > 0 || graph.0.len() == 1))));
-        let present = sentence_counts.iter().flat_map(|&count| (0..sentences.longest).map(move |at| mask(at < count)));
+        let node_counts: Vec<usize> = graphs.iter().map(|graph| graph.0.len()).collect();
+        let nodes = Layout::new(&node_counts, device)?;
+        let sentence_counts: Vec<usize> = features.iter().map(|features| features.sentences.len()).collect();
+        let sentences = Layout::new(&sentence_counts, device)?;
+
         let (roles, stages): (Vec<u32>, Vec<u32>) = vertices.iter().map(|vertex| role_and_stage(vertex.node)).unzip();
-        let embeddings = all_sentences.iter().flat_map(|sentence| sentence.embedding.iter().copied());
+        let embeddings = features.iter().map(|features| features.embedding.iter().copied());
+        let measures = features.iter().map(|features| features.measures);
+        let wording = graphs.iter().map(|graph| [graph.0[0].features.measures[0]]);
+        let sentence_embeddings = all_sentences.iter().map(|sentence| sentence.embedding.iter().copied());
+        let closeness = all_sentences.iter().map(|sentence| [sentence.closeness]);
         Ok(Self {
-            embeddings: Tensor::from_iter(
-                vertices.iter().flat_map(|vertex| vertex.features.embedding.iter().copied()),
-                device,
-            )?
-            .reshape((vertices.len(), sizes.embedding))?,
-            readings: Tensor::from_vec(readings, (vertices.len(), sizes.reading), device)?,
-            tokens: padded_tokens(&vertices, device)?,
-            wording: Tensor::from_iter(graphs.iter().map(|graph| graph.0[0].features.measures[0]), device)?
-                .unsqueeze(1)?,
-            measures: Tensor::from_iter(vertices.iter().flat_map(|vertex| vertex.features.measures), device)?
-                .reshape(((), MEASURES))?,
+            embeddings: table(embeddings, sizes.embedding, device)?,
+            readings: readings(&features, sizes.reading, device)?,
+            tokens: padded_tokens(&features, device)?,
+            wording: table(wording, 1, device)?,
+            measures: table(measures, MEASURES, device)?,
             roles: Tensor::new(roles, device)?,
             stages: Tensor::new(stages, device)?,
-            edge_mask: Tensor::from_iter(edges, device)?.reshape((graphs.len(), 1, longest, longest))?,
-            key_mask: Tensor::from_iter(keys, device)?.reshape((graphs.len(), 1, longest))?,
-            sentence_embeddings: Tensor::from_iter(embeddings, device)?
-                .reshape((all_sentences.len(), sizes.embedding))?,
-            closeness: Tensor::from_iter(all_sentences.iter().map(|sentence| sentence.closeness), device)?
-                .unsqueeze(1)?,
-            sentence_mask: Tensor::from_iter(present, device)?.reshape((vertices.len(), sentences.longest))?,
+            edge_mask: edge_mask(graphs, nodes.longest, device)?,
+            key_mask: key_mask(graphs, nodes.longest, device)?,
+            sentence_embeddings: table(sentence_embeddings, sizes.embedding, device)?,
+            closeness: table(closeness, 1, device)?,
+            sentence_mask: sentences.padding_mask()?,
             nodes,
             sentences,
         })

@@ -12,6 +12,19 @@ pub const LABELS: [Label; CLASSES] = [Label::True, Label::False, Label::Mixed, L
 
 /// The share of held-out rulings that must be right.
 const WANTED_ACCURACY: f32 = 0.9;
+/// For when no lower threshold gives that accuracy.
+const HIGHEST_THRESHOLD: f32 = 0.95;
+
+/// From log-odds to a probability.
+pub fn sigmoid(lean: f32) -> f32 {
+    1.0 / (1.0 + (-lean).exp())
+}
+
+/// The logistic loss of a lean toward true, in log-odds.
+pub fn surprise(lean: f32, truth: bool) -> f32 {
+    let wrong_way = if truth { -lean } else { lean };
+    wrong_way.exp().ln_1p()
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
@@ -30,6 +43,7 @@ pub struct Ruling {
 impl Calibration {
     /// A threshold that no odds reach.
     pub const NEVER: f32 = 2.0;
+
     /// The log-odds of true against false.
     pub fn lean(self, logits: Logits) -> f32 {
         (logits[0] - logits[1]) / self.temperature
@@ -39,41 +53,41 @@ impl Calibration {
     pub fn rule(self, logits: Logits, has_evidence: bool) -> Ruling {
         let best = (0..CLASSES).max_by(|&a, &b| logits[a].total_cmp(&logits[b])).unwrap_or_default();
         let raised = logits.map(|logit| ((logit - logits[best]) / self.temperature).exp());
-        let odds = raised.map(|value| value / raised.iter().sum::<f32>());
-        let withheld = !has_evidence
-            || self.threshold == Self::NEVER
-            || (LABELS[best].truth().is_some() && odds[best] < self.threshold);
-        Ruling {
-            label: if withheld { Label::Unproven } else { LABELS[best] },
-            odds,
-            p_true: 1.0 / (1.0 + (-self.lean(logits)).exp()),
-        }
+        let total: f32 = raised.iter().sum();
+        let odds = raised.map(|value| value / total);
+        let is_unsure = LABELS[best].truth().is_some() && odds[best] < self.threshold;
+        let is_withheld = !has_evidence || self.threshold == Self::NEVER || is_unsure;
+        let label = if is_withheld { Label::Unproven } else { LABELS[best] };
+        Ruling { label, odds, p_true: sigmoid(self.lean(logits)) }
     }
 
+    /// The temperature with the least loss, and then the lowest threshold that is accurate enough.
     /// `held_out` are claims with evidence, and their labels.
     pub fn fit(held_out: &[(Logits, Label)]) -> Self {
-        let loss = |temperature: f32| -> f32 {
-            let surprise = |(logits, label): &(Logits, Label)| {
-                let lean = Self { temperature, threshold: 0.0 }.lean(*logits);
-                Some(if label.truth()? { -lean } else { lean }.exp().ln_1p())
-            };
-            held_out.iter().filter_map(surprise).sum()
-        };
-        let temperature =
-            (10..=60).map(|step| step as f32 / 20.0).min_by(|&a, &b| loss(a).total_cmp(&loss(b))).unwrap_or(1.0);
-        let accurate = |calibration: &Self| {
-            let rulings = held_out
-                .iter()
-                .map(|(logits, label)| (calibration.rule(*logits, true).label, *label))
-                .filter(|(ruled, _)| ruled.truth().is_some());
-            let (right, all) =
-                rulings.fold((0.0, 0.0), |(right, all), (ruled, label)| (right + f32::from(ruled == label), all + 1.0));
-            right >= WANTED_ACCURACY * all
-        };
-        (50..95)
-            .map(|step| Self { temperature, threshold: step as f32 / 100.0 })
-            .find(accurate)
-            .unwrap_or(Self { temperature, threshold: 0.95 })
+        let loss = |temperature: f32| Self { temperature, threshold: 0.0 }.loss(held_out);
+        let temperatures = (10..=60).map(|step| step as f32 / 20.0);
+        let temperature = temperatures.min_by(|&a, &b| loss(a).total_cmp(&loss(b))).unwrap_or(1.0);
+
+        let mut thresholds = (50..95).map(|percent| percent as f32 / 100.0);
+        let threshold = thresholds.find(|&threshold| Self { temperature, threshold }.is_accurate(held_out));
+        Self { temperature, threshold: threshold.unwrap_or(HIGHEST_THRESHOLD) }
+    }
+
+    fn loss(self, held_out: &[(Logits, Label)]) -> f32 {
+        held_out.iter().filter_map(|(logits, label)| Some(surprise(self.lean(*logits), label.truth()?))).sum()
+    }
+
+    fn is_accurate(self, held_out: &[(Logits, Label)]) -> bool {
+        let mut rulings = 0.0;
+        let mut right = 0.0;
+        for &(logits, label) in held_out {
+            let ruled = self.rule(logits, true).label;
+            if ruled.truth().is_some() {
+                rulings += 1.0;
+                right += f32::from(ruled == label);
+            }
+        }
+        right >= WANTED_ACCURACY * rulings
     }
 }
 
@@ -87,7 +101,8 @@ mod tests {
         assert_eq!(calibration.rule([0.0, 5.0, 0.0, 0.0], true).label, Label::False);
         assert_eq!(calibration.rule([0.0, 1.0, 0.0, 0.0], true).label, Label::Unproven);
         let bare = calibration.rule([0.0, 5.0, 0.0, 0.0], false);
-        assert!(bare.label == Label::Unproven && bare.p_true < 0.01);
+        assert_eq!(bare.label, Label::Unproven);
+        assert!(bare.p_true < 0.01);
     }
 
     #[test]

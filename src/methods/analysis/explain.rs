@@ -21,45 +21,41 @@ impl Analyst {
         reader: FeatureReader<'_>,
         depth: Depth,
     ) -> Result<(Vec<Attention>, Vec<Highlight>)> {
-        let output = self.network.forward(&Batch::new(&[graph], self.network.sizes, &self.device)?, Dropout(None))?;
+        let batch = Batch::new(&[graph], self.network.sizes, &self.device)?;
+        let output = self.network.forward(&batch, Dropout(None))?;
         let node_weights = output.node_attention.flatten_all()?.to_vec1::<f32>()?;
         let sentence_weights = output.sentence_attention.to_vec2::<f32>()?;
 
-        let effects = self.effects(graph, &texts.iter().map(|text| graph.without(text.node)).collect::<Vec<_>>())?;
-        let attention = texts.iter().zip(&node_weights[1..]).zip(effects).map(|((text, &weight), effect)| Attention {
-            node: text.node,
-            weight,
-            effect,
-        });
-
+        let attention = self.attention(texts, graph, &node_weights[1..])?;
         if depth == Depth::Nodes {
-            return Ok((attention.collect(), Vec::new()));
+            return Ok((attention, Vec::new()));
         }
+
         let mut sentences = Vec::new();
         for (index, text) in (1..).zip(texts) {
-            for (sentence, share) in graph.0[index].features.sentences.iter().zip(&sentence_weights[index]) {
-                let words = text.document.text[sentence.range.clone()].to_owned();
-                sentences.push(Highlight {
-                    node: text.node,
-                    start: sentence.range.start,
-                    text: words,
-                    weight: node_weights[index] * share,
-                    effect: 0.0,
-                });
-            }
+            sentences.extend(weighed_sentences(text, &graph.0[index], node_weights[index], &sentence_weights[index]));
         }
         let mut highlights = worth_showing(sentences);
-        let reduced: Vec<Graph> = highlights
-            .iter()
-            .map(|highlight| without_sentence(claim, texts, graph, highlight, reader))
-            .collect::<Result<_>>()?;
-        highlights
-            .iter_mut()
-            .zip(self.effects(graph, &reduced)?)
-            .for_each(|(highlight, effect)| highlight.effect = effect);
-        Ok((attention.collect(), highlights))
+        let mut reduced = Vec::new();
+        for highlight in &highlights {
+            reduced.push(without_sentence(claim, texts, graph, highlight, reader)?);
+        }
+        for (highlight, effect) in highlights.iter_mut().zip(self.effects(graph, &reduced)?) {
+            highlight.effect = effect;
+        }
+        Ok((attention, highlights))
     }
 
+    /// Each text's weight, with the effect of leaving it out.
+    fn attention(&self, texts: &[Text], graph: &Graph, weights: &[f32]) -> Result<Vec<Attention>> {
+        let reduced: Vec<Graph> = texts.iter().map(|text| graph.without(text.node)).collect();
+        let effects = self.effects(graph, &reduced)?;
+        let of_text =
+            |index: usize| Attention { node: texts[index].node, weight: weights[index], effect: effects[index] };
+        Ok((0..texts.len()).map(of_text).collect())
+    }
+
+    /// How much further `whole` leans toward true than each of `reduced`, in log-odds.
     fn effects(&self, whole: &Graph, reduced: &[Graph]) -> Result<Vec<f32>> {
         let graphs: Vec<&Graph> = [whole].into_iter().chain(reduced).collect();
         let leans: Vec<f32> = self.score(&graphs)?.into_iter().map(|logits| self.calibration.lean(logits)).collect();
@@ -67,20 +63,39 @@ impl Analyst {
     }
 }
 
+/// A text's sentences, each with its share of the text's `weight`. Their effects are not yet measured.
+fn weighed_sentences(text: &Text, vertex: &Vertex, weight: f32, shares: &[f32]) -> Vec<Highlight> {
+    let mut highlights = Vec::new();
+    for (sentence, share) in vertex.features.sentences.iter().zip(shares) {
+        highlights.push(Highlight {
+            node: text.node,
+            start: sentence.range.start,
+            text: text.document.text[sentence.range.clone()].to_owned(),
+            weight: weight * share,
+            effect: 0.0,
+        });
+    }
+    highlights
+}
+
 /// The heaviest sentences, and each side's heaviest, in order of weight.
 fn worth_showing(mut sentences: Vec<Highlight>) -> Vec<Highlight> {
     sentences.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    let best_of = Side::BOTH.map(|side| {
-        sentences.iter().position(|sentence| matches!(sentence.node, Node::Turn(_, speaker) if speaker == side))
-    });
-    sentences
-        .into_iter()
-        .enumerate()
-        .filter(|(rank, _)| *rank < HEAVIEST || best_of.contains(&Some(*rank)))
-        .map(|(_, sentence)| sentence)
-        .collect()
+    let mut shown = Vec::new();
+    let mut unheard = Side::BOTH.to_vec();
+    for (rank, sentence) in sentences.into_iter().enumerate() {
+        let speaker = unheard.iter().position(|&side| matches!(sentence.node, Node::Turn(_, own) if own == side));
+        if let Some(place) = speaker {
+            unheard.remove(place);
+        }
+        if rank < HEAVIEST || speaker.is_some() {
+            shown.push(sentence);
+        }
+    }
+    shown
 }
 
+/// The graph with the sentence's text read again without it.
 fn without_sentence(
     claim: &str,
     texts: &[Text],

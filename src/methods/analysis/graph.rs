@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use candle_core::Tensor;
 
+use super::overlap::stems;
 use super::wording::Cues;
 use crate::base::text::sentences;
-use crate::evidence::keywords::{coverage, stems};
+use crate::evidence::keywords::coverage;
 use crate::models::{Readers, Reading, similarity};
 use crate::session::citations::{cited, without_footnotes};
 use crate::session::{Check, Document, Entry, Node, Step};

@@ -6,6 +6,7 @@ pub mod calibration;
 mod explain;
 pub mod graph;
 pub mod network;
+mod overlap;
 #[cfg(test)]
 mod tests;
 mod tuned;

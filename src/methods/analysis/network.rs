@@ -19,6 +19,8 @@ const CLOSENESS_SCALE: f64 = 8.0;
 /// Lets the few salience weights move far enough in a short training.
 const SALIENCE_SCALE: f64 = 3.0;
 const WORDING_SCALE: f64 = 2.0;
+/// Of the leaky ReLU, as in the GAT paper.
+const NEGATIVE_SLOPE: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sizes {
@@ -35,13 +37,20 @@ pub type Source<'a> = &'a mut dyn FnMut(&str, &[usize], f32) -> Result<Tensor>;
 
 pub fn linear(source: Source<'_>, name: &str, inputs: usize, outputs: usize) -> Result<Linear> {
     let weight = source(&format!("{name}.weight"), &[outputs, inputs], (inputs as f32).powf(-0.5))?;
-    Ok(Linear::new(weight, Some(source(&format!("{name}.bias"), &[outputs], 0.0)?)))
+    let bias = source(&format!("{name}.bias"), &[outputs], 0.0)?;
+    Ok(Linear::new(weight, Some(bias)))
 }
 
 /// From `[graphs, nodes, hidden]` to `[graphs, heads, nodes, hidden / heads]`.
 pub fn split_heads(states: &Tensor, heads: usize) -> Result<Tensor> {
     let (graphs, nodes, _) = states.dims3()?;
     states.reshape((graphs, nodes, heads, ()))?.transpose(1, 2)?.contiguous()
+}
+
+/// Undoes `split_heads`.
+pub fn merge_heads(states: &Tensor) -> Result<Tensor> {
+    let (graphs, _, nodes, _) = states.dims4()?;
+    states.transpose(1, 2)?.reshape((graphs, nodes, ()))
 }
 
 /// A GAT layer (Veličković et al., 2018) with its heads concatenated.
@@ -68,21 +77,24 @@ impl GraphAttention {
     pub fn forward(&self, states: &Tensor, edge_mask: &Tensor) -> Result<Tensor> {
         let messages = split_heads(&self.transform.forward(states)?, self.heads)?;
         let score = |vector: &Tensor| messages.broadcast_mul(vector)?.sum_keepdim(D::Minus1);
-        let scores = leaky_relu(&score(&self.hearer)?.broadcast_add(&score(&self.speaker)?.t()?)?, 0.2)?;
+        let as_hearer = score(&self.hearer)?;
+        let as_speaker = score(&self.speaker)?.t()?;
+        let scores = leaky_relu(&as_hearer.broadcast_add(&as_speaker)?, NEGATIVE_SLOPE)?;
         let weights = softmax(&scores.broadcast_add(edge_mask)?, D::Minus1)?;
-        weights.matmul(&messages)?.transpose(1, 2)?.reshape(states.shape())?.broadcast_add(&self.bias)
+        merge_heads(&weights.matmul(&messages)?)?.broadcast_add(&self.bias)
     }
 }
 
-/// Dropout from our own generator, so that a seed fixes a training run.
+/// Dropout from our own generator, so that a seed fixes a training run. With none, nothing is dropped.
 pub struct Dropout<'a>(pub Option<&'a mut StdRng>);
 
 impl Dropout<'_> {
     fn masked(&mut self, values: &Tensor, shape: &[usize], rate: f32) -> Result<Tensor> {
         let Some(random) = &mut self.0 else { return Ok(values.clone()) };
-        let kept = (0..shape.iter().product())
-            .map(|_: usize| if random.random::<f32>() < rate { 0.0 } else { 1.0 / (1.0 - rate) });
-        values.broadcast_mul(&Tensor::from_iter(kept, values.device())?.reshape(shape)?)
+        let count: usize = shape.iter().product();
+        let gain = 1.0 / (1.0 - rate);
+        let factors: Vec<f32> = (0..count).map(|_| if random.random::<f32>() < rate { 0.0 } else { gain }).collect();
+        values.broadcast_mul(&Tensor::from_vec(factors, shape, values.device())?)
     }
 
     fn drop_values(&mut self, values: &Tensor, rate: f32) -> Result<Tensor> {
@@ -123,6 +135,7 @@ pub struct Network {
 }
 
 impl Network {
+    /// New parameters are drawn in this order, so a change to it changes what a seed gives.
     pub fn new(sizes: Sizes, source: Source<'_>) -> Result<Self> {
         let hidden = sizes.hidden;
         Ok(Self {
@@ -148,44 +161,64 @@ impl Network {
     }
 
     pub fn forward(&self, batch: &Batch, mut dropout: Dropout<'_>) -> Result<Output> {
-        let Sizes { hidden, heads, .. } = self.sizes;
-        let embeddings = match self.tuned.as_ref().zip(batch.tokens.as_ref()) {
-            Some((tuned, (states, mask))) => tuned.embed(states, mask)?,
-            None => batch.embeddings.clone(),
-        };
-        let content =
-            self.content.forward(&dropout.drop_values(&Tensor::cat(&[&embeddings, &batch.readings], 1)?, 0.3)?)?;
-        let role = (self.roles.index_select(&batch.roles, 0)? + self.stages.index_select(&batch.stages, 0)?)?;
-        let flat = (dropout.drop_rows(&content, 0.2)? + self.measures.forward(&batch.measures)? + role)?.silu()?;
-        let mut states = batch.nodes.spread(&flat)?;
+        let mut states = self.first_states(batch, &mut dropout)?;
         let claim = states.i((.., 0))?.contiguous()?;
         for layer in &self.layers {
             states = (layer.forward(&states, &batch.edge_mask)?.elu(1.0)? + states)?;
         }
 
-        let sentences = self.sentence.forward(&batch.sentence_embeddings)?.tanh()?;
-        let scores = (self.sentence_score.forward(&sentences)? + (&batch.closeness * CLOSENESS_SCALE)?)?;
-        let sentence_attention =
-            softmax(&(batch.sentences.spread(&scores)?.squeeze(2)? + &batch.sentence_mask)?, D::Minus1)?;
-        let gist = batch.sentences.spread(&sentences)?.broadcast_mul(&sentence_attention.unsqueeze(2)?)?.sum(1)?;
-
-        let query = split_heads(&self.query.forward(&claim)?.unsqueeze(1)?, heads)?;
-        let keys = split_heads(&self.key.forward(&states)?, heads)?;
-        let values = split_heads(
-            &self.value.forward(&(&states + batch.nodes.spread(&dropout.drop_rows(&gist, 0.5)?)?)?)?,
-            heads,
-        )?;
-        let scores = (keys.broadcast_mul(&query)?.sum(D::Minus1)? / ((hidden / heads) as f64).sqrt())?;
-        // Graph layers make neighbours alike, so a node's own measures also count toward its score.
-        let own = batch.nodes.spread(&(self.salience.forward(&batch.measures)? * SALIENCE_SCALE)?)?.transpose(1, 2)?;
-        let attention = softmax(&(scores + own)?.broadcast_add(&batch.key_mask)?, D::Minus1)?;
+        let (gists, sentence_attention) = self.gists(batch)?;
+        let gists = batch.nodes.spread(&dropout.drop_rows(&gists, 0.5)?)?;
+        let values = split_heads(&self.value.forward(&(&states + gists)?)?, self.sizes.heads)?;
+        let attention = self.attention(batch, &claim, &states)?;
         let attended = values.broadcast_mul(&attention.unsqueeze(3)?)?.sum(2)?.flatten_from(1)?;
 
         // The pooled graph is often withheld in training, so that the verdict leans on what attention shows.
         let pooled = softmax(&batch.key_mask, D::Minus1)?.matmul(&states)?.squeeze(1)?;
-        let joined = Tensor::cat(&[dropout.drop_rows(&pooled, 0.5)?, attended, dropout.drop_rows(&claim, 0.3)?], 1)?;
-        let logits = self.classifier.forward(&dropout.drop_values(&self.mix.forward(&joined)?.silu()?, 0.1)?)?;
-        let logits = (logits + self.wording.forward(&(&batch.wording * WORDING_SCALE)?)?)?;
-        Ok(Output { logits, node_attention: attention.mean(1)?, sentence_attention })
+        let pooled = dropout.drop_rows(&pooled, 0.5)?;
+        let claim = dropout.drop_rows(&claim, 0.3)?;
+        let mixed = self.mix.forward(&Tensor::cat(&[pooled, attended, claim], 1)?)?.silu()?;
+        let by_graph = self.classifier.forward(&dropout.drop_values(&mixed, 0.1)?)?;
+        let by_wording = self.wording.forward(&(&batch.wording * WORDING_SCALE)?)?;
+        Ok(Output { logits: (by_graph + by_wording)?, node_attention: attention.mean(1)?, sentence_attention })
+    }
+
+    /// Each node from its own text, measures and role: `[graphs, nodes, hidden]`.
+    fn first_states(&self, batch: &Batch, dropout: &mut Dropout<'_>) -> Result<Tensor> {
+        let embeddings = match (&self.tuned, &batch.tokens) {
+            (Some(tuned), Some((states, mask))) => tuned.embed(states, mask)?,
+            _ => batch.embeddings.clone(),
+        };
+        let text = Tensor::cat(&[&embeddings, &batch.readings], 1)?;
+        let content = self.content.forward(&dropout.drop_values(&text, 0.3)?)?;
+        let content = dropout.drop_rows(&content, 0.2)?;
+        let measures = self.measures.forward(&batch.measures)?;
+        let role = self.roles.index_select(&batch.roles, 0)?;
+        let stage = self.stages.index_select(&batch.stages, 0)?;
+        let flat = (content + measures + (role + stage)?)?.silu()?;
+        batch.nodes.spread(&flat)
+    }
+
+    /// Each vertex's sentences, summed by attention to `[vertices, hidden]`, and that attention.
+    fn gists(&self, batch: &Batch) -> Result<(Tensor, Tensor)> {
+        let sentences = self.sentence.forward(&batch.sentence_embeddings)?.tanh()?;
+        let scores = (self.sentence_score.forward(&sentences)? + (&batch.closeness * CLOSENESS_SCALE)?)?;
+        let scores = batch.sentences.spread(&scores)?.squeeze(2)?;
+        let attention = softmax(&(scores + &batch.sentence_mask)?, D::Minus1)?;
+        let gists = batch.sentences.spread(&sentences)?.broadcast_mul(&attention.unsqueeze(2)?)?.sum(1)?;
+        Ok((gists, attention))
+    }
+
+    /// Where the claim looks: `[graphs, heads, nodes]`.
+    fn attention(&self, batch: &Batch, claim: &Tensor, states: &Tensor) -> Result<Tensor> {
+        let Sizes { hidden, heads, .. } = self.sizes;
+        let query = split_heads(&self.query.forward(claim)?.unsqueeze(1)?, heads)?;
+        let keys = split_heads(&self.key.forward(states)?, heads)?;
+        let head_width = (hidden / heads) as f64;
+        let scores = (keys.broadcast_mul(&query)?.sum(D::Minus1)? / head_width.sqrt())?;
+        // Graph layers make neighbours alike, so a node's own measures also count toward its score.
+        let salience = (self.salience.forward(&batch.measures)? * SALIENCE_SCALE)?;
+        let salience = batch.nodes.spread(&salience)?.transpose(1, 2)?;
+        softmax(&(scores + salience)?.broadcast_add(&batch.key_mask)?, D::Minus1)
     }
 }

@@ -2,6 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::calibration::sigmoid;
 use crate::base::address::registrable_domain;
 use crate::base::hashing::stable_hash;
 use crate::base::text::words;
@@ -9,6 +12,10 @@ use crate::base::text::words;
 pub const BUCKETS: usize = 1 << 16;
 /// A text of this many words with no capital and no stop has lost them.
 const RAW_WORDS: usize = 20;
+/// A longer word also counts by this many of its first letters.
+const STEM_LETTERS: usize = 5;
+/// The value of the cue for a claim's site. Those of its words are scaled to a length of one.
+const SITE_VALUE: f32 = 0.7;
 const DECAY: f32 = 0.002;
 const FOLDS: u64 = 5;
 
@@ -20,13 +27,31 @@ pub struct Pace {
 }
 
 impl Pace {
-    pub const CLAIMS: Self = Self { passes: 6, rate: 0.3 };
+    const CLAIMS: Self = Self { passes: 6, rate: 0.3 };
     /// Passages have many more words to overfit on.
     pub const PASSAGES: Self = Self { passes: 3, rate: 0.07 };
 }
 
 fn bucket(name: &str) -> usize {
     stable_hash(name) as usize % BUCKETS
+}
+
+/// Buckets whose values have a length of one together, so that a long text weighs no more than a short one.
+fn bag(names: &[String]) -> Vec<(usize, f32)> {
+    let value = (names.len() as f32).sqrt().recip();
+    names.iter().map(|name| (bucket(name), value)).collect()
+}
+
+/// Each distinct word of `text`, in buckets that are apart from those of another `kind`.
+fn bag_of_words(kind: &str, text: &str) -> Vec<(usize, f32)> {
+    let distinct: BTreeSet<String> = words(text).into_iter().collect();
+    let names: Vec<String> = distinct.iter().map(|word| format!("{kind} {word}")).collect();
+    bag(&names)
+}
+
+fn is_raw(text: &str) -> bool {
+    let is_written = text.contains(char::is_uppercase) || text.contains(['.', ',', '。', '，']);
+    !is_written && text.split(' ').count() >= RAW_WORDS
 }
 
 /// A text's words, as buckets with their values. Case plays no part.
@@ -41,47 +66,39 @@ impl Cues {
     /// Give `address` only for a claim with no evidence: a site's reputation may colour a lean, but never a ruling.
     pub fn of(claim: &str, address: Option<&str>) -> Self {
         let lower = claim.to_lowercase();
-        let tokens: Vec<&str> = unicode_segmentation::UnicodeSegmentation::split_word_bounds(lower.as_str())
-            .filter(|token| !token.trim().is_empty())
-            .collect();
-        let pairs = tokens.windows(2).map(|pair| pair.join(" "));
-        let stems = tokens
-            .iter()
-            .filter(|token| token.chars().count() > 5)
-            .map(|token| token.chars().take(5).chain(['~']).collect());
-        let names: Vec<String> = tokens.iter().map(|token| (*token).to_owned()).chain(pairs).chain(stems).collect();
+        let tokens: Vec<&str> = lower.split_word_bounds().filter(|token| !token.trim().is_empty()).collect();
 
-        let value = (names.len() as f32).sqrt().recip();
-        let mut buckets: Vec<(usize, f32)> = names.iter().map(|name| (bucket(name), value)).collect();
-        buckets.extend(address.and_then(registrable_domain).map(|site| (bucket(&format!("site {site}")), 0.7)));
+        let mut names: Vec<String> = tokens.iter().copied().map(String::from).collect();
+        names.extend(tokens.windows(2).map(|pair| pair.join(" ")));
+        for token in tokens.iter().filter(|token| token.chars().count() > STEM_LETTERS) {
+            names.push(token.chars().take(STEM_LETTERS).chain(['~']).collect());
+        }
+
+        let mut buckets = bag(&names);
+        if let Some(site) = address.and_then(registrable_domain) {
+            buckets.push((bucket(&format!("site {site}")), SITE_VALUE));
+        }
         Self { buckets, identity: stable_hash(&tokens.concat()) }
     }
 
-    /// Its words, and the claim's beside them. `None` unless it has lost its case and punctuation, as a scraped snippet has.
+    /// Its words, and the claim's beside them.
+    /// `None` unless it has lost its case and punctuation, as a scraped snippet has.
     pub fn of_raw_passage(claim: &str, text: &str) -> Option<Self> {
-        if text.split(' ').count() < RAW_WORDS || text.contains(|c: char| c.is_uppercase() || ".,。，".contains(c)) {
+        if !is_raw(text) {
             return None;
         }
-        let bag = |kind: &str, text: &str| -> Vec<(usize, f32)> {
-            let distinct: BTreeSet<String> = words(text).into_iter().collect();
-            distinct
-                .iter()
-                .map(|word| (bucket(&format!("{kind} {word}")), (distinct.len() as f32).sqrt().recip()))
-                .collect()
-        };
-        Some(Self {
-            buckets: [bag("raw", text), bag("claim", claim)].concat(),
-            identity: Self::of(claim, None).identity,
-        })
+        let buckets = [bag_of_words("raw", text), bag_of_words("claim", claim)].concat();
+        Some(Self { buckets, identity: Self::of(claim, None).identity })
     }
 
     /// One claim's passages as a single bag. `None` if there are none.
     pub fn joined(passages: &[&Self]) -> Option<Self> {
+        let identity = passages.first()?.identity;
         let mut sums = BTreeMap::new();
         for (bucket, value) in passages.iter().flat_map(|cues| &cues.buckets) {
             *sums.entry(*bucket).or_default() += value / (passages.len() as f32).sqrt();
         }
-        passages.first().map(|first| Self { buckets: sums.into_iter().collect(), ..**first })
+        Some(Self { buckets: sums.into_iter().collect(), identity })
     }
 
     fn fold(&self) -> u64 {
@@ -89,29 +106,59 @@ impl Cues {
     }
 }
 
+/// A labelled text to fit a table on.
+#[derive(Clone, Copy)]
+pub struct Sample<'a> {
+    pub cues: &'a Cues,
+    pub truth: bool,
+    /// Within a group, both labels count equally.
+    pub group: usize,
+}
+
+/// For each sample, the weight that makes its label half of its group.
+fn balancing_weights(samples: &[Sample<'_>]) -> Vec<f32> {
+    let mut counts: BTreeMap<usize, [f32; 2]> = BTreeMap::new();
+    for sample in samples {
+        counts.entry(sample.group).or_default()[usize::from(sample.truth)] += 1.0;
+    }
+    let weight = |sample: &Sample<'_>| {
+        let by_label = counts[&sample.group];
+        0.5 * (by_label[0] + by_label[1]) / by_label[usize::from(sample.truth)]
+    };
+    samples.iter().map(weight).collect()
+}
+
+/// A weight for each bucket.
 #[derive(Clone)]
 pub struct Wording(pub Vec<f32>);
 
 impl Wording {
-    /// AdaGrad. Each example names its group, and within a group both labels count equally.
-    pub fn fit<'a>(examples: impl Iterator<Item = (&'a Cues, bool, usize)>, pace: Pace) -> Self {
-        let mut examples: Vec<(&Cues, bool, usize)> = examples.collect();
+    /// By AdaGrad.
+    pub fn fit(mut samples: Vec<Sample<'_>>, pace: Pace) -> Self {
         // Files come one set after another; this order mixes them, and counts a repeated claim once.
-        examples.sort_by_key(|(cues, truth, _)| (cues.identity, *truth));
-        examples.dedup_by_key(|(cues, truth, _)| (cues.identity, *truth));
-        let mut counts: BTreeMap<usize, [f32; 2]> = BTreeMap::new();
-        examples.iter().for_each(|(_, truth, group)| counts.entry(*group).or_default()[usize::from(*truth)] += 1.0);
-        let (mut wording, mut squares) = (Self(vec![0.0; BUCKETS]), vec![1e-3_f32; BUCKETS]);
-        for (cues, truth, group) in (0..pace.passes).flat_map(|_| &examples) {
-            let weight = 0.5 * (counts[group][0] + counts[group][1]) / counts[group][usize::from(*truth)];
-            let error = weight * (1.0 / (1.0 + (-wording.lean(cues)).exp()) - f32::from(*truth));
-            for &(bucket, value) in &cues.buckets {
-                let slope = error * value + DECAY * wording.0[bucket];
-                squares[bucket] += slope * slope;
-                wording.0[bucket] -= pace.rate * slope / squares[bucket].sqrt();
+        samples.sort_by_key(|sample| (sample.cues.identity, sample.truth));
+        samples.dedup_by_key(|sample| (sample.cues.identity, sample.truth));
+        let weights = balancing_weights(&samples);
+
+        let mut wording = Self(vec![0.0; BUCKETS]);
+        let mut squares = vec![1e-3_f32; BUCKETS];
+        for _ in 0..pace.passes {
+            for (sample, weight) in samples.iter().zip(&weights) {
+                let error = weight * (sigmoid(wording.lean(sample.cues)) - f32::from(sample.truth));
+                for &(bucket, value) in &sample.cues.buckets {
+                    let slope = error * value + DECAY * wording.0[bucket];
+                    squares[bucket] += slope * slope;
+                    wording.0[bucket] -= pace.rate * slope / squares[bucket].sqrt();
+                }
             }
         }
         wording
+    }
+
+    /// Fitted on those of `claims` that are true or false.
+    pub fn of_claims<'a>(claims: impl IntoIterator<Item = &'a (Cues, Option<bool>)>) -> Self {
+        let samples = claims.into_iter().filter_map(|(cues, truth)| Some(Sample { cues, truth: (*truth)?, group: 0 }));
+        Self::fit(samples.collect(), Pace::CLAIMS)
     }
 
     /// The log-odds of true.
@@ -119,17 +166,10 @@ impl Wording {
         cues.buckets.iter().map(|&(bucket, value)| self.0[bucket] * value).sum()
     }
 
-    /// Each claim's lean from a fit that never saw it, so that the network learns how little wording is worth on new claims.
+    /// Each claim's lean from a fit that never saw it.
+    /// From these the network learns how little wording is worth on new claims.
     pub fn unseen_leans(claims: &[(Cues, Option<bool>)]) -> Vec<f32> {
-        let fit_without = |fold: u64| {
-            Self::fit(
-                claims
-                    .iter()
-                    .filter(|(cues, _)| cues.fold() != fold)
-                    .filter_map(|(cues, truth)| Some((cues, (*truth)?, 0))),
-                Pace::CLAIMS,
-            )
-        };
+        let fit_without = |fold: u64| Self::of_claims(claims.iter().filter(|(cues, _)| cues.fold() != fold));
         let fits: Vec<Self> = (0..FOLDS).map(fit_without).collect();
         claims.iter().map(|(cues, _)| fits[cues.fold() as usize].lean(cues)).collect()
     }
@@ -139,21 +179,20 @@ impl Wording {
 mod tests {
     use super::*;
 
+    /// Of 200 claims that are true and false by turns, and that open with each of `openers` by turns.
+    fn leaning_rightly(openers: &[&str]) -> usize {
+        let claim = |index: usize| {
+            let text = format!("{} number{index}", openers[index % openers.len()]);
+            (Cues::of(&text, None), Some(index.is_multiple_of(2)))
+        };
+        let claims: Vec<_> = (0..200).map(claim).collect();
+        let leans = Wording::unseen_leans(&claims);
+        leans.iter().zip(&claims).filter(|(lean, (_, truth))| Some(**lean > 0.0) == *truth).count()
+    }
+
     #[test]
     fn a_telling_word_is_learned_in_any_case_and_a_claims_own_label_does_not_leak() {
-        let claims = |word: fn(usize) -> &'static str| -> Vec<(Cues, Option<bool>)> {
-            (0..200)
-                .map(|index| (Cues::of(&format!("{} number{index}", word(index)), None), Some(index % 2 == 0)))
-                .collect()
-        };
-        let right = |claims: &[(Cues, Option<bool>)]| {
-            Wording::unseen_leans(claims)
-                .iter()
-                .zip(claims)
-                .filter(|(lean, (_, truth))| Some(**lean > 0.0) == *truth)
-                .count()
-        };
-        assert_eq!(right(&claims(|index| ["Report", "SHOCK", "report", "shock"][index % 4])), 200);
-        assert!(right(&claims(|_| "Report")) < 130);
+        assert_eq!(leaning_rightly(&["Report", "SHOCK", "report", "shock"]), 200);
+        assert!(leaning_rightly(&["Report"]) < 130);
     }
 }

@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::base::log::Logged;
+use crate::base::storage::{lock_beside, replace};
 use crate::methods::reflect::Lesson;
 use crate::session::Opinion;
 
@@ -44,22 +46,25 @@ fn path_beside(bank: &Path) -> PathBuf {
 /// A damaged line costs only its claim, which is then learned again.
 pub fn read(bank: &Path) -> Result<Vec<Trace>> {
     let path = path_beside(bank);
-    let bytes = if path.exists() {
-        std::fs::read(&path).with_context(|| format!("could not read {}", path.display()))?
-    } else {
-        Vec::new()
-    };
-    Ok(bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
+    if !path.exists() {
+        return Ok(Vec::new());
+    }
+    let bytes = std::fs::read(&path).with_context(|| format!("could not read {}", path.display()))?;
+    let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.is_empty());
+    Ok(lines.filter_map(|line| serde_json::from_slice(line).or_log("read a line of the journal")).collect())
 }
 
 pub fn append(bank: &Path, traces: &[Trace]) -> Result<()> {
-    let path = path_beside(bank);
-    let write = || {
-        let _turn = crate::base::storage::lock_beside(bank)?;
-        let earlier = read(bank)?;
-        crate::base::storage::replace(&path, |file| {
-            earlier.iter().chain(traces).try_for_each(|trace| Ok(writeln!(file, "{}", serde_json::to_string(trace)?)?))
-        })
-    };
-    write().with_context(|| format!("could not save {}", path.display()))
+    rewrite_with(bank, traces).with_context(|| format!("could not save {}", path_beside(bank).display()))
+}
+
+fn rewrite_with(bank: &Path, traces: &[Trace]) -> Result<()> {
+    let _turn = lock_beside(bank)?;
+    let earlier = read(bank)?;
+    replace(&path_beside(bank), |file| {
+        for trace in earlier.iter().chain(traces) {
+            writeln!(file, "{}", serde_json::to_string(trace)?)?;
+        }
+        Ok(())
+    })
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::base::bundled::{self, Near};
-use crate::base::storage::read_bytes;
+use crate::base::storage::{file_name, lock_beside, read_bytes, replace};
 use crate::base::text::{one_line, words};
 use crate::methods::reflect::Lesson;
 use crate::models::Readers;
@@ -20,6 +20,7 @@ pub const RETRIEVED: usize = 3;
 const MAX_BYTES: u64 = 5_000_000;
 const MAX_KEYWORD_CHARACTERS: usize = 80;
 const MAX_EXPLANATION_CHARACTERS: usize = 600;
+const MAX_ADVANTAGE: f32 = 9.0;
 
 fn one() -> u32 {
     1
@@ -27,6 +28,12 @@ fn one() -> u32 {
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+fn check_length(name: &str, text: &str, limit: usize) -> Result<()> {
+    let length = one_line(text).chars().count();
+    ensure!((1..=limit).contains(&length), "an experience's {name} needs from 1 to {limit} characters");
+    Ok(())
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,23 +80,20 @@ impl Entry {
     }
 
     pub fn validate(&self) -> Result<()> {
-        for (name, text, limit) in [
-            ("keyword", &self.keyword, MAX_KEYWORD_CHARACTERS),
-            ("explanation", &self.explanation, MAX_EXPLANATION_CHARACTERS),
-        ] {
-            ensure!(
-                (1..=limit).contains(&one_line(text).chars().count()),
-                "an experience's {name} needs from 1 to {limit} characters"
-            );
+        check_length("keyword", &self.keyword, MAX_KEYWORD_CHARACTERS)?;
+        check_length("explanation", &self.explanation, MAX_EXPLANATION_CHARACTERS)?;
+        if let Some(points) = self.advantage {
+            ensure!((0.0..=MAX_ADVANTAGE).contains(&points), "an advantage is from 0 to {MAX_ADVANTAGE}");
         }
-        ensure!(self.advantage.is_none_or(|points| (0.0..=9.0).contains(&points)), "an advantage is from 0 to 9");
         Ok(())
     }
 
     pub fn add_trial(&mut self, advantage: f32) {
         let total = self.advantage.unwrap_or(0.0) * self.trials as f32 + advantage;
         self.trials = self.trials.saturating_add(1);
-        self.advantage = Some((total / self.trials as f32 * 1000.0).round() / 1000.0);
+        let mean = total / self.trials as f32;
+        // People read and edit the file, so three decimals are enough.
+        self.advantage = Some((mean * 1000.0).round() / 1000.0);
     }
 
     pub fn found(&self, similarity: f32) -> Experience {
@@ -116,17 +120,23 @@ impl Bank {
         Self { origin: None, experiences }
     }
 
+    fn validate(&self) -> Result<()> {
+        for (index, entry) in self.experiences.iter().enumerate() {
+            let outcome = entry.validate();
+            if outcome.is_err() {
+                // Passing each earlier entry's keyword on the way lands on this one.
+                return (0..=index).fold(outcome, |outcome, _| outcome.near("keyword:"));
+            }
+        }
+        Ok(())
+    }
+
     fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
-        let validate = |bank: &Self| {
-            let at = |index: usize| {
-                move |error| (0..=index).fold(error, |error: anyhow::Error, _| error.context(Near("keyword:".into())))
-            };
-            bank.experiences.iter().enumerate().try_for_each(|(index, entry)| entry.validate().map_err(at(index)))
-        };
-        let mut bank = bundled::parse_yaml(bytes, path, validate)?;
-        let origin = bank.origin.take().unwrap_or_else(|| crate::base::storage::file_name(path));
+        let mut bank = bundled::parse_yaml(bytes, path, Self::validate)?;
+        let origin = bank.origin.take().unwrap_or_else(|| file_name(path));
         for entry in &mut bank.experiences {
-            (entry.keyword, entry.explanation) = (one_line(&entry.keyword), one_line(&entry.explanation));
+            entry.keyword = one_line(&entry.keyword);
+            entry.explanation = one_line(&entry.explanation);
             entry.origin = one_line(if entry.origin.is_empty() { &origin } else { &entry.origin });
         }
         Ok(bank)
@@ -149,34 +159,46 @@ impl Bank {
 
     /// Changes the bank as it is on disk now, while other processes wait.
     pub fn update<T>(path: &Path, change: impl FnOnce(&mut Self) -> T) -> Result<(Self, T)> {
-        let update = || {
-            let _turn = crate::base::storage::lock_beside(path)?;
-            let mut bank = Self::open(path)?;
-            let result = change(&mut bank);
-            bank.experiences.iter().try_for_each(Entry::validate)?;
-            crate::base::storage::replace(path, |file| Ok(file.write_all(bank.yaml()?.as_bytes())?))?;
-            anyhow::Ok((bank, result))
-        };
-        update().with_context(|| format!("could not save the experiences in {}", path.display()))
+        Self::update_locked(path, change)
+            .with_context(|| format!("could not save the experiences in {}", path.display()))
+    }
+
+    fn update_locked<T>(path: &Path, change: impl FnOnce(&mut Self) -> T) -> Result<(Self, T)> {
+        let _turn = lock_beside(path)?;
+        let mut bank = Self::open(path)?;
+        let result = change(&mut bank);
+        for entry in &bank.experiences {
+            entry.validate()?;
+        }
+        let yaml = bank.yaml()?;
+        replace(path, |file| Ok(file.write_all(yaml.as_bytes())?))?;
+        Ok((bank, result))
+    }
+
+    fn place_of(&self, wanted: Option<&Entry>) -> Option<usize> {
+        let wanted = wanted?;
+        self.experiences.iter().position(|entry| wanted.is_same(entry))
     }
 
     /// Takes `old` out, and puts `new` in its place or at the end.
     pub fn swap(&mut self, old: Option<&Entry>, new: Option<Entry>) {
-        let place = |wanted: Option<&Entry>| {
-            self.experiences.iter().position(|entry| wanted.is_some_and(|wanted| wanted.is_same(entry)))
-        };
-        let end = self.experiences.len();
-        let range = place(old).or(place(new.as_ref())).map_or(end..end, |at| at..at + 1);
-        self.experiences.splice(range, new);
+        if let Some(at) = self.place_of(old).or(self.place_of(new.as_ref())) {
+            self.experiences.splice(at..=at, new);
+        } else {
+            self.experiences.extend(new);
+        }
     }
 
-    /// How like `query` each entry is.
+    /// How like `query` each entry is: by its lesson or by its own query, whichever is nearer.
     pub fn likeness(&self, query: &str, readers: &Readers) -> Result<Vec<f32>> {
-        let texts = self
-            .experiences
-            .iter()
-            .flat_map(|entry| [entry.lesson().text(), entry.query.clone().unwrap_or_else(|| entry.lesson().text())]);
-        Ok(readers.likeness(query, &texts.collect::<Vec<_>>())?.chunks(2).map(|pair| pair[0].max(pair[1])).collect())
+        let mut texts = Vec::new();
+        for entry in &self.experiences {
+            let lesson = entry.lesson().text();
+            let own_query = entry.query.clone().unwrap_or_else(|| lesson.clone());
+            texts.extend([lesson, own_query]);
+        }
+        let marks = readers.likeness(query, &texts)?;
+        Ok(marks.chunks(2).map(|pair| pair[0].max(pair[1])).collect())
     }
 
     /// The entries with the highest of `marks`, best first.
@@ -208,23 +230,20 @@ mod tests {
         let shipped = Bank::open(path).unwrap().experiences;
         std::thread::scope(|scope| {
             for index in 0..8 {
-                scope.spawn(move || {
-                    Bank::update(path, |bank| bank.swap(None, Some(entry(&index.to_string())))).unwrap()
-                });
+                let new = Some(entry(&index.to_string()));
+                scope.spawn(move || Bank::update(path, |bank| bank.swap(None, new)).unwrap());
             }
         });
         let saved = Bank::open(path).unwrap().experiences;
-        assert!(saved.starts_with(&shipped) && saved.len() == shipped.len() + 8 && saved.contains(&entry("7")));
+        assert!(saved.starts_with(&shipped));
+        assert_eq!(saved.len(), shipped.len() + 8);
+        assert!(saved.contains(&entry("7")));
     }
 
     #[test]
     fn a_bad_entry_is_reported_with_its_line() {
         let text = "experiences:\n  - keyword: A\n    explanation: B\n  - keyword: C\n    explanation: ' '";
-        assert!(
-            Bank::parse(text.as_bytes(), "x".as_ref())
-                .unwrap_err()
-                .to_string()
-                .contains("line 4, an experience's explanation")
-        );
+        let message = Bank::parse(text.as_bytes(), "x".as_ref()).unwrap_err().to_string();
+        assert!(message.contains("line 4, an experience's explanation"), "{message}");
     }
 }
