@@ -22,14 +22,15 @@ type Content = fn(usize) -> String;
 /// A field of the process's status, in megabytes.
 fn memory(child: &Child, field: &str) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).ok()?;
-    let kilobytes: f64 =
-        status.lines().find_map(|line| line.strip_prefix(field))?.trim_end_matches("kB").trim().parse().ok()?;
+    let amount = status.lines().find_map(|line| line.strip_prefix(field))?;
+    let kilobytes: f64 = amount.trim_end_matches("kB").trim().parse().ok()?;
     Some(kilobytes / 1000.0)
 }
 
 /// Runs a command, in which `file` stands last.
 fn measure(desk: &Desk, arguments: &[&str], file: &str) {
-    let (start, mut peak) = (Instant::now(), f64::NAN);
+    let start = Instant::now();
+    let mut peak = f64::NAN;
     let mut child = desk.command(BINARY, arguments).arg(file).stdout(Stdio::null()).spawn().unwrap();
     while child.try_wait().unwrap().is_none() {
         peak = memory(&child, "VmHWM:").unwrap_or(peak);
@@ -87,9 +88,11 @@ fn unsteady(request: &Request) -> Answer {
 fn long_batch() {
     let desk = Desk::new(unsteady);
     let row = |number: usize| format!("Route {number} is free,The fare on route {number} stays.\n");
-    let file = desk.write("in.csv", &format!("claim,evidence\n{}", (1..=CHECKS).map(row).collect::<String>()));
-    let mut child =
-        desk.command(BINARY, &["batch", &file, "--json", "--jobs", "16"]).stderr(Stdio::null()).spawn().unwrap();
+    let rows: String = (1..=CHECKS).map(row).collect();
+    let file = desk.write("in.csv", &format!("claim,evidence\n{rows}"));
+    let batch = ["batch", &file, "--json", "--jobs", "16"];
+    let mut child = desk.command(BINARY, &batch).stderr(Stdio::null()).spawn().unwrap();
+
     let mut whole = 0;
     for (number, line) in (1..).zip(BufReader::new(child.stdout.take().unwrap()).lines()) {
         let result: Value = serde_json::from_str(&line.unwrap()).unwrap();
@@ -99,8 +102,8 @@ fn long_batch() {
             println!("after {number} checks, {:.0} MB", memory(&child, "VmRSS:").unwrap_or(f64::NAN));
         }
     }
-    let (status, saved) = (child.wait().unwrap(), std::fs::read_dir(desk.path("sessions")).unwrap().count());
-    println!("{whole} of {CHECKS} checks whole, {saved} saved, in {} calls", desk.server.requests().len());
+    let status = child.wait().unwrap();
+    println!("{whole} of {CHECKS} checks whole, {} saved, in {} calls", desk.session_count(), desk.calls());
     assert!(status.success());
 }
 

@@ -16,9 +16,10 @@ fn main() {
         chat::agreeable(request)
     });
     let start = Instant::now();
-    let output =
-        desk.run(&["check", "Buses are free", "--url", "news.example", "--evidence", &desk.evidence(), "--json"]);
-    let (taken, calls) = (start.elapsed(), desk.server.requests().len() as u32);
-    assert_eq!(output.code, 0, "{}", output.errors);
+    let result = desk.check(&["--url", "news.example"]);
+    let taken = start.elapsed();
+    assert!(result["verdict"].is_string(), "{result}");
+
+    let calls = desk.calls() as u32;
     println!("{calls} calls of {DELAY:?} took {taken:.2?}: {:.2} of their sum", taken.div_duration_f64(DELAY * calls));
 }

@@ -1,50 +1,98 @@
 //! `batch`.
 
+use std::fs;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use serde_json::Value;
+
 use crate::desk::server::Answer;
-use crate::desk::{Desk, chat};
+use crate::desk::{Desk, assert_lacks, assert_says, chat, items, tiny};
+
+const SHEET: &str = "\u{FEFF}Monday;;\r
+Headline;Date;Evidence\r
+=Café is free;14.05.2026;No.\r
+Late;soon;\r
+;;\r
+Otters return;04.05.2026;\r
+";
+
+fn utf_16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
 
 #[test]
 fn a_bad_row_costs_only_itself_and_a_second_run_does_only_what_is_left() {
     let broken = Arc::new(AtomicBool::new(true));
     let is_broken = broken.clone();
-    let desk = Desk::new(move |request| match chat::prompt(request) {
-        prompt if prompt.contains("Otters") && prompt.contains("your rebuttal") && is_broken.load(Ordering::SeqCst) => {
-            Answer::status(402, "")
+    let desk = Desk::new(move |request| {
+        let prompt = chat::prompt(request);
+        let is_otters_rebuttal = prompt.contains("Otters") && prompt.contains("your rebuttal");
+        if is_otters_rebuttal && is_broken.load(Ordering::SeqCst) {
+            return Answer::status(402, "");
         }
-        _ => chat::agreeable(request),
+        chat::agreeable(request)
     });
-    let sheet = "Monday;;\r\nHeadline;Date;Evidence\r\n=Café is free;14.05.2026;No.\r\nLate;soon;\r\n;;\r\nOtters return;04.05.2026;\r\n";
-    std::fs::write(desk.path("in.csv"), sheet.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
+    fs::write(desk.path("in.csv"), utf_16(SHEET)).unwrap();
 
-    let first = desk.run(&["batch", "in.csv", "--json"]);
-    let rows: Vec<serde_json::Value> = first.text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(
-        rows.iter().map(|row| (row["line"].as_u64().unwrap(), row["verdict"].is_string())).collect::<Vec<_>>(),
-        [(3, true), (4, false), (6, false)]
-    );
-    assert!(
-        first.code == 1
-            && rows[0]["evidence"][0]["text"] == "No."
-            && rows[2]["date"] == "2026-05-04"
-            && first.errors.contains("Line 4: \"soon\"")
-    );
+    let first = desk.run(&["batch", "in.csv", "--json"]).failed(1, "Line 4: \"soon\"");
+    let rows: Vec<Value> = first.text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let ruled: Vec<_> = rows.iter().map(|row| (row["line"].as_u64().unwrap(), row["verdict"].is_string())).collect();
+    assert_eq!(ruled, [(3, true), (4, false), (6, false)]);
+    assert_eq!(rows[0]["evidence"][0]["text"], "No.");
+    assert_eq!(rows[2]["date"], "2026-05-04");
 
     broken.store(false, Ordering::SeqCst);
-    let earlier = desk.server.requests().len();
-    assert!(desk.run(&["batch", "in.csv", "-o", "out.csv"]).errors.contains("Checked 2 of 3 rows. 1 came from"));
-    assert!(
-        desk.prompts_after(earlier)
-            .iter()
-            .all(|prompt| prompt.contains("Otters") && !prompt.contains("opening statement"))
-    );
-    let table = std::fs::read_to_string(desk.path("out.csv")).unwrap();
-    assert!(
-        table.lines().count() == 4
-            && table.contains(",'=Café is free,")
-            && std::fs::read_dir(desk.path("sessions")).unwrap().count() == 2
-    );
+    let earlier = desk.calls();
+    assert_says(&desk.run(&["batch", "in.csv", "-o", "out.csv"]).errors, "Checked 2 of 3 rows. 1 came from");
+    for prompt in desk.prompts_after(earlier) {
+        assert_says(&prompt, "Otters");
+        assert_lacks(&prompt, "opening statement");
+    }
+    let table = desk.read("out.csv");
+    assert_eq!(table.lines().count(), 4);
+    assert_says(&table, ",'=Café is free,");
+    assert_eq!(desk.session_count(), 2);
     assert_eq!(desk.run(&["batch", "in.csv", "-o", "in.csv"]).code, 2);
+}
+
+#[test]
+fn evidence_timestamped_on_the_claims_own_day_is_kept() {
+    let desk = Desk::new(chat::agreeable);
+    let row = serde_json::json!({
+        "claim": "Buses are free",
+        "date": "2026-05-04",
+        "evidence": [
+            {"text": "Fares stay.", "date": "2026-05-04T09:00:00Z"},
+            {"text": "Tickets are gone.", "date": "2026-05-05T09:00:00Z"},
+        ],
+    });
+    let result = desk.json(&["batch", &desk.write("in.jsonl", &row.to_string())]);
+    let kept: Vec<_> = items(&result["evidence"]).iter().map(|passage| &passage["text"]).collect();
+    assert_eq!(kept, ["Fares stay."]);
+}
+
+#[test]
+fn a_row_is_checked_again_when_the_bank_the_prompts_or_the_weights_change() {
+    let desk = Desk::new(chat::agreeable);
+    desk.write("in.txt", "Buses are free");
+    let is_checked = || {
+        let before = desk.session_count();
+        desk.run(&["batch", "in.txt"]).succeeded();
+        desk.session_count() > before
+    };
+    assert!(is_checked());
+    assert!(!is_checked());
+
+    desk.write("experiences.yaml", "experiences:\n- {keyword: Plans, explanation: A plan is no decision.}");
+    assert!(is_checked(), "with another bank");
+
+    let prompts = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/formats/prompts.yaml");
+    fs::copy(prompts, desk.write("prompts/en/full.yaml", "")).unwrap();
+    assert!(is_checked(), "with other prompts");
+
+    desk.train(&tiny::entailment(desk.home.path()), &["--seed", "2"]);
+    assert!(is_checked(), "with other weights in the same file");
+    assert!(!is_checked());
 }

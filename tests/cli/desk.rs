@@ -15,9 +15,38 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
+use serde_json::Value;
 use server::{Answer, Request, Server};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_crossexam");
+
+/// The claim of most tests. `Desk::evidence` denies it.
+pub const CLAIM: &str = "Buses are free";
+
+#[track_caller]
+pub fn assert_says(text: &str, words: &str) {
+    assert!(text.contains(words), "“{words}” is not in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, words: &str) {
+    assert!(!text.contains(words), "“{words}” is in:\n{text}");
+}
+
+#[track_caller]
+pub fn string(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is no string"))
+}
+
+#[track_caller]
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().unwrap_or_else(|| panic!("{value} is no list"))
+}
+
+/// A script that gives `reply` to a prompt that holds `words`, and an agreeable answer to any other.
+pub fn replying(words: &'static str, reply: &'static str) -> impl Fn(&Request) -> Answer {
+    move |request| if chat::prompt(request).contains(words) { chat::stream(reply) } else { chat::agreeable(request) }
+}
 
 pub struct Desk {
     pub home: tempfile::TempDir,
@@ -42,26 +71,40 @@ impl Output {
         }
     }
 
-    pub fn json(&self) -> serde_json::Value {
+    #[track_caller]
+    pub fn json(&self) -> Value {
         serde_json::from_str(&self.text).unwrap_or_else(|error| panic!("{error}: {}{}", self.text, self.errors))
+    }
+
+    #[track_caller]
+    pub fn succeeded(self) -> Self {
+        assert_eq!(self.code, 0, "{}{}", self.text, self.errors);
+        self
+    }
+
+    #[track_caller]
+    pub fn failed(self, code: i32, cause: &str) -> Self {
+        assert_says(&self.errors, cause);
+        assert_eq!(self.code, code, "{}", self.errors);
+        self
     }
 }
 
 impl Desk {
     pub fn new(script: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> Self {
         let desk = Self { home: tempfile::tempdir().unwrap(), server: Server::start(script), offline: true };
-        let home = desk.home.path();
-        let models = ["--encoder", &tiny::encoder(home), "--entailment", &tiny::entailment(home)];
-        let trained = desk.run(
-            &[
-                &["train", &tiny::labelled_claims(home), "--epochs", "1", "--learning-rate", "0.002", "-o", "weights"],
-                &models[..],
-            ]
-            .concat(),
-        );
-        assert_eq!(trained.code, 0, "{}", trained.errors);
+        desk.train(&tiny::entailment(desk.home.path()), &[]);
         desk.configure(&format!("base_url: {}\nmodel: scripted", desk.server.url()));
         desk
+    }
+
+    /// Writes the file `weights`.
+    pub fn train(&self, entailment: &str, options: &[&str]) {
+        let claims = tiny::labelled_claims(self.home.path());
+        let encoder = tiny::encoder(self.home.path());
+        let plan = ["train", &claims, "--epochs", "1", "--learning-rate", "0.002", "-o", "weights"];
+        let readers = ["--encoder", &encoder, "--entailment", entailment];
+        self.run(&[&plan[..], &readers, options].concat()).succeeded();
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -99,9 +142,30 @@ impl Desk {
         self.pipe(arguments, "")
     }
 
-    /// Checks a claim against one passage, and gives the session's path.
-    pub fn session(&self, claim: &str) -> String {
-        self.run(&["check", claim, "--evidence", &self.evidence(), "--json"]).json()["session"].as_str().unwrap().into()
+    /// Runs a command with `--json`.
+    #[track_caller]
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        self.run(&[arguments, &["--json"]].concat()).json()
+    }
+
+    /// Checks `CLAIM` against one passage.
+    #[track_caller]
+    pub fn check(&self, options: &[&str]) -> Value {
+        self.json(&[&["check", CLAIM, "--evidence", &self.evidence()], options].concat())
+    }
+
+    /// The path of a new, finished session.
+    pub fn session(&self) -> String {
+        string(&self.check(&[])["session"]).into()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// How many requests the server has been sent.
+    pub fn calls(&self) -> usize {
+        self.server.requests().len()
     }
 
     /// The prompts that the server has been sent since it had `earlier` of them.
@@ -126,10 +190,14 @@ impl Desk {
         command
     }
 
+    pub fn session_count(&self) -> usize {
+        std::fs::read_dir(self.path("sessions")).map_or(0, Iterator::count)
+    }
+
     /// The one session that there is.
     pub fn only_session(&self) -> String {
-        let files: Vec<_> = std::fs::read_dir(self.path("sessions")).unwrap().flatten().collect();
-        assert_eq!(files.len(), 1);
-        files[0].path().to_string_lossy().into_owned()
+        assert_eq!(self.session_count(), 1);
+        let file = std::fs::read_dir(self.path("sessions")).unwrap().next().unwrap().unwrap();
+        file.path().to_string_lossy().into_owned()
     }
 }

@@ -3,12 +3,7 @@
 use std::fs;
 
 use crate::desk::server::{Answer, Server};
-use crate::desk::{Desk, chat};
-
-#[track_caller]
-fn assert_says(text: &str, words: &str) {
-    assert!(text.contains(words), "“{words}” is not in:\n{text}");
-}
+use crate::desk::{Desk, assert_says, chat};
 
 #[test]
 fn a_sound_desk_passes_and_every_network_is_run() {

@@ -1,33 +1,37 @@
 //! `eval` and `train`.
 
-use serde_json::json;
+use std::fs::File;
+use std::path::Path;
+use std::time::UNIX_EPOCH;
 
+use crate::commands::use_tiny_builtin_model;
 use crate::desk::server::Answer;
-use crate::desk::{Desk, chat};
+use crate::desk::{Desk, assert_lacks, assert_says, chat};
 
 #[test]
 fn the_analysis_agent_alone_calls_no_model_and_prints_the_contracts_scores() {
     let desk = Desk::new(chat::agreeable);
     desk.configure("provider: builtin");
     let arguments = ["eval", "claims.jsonl", "--method", "analysis", "--ablate", "debate", "--limit", "10"];
-    let scores = desk.run(&[&arguments[..], &["--json"]].concat()).json();
-    assert!(
-        ["accuracy", "macro_f1", "f1_true", "f1_false", "ece", "coverage", "ruled_accuracy"]
-            .iter()
-            .all(|field| scores[field].is_number())
-    );
-    assert_eq!((&scores["n"], &scores["tokens_per_claim"]["read"]), (&json!(10), &json!(0)));
-    assert!(desk.run(&arguments).text.contains("label \\ verdict") && !desk.path("sessions").exists());
+    let scores = desk.json(&arguments);
+    for field in ["accuracy", "macro_f1", "f1_true", "f1_false", "ece", "coverage", "ruled_accuracy"] {
+        assert!(scores[field].is_number(), "{field}");
+    }
+    assert_eq!(scores["n"], 10);
+    assert_eq!(scores["tokens_per_claim"]["read"], 0);
+    assert_says(&desk.run(&arguments).text, "label \\ verdict");
+    assert!(!desk.path("sessions").exists());
 }
 
 #[test]
 fn each_method_makes_only_its_own_calls_and_none_twice() {
     let desk = Desk::new(chat::agreeable);
     let calls = |options: &str| {
-        let before = desk.server.requests().len();
-        let arguments: Vec<&str> = "eval claims.jsonl --limit 1 --json".split(' ').chain(options.split(' ')).collect();
-        assert_eq!(desk.run(&arguments).json()["records"], 1);
-        desk.server.requests().len() - before
+        let before = desk.calls();
+        let command = format!("eval claims.jsonl --limit 1 {options}");
+        let arguments: Vec<&str> = command.split(' ').collect();
+        assert_eq!(desk.json(&arguments)["records"], 1);
+        desk.calls() - before
     };
     let expected = [
         ("--method zero-shot", 1),
@@ -42,9 +46,28 @@ fn each_method_makes_only_its_own_calls_and_none_twice() {
         ("--method analysis", 0),
         ("--method analysis --fresh", 9),
     ];
-    assert_eq!(expected.map(|(options, _)| (options, calls(options))), expected);
-    assert!(calls("--method roe") >= 9 && calls("--method full") == 0);
-    assert!(desk.server.requests().iter().all(|request| !chat::prompt(request).contains("label")));
+    for (options, count) in expected {
+        assert_eq!(calls(options), count, "{options}");
+    }
+    assert!(calls("--method roe") >= 9);
+    assert_eq!(calls("--method full"), 0);
+    assert_lacks(&desk.prompts_after(0).concat(), "label");
+}
+
+#[test]
+fn a_model_that_replaces_another_under_its_name_gets_none_of_its_replies() {
+    let desk = Desk::new(chat::agreeable);
+    let model = use_tiny_builtin_model(&desk);
+    let calls_after_a_run = || {
+        desk.run(&["eval", "claims.jsonl", "--method", "zero-shot", "--limit", "1", "--log", "log"]).succeeded();
+        desk.read("log").matches("a call was answered").count()
+    };
+    assert_eq!(calls_after_a_run(), 1);
+    assert_eq!(calls_after_a_run(), 1);
+
+    let file = File::options().write(true).open(Path::new(&model).join("model.safetensors")).unwrap();
+    file.set_modified(UNIX_EPOCH).unwrap();
+    assert_eq!(calls_after_a_run(), 2);
 }
 
 #[test]
@@ -54,24 +77,21 @@ fn a_failed_claim_is_in_no_score_and_a_dead_server_stops_the_run() {
     });
     let run = |limit| desk.run(&["eval", "claims.jsonl", "--method", "zero-shot", "--limit", limit, "--json"]);
     let scores = run("3").json();
-    assert_eq!([&scores["n"], &scores["failed"], &scores["accuracy"]], [&json!(2), &json!(1), &json!(0.5)]);
-    assert!(run("9").code == 1 && run("9").errors.contains("out of credit"));
+    assert_eq!(scores["n"], 2);
+    assert_eq!(scores["failed"], 1);
+    assert_eq!(scores["accuracy"], 0.5);
+    run("9").failed(1, "out of credit");
 }
 
 #[test]
 fn saved_debates_and_signed_sessions_train_further_weights() {
     let desk = Desk::new(chat::agreeable);
-    assert_eq!(
-        desk.run(&["eval", "claims.jsonl", "--method", "analysis", "--limit", "15", "--save-debates", "debates.jsonl"])
-            .code,
-        0
-    );
-    let train =
-        || desk.run(&["train", "debates.jsonl", "--signed", "--from", "weights", "--epochs", "1", "-o", "next"]);
-    assert!(train().errors.contains("there are 15"));
-    let session =
-        desk.run(&["check", "Buses are free", "--evidence", &desk.evidence(), "--json"]).json()["session"].clone();
-    desk.run(&["sign", session.as_str().unwrap(), "false"]);
-    assert_eq!(train().text.matches("held-out loss").count(), 3);
-    assert!(desk.run(&["check", "Buses are free", "--weights", "next", "--json"]).json()["p_true"].is_number());
+    let saving = ["eval", "claims.jsonl", "--method", "analysis", "--limit", "15", "--save-debates", "debates.jsonl"];
+    desk.run(&saving).succeeded();
+    let training = ["train", "debates.jsonl", "--signed", "--from", "weights", "--epochs", "1", "-o", "next"];
+    assert_says(&desk.run(&training).errors, "there are 15");
+
+    desk.run(&["sign", &desk.session(), "false"]).succeeded();
+    assert_eq!(desk.run(&training).text.matches("held-out loss").count(), 3);
+    assert!(desk.check(&["--weights", "next"])["p_true"].is_number());
 }

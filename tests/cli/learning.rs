@@ -3,9 +3,20 @@
 use serde_json::{Value, json};
 
 use crate::desk::server::{Answer, Request};
-use crate::desk::{Desk, chat};
+use crate::desk::{Desk, assert_lacks, assert_says, chat, string};
 
 const LESSON: &str = "A denial was read into silence. Check what is said.";
+const BANK: &str = "experiences:
+- {keyword: Idle, explanation: It helps no one.}
+- {keyword: Mine, explanation: I like it., keep: true}";
+const CLAIMS: [(&str, &str); 6] = [
+    ("Buses are free", "true"),
+    ("Fares fell", "true"),
+    ("Trams fly", "true"),
+    ("Otters vote", "true"),
+    ("Owls swim", "false"),
+    ("It may rain", "mixed"),
+];
 
 /// An analyst that says false until it is given a lesson, which helps with every claim but the trams.
 fn pupil(request: &Request) -> Answer {
@@ -26,87 +37,93 @@ fn pupil(request: &Request) -> Answer {
     }
 }
 
+/// The first two passages give the label away, so learning must not show them.
+fn record((claim, label): (&str, &str)) -> String {
+    let evidence = json!([{"text": "Debunked: a hoax."}, {"text": format!("{claim}!")}, {"text": "Plain."}]);
+    json!({"claim": claim, "label": label, "evidence": evidence}).to_string()
+}
+
+/// A desk that has learned from `CLAIMS`, and the summary of that.
 fn taught() -> (Desk, Value) {
     let desk = Desk::new(pupil);
     desk.configure(&format!("base_url: {}\nmodel: scripted\nmerge_threshold: 0.9999", desk.server.url()));
-    desk.write("experiences.yaml", "experiences:\n- {keyword: Idle, explanation: It helps no one.}\n- {keyword: Mine, explanation: I like it., keep: true}");
-    let claims = [
-        ("Buses are free", "true"),
-        ("Fares fell", "true"),
-        ("Trams fly", "true"),
-        ("Otters vote", "true"),
-        ("Owls swim", "false"),
-        ("It may rain", "mixed"),
-    ];
-    let line = |(claim, label): (&str, &str)| {
-        json!({"claim": claim, "label": label, "evidence": [{"text": "Debunked: a hoax."}, {"text": format!("{claim}!")}, {"text": "Plain."}]}).to_string()
-    };
-    desk.write("few.jsonl", &claims.map(line).join("\n"));
-    let summary = desk.run(&["learn", "few.jsonl", "--json"]).json();
+    desk.write("experiences.yaml", BANK);
+    desk.write("few.jsonl", &CLAIMS.map(record).join("\n"));
+    let summary = desk.json(&["learn", "few.jsonl"]);
     (desk, summary)
 }
 
 #[test]
-fn lessons_are_safeguarded_merged_measured_and_learned_once() {
+fn lessons_are_safeguarded_merged_and_measured() {
     let (desk, summary) = taught();
-    let figures = ["tried", "missed", "particular", "useless", "kept", "merged", "dropped", "entries"]
-        .map(|field| summary[field].as_u64().unwrap());
-    assert_eq!(figures, [5, 4, 1, 1, 1, 1, 1, 2]);
-    let entries = desk.run(&["experiences", "list", "--json"]).json();
-    assert_eq!(
-        json!([entries[0]["keyword"], entries[1]["explanation"], entries[1]["count"], entries[1]["advantage"]]),
-        json!(["Mine", LESSON, 2, 3.0])
-    );
+    assert_eq!(summary["tried"], 5);
+    assert_eq!(summary["missed"], 4);
+    assert_eq!(summary["entries"], 2);
+    for fate in ["particular", "useless", "kept", "merged", "dropped"] {
+        assert_eq!(summary[fate], 1, "{fate}");
+    }
+
+    let entries = desk.json(&["experiences", "list"]);
+    assert_eq!(entries[0]["keyword"], "Mine");
+    assert_eq!(entries[1]["explanation"], LESSON);
+    assert_eq!(entries[1]["count"], 2);
+    assert_eq!(entries[1]["advantage"], 3.0);
+
     let prompts = desk.prompts_after(0);
     assert_eq!(prompts.iter().filter(|prompt| prompt.contains("Owls swim")).count(), 3);
-    assert!(
-        prompts.iter().all(|prompt| !prompt.contains("hoax") && !prompt.contains("fell!"))
-            && prompts[0].contains("Plain.")
-    );
+    assert_says(&prompts[0], "Plain.");
+    assert_lacks(&prompts.concat(), "hoax");
+    assert_lacks(&prompts.concat(), "fell!");
+}
 
-    assert_eq!(desk.run(&["learn", "few.jsonl", "--json"]).json()["known"], 5);
-    assert!(desk.prompts_after(prompts.len()).is_empty());
-    let example = desk.run(&["experiences", "distill"]).json();
-    assert!(
-        example["messages"][1]["content"].as_str().unwrap().contains("Owls swim")
-            && example["messages"][2]["content"].as_str().unwrap().contains("false")
-    );
-    assert_eq!(desk.run(&["check", "Ferries are free", "--json"]).json()["experiences"][0]["explanation"], LESSON);
+#[test]
+fn lessons_are_learned_once_and_then_retrieved_distilled_and_copied() {
+    let (desk, _) = taught();
+    let calls = desk.calls();
+    assert_eq!(desk.json(&["learn", "few.jsonl"])["known"], 5);
+    assert_eq!(desk.calls(), calls);
 
-    desk.run(&["experiences", "export", "-o", "copy.yaml"]);
-    desk.run(&["experiences", "import", "copy.yaml", "--replace", "--bank", "other.yaml"]);
-    assert_eq!(desk.run(&["experiences", "list", "--json", "--bank", "other.yaml"]).json(), entries);
+    assert_eq!(desk.json(&["check", "Ferries are free"])["experiences"][0]["explanation"], LESSON);
+
+    let messages = &desk.run(&["experiences", "distill"]).json()["messages"];
+    assert_says(string(&messages[1]["content"]), "Owls swim");
+    assert_says(string(&messages[2]["content"]), "false");
+
+    desk.run(&["experiences", "export", "-o", "copy.yaml"]).succeeded();
+    desk.run(&["experiences", "import", "copy.yaml", "--replace", "--bank", "other.yaml"]).succeeded();
+    assert_eq!(desk.json(&["experiences", "list", "--bank", "other.yaml"]), desk.json(&["experiences", "list"]));
 }
 
 #[test]
 fn each_ablation_changes_what_the_judger_is_given() {
     let (desk, _) = taught();
-    // Whether the InformedAnalyst and the Advisor are asked, and the lessons that are scored by.
-    let run = |options: &str| {
-        let earlier = desk.server.requests().len();
-        let arguments: Vec<&str> =
-            "eval few.jsonl --limit 1 --method roe --fresh --json".split(' ').chain(options.split(' ')).collect();
-        assert_eq!(desk.run(&arguments).json()["n"], 1);
-        let prompts = desk.prompts_after(earlier).concat();
-        let lessons = ["Silence", "Mine", "A scripted", "Sound"]
-            .map(|keyword| u8::from(prompts.contains(&format!("past mistakes: {keyword}"))));
-        (prompts.contains("known to be"), prompts.contains("question of method"), lessons)
-    };
-    let expected = [
-        ("--retrieval advisor", (true, true, [1, 1, 0, 0])),
-        ("--ablate informed", (false, true, [1, 1, 0, 0])),
-        ("--ablate advisor", (true, false, [1, 1, 0, 0])),
-        ("--retrieval fixed", (true, false, [1, 1, 0, 0])),
-        ("--retrieval random", (true, false, [1, 1, 0, 0])),
-        ("--retrieval news", (true, false, [1, 0, 0, 0])),
-        ("--ablate management", (true, true, [1, 0, 0, 0])),
-        ("--ablate reflector", (true, true, [0, 0, 1, 0])),
-        ("--ablate bank", (true, false, [0, 0, 0, 1])),
+    let cases: [(&str, &[&str], &[&str]); 9] = [
+        ("--retrieval advisor", &["informed", "advisor"], &["Silence", "Mine"]),
+        ("--ablate informed", &["advisor"], &["Silence", "Mine"]),
+        ("--ablate advisor", &["informed"], &["Silence", "Mine"]),
+        ("--retrieval fixed", &["informed"], &["Silence", "Mine"]),
+        ("--retrieval random", &["informed"], &["Silence", "Mine"]),
+        ("--retrieval news", &["informed"], &["Silence"]),
+        ("--ablate management", &["informed", "advisor"], &["Silence"]),
+        ("--ablate reflector", &["informed", "advisor"], &["A scripted"]),
+        ("--ablate bank", &["informed"], &["Sound"]),
     ];
-    assert_eq!(expected.map(|(options, _)| (options, run(options))), expected);
-    assert!(
-        desk.run(&["eval", "few.jsonl", "--ablate", "reflector", "--bank", "new.yaml"])
-            .errors
-            .contains("Run `crossexam learn` first")
-    );
+    for (options, agents, lessons) in cases {
+        let earlier = desk.calls();
+        let command = format!("eval few.jsonl --limit 1 --method roe --fresh {options}");
+        let arguments: Vec<&str> = command.split(' ').collect();
+        assert_eq!(desk.json(&arguments)["n"], 1);
+
+        let prompts = desk.prompts_after(earlier).concat();
+        for (agent, words) in [("informed", "known to be"), ("advisor", "question of method")] {
+            assert_eq!(prompts.contains(words), agents.contains(&agent), "{options}: {agent}");
+        }
+        for lesson in ["Silence", "Mine", "A scripted", "Sound"] {
+            let is_scored_by = prompts.contains(&format!("past mistakes: {lesson}"));
+            assert_eq!(is_scored_by, lessons.contains(&lesson), "{options}: {lesson}");
+        }
+    }
+
+    let unlearned = desk.run(&["eval", "few.jsonl", "--ablate", "reflector", "--bank", "new.yaml"]);
+    assert_says(&unlearned.errors, "Run `crossexam learn` first");
 }

@@ -12,6 +12,8 @@ mod mishaps;
 mod other_input;
 mod persons_work;
 mod privacy;
+#[cfg(unix)]
+mod pty;
 mod real_weights;
 mod small_context;
 #[cfg(unix)]

@@ -2,48 +2,40 @@
 
 use serde_json::json;
 
-use crate::desk::{Desk, chat, tiny};
+use crate::desk::{Desk, assert_lacks, assert_says, chat, items, replying, string, tiny};
 
 #[test]
 fn every_act_is_appended_and_the_original_stays() {
     let desk = Desk::new(chat::agreeable);
-    let session = desk.session("Buses are free");
-    let (original, before) = (std::fs::read(&session).unwrap(), desk.run(&["replay", &session, "--json"]).json());
-    let calls = desk.server.requests().len();
-    let struck = desk.run(&["amend", &session, "--strike", "1"]);
-    assert!(
-        struck.text.contains("[1] struck")
-            && struck.text.contains("to unproven")
-            && desk.prompts_after(calls).is_empty(),
-        "{}",
-        struck.errors
-    );
+    let session = desk.session();
+    let original = desk.read(&session);
+    let before = desk.json(&["replay", &session]);
+    let calls = desk.calls();
+
+    let struck = desk.run(&["amend", &session, "--strike", "1"]).succeeded();
+    assert_says(&struck.text, "[1] struck");
+    assert_says(&struck.text, "to unproven");
+    assert_eq!(desk.calls(), calls);
 
     let more = desk.write("more.txt", tiny::CONFIRMING);
-    assert_eq!(
-        desk.run(&["amend", &session, "--evidence", &more, "--ask-opponent", "Says who?", "--note", "Rang them."]).code,
-        0
-    );
-    assert!(
-        matches!(&desk.prompts_after(calls)[..], [asked] if asked.contains("Says who?") && asked.contains(tiny::CONFIRMING) && !asked.contains(tiny::DENYING))
-    );
-    desk.run(&["sign", &session, "mixed"]);
+    let acts = ["amend", &session, "--evidence", &more, "--ask-opponent", "Says who?", "--note", "Rang them."];
+    desk.run(&acts).succeeded();
+    let [asked] = desk.prompts_after(calls).try_into().unwrap();
+    assert_says(&asked, "Says who?");
+    assert_says(&asked, tiny::CONFIRMING);
+    assert_lacks(&asked, tiny::DENYING);
+
+    desk.run(&["sign", &session, "mixed"]).succeeded();
     let after = desk.run(&["export", &session, "--format", "json"]).json();
-    assert_eq!(
-        [
-            "/evidence/0/struck",
-            "/evidence/1/id",
-            "/earlier_verdicts/0/p_true",
-            "/questions/0/assigned",
-            "/notes/0/text",
-            "/signed/label"
-        ]
-        .map(|field| after.pointer(field).unwrap()),
-        [json!(true), json!(2), before["p_true"].clone(), json!("false"), json!("Rang them."), json!("mixed")]
-            .each_ref()
-    );
-    assert!(after["p_true"] != before["p_true"] && std::fs::read(&session).unwrap().starts_with(&original));
-    assert_eq!(desk.run(&["sessions", "--verdict", "signed", "--json"]).json()[0]["verdict"], after["verdict"]);
+    assert_eq!(after["evidence"][0]["struck"], true);
+    assert_eq!(after["evidence"][1]["id"], 2);
+    assert_eq!(after["earlier_verdicts"][0]["p_true"], before["p_true"]);
+    assert_ne!(after["p_true"], before["p_true"]);
+    assert_eq!(after["questions"][0]["assigned"], "false");
+    assert_eq!(after["notes"][0]["text"], "Rang them.");
+    assert_eq!(after["signed"]["label"], "mixed");
+    assert!(desk.read(&session).starts_with(&original));
+    assert_eq!(desk.json(&["sessions", "--verdict", "signed"])[0]["verdict"], after["verdict"]);
 
     let refusals: [(&[&str], &str); 4] = [
         (&["amend", &session, "--strike", "7"], "no passage 7"),
@@ -52,32 +44,66 @@ fn every_act_is_appended_and_the_original_stays() {
         (&["export", &session, "-o", &session], "would overwrite"),
     ];
     for (arguments, cause) in refusals {
-        assert!(desk.run(arguments).errors.contains(cause), "{cause}");
+        assert_says(&desk.run(arguments).errors, cause);
     }
-    assert_eq!(desk.run(&["replay", &session, "--json"]).json(), after);
+    assert_eq!(desk.json(&["replay", &session]), after);
+}
+
+#[test]
+fn a_teams_answer_that_cites_or_quotes_a_struck_passage_is_flagged() {
+    let desk = Desk::new(|request| match chat::prompt(request) {
+        prompt if prompt.contains("Which source?") => chat::stream("It is in [1]."),
+        prompt if prompt.contains("Which words?") => chat::stream("It says \"No no no no. Not so.\" and no more."),
+        _ => chat::agreeable(request),
+    });
+    let session = desk.session();
+    let flags_of_answer_to = |question| {
+        desk.run(&["amend", &session, "--ask-opponent", question]).succeeded();
+        let result = desk.json(&["replay", &session]);
+        items(&result["questions"]).last().unwrap()["flags"].clone()
+    };
+    let questions = ["Which source?", "Which words?"];
+    for question in questions {
+        assert_eq!(flags_of_answer_to(question), json!([]), "{question}");
+    }
+
+    desk.run(&["amend", &session, "--strike", "1"]).succeeded();
+    for question in questions {
+        assert_eq!(flags_of_answer_to(question), json!(["relies on [1], which was struck"]), "{question}");
+    }
+}
+
+#[test]
+fn with_no_entailment_model_the_chat_model_gives_an_added_passage_its_stance() {
+    let desk = Desk::new(replying("The depot sells tickets", r#"{"choice": "refutes"}"#));
+    desk.train("none", &[]);
+    let session = desk.session();
+
+    let more = desk.write("more.txt", "The depot sells tickets.");
+    desk.run(&["amend", &session, "--evidence", &more]).succeeded();
+    let added = &desk.json(&["replay", &session])["evidence"][1];
+    assert_eq!(added["stance"], "refutes");
+    assert_eq!(added["found_in"], "amendment");
 }
 
 #[test]
 fn a_session_cut_anywhere_is_finished_with_no_finished_call_made_again() {
     let desk = Desk::new(chat::agreeable);
-    let whole = std::fs::read_to_string(desk.session("Buses are free")).unwrap();
-    let all_calls = desk.server.requests().len();
+    let whole = desk.read(&desk.session());
+    let all_calls = desk.calls();
     let lines: Vec<&str> = whole.lines().collect();
     for kept in (4..lines.len() - 1).step_by(lines.len() / 9) {
-        let text = format!("{}\n{}", lines[..kept].join("\n"), &lines[kept][..10]);
-        let (session, earlier) = (desk.write("cut.jsonl", &text), desk.server.requests().len());
-        let result = desk.run(&["resume", &session, "--json"]).json();
-        assert!(
-            result["error"].is_null()
-                && result["turns"].as_array().unwrap().len() == 8
-                && result["opinions"]["roe"].is_object(),
-            "{result}"
-        );
-        assert_eq!(
-            desk.prompts_after(earlier).len(),
-            all_calls - text.matches("\"call_finished\"").count(),
-            "cut at line {kept}"
-        );
-        assert!(desk.run(&["resume", &session]).errors.contains("already finished"));
+        let torn_line = &lines[kept][..10];
+        let text = format!("{}\n{torn_line}", lines[..kept].join("\n"));
+        let session = desk.write("cut.jsonl", &text);
+        let earlier = desk.calls();
+
+        let result = desk.json(&["resume", &session]);
+        assert!(result["error"].is_null(), "{result}");
+        assert_eq!(items(&result["turns"]).len(), 8);
+        assert!(!string(&result["opinions"]["roe"]["text"]).is_empty());
+        let finished_calls = text.matches("\"call_finished\"").count();
+        assert_eq!(desk.calls() - earlier, all_calls - finished_calls, "cut at line {kept}");
+        assert_says(&desk.run(&["resume", &session]).errors, "already finished");
     }
 }

@@ -1,6 +1,4 @@
 //! A file's bytes as text, whatever saved it. The encoding is for `chardetng` alone to tell.
-//!
-//! It has one common fault: English in Windows-1252 with a `£` is mostly taken for Polish, where that byte is `Ł`.
 
 use anstream::adapter::strip_str;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -14,17 +12,24 @@ const BOUNDS: [char; 2] = ['\n', '\0'];
 
 /// Lines end in `\n`, and a terminal's colour codes are left out.
 pub fn decode(bytes: &[u8]) -> String {
+    let locale = sys_locale::get_locale().unwrap_or_default();
+    decode_in(&locale, bytes)
+}
+
+fn decode_in(locale: &str, bytes: &[u8]) -> String {
+    // Unless it is told the country, the detector takes the `£` of English text for a Polish `Ł`.
+    let country = locale.ends_with("-GB").then_some("uk".as_bytes());
     // A byte order mark overrides the guess.
-    let (text, ..) = detect(bytes).decode(bytes);
+    let (text, ..) = detect(bytes, country).decode(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if text.contains(ESCAPE) { without_escapes(&text) } else { text }
 }
 
-fn detect(bytes: &[u8]) -> &'static Encoding {
+fn detect(bytes: &[u8], country: Option<&[u8]>) -> &'static Encoding {
     let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..end], end == bytes.len());
-    detector.guess(None, Utf8Detection::Allow)
+    detector.guess(country, Utf8Detection::Allow)
 }
 
 fn without_escapes(text: &str) -> String {
@@ -47,7 +52,7 @@ mod tests {
     use super::*;
 
     fn assert_read_back(encoding: &'static Encoding, text: &str) {
-        assert_eq!(decode(&encoding.encode(text).0), text, "in {}", encoding.name());
+        assert_eq!(decode_in("en-US", &encoding.encode(text).0), text, "in {}", encoding.name());
     }
 
     #[test]
@@ -72,6 +77,12 @@ mod tests {
         for text in texts {
             assert_read_back(WINDOWS_1252, text);
         }
+    }
+
+    #[test]
+    fn in_britain_a_pound_sign_is_one_even_with_no_other_clue() {
+        let text = "claim\nThe council spent £4m on buses\nFares rose to £2.50";
+        assert_eq!(decode_in("en-GB", &WINDOWS_1252.encode(text).0), text);
     }
 
     #[test]

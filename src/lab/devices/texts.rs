@@ -5,10 +5,12 @@ use std::ops::Range;
 use anyhow::Result;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
+use strum::IntoEnumIterator;
 
 use crate::lab::eval::Record;
 use crate::lab::training::Teaches;
-use crate::methods::analysis::graph::{FeatureReader, Graph, Text};
+use crate::methods::analysis::Text;
+use crate::methods::analysis::graph::{FeatureReader, Graph};
 use crate::models::Readers;
 use crate::session::{Document, Label, Node, Side, Stage};
 
@@ -56,12 +58,17 @@ impl Writer {
 
     /// What a verdict is scored on: four passages, each side's turn in each stage, and the report.
     fn debate(&mut self) -> Vec<Text> {
-        let mut nodes: Vec<Node> = (1..=PASSAGES).map(Node::Passage).collect();
-        for stage in Stage::ALL {
-            nodes.extend(Side::BOTH.map(|side| Node::Turn(stage, side)));
+        let mut texts = Vec::new();
+        for id in 1..=PASSAGES {
+            texts.push(Text::of_document(id, Document::new(self.passage())));
         }
-        nodes.push(Node::Report);
-        nodes.into_iter().map(|node| Text::new(node, &self.passage())).collect()
+        for stage in Stage::iter() {
+            for side in Side::BOTH {
+                texts.push(Text::Speech(Node::Turn(stage, side), self.passage()));
+            }
+        }
+        texts.push(Text::Speech(Node::Report, self.passage()));
+        texts
     }
 
     /// Labelled claims, each with one passage.

@@ -7,9 +7,10 @@ use super::examples::{Example, passages};
 use crate::base::progress::Reporter;
 use crate::evidence::earlier;
 use crate::lab::eval::Record;
-use crate::methods::analysis::graph::{FeatureReader, Text, Vertex};
+use crate::methods::analysis::Text;
+use crate::methods::analysis::graph::{FeatureReader, Vertex};
 use crate::models::similarity;
-use crate::session::{Label, Node};
+use crate::session::{Document, Label, Node};
 
 /// One record in this many also yields passages that prove nothing.
 const DECOY_EVERY: usize = 8;
@@ -116,7 +117,7 @@ impl Corpus {
             }
         }
         ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-        let is_foreign = |text: &&Text| texts[index].iter().all(|own| own.document.text != text.document.text);
+        let is_foreign = |text: &&Text| texts[index].iter().all(|own| own.words() != text.words());
         ranked.into_iter().map(|(_, text)| text).filter(is_foreign).take(NEAR_MISSES).cloned().collect()
     }
 }
@@ -136,7 +137,7 @@ fn is_neutral(vertex: &Vertex) -> bool {
 }
 
 fn lone_passage(claim: &str, text: &str, reader: FeatureReader<'_>) -> Result<Vertex> {
-    Ok(Vertex::read(claim, &[Text::new(Node::Passage(1), text)], reader)?.remove(0))
+    Ok(Vertex::read(claim, &[Text::of_document(1, Document::new(text))], reader)?.remove(0))
 }
 
 fn echo(claim: &str, variant: usize) -> String {

@@ -8,7 +8,8 @@ use super::Teaches;
 use crate::base::text::{one_line, shorten, whole_sentences};
 use crate::evidence::passages::cut;
 use crate::lab::eval::{Record, Turn};
-use crate::methods::analysis::graph::{FeatureReader, Graph, Text, Vertex};
+use crate::methods::analysis::Text;
+use crate::methods::analysis::graph::{FeatureReader, Graph, Vertex};
 use crate::methods::analysis::wording::Cues;
 use crate::session::{Label, Node};
 
@@ -71,20 +72,20 @@ impl Example {
 
 pub fn passages(record: &Record) -> Vec<Text> {
     let passages = record.evidence.iter().flat_map(cut).take(MAX_PASSAGES);
-    (1..).zip(passages).map(|(id, document)| Text { node: Node::Passage(id), document }).collect()
+    (1..).zip(passages).map(|(id, document)| Text::of_document(id, document)).collect()
 }
 
 /// A judge's turn gives the label away, and is left out.
 fn spoken(turn: &Turn) -> Option<Text> {
     let plain = one_line(&turn.text.replace("**", ""));
     let short = whole_sentences(&shorten(&plain, TURN_CHARACTERS));
-    Some(Text::new(turn.node()?, &short))
+    Some(Text::Speech(turn.node()?, short))
 }
 
 fn turns(record: &Record) -> Vec<Text> {
     let mut texts: Vec<Text> = record.turns.iter().filter_map(spoken).collect();
     if let Some(report) = &record.report {
-        texts.push(Text::new(Node::Report, report));
+        texts.push(Text::Speech(Node::Report, report.clone()));
     }
     texts
 }

@@ -8,9 +8,10 @@ use candle_core::{Device, Tensor};
 use super::Teaches;
 use super::examples::{Example, passages};
 use crate::lab::eval::{Record, Scores};
+use crate::methods::analysis::Text;
 use crate::methods::analysis::blend::{Blend, Hint};
 use crate::methods::analysis::calibration::Calibration;
-use crate::methods::analysis::graph::{Graph, Text};
+use crate::methods::analysis::graph::Graph;
 use crate::methods::analysis::weights::PASSAGE_WORDING;
 use crate::methods::analysis::wording::{BUCKETS, Cues, Pace, Sample, Wording};
 use crate::methods::analysis::{Weights, logits};
@@ -18,7 +19,7 @@ use crate::models::NO_ENTAILMENT;
 
 /// The words of a record's raw passages. `None` if it has no such passage.
 fn raw_words(record: &Record) -> Option<Cues> {
-    let of_passage = |text: &Text| Cues::of_raw_passage(&record.claim, &text.document.titled());
+    let of_passage = |text: &Text| Cues::of_raw_passage(&record.claim, &text.as_read());
     let cues: Vec<Cues> = passages(record).iter().filter_map(of_passage).collect();
     Cues::joined(&cues.iter().collect::<Vec<_>>())
 }

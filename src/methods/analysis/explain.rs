@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::batch::Batch;
-use super::graph::{FeatureReader, Graph, Text, Vertex};
+use super::graph::{FeatureReader, Graph, Vertex};
 use super::network::Dropout;
-use super::{Analyst, Depth};
+use super::{Analyst, Depth, Text};
 use crate::session::{Attention, Highlight, Node, Side};
 
 /// Each costs one more reading by the entailment model.
@@ -48,10 +48,10 @@ impl Analyst {
 
     /// Each text's weight, with the effect of leaving it out.
     fn attention(&self, texts: &[Text], graph: &Graph, weights: &[f32]) -> Result<Vec<Attention>> {
-        let reduced: Vec<Graph> = texts.iter().map(|text| graph.without(text.node)).collect();
+        let reduced: Vec<Graph> = texts.iter().map(|text| graph.without(text.node())).collect();
         let effects = self.effects(graph, &reduced)?;
         let of_text =
-            |index: usize| Attention { node: texts[index].node, weight: weights[index], effect: effects[index] };
+            |index: usize| Attention { node: texts[index].node(), weight: weights[index], effect: effects[index] };
         Ok((0..texts.len()).map(of_text).collect())
     }
 
@@ -68,9 +68,9 @@ fn weighed_sentences(text: &Text, vertex: &Vertex, weight: f32, shares: &[f32]) 
     let mut highlights = Vec::new();
     for (sentence, share) in vertex.features.sentences.iter().zip(shares) {
         highlights.push(Highlight {
-            node: text.node,
+            node: text.node(),
             start: sentence.range.start,
-            text: text.document.text[sentence.range.clone()].to_owned(),
+            text: text.words()[sentence.range.clone()].to_owned(),
             weight: weight * share,
             effect: 0.0,
         });
@@ -104,9 +104,9 @@ fn without_sentence(
     reader: FeatureReader<'_>,
 ) -> Result<Graph> {
     let mut reduced = graph.without(sentence.node);
-    if let Some(mut rest) = texts.iter().find(|text| text.node == sentence.node).cloned() {
-        rest.document.text.replace_range(sentence.start..sentence.start + sentence.text.len(), "");
-        if !rest.document.text.trim().is_empty() {
+    if let Some(text) = texts.iter().find(|text| text.node() == sentence.node) {
+        let rest = text.without(sentence.start..sentence.start + sentence.text.len());
+        if !rest.words().trim().is_empty() {
             reduced.0.extend(Vertex::read(claim, &[rest], reader)?);
         }
     }

@@ -6,16 +6,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use candle_core::Tensor;
 
+use super::Text;
 use super::overlap::stems;
 use super::wording::Cues;
-use crate::base::text::sentences;
 use crate::evidence::keywords::coverage;
 use crate::models::{Readers, Reading, similarity};
-use crate::session::citations::{cited, without_footnotes};
-use crate::session::{Check, Document, Entry, Node, Step};
+use crate::session::{Node, PassageId};
 
 pub const MEASURES: usize = 8;
-const MAX_SENTENCES: usize = 8;
 
 /// Wording is never allowed to look surer than this, in log-odds.
 const MAX_WORDING_LEAN: f32 = 4.0;
@@ -33,41 +31,6 @@ impl FeatureReader<'_> {
         match self.tuned_layers {
             0 => Ok(vec![None; texts.len()]),
             top => Ok(self.readers.encoder.states_below(top, texts)?.into_iter().map(Some).collect()),
-        }
-    }
-}
-
-/// One node's words.
-#[derive(Clone, Debug)]
-pub struct Text {
-    pub node: Node,
-    pub document: Document,
-}
-
-impl Text {
-    pub fn new(node: Node, text: &str) -> Self {
-        Self { node, document: Document { text: text.into(), ..Document::default() } }
-    }
-
-    fn of_entry(entry: &Entry) -> Self {
-        Self { node: Node::Passage(entry.id), document: entry.passage.source.clone() }
-    }
-
-    /// Every node of a check but its claim, and passages that do not count.
-    pub fn all_of(check: &Check) -> Vec<Self> {
-        let passages = check.ledger.counting().map(Self::of_entry);
-        let turns = check.turns().map(|(stage, side, speech)| Self::new(Node::Turn(stage, side), &speech.text));
-        passages
-            .chain(turns)
-            .chain(check.speech(Step::Synthesis).map(|report| Self::new(Node::Report, &report.text)))
-            .collect()
-    }
-
-    fn as_read(&self) -> String {
-        if matches!(self.node, Node::Passage(_)) {
-            self.document.titled()
-        } else {
-            without_footnotes(&self.document.text)
         }
     }
 }
@@ -97,62 +60,78 @@ pub struct Features {
 #[derive(Clone, Debug)]
 pub struct Vertex {
     pub node: Node,
-    pub cites: Vec<usize>,
+    pub cites: Vec<PassageId>,
     pub features: Arc<Features>,
+}
+
+/// A text's embeddings: of the whole, and of each sentence.
+struct Embedded {
+    whole: Vec<f32>,
+    /// The whole's similarity to the claim.
+    closeness: f32,
+    sentences: Vec<Sentence>,
+}
+
+/// Embeds everything in one call, so that it is batched well. `wholes` are the texts as they are read.
+fn embed(claim: &str, texts: &[Text], wholes: &[&str], readers: &Readers) -> Result<Vec<Embedded>> {
+    let ranges: Vec<Vec<Range<usize>>> = texts.iter().map(Text::sentence_ranges).collect();
+    let mut pieces = vec![claim];
+    pieces.extend(wholes);
+    for (text, ranges) in texts.iter().zip(&ranges) {
+        pieces.extend(ranges.iter().map(|range| &text.words()[range.clone()]));
+    }
+
+    let mut of_wholes = readers.embed(&pieces)?;
+    let mut of_sentences = of_wholes.split_off(1 + texts.len()).into_iter();
+    let of_claim = of_wholes.remove(0);
+    let mut embedded = Vec::new();
+    for (whole, ranges) in of_wholes.into_iter().zip(ranges) {
+        let mut sentences = Vec::new();
+        for (range, embedding) in ranges.into_iter().zip(of_sentences.by_ref()) {
+            sentences.push(Sentence { range, closeness: similarity(&of_claim, &embedding), embedding });
+        }
+        embedded.push(Embedded { closeness: similarity(&of_claim, &whole), whole, sentences });
+    }
+    Ok(embedded)
 }
 
 impl Vertex {
     fn claim(claim: &str, wording_lean: f32, reader: FeatureReader<'_>) -> Result<Self> {
-        let (embedding, tokens) = (reader.readers.embed(&[claim])?.concat(), reader.tokens(&[claim])?.remove(0));
+        let embedding = reader.readers.embed(&[claim])?.concat();
         let mut measures = [0.0; MEASURES];
         measures[0] = (wording_lean / MAX_WORDING_LEAN).clamp(-1.0, 1.0);
-        let sentences = vec![Sentence { range: 0..claim.len(), embedding: embedding.clone(), closeness: 1.0 }];
-        Ok(Self {
-            node: Node::Claim,
-            cites: Vec::new(),
-            features: Arc::new(Features { embedding, reading: Vec::new(), measures, tokens, sentences, cues: None }),
-        })
+        let features = Features {
+            sentences: vec![Sentence { range: 0..claim.len(), embedding: embedding.clone(), closeness: 1.0 }],
+            embedding,
+            reading: Vec::new(),
+            measures,
+            tokens: reader.tokens(&[claim])?.remove(0),
+            cues: None,
+        };
+        Ok(Self { node: Node::Claim, cites: Vec::new(), features: Arc::new(features) })
     }
 
     pub fn read(claim: &str, texts: &[Text], reader: FeatureReader<'_>) -> Result<Vec<Self>> {
-        let readers = reader.readers;
         let wholes: Vec<String> = texts.iter().map(Text::as_read).collect();
         let wholes: Vec<&str> = wholes.iter().map(String::as_str).collect();
-        let ranges: Vec<Vec<Range<usize>>> = texts.iter().map(sentence_ranges).collect();
-        let pieces = texts
-            .iter()
-            .zip(&ranges)
-            .flat_map(|(text, ranges)| ranges.iter().map(|range| &text.document.text[range.clone()]));
-        let mut embeddings =
-            readers.embed(&[claim].into_iter().chain(wholes.iter().copied()).chain(pieces).collect::<Vec<_>>())?;
-        let mut of_sentences = embeddings.split_off(1 + texts.len()).into_iter();
-        let of_claim = embeddings.remove(0);
-        let (readings, mut tokens) = (readers.read(&wholes, claim)?, reader.tokens(&wholes)?.into_iter());
-        let build = |((text, ranges), (embedding, reading)): ((&Text, Vec<_>), (Vec<f32>, Reading))| {
-            let sentence = |(range, embedding): (_, Vec<f32>)| Sentence {
-                range,
-                closeness: similarity(&of_claim, &embedding),
-                embedding,
+        let embedded = embed(claim, texts, &wholes, reader.readers)?;
+        let readings = reader.readers.read(&wholes, claim)?;
+        let mut tokens = reader.tokens(&wholes)?;
+
+        let mut vertices = Vec::new();
+        for (index, (embedded, reading)) in embedded.into_iter().zip(readings).enumerate() {
+            let text = &texts[index];
+            let features = Features {
+                measures: measure(claim, wholes[index], &reading, embedded.closeness),
+                embedding: embedded.whole,
+                sentences: embedded.sentences,
+                reading: reading.summary,
+                tokens: tokens[index].take(),
+                cues: if text.is_passage() { Cues::of_raw_passage(claim, wholes[index]) } else { None },
             };
-            let sentences = ranges.into_iter().zip(of_sentences.by_ref()).map(sentence).collect();
-            let measures = measure(claim, &text.as_read(), &reading, similarity(&of_claim, &embedding));
-            let cites = if matches!(text.node, Node::Passage(_)) { Vec::new() } else { cited(&text.document.text) };
-            Self {
-                node: text.node,
-                cites,
-                features: Arc::new(Features {
-                    embedding,
-                    reading: reading.summary,
-                    measures,
-                    tokens: tokens.next().flatten(),
-                    cues: matches!(text.node, Node::Passage(_))
-                        .then(|| Cues::of_raw_passage(claim, &text.as_read()))
-                        .flatten(),
-                    sentences,
-                }),
-            }
-        };
-        Ok(texts.iter().zip(ranges).zip(embeddings.into_iter().zip(readings)).map(build).collect())
+            vertices.push(Self { node: text.node(), cites: text.cites(), features: Arc::new(features) });
+        }
+        Ok(vertices)
     }
 
     /// Whether an edge runs from `other` to this node. The claim hears only itself, so it stays the question.
@@ -171,31 +150,14 @@ impl Vertex {
     }
 }
 
-/// At least one range, and at most `MAX_SENTENCES`: the last takes in the rest.
-fn sentence_ranges(text: &Text) -> Vec<Range<usize>> {
-    let words = &text.document.text;
-    let mut ranges: Vec<Range<usize>> = Vec::new();
-    for range in sentences(words) {
-        match ranges.last_mut() {
-            // In evidence, a question shows nothing without its answer.
-            Some(question) if matches!(text.node, Node::Passage(_)) && words[question.clone()].ends_with('?') => {
-                question.end = range.end
-            }
-            _ => ranges.push(range),
-        }
-    }
-    let end = ranges.last().map_or(0, |last| last.end);
-    ranges.truncate(MAX_SENTENCES);
-    let start = ranges.pop().map_or(0, |last| last.start);
-    ranges.push(start..end);
-    ranges
-}
-
 fn measure(claim: &str, text: &str, reading: &Reading, similarity: f32) -> [f32; MEASURES] {
-    let (claim, text, odds) = (stems(claim), stems(text), reading.odds);
+    let claim = stems(claim);
+    let text = stems(text);
+    let odds = reading.odds;
     // Log ratios keep the differences among near-certain readings, which probabilities flatten.
     let ratio = |a: f32, b: f32| ((a + 1e-4) / (b + 1e-4)).ln() / 5.0;
-    let (lean, bearing) = (ratio(odds.supports, odds.refutes), ratio(odds.supports + odds.refutes, odds.neutral));
+    let lean = ratio(odds.supports, odds.refutes);
+    let bearing = ratio(odds.supports + odds.refutes, odds.neutral);
     [
         odds.supports,
         odds.refutes,
@@ -214,7 +176,9 @@ pub struct Graph(pub Vec<Vertex>);
 
 impl Graph {
     pub fn read(claim: &str, wording_lean: f32, texts: &[Text], reader: FeatureReader<'_>) -> Result<Self> {
-        Ok(Self([vec![Vertex::claim(claim, wording_lean, reader)?], Vertex::read(claim, texts, reader)?].concat()))
+        let mut vertices = vec![Vertex::claim(claim, wording_lean, reader)?];
+        vertices.extend(Vertex::read(claim, texts, reader)?);
+        Ok(Self(vertices))
     }
 
     pub fn has_evidence(&self) -> bool {

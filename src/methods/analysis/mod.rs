@@ -9,6 +9,7 @@ pub mod network;
 mod overlap;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tuned;
 pub mod weights;
 pub mod wording;
@@ -19,15 +20,17 @@ use candle_core::Device;
 use self::batch::Batch;
 use self::blend::{Blend, Hint};
 use self::calibration::{Calibration, Logits};
-use self::graph::{FeatureReader, Graph, Text};
+use self::graph::{FeatureReader, Graph};
 use self::network::{Dropout, Network};
 use self::weights::{PASSAGE_WORDING, WORDING};
 use self::wording::{Cues, Wording};
 use crate::base::language::Language;
+use crate::base::text::without_exclaiming;
 use crate::models::{Readers, device};
-use crate::session::{Caveat, Check, Label, Node, Standing, Verdict};
+use crate::session::{Caveat, Check, Label, Standing, Verdict};
 
 pub use self::calibration::{LABELS, Ruling};
+pub use self::text::Text;
 pub use self::weights::Weights;
 
 /// How far a verdict is explained. Sentences cost more readings by the entailment model.
@@ -46,9 +49,11 @@ pub struct Analyst {
     device: Device,
 }
 
+const GRAPHS_A_BATCH: usize = 64;
+
 pub fn logits(network: &Network, graphs: &[&Graph], device: &Device) -> Result<Vec<Logits>> {
     let mut found: Vec<Logits> = Vec::new();
-    for graphs in graphs.chunks(64) {
+    for graphs in graphs.chunks(GRAPHS_A_BATCH) {
         let output = network.forward(&Batch::new(graphs, network.sizes, device)?, Dropout(None))?;
         found.extend(output.logits.flatten_all()?.to_vec1::<f32>()?.as_chunks().0);
     }
@@ -72,22 +77,22 @@ impl Analyst {
     }
 
     fn score(&self, graphs: &[&Graph]) -> Result<Vec<Logits>> {
-        let blended =
-            |(logits, graph): (Logits, &&Graph)| self.blend.apply(logits, Hint::of(graph, &self.passage_wording));
-        Ok(logits(&self.network, graphs, &self.device)?.into_iter().zip(graphs).map(blended).collect())
+        let mut scores = logits(&self.network, graphs, &self.device)?;
+        for (score, graph) in scores.iter_mut().zip(graphs) {
+            *score = self.blend.apply(*score, Hint::of(graph, &self.passage_wording));
+        }
+        Ok(scores)
     }
 
     pub fn verdict(&self, check: &Check, readers: &Readers, depth: Depth) -> Result<Verdict> {
         let texts = Text::all_of(check);
         let reader = FeatureReader { readers, tuned_layers: self.network.sizes.tuned.map_or(0, |top| top.count) };
-        let has_evidence = texts.iter().any(|text| matches!(text.node, Node::Passage(_)));
-        // Where there is evidence to go by, an exclamation mark should count for nothing.
-        let claim = &if has_evidence {
-            crate::base::text::without_exclaiming(&check.claim.text)
-        } else {
-            check.claim.text.clone()
-        };
-        let lean = self.wording.lean(&Cues::of(claim, check.claim.url.as_deref().filter(|_| !has_evidence)));
+        let has_evidence = texts.iter().any(Text::is_passage);
+        // Where there is evidence to go by, an exclamation mark and the claim's site should count for nothing.
+        let claim = &if has_evidence { without_exclaiming(&check.claim.text) } else { check.claim.text.clone() };
+        let site = check.claim.url.as_deref().filter(|_| !has_evidence);
+        let lean = self.wording.lean(&Cues::of(claim, site));
+
         let graph = Graph::read(claim, lean, &texts, reader)?;
         let can_rule = has_evidence && check.claim.language != Language::Chinese;
         let ruling = self.calibration.rule(self.score(&[&graph])?[0], can_rule);

@@ -72,8 +72,8 @@ async fn saved_weights_follow_the_evidence_and_say_which_way_it_pushed() {
         let texts = Text::all_of(&check);
         assert!(verdict.highlights.len() >= 4);
         for highlight in &verdict.highlights {
-            let text = texts.iter().find(|text| text.node == highlight.node).unwrap();
-            assert!(text.document.text[highlight.start..].starts_with(&highlight.text));
+            let text = texts.iter().find(|text| text.node() == highlight.node).unwrap();
+            assert!(text.words()[highlight.start..].starts_with(&highlight.text));
         }
     }
 
