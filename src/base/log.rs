@@ -8,7 +8,7 @@ use std::fmt;
 use std::panic::Location;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use tracing::Level;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::filter::Targets;
@@ -22,8 +22,9 @@ pub fn start(path: &Path) -> Result<WorkerGuard> {
         let path = std::path::absolute(path)?;
         private_in(path.parent().unwrap_or(&path))?.create(true).open(&path)
     };
-    let file =
-        open().with_context(|| format!("could not open the log {}. Name a file that you can write", path.display()))?;
+    let file = open().map_err(|error: std::io::Error| {
+        anyhow!("could not open the log {}: {error}. Name a file that you can write", path.display())
+    })?;
     let (writer, guard) = NonBlockingBuilder::default().lossy(false).finish(file);
     let only_ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), Level::DEBUG);
     let lines = tracing_subscriber::fmt::layer().with_writer(writer);

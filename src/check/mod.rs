@@ -1,8 +1,8 @@
 //! Runs one check from claim to verdict, and records it as events.
 //!
 //! Every front end goes through a `Checker`. It reads a `Draft` of what was typed, and starts a `Job`. Each job gets a
-//! `Run`, which is its recorder and its models. `order` says which step waits for which, and the steps themselves are in
-//! `gather`, `debate`, `fact_agent` and `roe`. A `Plan` leaves some of them out.
+//! `Run`, which is its recorder and its models. `order` says which step waits for which, and the steps themselves are
+//! in `gather`, `debate`, `fact_agent` and `roe`. A `Plan` leaves some of them out.
 
 mod amend;
 mod asker;

@@ -53,7 +53,7 @@ impl Running {
     }
 
     /// Waits for the end, and cancels the check if `stop` completes first. Each event goes to `watch` on the way,
-    /// those from before a resumed check was cut off included. If `watch` fails, so does this, once the check has ended.
+    /// those from before a resumed check was cut off included. If `watch` fails, so does this, once the check ends.
     pub async fn finish(
         mut self,
         stop: impl Future<Output = ()>,

@@ -1,3 +1,5 @@
+//! Whole checks through a `Checker`, against a scripted server.
+
 use std::future::pending;
 
 use super::*;

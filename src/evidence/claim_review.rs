@@ -11,17 +11,22 @@ use crate::base::text::{one_line, pattern, shorten, words};
 use crate::session::{Document, FactCheck, Label};
 
 const MAX_CHARACTERS: usize = 1000;
+const MAX_RATING_CHARACTERS: usize = 200;
+/// Patterns for the names of fact-checkers, and the words of their rulings.
+const SIGNS_OF_A_RULING: [&str; 3] = [
+    "snopes|politifact|fullfact|leadstories|checkyourfact|africacheck|gossipcop",
+    r"fact.?check|debunk|pants on fire|\bhoax",
+    "辟谣|闢謠|事实核查|事實查核",
+];
 
 /// Every review in `value`, however deeply it is wrapped. One with no claim or no rating is passed over.
 pub fn find_all(value: &Value) -> Vec<FactCheck> {
     match value {
         Value::Object(fields) if fields.contains_key("claimReviewed") => from_schema(value).into_iter().collect(),
-        Value::Object(fields) if fields.contains_key("claimReview") => value["claimReview"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|review| from_google(&value["text"], review))
-            .collect(),
+        Value::Object(fields) if fields.contains_key("claimReview") => {
+            let reviews = value["claimReview"].as_array().into_iter().flatten();
+            reviews.filter_map(|review| from_google(&value["text"], review)).collect()
+        }
         Value::Object(fields) => fields.values().flat_map(find_all).collect(),
         Value::Array(items) => items.iter().flat_map(find_all).collect(),
         _ => Vec::new(),
@@ -48,7 +53,7 @@ fn fact_check(
     Some(FactCheck {
         claim: text(claim)?,
         label: label_of(&rating),
-        rating: shorten(&rating, 200),
+        rating: shorten(&rating, MAX_RATING_CHARACTERS),
         publisher: publisher.or_else(|| site(url.as_ref()?)).unwrap_or_else(|| "An unnamed publisher".into()),
         date: text(date).as_deref().and_then(Dated::read),
         url,
@@ -60,31 +65,54 @@ fn from_google(claim: &Value, review: &Value) -> Option<FactCheck> {
     fact_check(claim, text(&review["textualRating"])?, publisher, &review["url"], &review["reviewDate"])
 }
 
+/// A rating as a number.
+#[derive(Clone, Copy)]
+struct Score {
+    value: f64,
+    worst: f64,
+    best: f64,
+}
+
+impl Score {
+    /// `None` unless it lies on its scale, which by schema.org's default runs from 1 to 5.
+    fn of(rating: &Value) -> Option<Self> {
+        let number = |field: &str| rating[field].as_f64().or_else(|| rating[field].as_str()?.parse().ok());
+        let value = number("ratingValue")?;
+        let worst = number("worstRating").unwrap_or(1.0);
+        let best = number("bestRating").unwrap_or(5.0);
+        (worst < best && (worst..=best).contains(&value)).then_some(Self { value, worst, best })
+    }
+
+    fn contradicts(self, label: Option<Label>) -> bool {
+        let is_low = self.value < (self.worst + self.best) / 2.0;
+        label.and_then(Label::truth) == Some(is_low)
+    }
+
+    fn in_words(self) -> String {
+        format!("{} of {}", self.value, self.best)
+    }
+}
+
 fn from_schema(review: &Value) -> Option<FactCheck> {
-    let (scale, author) = (first(&review["reviewRating"]), first(&review["author"]));
-    let number = |field: &str| scale[field].as_f64().or_else(|| scale[field].as_str()?.parse().ok());
-    let (worst, best) = (number("worstRating").unwrap_or(1.0), number("bestRating").unwrap_or(5.0));
-    let value = number("ratingValue").filter(|value| worst < best && (worst..=best).contains(value));
-    let in_words =
-        text(&scale["alternateName"]).or_else(|| text(&scale["name"])).or_else(|| text(&review["reviewBody"]));
-    let rating = in_words.or_else(|| Some(format!("{} of {best}", value?)))?;
+    let rating = first(&review["reviewRating"]);
+    let score = Score::of(rating);
+    let wordings = [&rating["alternateName"], &rating["name"], &review["reviewBody"]];
+    let wording = wordings.into_iter().find_map(text).or(score.map(Score::in_words))?;
+    let author = first(&review["author"]);
     let publisher = text(&author["name"]).or_else(|| text(author));
-    let mut check = fact_check(&review["claimReviewed"], rating, publisher, &review["url"], &review["datePublished"])?;
-    if let Some(value) = value.filter(|value| check.label.and_then(Label::truth) == Some(*value < (worst + best) / 2.0))
-    {
+
+    let mut check = fact_check(&review["claimReviewed"], wording, publisher, &review["url"], &review["datePublished"])?;
+    if let Some(score) = score.filter(|score| score.contradicts(check.label)) {
         // The words and the number disagree, so neither is trusted.
-        (check.label, check.rating) = (None, format!("{}, but {value} of {best}", check.rating));
+        check.label = None;
+        check.rating = format!("{}, but {}", check.rating, score.in_words());
     }
     Some(check)
 }
 
 /// Whether a page is from a fact-checker, or is worded like a ruling.
 pub fn reads_as_ruling(document: &Document) -> bool {
-    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?i)fact.?check|debunk|snopes|politifact|fullfact|leadstories|checkyourfact|africacheck|gossipcop|pants on fire|\bhoax|辟谣|闢謠|事实核查|事實查核",
-        )
-    });
+    static SIGNS: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("(?i){}", SIGNS_OF_A_RULING.join("|"))));
     SIGNS.is_match(&document.titled()) || document.url.as_ref().is_some_and(|url| SIGNS.is_match(url))
 }
 
@@ -117,36 +145,37 @@ mod tests {
     fn only_plain_ratings_count_as_true_or_false() {
         use Label::*;
         let ratings = [
-            "Pants on Fire!",
-            "Not true",
-            "False. It is true that…",
-            "Accurate",
-            "Half True",
-            "Unsupported",
-            "Not fake",
-            "Falso",
+            ("Pants on Fire!", Some(False)),
+            ("Not true", Some(False)),
+            ("False. It is true that…", Some(False)),
+            ("Accurate", Some(True)),
+            ("Half True", Some(Mixed)),
+            ("Unsupported", Some(Unproven)),
+            ("Not fake", None),
+            ("Falso", None),
         ];
-        assert_eq!(
-            ratings.map(label_of),
-            [Some(False), Some(False), Some(False), Some(True), Some(Mixed), Some(Unproven), None, None]
-        );
+        for (rating, label) in ratings {
+            assert_eq!(label_of(rating), label, "{rating}");
+        }
     }
 
     #[test]
     fn a_feed_gives_its_whole_reviews_and_distrusts_one_at_odds_with_itself() {
         let review = |name: &str| {
             json!({
-                "claimReviewed": "Buses\u{1b} are free", "url": "https://check.example/a", "datePublished": "2026-05-04T00:00:00Z",
+                "claimReviewed": "Buses\u{1b} are free",
+                "url": "https://check.example/a",
+                "datePublished": "2026-05-04T00:00:00Z",
                 "reviewRating": {"alternateName": name, "ratingValue": "1", "bestRating": 6},
             })
         };
-        let feed = json!({"dataFeedElement": [{"item": [review("False")]}, {"item": review("True")}, {"item": null}, {"item": {"claimReviewed": "Unrated"}}]});
-        let found = find_all(&feed);
+        let items = [json!([review("False")]), review("True"), Value::Null, json!({"claimReviewed": "Unrated"})];
+        let found = find_all(&json!({"dataFeedElement": items.map(|item| json!({"item": item}))}));
+
         let summary: Vec<_> = found.iter().map(|check| (check.rating.as_str(), check.label)).collect();
         assert_eq!(summary, [("False", Some(Label::False)), ("True, but 1 of 6", None)]);
-        assert_eq!(
-            (&*found[0].claim, &*found[0].publisher, found[0].date.as_ref().map(Dated::to_string).as_deref()),
-            ("Buses are free", "check.example", Some("2026-05-04"))
-        );
+        assert_eq!(found[0].claim, "Buses are free");
+        assert_eq!(found[0].publisher, "check.example");
+        assert_eq!(found[0].date, Dated::read("2026-05-04"));
     }
 }

@@ -14,56 +14,70 @@ const SHOWN: usize = 3;
 const RELATED: f32 = 0.6;
 /// Claims this alike are one if either follows from the other.
 const NEAR: f32 = 0.75;
+/// The odds at which one claim is taken to follow from another, and to conflict with it.
 const SURE: f32 = 0.7;
+const CONFLICTING: f32 = 0.5;
+const QUOTED_CHARACTERS: usize = 400;
 
 /// Checks of the same claim first, and among those the newest.
-pub fn relate(claim: &str, mut checks: Vec<FactCheck>, readers: &Readers) -> Result<Vec<EarlierCheck>> {
-    let mut seen = HashSet::new();
-    checks.sort_by(|a, b| b.date.cmp(&a.date));
-    checks.retain(|check| seen.insert((words(&check.claim), check.publisher.clone())));
-    let likeness = readers.likeness(claim, &checks.iter().map(|check| check.claim.as_str()).collect::<Vec<_>>())?;
-    let mut near: Vec<(FactCheck, f32)> =
-        checks.into_iter().zip(likeness).filter(|(_, alike)| *alike >= RELATED).collect();
+pub fn relate(claim: &str, checks: Vec<FactCheck>, readers: &Readers) -> Result<Vec<EarlierCheck>> {
+    let checks = newest_of_each(checks);
+    let claims: Vec<&str> = checks.iter().map(|check| check.claim.as_str()).collect();
+    let likeness = readers.likeness(claim, &claims)?;
+    let mut near: Vec<(FactCheck, f32)> = checks.into_iter().zip(likeness).collect();
+    near.retain(|(_, alike)| *alike >= RELATED);
     near.sort_by(|a, b| b.1.total_cmp(&a.1));
+
     let mut earlier = Vec::new();
     for (check, alike) in near.into_iter().take(SHOWN + 1) {
-        let [to_ours, to_theirs] =
-            [readers.read(&[&check.claim], claim)?, readers.read(&[claim], &check.claim)?].map(|read| read[0].odds);
-        earlier.push(EarlierCheck {
-            relation: relation(claim, &check, alike, to_ours, to_theirs),
-            check,
-            passage: None,
-        });
+        let to_ours = readers.read(&[&check.claim], claim)?[0].odds;
+        let to_theirs = readers.read(&[claim], &check.claim)?[0].odds;
+        let relation = relation(claim, &check, alike, to_ours, to_theirs);
+        earlier.push(EarlierCheck { check, relation, passage: None });
     }
-    earlier.sort_by(|a, b| (a.relation, &b.check.date).cmp(&(b.relation, &a.check.date)));
+    earlier.sort_by(|a, b| a.relation.cmp(&b.relation).then(b.check.date.cmp(&a.check.date)));
     earlier.truncate(SHOWN);
     Ok(earlier)
 }
 
+/// A publisher's last word on each claim.
+fn newest_of_each(mut checks: Vec<FactCheck>) -> Vec<FactCheck> {
+    let mut seen = HashSet::new();
+    checks.sort_by(|a, b| b.date.cmp(&a.date));
+    checks.retain(|check| seen.insert((words(&check.claim), check.publisher.clone())));
+    checks
+}
+
 /// `to_ours` reads the checked claim as evidence for ours, and `to_theirs` the other way round.
 fn relation(claim: &str, check: &FactCheck, alike: f32, to_ours: StanceOdds, to_theirs: StanceOdds) -> Relation {
-    let (ours_follows, theirs_follows) = (to_ours.supports >= SURE, to_theirs.supports >= SURE);
-    // What follows from a truth is true, and what leads to a falsehood is false.
-    let carries = check
-        .label
-        .and_then(|label| label.truth())
-        .is_some_and(|is_true| if is_true { ours_follows } else { theirs_follows });
-    let one_way = carries || alike >= NEAR && (ours_follows || theirs_follows);
     if words(claim) == words(&check.claim) {
-        Relation::Same
-    } else if to_ours.refutes.max(to_theirs.refutes) >= 0.5 {
-        Relation::Conflicting
-    } else if ours_follows && theirs_follows || one_way && negations(claim) == negations(&check.claim) {
-        Relation::Same
-    } else {
-        Relation::Related
+        return Relation::Same;
     }
+    if to_ours.refutes.max(to_theirs.refutes) >= CONFLICTING {
+        return Relation::Conflicting;
+    }
+
+    let ours_follows = to_ours.supports >= SURE;
+    let theirs_follows = to_theirs.supports >= SURE;
+    // What follows from a truth is true, and what leads to a falsehood is false.
+    let rating_carries = match check.label.and_then(Label::truth) {
+        Some(true) => ours_follows,
+        Some(false) => theirs_follows,
+        None => false,
+    };
+    let is_near_paraphrase = alike >= NEAR && (ours_follows || theirs_follows);
+    let holds_one_way = (rating_carries || is_near_paraphrase) && negations(claim) == negations(&check.claim);
+    let holds_both_ways = ours_follows && theirs_follows;
+    if holds_both_ways || holds_one_way { Relation::Same } else { Relation::Related }
 }
 
 /// The entailment model read this wording rightly where others misled it.
 pub fn ruling(claim: &str, is_true: bool) -> String {
     let truth = if is_true { "true" } else { "not true" };
-    format!("It is {truth} that “{}”, according to a fact-check.", shorten(claim, 400).trim_end_matches('.'))
+    format!(
+        "It is {truth} that “{}”, according to a fact-check.",
+        shorten(claim, QUOTED_CHARACTERS).trim_end_matches('.')
+    )
 }
 
 /// A plain ruling on the same claim, as a passage. Any other would be read as evidence for the claim that it quotes.
@@ -86,11 +100,9 @@ mod tests {
     #[test]
     fn a_rating_carries_to_a_paraphrase_and_never_to_a_negation() {
         let check = FactCheck { claim: "Buses are free".into(), label: Some(Label::False), ..FactCheck::default() };
-        let [yes, no, maybe] = [(0.9, 0.0), (0.0, 0.9), (0.1, 0.1)].map(|(supports, refutes)| StanceOdds {
-            supports,
-            refutes,
-            neutral: 0.1,
-        });
+        let yes = StanceOdds { supports: 0.9, refutes: 0.0, neutral: 0.1 };
+        let no = StanceOdds { supports: 0.0, refutes: 0.9, neutral: 0.1 };
+        let maybe = StanceOdds { supports: 0.1, refutes: 0.1, neutral: 0.8 };
         let cases = [
             ("Bus rides cost nothing", 0.65, yes, yes, Relation::Same),
             ("Buses and trams are free", 0.65, maybe, yes, Relation::Same),

@@ -17,6 +17,8 @@ use crate::base::text::{decode, pattern, shorten};
 use crate::session::{Document, Origin};
 
 const MAX_REDIRECTS: usize = 5;
+/// How far into a page its encoding may be declared.
+const HEAD_BYTES: usize = 2048;
 
 /// Which private and loopback addresses a link may lead to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -30,9 +32,13 @@ enum Reach {
 
 impl Reach {
     fn allows(self, link: &Url, hop: &Url, addresses: &[SocketAddr]) -> bool {
-        self == Self::Any
-            || self == Self::Named && (link.host(), link.port()) == (hop.host(), hop.port())
-            || addresses.iter().all(|address| is_public(address.ip()))
+        let is_public = addresses.iter().all(|address| is_public(address.ip()));
+        let is_named = link.host() == hop.host() && link.port() == hop.port();
+        match self {
+            Self::Public => is_public,
+            Self::Named => is_public || is_named,
+            Self::Any => true,
+        }
     }
 }
 
@@ -71,34 +77,35 @@ impl PageReader {
 }
 
 async fn page(link: &str, reach: Reach) -> Result<Document> {
-    let read = async {
-        let (url, response) = follow(Url::parse(link).context("it is not a web address")?, reach).await?;
-        let kind = response
-            .headers()
-            .get(header::CONTENT_TYPE)
-            .and_then(|value| value.to_str().ok())
-            .unwrap_or("text/html")
-            .to_lowercase();
-        ensure!(
-            ["text/", "html", "pdf", "octet-stream"].iter().any(|known| kind.contains(known)),
-            "it is {kind}, and not a page"
-        );
-        let bytes = body(response).await?;
-        let document = tokio::task::spawn_blocking(move || document(&bytes, &kind)).await??;
-        ensure!(document.text.contains(char::is_alphanumeric), "it has no text without a browser");
-        // A page can claim any address for itself, so the one that it came from is kept.
-        Ok(Document { url: Some(url.into()), origin: Origin::Link, ..document })
-    };
-    tokio::time::timeout(TIME_LIMIT, read)
-        .await
-        .map_err(|_| anyhow!("it took over {} seconds", TIME_LIMIT.as_secs()))?
+    let timed = tokio::time::timeout(TIME_LIMIT, fetch(link, reach)).await;
+    timed.map_err(|_| anyhow!("it took over {} seconds", TIME_LIMIT.as_secs()))?
+}
+
+async fn fetch(link: &str, reach: Reach) -> Result<Document> {
+    let link = Url::parse(link).context("it is not a web address")?;
+    let (url, response) = follow(link, reach).await?;
+    let kind = content_type(&response);
+    let is_readable = ["text/", "html", "pdf", "octet-stream"].iter().any(|known| kind.contains(known));
+    ensure!(is_readable, "it is {kind}, and not a page");
+
+    let bytes = body(response).await?;
+    let document = tokio::task::spawn_blocking(move || document(&bytes, &kind)).await??;
+    ensure!(document.text.contains(char::is_alphanumeric), "it has no text without a browser");
+    // A page can claim any address for itself, so the one that it came from is kept.
+    Ok(Document { url: Some(url.into()), origin: Origin::Link, ..document })
+}
+
+fn content_type(response: &Response) -> String {
+    let declared = response.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    declared.unwrap_or("text/html").to_lowercase()
 }
 
 async fn follow(link: Url, reach: Reach) -> Result<(Url, Response)> {
     let mut hop = link.clone();
     for _ in 0..=MAX_REDIRECTS {
         ensure!(is_web(&hop), "it leads to something other than a web page");
-        let (host, addresses) = (hop.host_str().unwrap_or_default().to_owned(), resolve(&hop).await?);
+        let host = hop.host_str().unwrap_or_default().to_owned();
+        let addresses = resolve(&hop).await?;
         ensure!(
             reach.allows(&link, &hop, &addresses),
             "it leads to a private address, which needs `allow_private_links: true` in config.yaml"
@@ -123,29 +130,29 @@ async fn resolve(url: &Url) -> Result<Vec<SocketAddr>> {
     match url.host().context("it names no host")? {
         Host::Ipv4(address) => Ok(vec![(address, port).into()]),
         Host::Ipv6(address) => Ok(vec![(address, port).into()]),
-        Host::Domain(name) => {
-            let variables = [format!("{}_proxy", url.scheme()), "all_proxy".into()];
-            let proxied =
-                variables.iter().any(|name| environment(name).or_else(|| environment(&name.to_uppercase())).is_some());
-            match tokio::net::lookup_host((name, port)).await {
-                Ok(addresses) => Ok(addresses.collect()),
-                Err(_) if proxied => Ok(Vec::new()),
-                Err(_) => bail!("{name} could not be found"),
-            }
-        }
+        Host::Domain(name) => match tokio::net::lookup_host((name, port)).await {
+            Ok(addresses) => Ok(addresses.collect()),
+            Err(_) if is_proxied(url) => Ok(Vec::new()),
+            Err(_) => bail!("{name} could not be found"),
+        },
     }
+}
+
+fn is_proxied(url: &Url) -> bool {
+    let is_set = |name: &str| environment(name).is_some() || environment(&name.to_uppercase()).is_some();
+    is_set(&format!("{}_proxy", url.scheme())) || is_set("all_proxy")
 }
 
 fn document(bytes: &[u8], kind: &str) -> Result<Document> {
     if bytes.starts_with(b"%PDF-") {
-        return Ok(Document { text: files::pdf(bytes)?, ..Document::default() });
+        return Ok(Document::new(files::pdf(bytes)?));
     }
-    let declared = format!("{kind} {}", String::from_utf8_lossy(&bytes[..bytes.len().min(2048)]));
+    let declared = format!("{kind} {}", String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]));
     let charset = pattern(r#"(?i)charset=["']?([\w-]+)"#).captures(&declared);
     let encoding = charset.and_then(|found| encoding_rs::Encoding::for_label(found[1].as_bytes()));
     let text = encoding.map_or_else(|| decode(bytes), |encoding| encoding.decode(bytes).0.into_owned());
     ensure!(!text.contains('\0'), "it is not a page of text");
-    if kind.starts_with("text/plain") { Ok(Document { text, ..Document::default() }) } else { article::read(&text) }
+    if kind.starts_with("text/plain") { Ok(Document::new(text)) } else { article::read(&text) }
 }
 
 #[cfg(test)]
@@ -156,8 +163,10 @@ mod tests {
 
     #[test]
     fn a_private_address_is_reached_only_if_the_user_named_it_or_allows_all() {
-        let [link, other] = ["http://desk.example/a", "http://desk.example:81/a"].map(|link| Url::parse(link).unwrap());
-        let [public, private]: [SocketAddr; 2] = ["93.184.216.34:80", "10.0.0.1:80"].map(|text| text.parse().unwrap());
+        let link = Url::parse("http://desk.example/a").unwrap();
+        let other = Url::parse("http://desk.example:81/a").unwrap();
+        let public: SocketAddr = "93.184.216.34:80".parse().unwrap();
+        let private: SocketAddr = "10.0.0.1:80".parse().unwrap();
         let allowed = |hop, addresses: &[_]| {
             [Reach::Public, Reach::Named, Reach::Any].map(|reach| reach.allows(&link, hop, addresses))
         };

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use super::article;
+use super::{article, markdown};
 use crate::base::address::is_link;
+use crate::base::panics::caught;
 use crate::base::storage::{extension, file_name, read_bytes};
 use crate::base::text::decode;
 use crate::session::{Document, Origin};
@@ -33,16 +34,13 @@ pub fn list(path: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub fn under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !file_name(entry.path()).starts_with('.');
     let mut files = Vec::new();
-    for entry in WalkDir::new(folder)
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !file_name(entry.path()).starts_with('.'))
-    {
-        let entry = entry.with_context(|| format!("could not read the folder {}", folder.display()))?;
-        files.extend(
-            Some(entry.path().to_owned())
-                .filter(|file| file.is_file() && extensions.contains(&extension(file).as_str())),
-        );
+    for entry in WalkDir::new(folder).into_iter().filter_entry(is_shown) {
+        let path = entry.with_context(|| format!("could not read the folder {}", folder.display()))?.into_path();
+        if path.is_file() && extensions.contains(&extension(&path).as_str()) {
+            files.push(path);
+        }
     }
     files.sort();
     Ok(files)
@@ -50,30 +48,16 @@ pub fn under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
 
 /// The documents in a file or a folder.
 pub fn read(path: &Path) -> Result<Vec<Document>> {
-    let read = |file: &PathBuf| {
-        read_file(file, MAX_BYTES).with_context(|| format!("could not read the evidence in {}", file.display()))
-    };
-    Ok(list(path)?.iter().map(read).collect::<Result<Vec<_>>>()?.concat())
+    let mut documents = Vec::new();
+    for file in list(path)? {
+        let read = read_file(&file, MAX_BYTES);
+        documents.extend(read.with_context(|| format!("could not read the evidence in {}", file.display()))?);
+    }
+    Ok(documents)
 }
 
 pub fn read_file(path: &Path, limit: u64) -> Result<Vec<Document>> {
-    let bytes = read_bytes(path, limit)?;
-    let whole = |text: String| vec![Document { text, ..Document::default() }];
-    let mut documents = if bytes.starts_with(b"%PDF-") {
-        whole(pdf(&bytes)?)
-    } else {
-        let text = decode(&bytes);
-        ensure!(!text.contains('\0'), "it is not {KINDS}. Save it as one of those");
-        let start = text.trim_start().chars().take(14).collect::<String>().to_lowercase();
-        match extension(path).as_str() {
-            "pdf" => bail!("it is named as a PDF but is not one. Download it again, or rename it"),
-            "jsonl" | "ndjson" | "json" => json_lines(&text)?,
-            "html" | "htm" | "xhtml" => vec![article::read(&text)?],
-            "md" | "markdown" => whole(super::markdown::plain_text(&text)),
-            _ if start == "<!doctype html" || start.starts_with("<html") => vec![article::read(&text)?],
-            _ => whole(text),
-        }
-    };
+    let mut documents = parse(&read_bytes(path, limit)?, &extension(path))?;
     documents.retain(|document| document.text.contains(char::is_alphanumeric));
     ensure!(!documents.is_empty(), "it holds no text. If it is a scan, run it through text recognition first");
     for document in &mut documents {
@@ -82,53 +66,77 @@ pub fn read_file(path: &Path, limit: u64) -> Result<Vec<Document>> {
     Ok(documents)
 }
 
+fn parse(bytes: &[u8], extension: &str) -> Result<Vec<Document>> {
+    if bytes.starts_with(b"%PDF-") {
+        return Ok(vec![Document::new(pdf(bytes)?)]);
+    }
+    let text = decode(bytes);
+    ensure!(!text.contains('\0'), "it is not {KINDS}. Save it as one of those");
+    let document = match extension {
+        "pdf" => bail!("it is named as a PDF but is not one. Download it again, or rename it"),
+        "jsonl" | "ndjson" | "json" => {
+            let example = r#"{"text": "…", "url": "…"}"#;
+            return json_lines(&text).map_err(|error| anyhow!("{error}. Each line should be like {example}"));
+        }
+        "html" | "htm" | "xhtml" => article::read(&text)?,
+        "md" | "markdown" => Document::new(markdown::plain_text(&text)),
+        _ if starts_as_html(&text) => article::read(&text)?,
+        _ => Document::new(text),
+    };
+    Ok(vec![document])
+}
+
+fn starts_as_html(text: &str) -> bool {
+    let start = text.trim_start();
+    let starts_with = |tag: &str| start.get(..tag.len()).is_some_and(|found| found.eq_ignore_ascii_case(tag));
+    starts_with("<!doctype html") || starts_with("<html")
+}
+
 pub fn pdf(bytes: &[u8]) -> Result<String> {
     // The parser panics on some damaged files.
-    let text = crate::base::panics::caught(|| pdf_extract::extract_text_from_mem(bytes));
+    let text = caught(|| pdf_extract::extract_text_from_mem(bytes));
     text.and_then(Result::ok).context("the PDF is damaged or locked. Save its text as a .txt file")
 }
 
 /// One object a line, or a JSON array of them. A labelled claim gives its `evidence`, and nothing else.
 fn json_lines(text: &str) -> Result<Vec<Document>> {
-    let read = || {
-        let (mut values, mut documents) = (serde_json::Deserializer::from_str(text).into_iter::<Value>(), Vec::new());
-        while let Some(value) = values.next() {
-            let listed = match value? {
-                Value::Object(mut record) if record.contains_key("claim") && !record.contains_key("text") => {
-                    record.remove("evidence").unwrap_or(Value::Array(Vec::new()))
-                }
-                list @ Value::Array(_) => list,
-                one => Value::Array(vec![one]),
-            };
-            let line = || text[..values.byte_offset()].lines().count();
-            documents.extend(
-                serde_json::from_value::<Vec<Document>>(listed)
-                    .map_err(|error| anyhow!("{error} at line {}", line()))?,
-            );
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    let mut documents = Vec::new();
+    while let Some(value) = values.next() {
+        let listed = match value? {
+            Value::Object(mut record) if record.contains_key("claim") && !record.contains_key("text") => {
+                record.remove("evidence").unwrap_or(Value::Array(Vec::new()))
+            }
+            list @ Value::Array(_) => list,
+            one => Value::Array(vec![one]),
+        };
+        match serde_json::from_value::<Vec<Document>>(listed) {
+            Ok(listed) => documents.extend(listed),
+            Err(error) => bail!("{error} at line {}", text[..values.byte_offset()].lines().count()),
         }
-        anyhow::Ok(documents)
-    };
-    read().map_err(|error| anyhow!("{error}. Each line should be like {{\"text\": \"…\", \"url\": \"…\"}}"))
+    }
+    Ok(documents)
 }
 
 /// Blank lines part documents. A link on its own line is the source of the text beside it, and with
 /// none beside it gives a document with no text, whose page is still to be read.
 pub fn pasted(text: &str) -> Vec<Document> {
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
-    let document = |block: &[&str]| {
-        let (links, prose): (Vec<&str>, Vec<&str>) = block.iter().partition(|line| is_link(line));
-        Document {
-            text: prose.join("\n"),
-            url: links.first().map(|link| (*link).into()),
-            origin: Origin::Pasted,
-            ..Document::default()
-        }
+    let document = |text: String, link: Option<&str>| Document {
+        url: link.map(String::from),
+        origin: Origin::Pasted,
+        ..Document::new(text)
     };
-    // Links with no text beside them are a document each.
-    let blocks = lines
-        .split(|line| line.is_empty())
-        .flat_map(|block| block.chunks(if block.iter().all(|line| is_link(line)) { 1 } else { block.len() }));
-    blocks.map(document).collect()
+    let mut documents = Vec::new();
+    for block in lines.split(|line| line.is_empty()) {
+        let (links, prose): (Vec<&str>, Vec<&str>) = block.iter().partition(|line| is_link(line));
+        if prose.is_empty() {
+            documents.extend(links.into_iter().map(|link| document(String::new(), Some(link))));
+        } else {
+            documents.push(document(prose.join("\n"), links.first().copied()));
+        }
+    }
+    documents
 }
 
 #[cfg(test)]
@@ -170,7 +178,8 @@ mod tests {
         ];
         for (name, bytes, cause) in files {
             let message = format!("{:#}", read_as(name, bytes).unwrap_err());
-            assert!(message.contains(name) && message.contains(cause), "{message}");
+            assert!(message.contains(name), "{message}");
+            assert!(message.contains(cause), "{message}");
         }
     }
 

@@ -20,7 +20,10 @@ pub async fn logged(
     match &outcome {
         Ok(reply) => {
             let Reply { tokens_read, tokens_written, read_in_part, .. } = reply;
-            tracing::info!(provider, %priority, ?took, tokens_read, tokens_written, read_in_part, "a call was answered");
+            tracing::info!(
+                provider, %priority, ?took, tokens_read, tokens_written, read_in_part,
+                "a call was answered"
+            );
         }
         Err(error) if error.is::<TooLong>() => tracing::warn!(provider, %priority, ?took, "a prompt was too long"),
         Err(error) => tracing::warn!(provider, %priority, ?took, cause = %Cause(error), "a call failed"),

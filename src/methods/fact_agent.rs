@@ -2,14 +2,16 @@
 
 use anyhow::{Result, ensure};
 use futures_util::future::try_join_all;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::prompts::Prompts;
 use super::workflow::{Decision, Design, Need, Tool};
 use super::{Ask, chosen, opinion};
 use crate::base::address::site;
 use crate::evidence::library::History;
-use crate::session::{Check, Label, Observation, Opinion, Side, Signal, ToolInfo};
+use crate::session::{Check, Label, Observation, Opinion, Side, Signal};
+
+const NOTHING_OBSERVED: &str = "no tool gave an observation to weigh";
 
 pub async fn is_political(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<bool> {
     let reply = ask.quietly(prompts.request(&prompts.tasks.political, check, json!({}))?).await?;
@@ -23,7 +25,8 @@ pub async fn plan(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Vec
         let reply = ask.quietly(prompts.request(&prompts.tasks.plan, check, values)?).await?;
         anyhow::Ok((chosen(&reply)? == "yes").then(|| tool.name.clone()))
     };
-    Ok(try_join_all(prompts.workflow.tools.iter().map(consider)).await?.into_iter().flatten().collect())
+    let answers = try_join_all(prompts.workflow.tools.iter().map(consider)).await?;
+    Ok(answers.into_iter().flatten().collect())
 }
 
 pub fn reason_to_skip(tool: &Tool, design: Design, check: &Check) -> Option<&'static str> {
@@ -58,34 +61,43 @@ pub async fn observe(
     });
     let reply = ask.aloud(prompts.request(tool.task(prompts.style)?, check, values)?).await?;
     let signal = chosen(&reply)?.parse().unwrap_or(Signal::Unsure);
-    let text = history.summary().into_iter().chain([reply.text]).collect::<Vec<_>>().join(" ");
+    let text = match history.summary() {
+        Some(record) => format!("{record} {}", reply.text),
+        None => reply.text,
+    };
     Ok(Observation { signal: history.signal().unwrap_or(signal), text })
 }
 
 pub async fn decide(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
     if prompts.workflow.decision == Decision::Majority {
-        return majority(
-            &check.tools().filter_map(|(step, _)| Some(check.observation(step)?.signal)).collect::<Vec<_>>(),
-        );
+        let observations = check.tools().filter_map(|(step, _)| check.observation(step));
+        let signals: Vec<Signal> = observations.map(|observation| observation.signal).collect();
+        return majority(&signals);
     }
-    let describe = |((step, info), tool): ((_, &ToolInfo), &Tool)| {
-        let Observation { signal, text } = check.observation(step)?;
-        Some(json!({ "title": info.title, "cue": info.cue, "signal": signal, "text": text, "rule": tool.checklist }))
-    };
-    let observations: Vec<Value> = check.tools().zip(&prompts.workflow.tools).filter_map(describe).collect();
-    ensure!(!observations.is_empty(), NOTHING_OBSERVED);
-    opinion(
-        ask.aloud(prompts.request(&prompts.tasks.checklist, check, json!({ "observations": observations }))?).await?,
-    )
-}
 
-const NOTHING_OBSERVED: &str = "no tool gave an observation to weigh";
+    let mut observations = Vec::new();
+    for ((step, info), tool) in check.tools().zip(&prompts.workflow.tools) {
+        if let Some(Observation { signal, text }) = check.observation(step) {
+            observations.push(json!({
+                "title": info.title,
+                "cue": info.cue,
+                "signal": signal,
+                "text": text,
+                "rule": tool.checklist,
+            }));
+        }
+    }
+    ensure!(!observations.is_empty(), NOTHING_OBSERVED);
+    let request = prompts.request(&prompts.tasks.checklist, check, json!({ "observations": observations }))?;
+    opinion(ask.aloud(request).await?)
+}
 
 /// Each tool has one vote, and one that is unsure abstains.
 fn majority(signals: &[Signal]) -> Result<Opinion> {
     ensure!(!signals.is_empty(), NOTHING_OBSERVED);
-    let [clear, warning] =
-        [Signal::Clear, Signal::Warning].map(|kind| signals.iter().filter(|signal| **signal == kind).count());
+    let votes = |kind: Signal| signals.iter().filter(|signal| **signal == kind).count();
+    let clear = votes(Signal::Clear);
+    let warning = votes(Signal::Warning);
     let label = if clear == warning { Label::Unproven } else { Label::from_truth(clear > warning) };
     Ok(Opinion { label, text: format!("By majority vote of the tools: {clear} clear, {warning} with a warning.") })
 }
@@ -97,7 +109,8 @@ mod tests {
     #[test]
     fn an_unsure_tool_abstains_and_a_tie_decides_nothing() {
         use Signal::*;
-        let votes: [&[Signal]; 3] = [&[Clear, Unsure, Unsure], &[Clear, Warning, Warning], &[Clear, Warning, Unsure]];
-        assert_eq!(votes.map(|signals| majority(signals).unwrap().label), [Label::True, Label::False, Label::Unproven]);
+        assert_eq!(majority(&[Clear, Unsure, Unsure]).unwrap().label, Label::True);
+        assert_eq!(majority(&[Clear, Warning, Warning]).unwrap().label, Label::False);
+        assert_eq!(majority(&[Clear, Warning, Unsure]).unwrap().label, Label::Unproven);
     }
 }

@@ -10,9 +10,12 @@ use super::prompts::{Prompts, Style};
 use super::{Ask, opinion};
 use crate::base::language::{han_pairs, is_han};
 use crate::base::text::{capitalise, one_line, sentences, shorten, words};
+use crate::evidence::keywords::keywords;
 use crate::session::{Check, Opinion};
 
 const KEYWORD_CHARACTERS: usize = 48;
+/// So many words in a row from the claim make a lesson a copy of it.
+const COPIED_WORDS: usize = 4;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lesson {
@@ -27,47 +30,57 @@ impl Lesson {
 }
 
 /// Words that are written with a capital inside a sentence.
-fn names(text: &str) -> impl Iterator<Item = String> {
-    sentences(text).into_iter().flat_map(move |range| {
-        text[range]
-            .split(' ')
-            .skip(1)
-            .filter(|word| word.trim_start_matches(['"', '“', '(']).starts_with(char::is_uppercase) && *word != "I")
-            .flat_map(words)
-    })
+fn names(text: &str) -> Vec<String> {
+    let is_name =
+        |word: &&str| word.trim_start_matches(['"', '“', '(']).starts_with(char::is_uppercase) && *word != "I";
+    let mut names = Vec::new();
+    for range in sentences(text) {
+        let after_the_first = text[range].split(' ').skip(1);
+        names.extend(after_the_first.filter(is_name).flat_map(words));
+    }
+    names
 }
 
 /// Whether `lesson` holds a name, a figure or a stretch of the claim, and so is about this case and not its kind.
 pub fn is_particular(lesson: &Lesson, check: &Check) -> bool {
-    let (text, claim) = (lesson.text(), &check.claim.text);
-    let runs = |text: &str| -> HashSet<String> { words(text).windows(4).map(|run| run.join(" ")).collect() };
-    let first = words(claim).into_iter().take(1);
-    let known: HashSet<String> = names(claim)
-        .chain(first)
-        .chain(check.ledger.entries().iter().flat_map(|entry| names(&entry.passage.source.text)))
-        .collect();
-    let is_known = |word: &String| {
-        known.contains(word) && !word.starts_with(is_han) && !crate::evidence::keywords::keywords(word).is_empty()
-    };
+    let text = lesson.text();
+    let has_a_name = !names(&lesson.explanation).is_empty() || uses_a_name_from(check, &text);
+    let has_a_figure = text.contains(|c: char| c.is_ascii_digit());
+    has_a_name || has_a_figure || copies(&text, &check.claim.text)
+}
+
+/// This also finds a name at the start of a sentence.
+fn uses_a_name_from(check: &Check, text: &str) -> bool {
+    let mut known = names(&check.claim.text);
+    known.extend(words(&check.claim.text).into_iter().next());
+    for entry in check.ledger.entries() {
+        known.extend(names(&entry.passage.source.text));
+    }
     // An ordinary word is in a name now and then, so only a capital in the lesson as well marks it as one.
-    let capitalised: Vec<String> =
-        text.split(' ').filter(|word| word.starts_with(char::is_uppercase)).flat_map(words).collect();
-    let shared_pairs = han_pairs(&text).into_iter().filter(|pair| claim.contains(pair)).collect::<HashSet<_>>();
-    names(&lesson.explanation).next().is_some()
-        || capitalised.iter().any(is_known)
-        || text.contains(|c: char| c.is_ascii_digit())
-        || !runs(&text).is_disjoint(&runs(claim))
-        || shared_pairs.len() > 1
+    let mut capitalised = text.split(' ').filter(|word| word.starts_with(char::is_uppercase)).flat_map(words);
+    capitalised.any(|word| known.contains(&word) && !word.starts_with(is_han) && !keywords(&word).is_empty())
+}
+
+fn copies(text: &str, claim: &str) -> bool {
+    let of_claim = words(claim);
+    let is_in_claim = |run: &[String]| of_claim.windows(COPIED_WORDS).any(|other| other == run);
+    let shared_pairs: HashSet<String> = han_pairs(text).into_iter().filter(|pair| claim.contains(pair)).collect();
+    words(text).windows(COPIED_WORDS).any(is_in_claim) || shared_pairs.len() > 1
 }
 
 async fn named(prompts: &Prompts, explanation: &str, check: &Check, ask: &dyn Ask) -> Result<Lesson> {
     let explanation = one_line(explanation);
-    let keyword =
-        ask.quietly(prompts.request(&prompts.tasks.keyword, check, json!({ "explanation": explanation }))?).await?.text;
-    let keyword = one_line(&keyword.replace(['"', '“', '”', '*'], ""));
-    let keyword =
-        keyword.trim_start_matches("Title:").trim().split(['.', '。']).next().unwrap_or_default().trim_end_matches('…');
-    Ok(Lesson { keyword: capitalise(&shorten(keyword, KEYWORD_CHARACTERS)), explanation })
+    let request = prompts.request(&prompts.tasks.keyword, check, json!({ "explanation": explanation }))?;
+    let keyword = keyword_in(&ask.quietly(request).await?.text);
+    Ok(Lesson { keyword, explanation })
+}
+
+/// Models dress a title in quotes, a heading or a whole sentence.
+fn keyword_in(reply: &str) -> String {
+    let plain = one_line(&reply.replace(['"', '“', '”', '*'], ""));
+    let title = plain.trim_start_matches("Title:").trim();
+    let first_sentence = title.split(['.', '。']).next().unwrap_or_default();
+    capitalise(&shorten(first_sentence.trim_end_matches('…'), KEYWORD_CHARACTERS))
 }
 
 /// The Reflector. It tries once more if its first lesson is about this case alone.
@@ -86,7 +99,8 @@ pub async fn reflect(prompts: &Prompts, check: &Check, [right, wrong]: [&Opinion
 
 /// The safeguard: what the IntuitiveAnalyst concludes with the lesson in front of it.
 pub async fn retry_with(prompts: &Prompts, lesson: &Lesson, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
-    opinion(ask.quietly(prompts.request(&prompts.tasks.safeguard, check, json!({ "experience": lesson }))?).await?)
+    let request = prompts.request(&prompts.tasks.safeguard, check, json!({ "experience": lesson }))?;
+    opinion(ask.quietly(request).await?)
 }
 
 /// One lesson for two that are alike. A small model's rewording drifts, so there the first stands.
@@ -94,11 +108,10 @@ pub async fn merge(prompts: &Prompts, first: &Lesson, second: &Lesson, ask: &dyn
     if prompts.style == Style::Compact || first.explanation == second.explanation {
         return Ok(first.clone());
     }
-    let (check, values) = (Check::default(), json!({ "experiences": [first, second] }));
-    let explanation = one_line(&ask.quietly(prompts.request(&prompts.tasks.merge, &check, values)?).await?.text);
-    Ok(Some(Lesson { explanation, ..first.clone() })
-        .filter(|merged| !is_particular(merged, &check))
-        .unwrap_or_else(|| first.clone()))
+    let no_check = Check::default();
+    let request = prompts.request(&prompts.tasks.merge, &no_check, json!({ "experiences": [first, second] }))?;
+    let merged = Lesson { explanation: one_line(&ask.quietly(request).await?.text), ..first.clone() };
+    Ok(if is_particular(&merged, &no_check) { first.clone() } else { merged })
 }
 
 #[cfg(test)]

@@ -1,14 +1,17 @@
 //! FactAgent's tools and their checklist items, as `prompts/en/workflow.yaml` lists them, and the paper's variants.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 use super::prompts::{PromptOptions, Style, Task};
 use crate::base::bundled::{self, Near};
 use crate::base::language::Language;
+use crate::base::storage::read_bytes;
+use crate::base::text::capitalise;
 use crate::session::ToolInfo;
 
 const MAX_TOOLS: usize = 16;
+const SIGNALS: [&str; 3] = ["clear", "warning", "unsure"];
 const VARIABLES: [&str; 6] = ["claim", "passages", "site", "history", "supporting", "refuting"];
 
 /// What must hold for a tool to apply.
@@ -59,23 +62,25 @@ pub struct Tool {
 impl Tool {
     /// A tool with one wording uses it for every model.
     pub fn task(&self, style: Style) -> Result<&Task> {
-        let [wanted, other] =
-            if style == Style::Compact { [&self.compact, &self.full] } else { [&self.full, &self.compact] };
-        wanted.as_ref().or(other.as_ref()).context("a tool needs a `full` or a `compact` task")
+        let task = match style {
+            Style::Compact => self.compact.as_ref().or(self.full.as_ref()),
+            Style::Full => self.full.as_ref().or(self.compact.as_ref()),
+        };
+        task.context("a tool needs a `full` or a `compact` task")
     }
 
     pub fn info(&self) -> ToolInfo {
-        let title = self.title.clone().unwrap_or_else(|| crate::base::text::capitalise(&self.name));
+        let title = self.title.clone().unwrap_or_else(|| capitalise(&self.name));
         ToolInfo { name: self.name.clone(), title, cue: self.cue }
     }
 
     fn validate(&self) -> Result<()> {
         self.task(Style::Full)?;
         for (key, task) in [("compact:", &self.compact), ("full:", &self.full)] {
-            let check = |task: &Task| {
-                task.validate(&["clear", "warning", "unsure"]).and_then(|()| task.check_variables(&VARIABLES))
-            };
-            task.iter().try_for_each(check).near(key)?;
+            if let Some(task) = task {
+                task.validate(&SIGNALS).near(key)?;
+                task.check_variables(&VARIABLES).near(key)?;
+            }
         }
         Ok(())
     }
@@ -101,7 +106,7 @@ impl Workflow {
             Some("expert") => Self { design: Design::Expert, ..standard()? },
             Some("self-designed") => Self { design: Design::SelfDesigned, ..standard()? },
             Some(path) => {
-                let bytes = crate::base::storage::read_bytes(path.as_ref(), bundled::MAX_BYTES).map_err(|error| {
+                let bytes = read_bytes(path.as_ref(), bundled::MAX_BYTES).map_err(|error| {
                     anyhow!("could not read the workflow {path}: {error}. Give expert, self-designed or a YAML file")
                 })?;
                 bundled::parse_yaml(&bytes, path.as_ref(), Self::validate)?
@@ -115,17 +120,14 @@ impl Workflow {
             return Err(anyhow!("a workflow has from 1 to {MAX_TOOLS} tools")).near("tools:");
         }
         for (index, tool) in self.tools.iter().enumerate() {
-            let check = || {
-                ensure!(
-                    self.tools[..index].iter().all(|earlier| earlier.name != tool.name),
-                    "two tools are named {}",
-                    tool.name
-                );
-                tool.validate()
-            };
+            let is_repeated = self.tools[..index].iter().any(|earlier| earlier.name == tool.name);
+            let mut outcome =
+                if is_repeated { Err(anyhow!("two tools are named {}", tool.name)) } else { tool.validate() };
             // Passing each earlier tool's name on the way lands on this one, even if two are alike.
-            let near = |outcome: Result<()>, passed: &Tool| outcome.near(&passed.name).near("name:");
-            self.tools[..=index].iter().rfold(check(), near)?;
+            for passed in self.tools[..=index].iter().rev() {
+                outcome = outcome.near(&passed.name).near("name:");
+            }
+            outcome?;
         }
         Ok(())
     }
@@ -135,7 +137,12 @@ impl Workflow {
 mod tests {
     use super::*;
 
-    const TOOL: &str = "  - name: dates\n    checklist: Old news is suspect.\n    full:\n      ask: Is {{ claim.date }} old?\n      choices: [{ name: clear }, { name: warning }]\n";
+    const TOOL: &str = "  - name: dates
+    checklist: Old news is suspect.
+    full:
+      ask: Is {{ claim.date }} old?
+      choices: [{ name: clear }, { name: warning }]
+";
 
     fn load(tools: &str) -> Result<Workflow> {
         let file = tempfile::NamedTempFile::new()?;
@@ -149,7 +156,8 @@ mod tests {
     fn a_users_tool_needs_only_one_wording() {
         let workflow = load(TOOL).unwrap();
         assert!(workflow.tools[0].task(Style::Compact).is_ok());
-        assert_eq!((workflow.decision, &*workflow.tools[0].info().title), (Decision::Majority, "Dates"));
+        assert_eq!(workflow.decision, Decision::Majority);
+        assert_eq!(workflow.tools[0].info().title, "Dates");
     }
 
     #[test]

@@ -97,7 +97,8 @@ fn every_sample_is_whole_and_survives_being_written_again() {
     for events in samples() {
         let check = Check::fold(&events);
         assert_eq!(check.turns().count(), 8);
-        assert!(check.verdict().is_some() && check.judgement().is_some());
+        assert!(check.verdict().is_some());
+        assert!(check.judgement().is_some());
         assert_eq!(check.warnings, []);
         assert_eq!(events_in(&written(&events)), events);
     }

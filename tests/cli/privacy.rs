@@ -122,7 +122,7 @@ fn the_log_flag_wins_over_the_variable_and_an_unwritable_log_is_named() {
 
     let output = desk.run(&["sessions", "--log", "flag.log/inside"]);
     assert_ne!(output.code, 0);
-    assert_says(&output.errors, "could not open the log");
+    assert_says(&output.errors, "Could not open the log");
 }
 
 #[test]

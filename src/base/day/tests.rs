@@ -1,3 +1,5 @@
+//! Spellings of days, and how they compare.
+
 use super::*;
 
 fn day(text: &str) -> Day {

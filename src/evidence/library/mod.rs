@@ -6,14 +6,14 @@ mod import;
 mod passages;
 #[cfg(feature = "benchmarks")]
 pub mod rig;
+mod schema;
 mod source;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use rusqlite::functions::FunctionFlags;
+use anyhow::{Context, Result, anyhow};
 use rusqlite::{Connection, Row, Transaction, TransactionBehavior};
 use serde::Serialize;
 
@@ -24,8 +24,6 @@ use crate::base::day::Dated;
 use crate::base::language::{Language, han_pairs, is_han};
 use crate::evidence::keywords::keywords;
 
-/// Entry `n` takes a library from format `n` to `n + 1`. Released entries are never edited.
-const MIGRATIONS: [&str; 2] = [include_str!("format_1.sql"), include_str!("format_2.sql")];
 const MAX_KEYWORDS: usize = 32;
 
 pub struct Library {
@@ -43,34 +41,11 @@ pub struct Holding {
 
 impl Library {
     pub fn open(path: &Path) -> Result<Self> {
-        let open = || {
-            let mut database = crate::base::storage::database(path)?;
-            let flags = FunctionFlags::SQLITE_DETERMINISTIC | FunctionFlags::SQLITE_INNOCUOUS;
-            database.create_scalar_function("han_terms", 1, flags, |call| {
-                Ok(Some(call.get::<String>(0)?).filter(|text| text.contains(is_han)).map(|text| terms(&text).join(" ")))
-            })?;
-            let format =
-                |database: &Connection| database.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
-            let newest = MIGRATIONS.len() as u32;
-            if format(&database)? != newest {
-                let migration = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
-                let found = format(&migration)?;
-                ensure!(
-                    found <= newest,
-                    "it is in library format {found}, and this crossexam reads up to format {newest}"
-                );
-                MIGRATIONS[found as usize..].iter().try_for_each(|step| migration.execute_batch(step))?;
-                migration.pragma_update(None, "user_version", newest)?;
-                migration.commit()?;
-            }
-            Ok(Self { database })
-        };
-        open().map_err(|error| {
-            anyhow::anyhow!(
-                "could not open the library {}: {error}. Upgrade crossexam, or move the file away to start afresh",
-                path.display()
-            )
-        })
+        let database = schema::open(path).map_err(|error| {
+            let remedy = "Upgrade crossexam, or move the file away to start afresh";
+            anyhow!("could not open the library {}: {error}. {remedy}", path.display())
+        })?;
+        Ok(Self { database })
     }
 
     /// `None` if the user has no library yet.
@@ -81,9 +56,11 @@ impl Library {
     /// Whether there is a library that holds something to search. One that cannot be read says so when searched.
     pub fn has_evidence(path: &Path) -> bool {
         const ANY: &str = "SELECT EXISTS (SELECT 1 FROM passages) OR EXISTS (SELECT 1 FROM fact_checks)";
-        path.exists()
-            && Self::open(path)
-                .map_or(true, |library| library.database.query_row(ANY, [], |row| row.get(0)).unwrap_or(true))
+        match Self::existing(path) {
+            Ok(Some(library)) => library.database.query_row(ANY, [], |row| row.get(0)).unwrap_or(true),
+            Ok(None) => false,
+            Err(_) => true,
+        }
     }
 
     /// Puts what `fill` writes in place of all that came from `path` before, or else changes nothing.
@@ -105,8 +82,11 @@ impl Library {
 
     pub fn holdings(&self) -> Result<Vec<Holding>> {
         let mut query = self.database.prepare(
-            "SELECT path, (SELECT count(*) FROM passages WHERE source = sources.id), (SELECT count(*) FROM fact_checks WHERE source = sources.id),
-                (SELECT count(*) FROM domains WHERE source = sources.id) FROM sources ORDER BY path",
+            "SELECT path,
+                (SELECT count(*) FROM passages WHERE source = sources.id),
+                (SELECT count(*) FROM fact_checks WHERE source = sources.id),
+                (SELECT count(*) FROM domains WHERE source = sources.id)
+            FROM sources ORDER BY path",
         )?;
         let rows = query.query_map([], |row| {
             Ok(Holding { path: row.get(0)?, passages: row.get(1)?, fact_checks: row.get(2)?, domains: row.get(3)? })
@@ -146,7 +126,7 @@ fn index_for(language: Language) -> &'static str {
 
 /// A full-text query for any term of `text`. Quoting keeps each from being read as an operator.
 fn any_keyword(text: &str) -> String {
-    let quoted: Vec<String> =
-        terms(text).iter().take(MAX_KEYWORDS).map(|word| format!("\"{}\"", word.replace('"', ""))).collect();
+    let quote = |term: &String| format!("\"{}\"", term.replace('"', ""));
+    let quoted: Vec<String> = terms(text).iter().take(MAX_KEYWORDS).map(quote).collect();
     if quoted.is_empty() { "\"\"".into() } else { quoted.join(" OR ") }
 }

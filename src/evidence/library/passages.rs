@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 
 use super::{Library, any_keyword, date_in, index_for};
 use crate::base::day::{Dated, is_later};
@@ -27,6 +27,16 @@ pub struct Hit {
     pub score: f32,
 }
 
+/// A full-text match, before it is reranked.
+struct Candidate {
+    passage: Document,
+    words_score: f32,
+    /// The fingerprint of the encoder that made `embedding`.
+    encoder: String,
+    embedding: Vec<u8>,
+}
+
+/// An embedding in a byte a value. Only its direction is kept.
 pub(super) fn pack(embedding: &[f32]) -> Vec<u8> {
     let scale = 127.0 / embedding.iter().fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs()));
     embedding.iter().map(|value| ((value * scale).round() as i8).cast_unsigned()).collect()
@@ -48,26 +58,28 @@ impl Library {
         progress: impl Fn(f32),
     ) -> Result<Option<usize>> {
         let stamp = fingerprint(&[embedder.name, &serde_json::to_string(documents)?]);
-        let known =
-            self.database.query_row("SELECT 1 FROM sources WHERE path = ? AND stamp = ?", [path, &stamp], |_| Ok(()));
-        if known.optional()?.is_some() {
+        if self.holds(path, &stamp)? {
             return Ok(None);
         }
+        let mut passages: Vec<Document> = documents.iter().flat_map(cut).collect();
         let mut seen = HashSet::new();
-        let passages: Vec<Document> = documents
-            .iter()
-            .flat_map(cut)
-            .filter(|passage| seen.insert((passage.titled(), passage.date.clone())))
-            .collect();
+        passages.retain(|passage| seen.insert((passage.titled(), passage.date.clone())));
+
         let mut embeddings = Vec::new();
         for batch in passages.chunks(BATCH) {
             progress(embeddings.len() as f32 / passages.len() as f32);
             let texts: Vec<String> = batch.iter().map(Document::titled).collect();
-            let embedded = embedder.encoder.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>())?;
+            let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+            let embedded = embedder.encoder.embed(&texts)?;
             embeddings.extend(embedded.iter().map(|embedding| pack(embedding)));
         }
         self.store(path, &stamp, embedder.name, passages.iter().zip(embeddings))?;
         Ok(Some(passages.len()))
+    }
+
+    fn holds(&self, path: &str, stamp: &str) -> Result<bool> {
+        let mut source = self.database.prepare("SELECT 1 FROM sources WHERE path = ? AND stamp = ?")?;
+        Ok(source.exists([path, stamp])?)
     }
 
     pub(super) fn store<'a>(
@@ -91,6 +103,25 @@ impl Library {
 
     /// The best `limit` passages that are no later than the query allows, and any later ones that ranked above them.
     pub fn search(&self, query: &Query, limit: usize, embedder: Embedder<'_>) -> Result<Vec<Hit>> {
+        let ranked = rerank(self.candidates(query)?, query, embedder)?;
+        let mut hits = Vec::new();
+        let mut seen = HashSet::new();
+        let mut in_time = 0;
+        for hit in ranked {
+            if in_time == limit {
+                break;
+            }
+            let later = is_later(hit.passage.date.as_ref(), query.until);
+            if seen.insert((hit.passage.text.clone(), later)) {
+                in_time += usize::from(!later);
+                hits.push(hit);
+            }
+        }
+        Ok(hits)
+    }
+
+    /// The best match first.
+    fn candidates(&self, query: &Query) -> Result<Vec<Candidate>> {
         let index = index_for(query.language);
         let mut matches = self.database.prepare_cached(&format!(
             "SELECT text, title, url, date, publisher, origin, encoder, embedding, -rank
@@ -106,25 +137,25 @@ impl Library {
                 publisher: row.get(4)?,
                 origin: Origin::File(row.get(5)?),
             };
-            Ok((Hit { passage, score: row.get(8)? }, row.get::<_, String>(6)?, row.get::<_, Vec<u8>>(7)?))
+            Ok(Candidate { passage, encoder: row.get(6)?, embedding: row.get(7)?, words_score: row.get(8)? })
         })?;
-        let rows: Vec<(Hit, String, Vec<u8>)> = rows.collect::<Result<_, _>>()?;
-        let best = rows.first().map_or(1.0, |(hit, ..)| hit.score.max(f32::MIN_POSITIVE));
-        let (wanted, ours) = (embedder.encoder.embed(&[&query.text])?.concat(), fingerprint(&[embedder.name]));
-        let mut hits = Vec::new();
-        for (Hit { passage, score }, encoder, packed) in rows {
-            let packed =
-                if encoder == ours { packed } else { pack(&embedder.encoder.embed(&[&passage.titled()])?.concat()) };
-            hits.push(Hit { score: packed_similarity(&wanted, &packed) + WORDS_WEIGHT * score / best, passage });
-        }
-        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let (mut seen, mut in_time) = (HashSet::new(), 0);
-        hits.retain(|hit| {
-            let (later, wanted) = (is_later(hit.passage.date.as_ref(), query.until), in_time < limit);
-            let kept = wanted && seen.insert((hit.passage.text.clone(), later));
-            in_time += usize::from(kept && !later);
-            kept
-        });
-        Ok(hits)
+        Ok(rows.collect::<Result<_, _>>()?)
     }
+}
+
+fn rerank(candidates: Vec<Candidate>, query: &Query, embedder: Embedder<'_>) -> Result<Vec<Hit>> {
+    let embed = |text: &str| anyhow::Ok(embedder.encoder.embed(&[text])?.concat());
+    let of_query = embed(&query.text)?;
+    let our_encoder = fingerprint(&[embedder.name]);
+    let best_words_score = candidates.first().map_or(1.0, |best| best.words_score.max(f32::MIN_POSITIVE));
+
+    let mut hits = Vec::new();
+    for Candidate { passage, words_score, encoder, embedding } in candidates {
+        // Two encoders' embeddings cannot be compared.
+        let embedding = if encoder == our_encoder { embedding } else { pack(&embed(&passage.titled())?) };
+        let score = packed_similarity(&of_query, &embedding) + WORDS_WEIGHT * words_score / best_words_score;
+        hits.push(Hit { passage, score });
+    }
+    hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+    Ok(hits)
 }

@@ -1,3 +1,6 @@
+//! Adding, importing, searching and migrating, on real SQLite files.
+
+use super::schema::MIGRATIONS;
 use super::*;
 use crate::evidence::Query;
 use crate::models::Embedder;
@@ -31,7 +34,8 @@ async fn a_file_is_indexed_once_replaced_when_it_changes_and_gone_when_removed()
 
     library.add("/desk/a", &[dated("Fares fall.", "2026-01-01")], embedder, drop).unwrap();
     library.add("/desktop/b", &[dated("Ferries sail.", "2026-01-01")], embedder, drop).unwrap();
-    assert_eq!((found(&library, embedder).len(), library.remove("/desk".as_ref()).unwrap()), (2, 1));
+    assert_eq!(found(&library, embedder).len(), 2);
+    assert_eq!(library.remove("/desk".as_ref()).unwrap(), 1);
     assert_eq!(found(&library, embedder), ["Ferries sail."]);
 }
 
@@ -42,16 +46,11 @@ async fn later_passages_do_not_use_up_the_limit() {
     let documents = [dated("Ferry fares", "2026-09-01"), dated("A ferry sailed at noon.", "2026-01-01")];
     library.add("a", &documents, readers.embedder(), drop).unwrap();
     let count = |until: Option<&str>| {
-        library
-            .search(
-                &Query { until: until.map(|day| day.parse().unwrap()), ..Query::new("Ferry fares") },
-                1,
-                readers.embedder(),
-            )
-            .unwrap()
-            .len()
+        let query = Query { until: until.map(|day| day.parse().unwrap()), ..Query::new("Ferry fares") };
+        library.search(&query, 1, readers.embedder()).unwrap().len()
     };
-    assert_eq!((count(None), count(Some("2026-05-04"))), (1, 2));
+    assert_eq!(count(None), 1);
+    assert_eq!(count(Some("2026-05-04")), 2);
 }
 
 #[test]
@@ -61,7 +60,11 @@ fn a_sites_history_has_its_ratings_and_only_signed_verdicts() {
         Import::parse("Domain;Score;Category\npost.co.uk;0,9;\npost.co.uk/humour;0,1;satire\nbad.example;7;").unwrap();
     assert_eq!(ratings.problems, ["line 4: its score is not a number from 0 to 1"]);
     library.import("/lists/sites.csv", &ratings).unwrap();
-    let review = r#"{"claimReviewed": "Buses are free", "url": "https://post.co.uk/a", "reviewRating": {"alternateName": "False"}}"#;
+    let review = r#"{
+        "claimReviewed": "Buses are free",
+        "url": "https://post.co.uk/a",
+        "reviewRating": {"alternateName": "False"}
+    }"#;
     library.import("reviews.json", &Import::parse(review).unwrap()).unwrap();
     let known = |library: &Library, address| {
         library.history(address).map(|history| (history.summary(), history.signal())).unwrap()
@@ -83,9 +86,8 @@ fn a_sites_history_has_its_ratings_and_only_signed_verdicts() {
         library.record_signed(session, &claim, &signature).unwrap();
     }
     let (summary, signal) = known(&library, "post.co.uk");
-    assert!(
-        summary.unwrap().starts_with("Verdicts signed here on post.co.uk: 2 false.") && signal == Some(Signal::Warning)
-    );
+    assert!(summary.unwrap().starts_with("Verdicts signed here on post.co.uk: 2 false."));
+    assert_eq!(signal, Some(Signal::Warning));
     assert_eq!(library.fact_checks(&Query::new("a free tram")).unwrap().len(), 3);
 }
 
@@ -96,28 +98,25 @@ fn a_newer_or_foreign_file_is_refused_and_left_alone() {
     assert!(Library::open(&home.path().join("library")).err().unwrap().to_string().contains("library format 9"));
     let foreign = home.path().join("notes");
     std::fs::write(&foreign, "my notes ".repeat(99)).unwrap();
-    assert!(Library::open(&foreign).is_err() && std::fs::read_to_string(&foreign).unwrap() == "my notes ".repeat(99));
+    assert!(Library::open(&foreign).is_err());
+    assert_eq!(std::fs::read_to_string(&foreign).unwrap(), "my notes ".repeat(99));
 }
 
 #[tokio::test]
 async fn chinese_is_found_by_its_words_also_in_a_library_of_the_first_format() {
     let home = tempfile::tempdir().unwrap();
-    let (path, readers) = (home.path().join("library"), readers(home.path()).await);
+    let path = home.path().join("library");
+    let readers = readers(home.path()).await;
     let first = "PRAGMA user_version = 1; INSERT INTO sources VALUES (1, 'old', '');
         INSERT INTO passages VALUES (1, 1, '明年公交票价保持不变。', NULL, NULL, NULL, NULL, '', '', x'00');
         INSERT INTO fact_checks VALUES (1, 1, '公交将免费', '假', 'false', 'desk', NULL, NULL, NULL)";
     Connection::open(&path).unwrap().execute_batch(&[MIGRATIONS[0], first].concat()).unwrap();
     let mut library = Library::open(&path).unwrap();
-    library
-        .add(
-            "new",
-            &[dated("河镇的水獭回来了。", ""), dated("电车免费。", ""), dated("天气很好。", "")],
-            readers.embedder(),
-            drop,
-        )
-        .unwrap();
+    let documents = ["河镇的水獭回来了。", "电车免费。", "天气很好。"].map(Document::new);
+    library.add("new", &documents, readers.embedder(), drop).unwrap();
     let found = |library: &Library| library.search(&Query::new("河镇公交免费"), 5, readers.embedder()).unwrap().len();
-    assert_eq!((found(&library), library.fact_checks(&Query::new("河镇公交免费")).unwrap().len()), (3, 1));
+    assert_eq!(found(&library), 3);
+    assert_eq!(library.fact_checks(&Query::new("河镇公交免费")).unwrap().len(), 1);
     library.remove("old".as_ref()).unwrap();
     assert_eq!(found(&library), 2);
 }

@@ -80,7 +80,8 @@ async fn each_engine_is_asked_in_its_own_terms_and_its_pages_are_read() {
         let requests = server.requests();
         assert!(asked.split(' ').all(|part| requests[0].path.contains(part)), "{}", requests[0].path);
         assert_eq!(requests[0].header("x-subscription-token"), (provider == Provider::Brave).then_some(KEY));
-        assert!(!format!("{:?}", requests[1]).contains(KEY) && !format!("{requests:?}").contains("desk@"));
+        assert!(!format!("{:?}", requests[1]).contains(KEY));
+        assert!(!format!("{requests:?}").contains("desk@"));
     }
 }
 
@@ -98,7 +99,8 @@ async fn a_page_that_two_engines_list_is_read_once_and_a_repeated_search_asks_no
     let server = engine(|url| json!({"results": [{"url": url}], "organic_results": [{"link": format!("{url}#top")}]}));
     let trial = Trial::new(&[Provider::SerpApi, Provider::Searxng], &server);
     for _ in 0..2 {
-        assert_eq!((trial.search().await.found.documents.len(), server.requests().len()), (1, 3));
+        assert_eq!(trial.search().await.found.documents.len(), 1);
+        assert_eq!(server.requests().len(), 3);
     }
 }
 
@@ -108,10 +110,14 @@ async fn wikipedias_results_come_by_rank_and_the_best_are_read_whole() {
         let pages = match &request.path {
             path if path.contains("gsrsearch=buses+free") => return Answer::status(200, r#"{"batchcomplete": true}"#),
             path if path.contains("gsrsearch=buses+OR+free") => {
-                json!([{"title": "Bus", "index": 2, "extract": "A bus."}, {"title": "Free transit?", "index": 1, "extract": "Intro."}])
+                json!([
+                    {"title": "Bus", "index": 2, "extract": "A bus."},
+                    {"title": "Free transit?", "index": 1, "extract": "Intro."},
+                ])
             }
             path if path.contains("titles=Free") => {
-                json!([{"title": "Free transit?", "extract": "Intro.\n\n== Cities ==\nBody.\n== References ==\nA book."}])
+                let whole = "Intro.\n\n== Cities ==\nBody.\n== References ==\nA book.";
+                json!([{"title": "Free transit?", "extract": whole}])
             }
             _ => return Answer::status(500, ""),
         };
@@ -125,14 +131,14 @@ async fn wikipedias_results_come_by_rank_and_the_best_are_read_whole() {
 
 #[tokio::test]
 async fn googles_reviews_come_as_fact_checks() {
-    let server = engine(
-        |url| json!({"claims": [{"text": "Buses are free", "claimReview": [{"publisher": {"site": "check.example"}, "url": url, "textualRating": "Fake"}]}, {}]}),
-    );
+    let server = engine(|url| {
+        let review = json!({"publisher": {"site": "check.example"}, "url": url, "textualRating": "Fake"});
+        json!({"claims": [{"text": "Buses are free", "claimReview": [review]}, {}]})
+    });
     let found = Trial::new(&[Provider::FactCheck], &server).search().await.found;
-    assert_eq!(
-        (found.count(), &*found.fact_checks[0].rating, &*found.fact_checks[0].publisher),
-        (1, "Fake", "check.example")
-    );
+    assert_eq!(found.count(), 1);
+    assert_eq!(found.fact_checks[0].rating, "Fake");
+    assert_eq!(found.fact_checks[0].publisher, "check.example");
     assert!(server.requests()[0].path.starts_with("/v1alpha1/claims:search?query=buses+free+ny&key="));
 }
 
@@ -179,5 +185,6 @@ async fn finding_nothing_is_not_failing_and_no_failure_shows_the_key() {
 async fn a_short_rate_limit_is_waited_out_once() {
     let server = Server::start(|_| Answer::status(429, r#"{"error": "Out of searches"}"#).header("retry-after", "0"));
     let failure = Trial::new(&[Provider::SerpApi], &server).search().await.reports.remove(0).failure.unwrap();
-    assert!(failure.contains("Out of searches") && server.requests().len() == 2);
+    assert!(failure.contains("Out of searches"), "{failure}");
+    assert_eq!(server.requests().len(), 2);
 }

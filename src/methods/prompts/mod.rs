@@ -1,0 +1,156 @@
+//! Turns the templates in `prompts/` and a check so far into requests.
+
+mod task;
+mod template;
+mod values;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use self::task::{Reads, Tasks};
+use self::values::{claim_values, defuse, passage_values, quoted};
+use super::workflow::{Decision, Workflow};
+use crate::base::bundled::{self, Near};
+use crate::base::language::Language;
+use crate::llm::{Choice, Request};
+use crate::session::{Check, Entry};
+
+pub use self::task::Task;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Style {
+    /// Short, with the first words of each answer given: for a small model.
+    Compact,
+    Full,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Contexts {
+    system: String,
+    claim: String,
+    evidence: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    shared: Option<Contexts>,
+    #[serde(default)]
+    tasks: BTreeMap<String, Task>,
+}
+
+impl File {
+    fn validate(&self) -> Result<()> {
+        if let Some(shared) = &self.shared {
+            template::check_syntax(&shared.claim)?;
+            template::check_syntax(&shared.evidence)?;
+        }
+        for (name, task) in &self.tasks {
+            validate_task(name, task).near(format!(" {name}:"))?;
+        }
+        Ok(())
+    }
+}
+
+fn validate_task(name: &str, task: &Task) -> Result<()> {
+    let known = Tasks::CHOICES.iter().find(|(known, _)| *known == name);
+    let (_, choices) = known.with_context(|| format!("there is no task `{name}`"))?;
+    task.validate(choices)
+}
+
+/// Each gives only what differs from the one before it, so a user's own file outlives new tasks.
+fn file_names(style: Style, language: Language) -> Vec<String> {
+    let mut names = vec!["prompts/en/full.yaml".to_owned()];
+    if language == Language::Chinese {
+        names.push("prompts/zh/full.yaml".into());
+    }
+    if style == Style::Compact {
+        names.push(format!("prompts/{}/compact.yaml", language.folder()));
+    }
+    names
+}
+
+/// Whose prompts a check uses.
+#[derive(Clone, Debug)]
+pub struct PromptOptions {
+    /// A user's own files here take the place of ours.
+    pub config_folder: PathBuf,
+    pub style: Style,
+    /// `expert`, `self-designed` or a file.
+    pub workflow: Option<String>,
+    pub decision: Option<Decision>,
+}
+
+/// It is serialised only to tell one set of prompts from another.
+#[derive(Serialize)]
+pub struct Prompts {
+    pub style: Style,
+    pub tasks: Tasks,
+    pub workflow: Workflow,
+    shared: Contexts,
+}
+
+impl Prompts {
+    pub fn load(options: &PromptOptions, language: Language) -> Result<Self> {
+        let workflow = Workflow::load(options, language)?;
+        let mut shared = None;
+        let mut tasks = BTreeMap::new();
+        for name in file_names(options.style, language) {
+            for file in bundled::layers(&options.config_folder, &name, File::validate)? {
+                shared = file.shared.or(shared);
+                tasks.extend(file.tasks);
+            }
+        }
+        let shared = shared.context("the built-in prompts lack their shared text")?;
+        let tasks = Tasks::take(tasks).context("the built-in prompts lack a task")?;
+        Ok(Self { style: options.style, tasks, shared, workflow })
+    }
+
+    /// `values` is an object whose fields the task's templates can use, beside `claim` and `passages`.
+    pub fn request(&self, task: &Task, check: &Check, mut values: Value) -> Result<Request> {
+        let shown: Vec<&Entry> = check.ledger.citable().filter(|_| task.reads == Reads::Evidence).collect();
+        values["claim"] = claim_values(&check.claim);
+        values["passages"] = shown.iter().copied().map(passage_values).collect();
+        defuse(&mut values);
+
+        let render = |source: &str| template::render(source, &values);
+        let context = match task.reads {
+            Reads::Nothing => String::new(),
+            Reads::Claim => render(&self.shared.claim)?,
+            Reads::Evidence => format!("{}\n\n{}", render(&self.shared.claim)?, render(&self.shared.evidence)?),
+        };
+        let mut choices = Vec::new();
+        for choice in &task.choices {
+            choices.push(Choice { then: render(&choice.then)?, ..choice.clone() });
+        }
+        Ok(Request {
+            system: self.system(check.claim.language),
+            context,
+            instruction: render(&task.ask)?,
+            lead: render(&task.lead)?,
+            choices,
+            tokens: task.tokens,
+            temperature: task.temperature,
+            citable: shown.iter().map(|entry| entry.id).collect(),
+            quoted: quoted(&values),
+            ..Request::default()
+        })
+    }
+
+    /// A language with no prompts of its own is asked for here.
+    fn system(&self, language: Language) -> String {
+        let system = self.shared.system.trim();
+        match language {
+            Language::Other(_) => {
+                format!("{system} Write your answers in {}.", language.name().unwrap_or("the claim's language"))
+            }
+            Language::English | Language::Chinese => system.to_owned(),
+        }
+    }
+}

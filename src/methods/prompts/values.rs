@@ -1,0 +1,65 @@
+//! What a template is given to fill its blanks with.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::{Value, json};
+
+use crate::base::address::site;
+use crate::base::text::{one_line, pattern, shorten};
+use crate::llm::TRIMS;
+use crate::session::citations::without_footnotes;
+use crate::session::{Claim, Entry};
+
+/// How much of a claim's page a model is shown.
+const BODY_CHARACTERS: usize = 700;
+/// A text no longer than this is never trimmed.
+const SHORTEST_TRIM: usize = TRIMS[TRIMS.len() - 1];
+
+/// Text from outside stands between tags in a prompt, and so must not be able to write a tag itself.
+pub fn defuse(value: &mut Value) {
+    static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"<(\s*[/|]|[[:alpha:]])"));
+    match value {
+        Value::String(text) => *text = TAG.replace_all(&one_line(text), "‹$1").into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(defuse),
+        Value::Object(fields) => fields.values_mut().for_each(defuse),
+        _ => {}
+    }
+}
+
+/// The long texts among `values`, longest first as one may hold another. The claim is never cut.
+pub fn quoted(values: &Value) -> Vec<String> {
+    let claim = &values["claim"]["text"];
+    let mut found = Vec::new();
+    let mut unseen = vec![values];
+    while let Some(value) = unseen.pop() {
+        match value {
+            Value::String(text) if text.len() > SHORTEST_TRIM && value != claim => found.push(text.clone()),
+            Value::Array(items) => unseen.extend(items),
+            Value::Object(fields) => unseen.extend(fields.values()),
+            _ => {}
+        }
+    }
+    found.sort_by_key(|text| std::cmp::Reverse(text.len()));
+    found
+}
+
+pub fn claim_values(claim: &Claim) -> Value {
+    json!(Claim {
+        body: claim.body.as_deref().map(|body| shorten(body, BODY_CHARACTERS)),
+        media: Vec::new(),
+        verbatim: None,
+        ..claim.clone()
+    })
+}
+
+pub fn passage_values(Entry { id, passage, .. }: &Entry) -> Value {
+    let source = &passage.source;
+    json!({
+        "id": id,
+        "text": without_footnotes(&source.titled()),
+        "site": source.url.as_deref().and_then(site).or_else(|| source.publisher.clone()),
+        "date": source.date,
+        "stance": passage.odds.likeliest(),
+    })
+}
