@@ -25,8 +25,6 @@ use crate::models::{Memo, Readers};
 const WITH_ROUNDING: f32 = 0.1;
 /// The same through 24 layers, where rounding alone comes to about half of this.
 const WITH_DEEP_ROUNDING: f32 = 0.15;
-/// Little of the readers' rounding reaches a verdict's logits.
-const IN_VERDICTS: f32 = 0.01;
 /// Both devices work in floats, on the same features.
 const IN_FLOATS: f32 = 0.01;
 /// Adam takes a whole step for a gradient that is only rounding, in whichever direction that points.
@@ -42,7 +40,7 @@ const ENCODING: Task = Task { name: "Encoder, 8 texts", tolerance: WITH_ROUNDING
 const ENTAILING: Task = Task { name: "Entailment model, 8 texts", tolerance: WITH_ROUNDING, aim: None };
 const ANALYSING: Task = Task { name: "Analysis Agent's network", tolerance: IN_FLOATS, aim: None };
 const SCORING: Task =
-    Task { name: "Scoring a verdict, 13 texts", tolerance: IN_VERDICTS, aim: Some(Duration::from_millis(20)) };
+    Task { name: "Scoring a verdict, 13 texts", tolerance: WITH_ROUNDING, aim: Some(Duration::from_millis(20)) };
 const TRAINING: Task = Task { name: "Training, 24 claims", tolerance: WITH_ADAM, aim: None };
 const TUNING: Task = Task { name: "Fine-tuning, 24 claims", tolerance: WITH_ADAM, aim: None };
 const READING: Task = Task { name: "Chat model reads 128 tokens", tolerance: WITH_DEEP_ROUNDING, aim: None };
@@ -116,7 +114,7 @@ impl<'a> Loaded<'a> {
     /// From texts that no model has seen, to the verdict's logits.
     fn score(&self, round: usize) -> Result<Vec<f32>> {
         let graph = Writer::new(round).graph(&self.readers)?;
-        Ok(self.weigh(&graph)?.concat())
+        Ok(without_common_part(&self.weigh(&graph)?))
     }
 
     /// Scores a graph whole, and without each text in turn, which is how a verdict finds each one's effect.

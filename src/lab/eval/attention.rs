@@ -80,6 +80,8 @@ mod tests {
             highlights: Vec::new(),
         };
         let found = Faithfulness::of(&[verdict]).unwrap();
-        assert!((found.top - 0.25).abs() < 1e-5 && found.other < 1e-5 && found.turns_share == 0.2, "{found:?}");
+        assert!((found.top - 0.25).abs() < 1e-5, "{found:?}");
+        assert!(found.other < 1e-5, "{found:?}");
+        assert_eq!(found.turns_share, 0.2);
     }
 }

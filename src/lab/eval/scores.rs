@@ -138,7 +138,8 @@ mod tests {
         let ruling = Ruling { label: True, p_true: 0.9, odds: [0.0; 4] };
         let rulings: Vec<_> = (0..100).map(|index| (ruling, Label::from_truth(index < 80))).collect();
         let [low, high] = Scores::intervals(&rulings)[0];
-        assert!((low - 0.72).abs() < 0.015 && (high - 0.88).abs() < 0.015, "{low} {high}");
+        assert!((low - 0.72).abs() < 0.015, "{low}");
+        assert!((high - 0.88).abs() < 0.015, "{high}");
     }
 
     #[test]

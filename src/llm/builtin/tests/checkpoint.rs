@@ -144,7 +144,8 @@ fn derived_weights(name: &str, shape: &[usize]) -> Tensor {
 ///
 /// Four bits hold such weights almost exactly. Ordinary ones lose so much that a fault could hide in the tolerance.
 fn centred_level(seed: u32, index: u32) -> f32 {
-    let place = (index + index / GROUP) % GROUP;
+    // If those two stood in the same columns of every row, their common direction would drown out the rest.
+    let place = (index ^ mix((index / GROUP) ^ seed)) % GROUP;
     let level = match place {
         0 => 0,
         1 => 15,

@@ -38,7 +38,7 @@ async fn quantised_with(fields: &Value, home: &Path) -> Result<PathBuf> {
 #[tokio::test]
 async fn the_recipe_still_gives_the_same_bytes() {
     let home = tempfile::tempdir().unwrap();
-    let hashes = [(NARROW, "HASH_NARROW"), (WIDE, "HASH_WIDE")];
+    let hashes = [(NARROW, "3317bfb2a2e0141941f597c0ca5936dadde94a46f1c7bb9e409694dc7a983b6d"), (WIDE, "HASH_WIDE")];
     for (name, hash) in hashes {
         let folder = checkpoint::write(name, home.path());
         configure(&folder, &older_rope_fields());

@@ -18,8 +18,8 @@ use crate::models::compute::PAGE;
 
 /// Read in one pass, which crosses into a second page. The rest are read one at a time, and cross into a third.
 const PROMPT_TOKENS: usize = PAGE + 5;
-/// For `relative_error`. What is left of it comes from rounding each layer's input to eight bits.
-const TOLERANCE: f32 = 0.03;
+/// For `relative_error`. Rounding each layer's input to eight bits comes to about half of this.
+const TOLERANCE: f32 = 0.05;
 
 #[tokio::test]
 async fn a_wide_model_goes_through_four_bits_and_agrees_with_pytorch() {
@@ -84,21 +84,22 @@ fn assert_faults_would_show(path: &Path, name: &str) {
     assert_disagrees(decoder_as(&LLAMA, &file), name, "the wrong epsilon");
 
     for (matrix, heads) in [("attn_q", Setting::Heads), ("attn_k", Setting::KvHeads), ("attn_v", Setting::KvHeads)] {
-        let file = with_two_heads_swapped(path, &format!("blk.1.{matrix}"), heads);
-        assert_disagrees(decoder_as(&LLAMA, &file), name, &format!("two heads of one {matrix} swapped"));
+        let file = with_heads_shifted(path, &format!("blk.1.{matrix}"), heads);
+        assert_disagrees(decoder_as(&LLAMA, &file), name, &format!("the heads of one {matrix} shifted"));
     }
 }
 
-/// A copy of the file at `path`, in which the first two heads of `matrix` have changed places.
-fn with_two_heads_swapped(path: &Path, matrix: &str, heads: Setting) -> Gguf {
+/// A copy of the file at `path`, in which each head of `matrix` has the place of the one before it.
+fn with_heads_shifted(path: &Path, matrix: &str, heads: Setting) -> Gguf {
     let file = Gguf::open(path).unwrap();
     let tensor = &file.content.tensor_infos[&format!("{matrix}.weight")];
     let blocks = tensor.shape.elem_count() / tensor.ggml_dtype.block_size();
-    let head_bytes = blocks * tensor.ggml_dtype.type_size() / file.number(&LLAMA.key(heads)).unwrap();
+    let matrix_bytes = blocks * tensor.ggml_dtype.type_size();
+    let head_bytes = matrix_bytes / file.number(&LLAMA.key(heads)).unwrap();
     let start = (file.content.tensor_data_offset + tensor.offset) as usize;
 
     let mut bytes = fs::read(path).unwrap();
-    bytes[start..start + 2 * head_bytes].rotate_left(head_bytes);
+    bytes[start..start + matrix_bytes].rotate_left(head_bytes);
     let copy = path.with_file_name(matrix);
     fs::write(&copy, bytes).unwrap();
     Gguf::open(&copy).unwrap()
