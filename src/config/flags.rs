@@ -21,7 +21,7 @@ pub struct Flags {
     /// The address of an OpenAI-compatible server, such as http://localhost:8080/v1
     #[arg(long, global = true, value_name = "URL")]
     pub base_url: Option<String>,
-    /// A server's model; or, built in: 1.7b, 360m, 135m, a .gguf file, a folder or OWNER/NAME
+    /// A server's model; or, built in: 3b, 1.7b, 360m, 135m, a .gguf file, a folder, or OWNER/NAME[/FILE.gguf]
     #[arg(long, global = true, value_name = "NAME")]
     pub model: Option<String>,
     /// Where to look for evidence: library (the default), none, or the library and any of web (wikipedia and gdelt),

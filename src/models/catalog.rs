@@ -13,7 +13,22 @@ const SMOL_TOKENIZER: (&str, &str) =
 const SMOL_TEMPLATE: (&str, &str) =
     ("tokenizer_config.json", "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df");
 
-pub const CHAT_LARGE: Pinned = Pinned {
+pub const CHAT_3B: Pinned = Pinned {
+    repo: "HuggingFaceTB/SmolLM3-3B",
+    commit: "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
+    files: &[
+        ("config.json", "c72b1031274ff4626e434d0019e88e95a767460135db9ee492eb80652b786af1"),
+        ("tokenizer.json", "7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005"),
+        ("tokenizer_config.json", "59a64b39f05ee0acf7479bbccf99a44d9e481c1a4a494eb03838ae3c35eb29be"),
+        ("chat_template.jinja", "a67c8ce5792ac7cabbdd2c00d55bcea8e5f634408502ac27473e5a02366cab39"),
+        ("model.safetensors.index.json", "e3a7254c086c4a78f95ad5864f435d165ffed1ed8998326ce5107b4423c15b76"),
+        ("model-00001-of-00002.safetensors", "e5eed4113a925264c33e3cdf76cd9f547c06a207ef2270914a7274a2bf685ffd"),
+        ("model-00002-of-00002.safetensors", "6c3ad90646457295723e4da5ee8afac47006e20407b122df5174693dd8d68a43"),
+    ],
+    bytes: 6_167_528_600,
+};
+
+pub const CHAT_1_7B: Pinned = Pinned {
     repo: "HuggingFaceTB/SmolLM2-1.7B-Instruct",
     commit: "31b70e2e869a7173562077fd711b654946d38674",
     files: &[
@@ -25,7 +40,7 @@ pub const CHAT_LARGE: Pinned = Pinned {
     bytes: 3_424_887_180,
 };
 
-pub const CHAT_MEDIUM: Pinned = Pinned {
+pub const CHAT_360M: Pinned = Pinned {
     repo: "HuggingFaceTB/SmolLM2-360M-Instruct",
     commit: "a10cc1512eabd3dde888204e902eca88bddb4951",
     files: &[
@@ -37,7 +52,7 @@ pub const CHAT_MEDIUM: Pinned = Pinned {
     bytes: 725_784_078,
 };
 
-pub const CHAT_SMALL: Pinned = Pinned {
+pub const CHAT_135M: Pinned = Pinned {
     repo: "HuggingFaceTB/SmolLM2-135M-Instruct",
     commit: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
     files: &[
@@ -82,14 +97,15 @@ pub const ENTAILMENT: Pinned = Pinned {
     bytes: 377_535_382,
 };
 
-const ALL: [&Pinned; 6] = [&CHAT_LARGE, &CHAT_MEDIUM, &CHAT_SMALL, &ENCODER, &MULTILINGUAL_ENCODER, &ENTAILMENT];
+const ALL: [&Pinned; 7] = [&CHAT_3B, &CHAT_1_7B, &CHAT_360M, &CHAT_135M, &ENCODER, &MULTILINGUAL_ENCODER, &ENTAILMENT];
 
 /// A pinned model, by its repository or by a chat model's size, such as `360m`.
 pub fn find(name: &str) -> Option<&'static Pinned> {
     match name.to_ascii_lowercase().as_str() {
-        "1.7b" => Some(&CHAT_LARGE),
-        "360m" => Some(&CHAT_MEDIUM),
-        "135m" => Some(&CHAT_SMALL),
+        "3b" => Some(&CHAT_3B),
+        "1.7b" => Some(&CHAT_1_7B),
+        "360m" => Some(&CHAT_360M),
+        "135m" => Some(&CHAT_135M),
         _ => ALL.into_iter().find(|model| model.repo.eq_ignore_ascii_case(name)),
     }
 }

@@ -33,7 +33,12 @@ pub const LLAMA: Architecture = Architecture {
     unrotated_every: None,
 };
 
-const ARCHITECTURES: &[Architecture] = &[LLAMA];
+const ARCHITECTURES: &[Architecture] = &[
+    LLAMA,
+    Architecture { name: "smollm3", title: "SmolLM3", unrotated_every: Some(4), ..LLAMA },
+    Architecture { name: "qwen2", title: "Qwen2", pairs_neighbours: false, has_attention_biases: true, ..LLAMA },
+    Architecture { name: "qwen3", title: "Qwen3", pairs_neighbours: false, has_head_norms: true, ..LLAMA },
+];
 
 impl Architecture {
     pub fn find(name: &str) -> Option<&'static Self> {
@@ -43,7 +48,7 @@ impl Architecture {
     /// Why a model of an architecture that is not in the table cannot be run.
     pub fn refusal(name: impl std::fmt::Display) -> String {
         let titles: Vec<&str> = ARCHITECTURES.iter().map(|architecture| architecture.title).collect();
-        format!("it is a {name} model, and the built-in engine runs only {}-architecture ones", titles.join("- or "))
+        format!("it is a {name} model, and the built-in engine runs only these architectures: {}", titles.join(", "))
     }
 
     /// The name of `setting` in a GGUF file.

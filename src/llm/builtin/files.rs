@@ -12,7 +12,7 @@ use crate::base::log::{Cause, Logged};
 use crate::base::progress::Reporter;
 use crate::base::{hashing, storage};
 use crate::models::catalog;
-use crate::models::hub::{self, Hub, SETTINGS_FILES, read_json, weight_files};
+use crate::models::hub::{self, Hub, HubFile, SETTINGS_FILES, TEMPLATE_FILE, read_json, weight_files};
 
 /// Bytes that must be downloaded before `name` can be used, where that is known.
 pub fn missing_bytes(name: &str, hub: &Hub, cache: &Path) -> u64 {
@@ -25,7 +25,10 @@ pub fn check_name(name: &str) -> Result<()> {
     if !is_gguf(name) {
         return hub::check_name(name);
     }
-    ensure!(Path::new(name).is_file(), "there is no file {name}. Check the path given as the model");
+    ensure!(
+        Path::new(name).is_file() || on_the_hub(name).is_some(),
+        "there is no file {name}. Check the path given as the model; a file on Hugging Face is OWNER/NAME/FILE.gguf"
+    );
     Ok(())
 }
 
@@ -33,25 +36,38 @@ pub fn check_name(name: &str) -> Result<()> {
 pub async fn model_file(name: &str, hub: &Hub, cache: &Path, progress: &Reporter) -> Result<PathBuf> {
     check_name(name)?;
     if is_gguf(name) {
-        return Ok(name.into());
+        return match on_the_hub(name) {
+            Some(file) => hub.file(file, progress).await,
+            None => Ok(name.into()),
+        };
     }
     if let Some(path) = pinned_copy(name, cache).filter(|path| path.exists()) {
         return Ok(path);
     }
 
+    let could_not_prepare = || format!("could not prepare {name}");
+    if let Some(folder) = hub.settings_before_weights(name, progress).await? {
+        convert::check(&folder).with_context(could_not_prepare)?;
+    }
     let folder = hub.folder(name, progress).await?;
     let path = match pinned_copy(name, cache) {
         Some(path) => path,
         None => unpinned_copy(name, &folder, cache)?,
     };
     if !path.exists() {
-        quantise(name, folder, &path, progress).await.with_context(|| format!("could not prepare {name}"))?;
+        quantise(name, folder, &path, progress).await.with_context(could_not_prepare)?;
     }
     Ok(path)
 }
 
 fn is_gguf(name: &str) -> bool {
     storage::extension(name.as_ref()) == "gguf"
+}
+
+/// A path that starts in a folder of the user's is never sent to the hub, even if it is mistyped.
+fn on_the_hub(name: &str) -> Option<HubFile<'_>> {
+    let (first_part, _) = name.split_once('/')?;
+    HubFile::parse(name).filter(|_| !Path::new(first_part).exists())
 }
 
 async fn quantise(name: &str, folder: PathBuf, path: &Path, progress: &Reporter) -> Result<()> {
@@ -112,6 +128,7 @@ struct Source {
     weights: Vec<Stamp>,
     /// The converter reports any that is missing.
     settings: [Option<Stamp>; SETTINGS_FILES.len()],
+    template: Option<Stamp>,
 }
 
 #[derive(Serialize)]
@@ -132,6 +149,7 @@ impl Source {
             folder: fs::canonicalize(folder)?.display().to_string(),
             weights,
             settings: SETTINGS_FILES.map(|file| Stamp::of(&folder.join(file)).ok()),
+            template: Stamp::of(&folder.join(TEMPLATE_FILE)).ok(),
         })
     }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use candle_core::quantized::gguf_file::{Content, TensorInfo, Value};
 use candle_core::quantized::{GgmlDType, QStorage, QTensor};
 use candle_core::{Device, Shape, Tensor};
@@ -15,6 +15,11 @@ use crate::models::compute::Linear;
 
 /// The kernels read a tensor's bytes as numbers of up to this size.
 const ALIGNMENT: u64 = 4;
+
+/// The file may well be sound.
+#[derive(Debug, thiserror::Error)]
+#[error("it is quantised in a way that the built-in engine does not read, such as IQ, TQ or MXFP4")]
+pub struct UnknownQuantisation;
 
 /// Tensors are named without the `.weight` or `.bias` at the end.
 pub struct Gguf {
@@ -33,9 +38,12 @@ pub struct Table {
 impl Gguf {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path)?;
-        let read = || Content::read(&mut BufReader::new(&file)).ok();
-        let content = panics::caught(read).flatten().context("it is not a GGUF file that can be read")?;
-        Ok(Self { file, content })
+        match panics::caught(|| Content::read(&mut BufReader::new(&file))) {
+            Some(Ok(content)) => Ok(Self { file, content }),
+            // Candle's error has no type of its own.
+            Some(Err(error)) if error.to_string().contains("unknown dtype") => bail!(UnknownQuantisation),
+            _ => bail!("it is not a GGUF file that can be read"),
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {

@@ -16,6 +16,7 @@ mod prose;
 mod rates;
 mod rotary;
 mod sampling;
+mod template;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
@@ -30,7 +31,7 @@ use candle_core::Device;
 
 use self::engine::Engine;
 pub use self::files::{check_name, missing_bytes, model_file};
-use self::gguf::Gguf;
+use self::gguf::{Gguf, UnknownQuantisation};
 use self::job::{Job, Update};
 use self::llama::Llama;
 pub use self::rates::{Rates, measure_rates};
@@ -57,7 +58,10 @@ impl Builtin {
             Err(error) => tracing::warn!(bytes, cause = %Cause(error), "could not load a chat model"),
         }
 
-        let advice = "choose another with --model, or delete a damaged copy";
+        let advice = match &loaded {
+            Err(error) if error.is::<UnknownQuantisation>() => "choose its Q4_K_M or Q8_0 file",
+            _ => "choose another with --model, or delete a damaged copy",
+        };
         loaded.with_context(|| format!("could not load the model {}; {advice}", path.display()))
     }
 

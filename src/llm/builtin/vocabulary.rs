@@ -1,18 +1,15 @@
-//! A model's tokenizer and chat template.
+//! A model's tokenizer, and the tokens that its chat template puts around a prompt.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use candle_core::quantized::gguf_file::{Content, Value, VersionedMagic};
 use candle_core::quantized::tokenizer::TokenizerFromGguf;
-use minijinja::syntax::SyntaxConfig;
-use minijinja::value::Serde;
-use minijinja::{Environment, context};
-use serde_json::json;
 use tokenizers::Tokenizer;
 use tokenizers::pre_tokenizers::{byte_level::ByteLevel, digits::Digits, sequence::Sequence};
 
 use super::gguf::Gguf;
+use super::template::{self, NO_TEMPLATE};
 
 /// The GGUF setting that holds a whole tokenizer.json.
 pub const TOKENIZER_KEY: &str = "tokenizer.huggingface.json";
@@ -21,10 +18,8 @@ pub const START_KEY: &str = "tokenizer.ggml.bos_token_id";
 pub const END_KEY: &str = "tokenizer.ggml.eos_token_id";
 /// Names the rule that splits text before it is merged into tokens.
 pub const FAMILY_KEY: &str = "tokenizer.ggml.pre";
-pub const NO_TEMPLATE: &str = "it has no chat template; choose an instruction-tuned model";
-
-/// Stands for a message while the template is rendered.
-const SLOT: &str = "\u{E000}";
+/// Whether a piece of text that is a token is taken whole, and not built up by merges.
+const WHOLE_TOKENS_KEY: &str = "tokenizer.ggml.ignore_merges";
 
 pub struct Vocabulary {
     /// Reads control tokens such as `<|im_end|>` as plain text, so that evidence cannot end a turn.
@@ -40,9 +35,12 @@ impl Vocabulary {
         tokenizer.with_padding(None).with_truncation(None).map_err(anyhow::Error::msg)?;
         let end = file.number(END_KEY)? as u32;
 
-        let rendered = render_template(file, &tokenizer, end)?;
-        let parts: Vec<Vec<u32>> = rendered.split(SLOT).map(|part| encode(&tokenizer, part)).collect::<Result<_>>()?;
-        let frame = parts.try_into().map_err(|_| anyhow!("its chat template has no place for a system message"))?;
+        let text_of = |key| tokenizer.id_to_token(file.number(key).ok()? as u32);
+        let start_token = text_of(START_KEY).unwrap_or_default();
+        let end_token = text_of(END_KEY).unwrap_or_default();
+        let template = file.text(TEMPLATE_KEY).context(NO_TEMPLATE)?;
+        let [system, user, answer] = template::frame(template, &start_token, &end_token)?;
+        let frame = [encode(&tokenizer, &system)?, encode(&tokenizer, &user)?, encode(&tokenizer, &answer)?];
 
         // Only now, as the template's own control tokens must be read as such.
         tokenizer.set_encode_special_tokens(true);
@@ -76,23 +74,6 @@ fn encode(tokenizer: &Tokenizer, text: &str) -> Result<Vec<u32>> {
     Ok(encoding.get_ids().to_vec())
 }
 
-/// A chat of a system message and a user's, each a `SLOT`, up to where the answer starts.
-fn render_template(file: &Gguf, tokenizer: &Tokenizer, end: u32) -> Result<String> {
-    let template = file.text(TEMPLATE_KEY).context(NO_TEMPLATE)?;
-    let start = file.number(START_KEY).ok();
-    let messages = json!([{"role": "system", "content": SLOT}, {"role": "user", "content": SLOT}]);
-    let variables = context! {
-        messages => Serde(&messages),
-        add_generation_prompt => true,
-        bos_token => start.and_then(|id| tokenizer.id_to_token(id as u32)),
-        eos_token => tokenizer.id_to_token(end),
-    };
-
-    let mut jinja = Environment::new();
-    jinja.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
-    jinja.render_str(template, variables).context("its chat template is not supported")
-}
-
 /// In the file, or else beside it at `path`, or else rebuilt.
 fn find_tokenizer(file: &Gguf, path: &Path) -> Result<Tokenizer> {
     if let Some(json) = file.text(TOKENIZER_KEY) {
@@ -109,11 +90,17 @@ fn find_tokenizer(file: &Gguf, path: &Path) -> Result<Tokenizer> {
 /// For GGUF files made by llama.cpp, which list tokens and merges but only name the splitting rule.
 fn rebuild_tokenizer(file: &Gguf) -> Result<Tokenizer> {
     let family = file.text(FAMILY_KEY).unwrap_or("unnamed");
-    ensure!(["smollm", "llama-bpe", "llama3"].contains(&family), "the {family} family is not known");
+    let (candles_name, takes_whole_tokens) = match family {
+        // SmolLM2's rule replaces this one below.
+        "smollm" => ("llama3", false),
+        "llama-bpe" | "llama3" | "smaug-bpe" => ("llama3", true),
+        "qwen2" => ("qwen2", false),
+        _ => bail!("the {family} family is not known"),
+    };
 
-    // Candle knows Llama 3's rule by this one of its names; SmolLM's replaces it below.
     let mut metadata = file.content.metadata.clone();
-    metadata.insert(FAMILY_KEY.into(), Value::String("llama3".into()));
+    metadata.insert(FAMILY_KEY.into(), Value::String(candles_name.into()));
+    metadata.insert(WHOLE_TOKENS_KEY.into(), Value::Bool(takes_whole_tokens));
     let content =
         Content { magic: VersionedMagic::GgufV3, metadata, tensor_infos: Default::default(), tensor_data_offset: 0 };
     let mut tokenizer = Tokenizer::from_gguf(&content)?;

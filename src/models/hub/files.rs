@@ -10,6 +10,8 @@ use serde::de::DeserializeOwned;
 
 /// What a model needs besides its weights.
 pub const SETTINGS_FILES: [&str; 3] = ["config.json", "tokenizer.json", "tokenizer_config.json"];
+/// Only newer chat models have it.
+pub const TEMPLATE_FILE: &str = "chat_template.jinja";
 /// The weights of a model that has them in one file.
 pub const WHOLE_WEIGHTS: &str = "model.safetensors";
 /// Names the files of a model that has several.
@@ -38,6 +40,26 @@ pub fn weight_files(folder: &Path) -> Result<Vec<String>> {
     let files: BTreeSet<String> = index.weight_map.into_values().collect();
     ensure!(files.iter().all(|file| is_plain_name(file)), "{SHARD_INDEX} names a file outside {}", folder.display());
     Ok(files.into_iter().collect())
+}
+
+/// One file at the top of a repository.
+#[derive(Clone, Copy)]
+pub struct HubFile<'a> {
+    pub repo: &'a str,
+    pub file: &'a str,
+}
+
+impl<'a> HubFile<'a> {
+    /// From `OWNER/NAME/FILE`.
+    pub fn parse(name: &'a str) -> Option<Self> {
+        let (repo, file) = name.rsplit_once('/')?;
+        (is_repository(repo) && is_plain_name(file)).then_some(Self { repo, file })
+    }
+}
+
+/// Whether `name` has the form `OWNER/NAME`.
+pub fn is_repository(name: &str) -> bool {
+    name.split_once('/').is_some_and(|(owner, model)| is_plain_name(owner) && is_plain_name(model))
 }
 
 /// Whether `name` can be joined to a folder or an address without leading out of it.

@@ -1,5 +1,6 @@
 //! Finds a model's folder in the Hugging Face cache, and has what is missing downloaded.
 
+mod describe;
 mod download;
 mod files;
 #[cfg(test)]
@@ -15,8 +16,8 @@ use reqwest::{Client, Method, RequestBuilder, redirect};
 use secrecy::{ExposeSecret, SecretString};
 
 use self::download::Wanted;
-use self::files::is_plain_name;
-pub use self::files::{SETTINGS_FILES, read_json, weight_files};
+use self::files::is_repository;
+pub use self::files::{HubFile, SETTINGS_FILES, TEMPLATE_FILE, read_json, weight_files};
 use super::catalog;
 use crate::base::environment::{environment, is_on};
 use crate::base::hashing::sha256;
@@ -113,8 +114,7 @@ impl Hub {
         let Wanted { repo, commit, file, .. } = wanted;
         self.check_online(repo)?;
 
-        // The hub describes a file in the redirect to it, so a HEAD must not follow that.
-        let redirects = if method == Method::HEAD { redirect::Policy::none() } else { redirect::Policy::default() };
+        let redirects = if method == Method::HEAD { describe::redirects() } else { redirect::Policy::default() };
         let client = Client::builder()
             .redirect(redirects)
             .connect_timeout(CONNECT_TIMEOUT)
@@ -138,11 +138,10 @@ fn cache_folder() -> PathBuf {
 
 /// Fails unless `name` is a pinned model or a folder, or could be a repository.
 pub fn check_name(name: &str) -> Result<()> {
-    let is_repository = name.split_once('/').is_some_and(|(owner, model)| is_plain_name(owner) && is_plain_name(model));
     ensure!(
-        is_repository || catalog::find(name).is_some() || Path::new(name).is_dir(),
-        "there is no model called \"{name}\". Give 1.7b, 360m or 135m, a folder, a .gguf file, or OWNER/NAME on \
-         Hugging Face"
+        is_repository(name) || catalog::find(name).is_some() || Path::new(name).is_dir(),
+        "there is no model called \"{name}\". Give 3b, 1.7b, 360m or 135m, a folder, a .gguf file, or OWNER/NAME \
+         on Hugging Face"
     );
     Ok(())
 }

@@ -93,14 +93,65 @@ async fn downloads_at_once_fetch_one_whole_copy() {
     assert_eq!(rig.server.requests().len(), 1);
 }
 
-/// A repository at the commit `c`, whose weights are in one shard.
+/// A repository at the commit `c`, whose weights are in one shard. As the hub does, it answers for a small file with
+/// a relative redirect that has no `etag`.
 fn sharded_repository(request: &Request) -> Answer {
-    let answer = match request.path.rsplit('/').next().unwrap() {
+    let file = request.path.rsplit('/').next().unwrap();
+    let answer = match file {
+        TEMPLATE_FILE | files::WHOLE_WEIGHTS => Answer::status(404, ""),
+        "shard" | "model.gguf" => Answer::status(200, HELLO).header("x-linked-etag", &format!("\"{HELLO_SHA256}\"")),
+        "damaged.gguf" => Answer::status(200, "jello").header("x-linked-etag", HELLO_SHA256),
+        _ if !request.path.starts_with("/cache/") => {
+            return Answer::status(307, "").header("location", &format!("/cache/{file}"));
+        }
         files::SHARD_INDEX => Answer::status(200, json!({"weight_map": {"norm": "shard"}}).to_string()),
-        "shard" => Answer::status(200, HELLO).header("x-linked-etag", &format!("\"{HELLO_SHA256}\"")),
         _ => Answer::status(200, "{}"),
     };
-    answer.header("x-repo-commit", "c").header("etag", "tag")
+    answer.header("x-repo-commit", "c")
+}
+
+#[tokio::test]
+async fn a_file_that_a_repository_lacks_is_asked_about_once() {
+    let rig = Rig::new(sharded_repository);
+    for _ in 0..2 {
+        let folder = rig.hub.settings_before_weights("a/b", &Reporter::new(drop)).await.unwrap();
+        assert_eq!(folder, Some(rig.hub.snapshot("a/b", "c")));
+    }
+    let requests = rig.server.requests();
+    assert_eq!(requests.iter().filter(|request| request.path.ends_with(TEMPLATE_FILE)).count(), 1);
+}
+
+#[tokio::test]
+async fn a_model_downloaded_with_no_word_of_its_template_still_opens_offline() {
+    let mut rig = Rig::new(sharded_repository);
+    rig.hub.folder("a/b", &Reporter::new(drop)).await.unwrap();
+    rig.hub.offline = true;
+    assert_eq!(rig.hub.settings_before_weights("a/b", &Reporter::new(drop)).await.unwrap(), None);
+}
+
+#[tokio::test]
+async fn one_file_is_fetched_alone_checked_by_its_hash_and_then_opens_offline() {
+    let mut rig = Rig::new(sharded_repository);
+    let quiet = Reporter::new(drop);
+    let named = |name| HubFile::parse(name).unwrap();
+    let damaged = rig.hub.file(named("a/b/damaged.gguf"), &quiet).await.unwrap_err();
+    assert!(damaged.to_string().contains("SHA-256 is wrong"), "{damaged}");
+
+    let path = rig.hub.file(named("a/b/model.gguf"), &quiet).await.unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), HELLO);
+    assert!(rig.server.requests().iter().all(|request| request.path.ends_with(".gguf")));
+
+    rig.hub.offline = true;
+    assert_eq!(rig.hub.file(named("a/b/model.gguf"), &quiet).await.unwrap(), path);
+}
+
+#[tokio::test]
+async fn a_hub_that_lacks_refuses_or_fails_is_told_apart() {
+    for (status, cause) in [(404, "does not offer config.json of a/b"), (401, "needs HF_TOKEN"), (503, "again later")] {
+        let rig = Rig::new(move |_| Answer::status(status, ""));
+        let error = rig.hub.folder("a/b", &Reporter::new(drop)).await.unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
 }
 
 #[tokio::test]

@@ -1,78 +1,115 @@
-//! Downloads a repository that is not in the catalog, and so must ask the hub for its commit, files and hashes.
+//! Downloads from a repository that is not in the catalog, and so must ask the hub for its commit, files and hashes.
 
 use std::fs;
-use std::path::PathBuf;
-use std::time::Instant;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use reqwest::Method;
 
 use super::Hub;
 use super::download::Wanted;
-use super::files::{SETTINGS_FILES, SHARD_INDEX, WHOLE_WEIGHTS, is_plain_name, weight_files};
+use super::files::{HubFile, SETTINGS_FILES, SHARD_INDEX, TEMPLATE_FILE, WHOLE_WEIGHTS, is_repository, weight_files};
 use crate::base::progress::Reporter;
-
-const SHA256_DIGITS: usize = 64;
+use crate::models::catalog;
 
 impl Hub {
-    /// Takes the main branch once, and keeps to that commit afterwards.
-    pub(super) async fn unpinned(&self, repo: &str, progress: &Reporter) -> Result<PathBuf> {
-        let references = self.repo_folder(repo).join("refs");
-        let commit = match fs::read_to_string(references.join("main")) {
-            Ok(commit) => commit.trim().to_owned(),
-            Err(_) => self.newest_commit(repo).await?,
-        };
-        let folder = self.snapshot(repo, &commit);
-
-        for file in SETTINGS_FILES {
-            self.fetch(&Wanted::unhashed(repo, &commit, file), progress).await?;
+    /// Fetches a chat model's small files, so that it can be refused before its weights are.
+    ///
+    /// `None` for a pinned model or a local folder, and for a model that is whole and cannot be asked about.
+    pub async fn settings_before_weights(&self, name: &str, progress: &Reporter) -> Result<Option<PathBuf>> {
+        if catalog::find(name).is_some() || Path::new(name).is_dir() || !is_repository(name) {
+            return Ok(None);
         }
-        fs::create_dir_all(&references)?;
-        fs::write(references.join("main"), &commit)?;
+        let commit = self.fetch_settings(name, progress).await?;
+        let folder = self.snapshot(name, &commit);
+        let template = self.fetch_if_offered(Wanted::unhashed(name, &commit, TEMPLATE_FILE), progress).await;
+        if template.is_err() && has_weights(&folder) {
+            return Ok(None);
+        }
+        template.map(|()| Some(folder))
+    }
 
-        let index = Wanted::unhashed(repo, &commit, SHARD_INDEX);
-        if !folder.join(WHOLE_WEIGHTS).exists() && self.offers(&index).await {
-            self.fetch(&index, progress).await?;
+    pub(super) async fn unpinned(&self, repo: &str, progress: &Reporter) -> Result<PathBuf> {
+        let commit = self.fetch_settings(repo, progress).await?;
+        let folder = self.snapshot(repo, &commit);
+        if !folder.join(WHOLE_WEIGHTS).exists() {
+            self.fetch_if_offered(Wanted::unhashed(repo, &commit, SHARD_INDEX), progress).await?;
         }
         for file in weight_files(&folder)? {
-            if !folder.join(&file).exists() {
-                self.fetch_weights(Wanted::unhashed(repo, &commit, &file), progress).await?;
-            }
+            self.fetch_large(Wanted::unhashed(repo, &commit, &file), progress).await?;
         }
         Ok(folder)
     }
 
-    async fn newest_commit(&self, repo: &str) -> Result<String> {
-        let commit = self.header(&Wanted::unhashed(repo, "main", "config.json"), "x-repo-commit").await?;
-        commit.filter(|commit| is_plain_name(commit)).with_context(|| {
-            format!("{} does not offer {repo}. Check the name; a gated model also needs HF_TOKEN", self.endpoint)
-        })
+    /// One file, such as a GGUF, without the rest of its repository.
+    pub async fn file(&self, HubFile { repo, file }: HubFile<'_>, progress: &Reporter) -> Result<PathBuf> {
+        let commit = self.commit(repo, file).await?;
+        self.fetch_large(Wanted::unhashed(repo, &commit, file), progress).await?;
+        self.keep_to(repo, &commit)?;
+        Ok(self.snapshot(repo, &commit).join(file))
     }
 
-    /// False when the hub cannot be asked, as what was downloaded before may be enough.
-    async fn offers(&self, wanted: &Wanted<'_>) -> bool {
-        self.header(wanted, "etag").await.is_ok_and(|tag| tag.is_some())
-    }
-
-    /// The hub gives a large file's SHA-256 as its tag.
-    async fn fetch_weights(&self, wanted: Wanted<'_>, progress: &Reporter) -> Result<()> {
-        let tag = self.header(&wanted, "x-linked-etag").await?;
-        let hash = tag.filter(|tag| tag.len() == SHA256_DIGITS && is_plain_name(tag));
-        self.fetch(&Wanted { sha256: hash.as_deref(), ..wanted }, progress).await
-    }
-
-    /// One header of the hub's description of a file. None if it has no such file.
-    async fn header(&self, wanted: &Wanted<'_>, name: &'static str) -> Result<Option<String>> {
-        let began = Instant::now();
-        let response = self.request(Method::HEAD, wanted)?.send().await;
-        let status = response.as_ref().ok().map(|response| response.status().as_u16());
-        tracing::debug!(header = name, status, took = ?began.elapsed(), "asked the hub about a file");
-
-        let response = response.with_context(|| format!("could not reach {}; check your connection", self.endpoint))?;
-        if response.status().as_u16() >= 400 {
-            return Ok(None);
+    /// Gives the commit.
+    async fn fetch_settings(&self, repo: &str, progress: &Reporter) -> Result<String> {
+        let commit = self.commit(repo, "config.json").await?;
+        for file in SETTINGS_FILES {
+            self.fetch(&Wanted::unhashed(repo, &commit, file), progress).await?;
         }
-        let value = response.headers().get(name).and_then(|value| value.to_str().ok());
-        Ok(value.map(|value| value.trim_matches('"').to_owned()))
+        self.keep_to(repo, &commit)?;
+        Ok(commit)
     }
+
+    fn reference(&self, repo: &str) -> PathBuf {
+        self.repo_folder(repo).join("refs").join("main")
+    }
+
+    /// The one that was kept to, or else that of the main branch, which is asked for by way of `file`.
+    async fn commit(&self, repo: &str, file: &str) -> Result<String> {
+        if let Ok(commit) = fs::read_to_string(self.reference(repo)) {
+            return Ok(commit.trim().to_owned());
+        }
+        let description = self.describe(&Wanted::unhashed(repo, "main", file)).await?;
+        description.and_then(|found| found.commit).with_context(|| self.does_not_offer(&format!("{file} of {repo}")))
+    }
+
+    /// A model must not change under a user who asked for nothing new.
+    fn keep_to(&self, repo: &str, commit: &str) -> Result<()> {
+        let reference = self.reference(repo);
+        if reference.exists() { Ok(()) } else { write_with_folder(&reference, commit) }
+    }
+
+    /// A file's absence is noted where Hugging Face's own clients note it, so that it is asked about once.
+    async fn fetch_if_offered(&self, wanted: Wanted<'_>, progress: &Reporter) -> Result<()> {
+        let Wanted { repo, commit, file, .. } = wanted;
+        let absence = self.repo_folder(repo).join(".no_exist").join(commit).join(file);
+        if self.snapshot(repo, commit).join(file).exists() || absence.exists() {
+            return Ok(());
+        }
+        match self.describe(&wanted).await? {
+            Some(_) => self.fetch(&wanted, progress).await,
+            None => write_with_folder(&absence, ""),
+        }
+    }
+
+    /// Checks it against the hash that the hub gives.
+    async fn fetch_large(&self, wanted: Wanted<'_>, progress: &Reporter) -> Result<()> {
+        let Wanted { repo, commit, file, .. } = wanted;
+        if self.snapshot(repo, commit).join(file).exists() {
+            return Ok(());
+        }
+        let description = self.describe(&wanted).await?;
+        let description = description.with_context(|| self.does_not_offer(&format!("{file} of {repo}")))?;
+        self.fetch(&Wanted { sha256: description.sha256.as_deref(), ..wanted }, progress).await
+    }
+}
+
+fn has_weights(folder: &Path) -> bool {
+    weight_files(folder).is_ok_and(|files| files.iter().all(|file| folder.join(file).exists()))
+}
+
+fn write_with_folder(path: &Path, text: &str) -> Result<()> {
+    let write = || {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        fs::write(path, text)
+    };
+    write().with_context(|| format!("could not write {}; set HF_HOME to a folder you can write to", path.display()))
 }

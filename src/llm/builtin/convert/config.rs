@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use candle_core::quantized::gguf_file::Value;
 use serde::Deserialize;
 use serde_json::Value as Json;
@@ -35,23 +35,39 @@ struct RopeParameters {
     rope_theta: Option<f32>,
 }
 
+/// Refuses a checkpoint that the network would run wrongly.
 pub fn architecture(folder: &Path) -> Result<&'static Architecture> {
     let config: Json = read_json(folder, "config.json")?;
     let name = &config["model_type"];
-    name.as_str().and_then(Architecture::find).with_context(|| format!("{}. {SERVE_IT}", Architecture::refusal(name)))
+    let found = name.as_str().and_then(Architecture::find);
+    let architecture = found.with_context(|| format!("{}. {SERVE_IT}", Architecture::refusal(name)))?;
+    if let Some(feature) = unsupported_feature(architecture, &config) {
+        bail!("it uses {feature}, which the built-in engine does not support. {SERVE_IT}");
+    }
+    Ok(architecture)
+}
+
+fn unsupported_feature(architecture: &Architecture, config: &Json) -> Option<&'static str> {
+    let rope_type = config["rope_parameters"]["rope_type"].as_str().unwrap_or("default");
+    let adds_attention_biases = config["attention_bias"] == true && !architecture.has_attention_biases;
+    // Despite its name, this list has a 1 for each layer that is rotated.
+    let mut rotations = config["no_rope_layers"].as_array().into_iter().flatten().enumerate();
+    let rotates_other_layers = rotations.any(|(layer, is_rotated)| (is_rotated != 0) != architecture.rotates(layer));
+
+    let features = [
+        (!config["rope_scaling"].is_null() || rope_type != "default", "rope scaling"),
+        (rotates_other_layers, "an unusual choice of layers without rotary positions"),
+        (adds_attention_biases || config["mlp_bias"] == true, "biases"),
+        (config["use_sliding_window"] == true, "a sliding window"),
+        (config["hidden_act"].as_str().is_some_and(|name| name != "silu"), "an activation other than SiLU"),
+        (!config["quantization_config"].is_null(), "weights that are quantised already"),
+    ];
+    features.into_iter().find(|(is_used, _)| *is_used).map(|(_, feature)| feature)
 }
 
 impl Config {
     pub fn read(folder: &Path) -> Result<Self> {
-        let config: Json = read_json(folder, "config.json")?;
-        let rope_type = config["rope_parameters"]["rope_type"].as_str().unwrap_or("default");
-        let scales_rope = !config["rope_scaling"].is_null() || rope_type != "default";
-        let adds_biases = config["attention_bias"] == true || config["mlp_bias"] == true;
-        ensure!(
-            !scales_rope && !adds_biases,
-            "it uses rope scaling or biases, which are not supported in a checkpoint. {SERVE_IT}"
-        );
-        serde_json::from_value(config).context("its config.json is incomplete")
+        serde_json::from_value(read_json(folder, "config.json")?).context("its config.json is incomplete")
     }
 
     pub fn kv_heads(&self) -> usize {

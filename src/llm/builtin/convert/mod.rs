@@ -16,7 +16,6 @@ use rayon::prelude::*;
 
 use self::config::Config;
 use self::tensors::Entry;
-use super::architecture::Architecture;
 use crate::base::storage;
 use crate::models::hub::weight_files;
 
@@ -26,17 +25,16 @@ pub const RECIPE: &str = "1";
 /// A GGUF file's settings, in the order that they are written.
 type Metadata = Vec<(String, Value)>;
 
-/// `report` hears how many tensors are done, and of how many.
-pub fn to_gguf(folder: &Path, target: &Path, report: impl Fn(usize, usize) + Sync) -> Result<()> {
-    to_gguf_as(config::architecture(folder)?, folder, target, report)
+/// Fails if the checkpoint could not be run. It needs only the small files, so it can come before a long download.
+pub fn check(folder: &Path) -> Result<()> {
+    config::architecture(folder)?;
+    Config::read(folder)?;
+    tokenizer::check(folder)
 }
 
-pub fn to_gguf_as(
-    architecture: &Architecture,
-    folder: &Path,
-    target: &Path,
-    report: impl Fn(usize, usize) + Sync,
-) -> Result<()> {
+/// `report` hears how many tensors are done, and of how many.
+pub fn to_gguf(folder: &Path, target: &Path, report: impl Fn(usize, usize) + Sync) -> Result<()> {
+    let architecture = config::architecture(folder)?;
     let config = Config::read(folder)?;
     let mut metadata = config.metadata(architecture);
     metadata.extend(tokenizer::metadata(folder)?);

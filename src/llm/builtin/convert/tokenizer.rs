@@ -1,5 +1,6 @@
 //! Gives GGUF's settings for a checkpoint's tokenizer and chat template.
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -8,12 +9,29 @@ use serde_json::Value as Json;
 use tokenizers::Tokenizer;
 
 use super::Metadata;
-use crate::llm::builtin::vocabulary::{END_KEY, FAMILY_KEY, NO_TEMPLATE, START_KEY, TEMPLATE_KEY, TOKENIZER_KEY};
-use crate::models::hub::read_json;
+use crate::llm::builtin::template::{self, NO_TEMPLATE};
+use crate::llm::builtin::vocabulary::{END_KEY, FAMILY_KEY, START_KEY, TEMPLATE_KEY, TOKENIZER_KEY};
+use crate::models::hub::{TEMPLATE_FILE, read_json};
 
 /// GGUF's numbers for the kinds of token.
 const NORMAL: i32 = 1;
 const CONTROL: i32 = 3;
+
+/// Fails unless its chat template can be used.
+pub fn check(folder: &Path) -> Result<()> {
+    let settings: Json = read_json(folder, "tokenizer_config.json")?;
+    template::frame(&chat_template(folder, &settings)?, "", "")?;
+    Ok(())
+}
+
+/// Newer checkpoints have it in a file of its own, which transformers prefers too.
+fn chat_template(folder: &Path, settings: &Json) -> Result<String> {
+    let path = folder.join(TEMPLATE_FILE);
+    if path.exists() {
+        return fs::read_to_string(&path).with_context(|| format!("could not read {}", path.display()));
+    }
+    settings["chat_template"].as_str().map(String::from).context(NO_TEMPLATE)
+}
 
 pub fn metadata(folder: &Path) -> Result<Metadata> {
     let json: Json = read_json(folder, "tokenizer.json")?;
@@ -21,22 +39,31 @@ pub fn metadata(folder: &Path) -> Result<Metadata> {
     let text = json.to_string();
     let tokenizer: Tokenizer = text.parse().map_err(anyhow::Error::msg).context("its tokenizer.json is damaged")?;
 
-    let template = settings["chat_template"].as_str().context(NO_TEMPLATE)?;
+    let template = chat_template(folder, &settings)?;
     let end = token_id(&tokenizer, &settings["eos_token"]).context("its tokenizer names no end token")?;
     let mut metadata = vec![
         (TOKENIZER_KEY.into(), Value::String(text)),
-        (TEMPLATE_KEY.into(), Value::String(template.into())),
+        (TEMPLATE_KEY.into(), Value::String(template)),
         (END_KEY.into(), Value::U32(end)),
     ];
     if let Some(start) = token_id(&tokenizer, &settings["bos_token"]) {
         metadata.push((START_KEY.into(), Value::U32(start)));
     }
 
-    let is_smollm = json["pre_tokenizer"]["pretokenizers"][0]["type"] == "Digits";
-    if is_smollm {
-        metadata.extend(for_llama_cpp(&tokenizer, &json));
+    if let Some(family) = family(&json) {
+        metadata.extend(for_llama_cpp(&tokenizer, &json, family));
     }
     Ok(metadata)
+}
+
+/// llama.cpp's name for the rule that splits text, for the two that our own models use.
+fn family(json: &Json) -> Option<&'static str> {
+    let first_rule = &json["pre_tokenizer"]["pretokenizers"][0];
+    if first_rule["type"] == "Digits" {
+        return Some("smollm");
+    }
+    let groups_digits_in_threes = first_rule["pattern"]["Regex"].as_str()?.contains(r"\p{N}{1,3}");
+    (groups_digits_in_threes && json["model"]["ignore_merges"] == true).then_some("llama-bpe")
 }
 
 /// `token` is its text, or an object that holds it.
@@ -46,7 +73,7 @@ fn token_id(tokenizer: &Tokenizer, token: &Json) -> Option<u32> {
 }
 
 /// llama.cpp does not read a tokenizer.json. It needs the tokens, the merges, and to be told the family.
-fn for_llama_cpp(tokenizer: &Tokenizer, json: &Json) -> Metadata {
+fn for_llama_cpp(tokenizer: &Tokenizer, json: &Json, family: &str) -> Metadata {
     let added = tokenizer.get_added_tokens_decoder();
     let mut tokens = Vec::new();
     let mut kinds = Vec::new();
@@ -59,7 +86,7 @@ fn for_llama_cpp(tokenizer: &Tokenizer, json: &Json) -> Metadata {
     let merges = merges.map(|merge| Value::String(merge_text(merge))).collect();
     vec![
         ("tokenizer.ggml.model".into(), Value::String("gpt2".into())),
-        (FAMILY_KEY.into(), Value::String("smollm".into())),
+        (FAMILY_KEY.into(), Value::String(family.into())),
         ("tokenizer.ggml.add_bos_token".into(), Value::Bool(false)),
         ("tokenizer.ggml.tokens".into(), Value::Array(tokens)),
         ("tokenizer.ggml.token_type".into(), Value::Array(kinds)),

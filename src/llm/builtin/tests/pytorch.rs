@@ -10,7 +10,6 @@ use candle_core::quantized::gguf_file::Value;
 use super::checkpoint::{self, NARROW, WIDE};
 use super::{Decoder, quantised};
 use crate::llm::builtin::architecture::{Architecture, LLAMA, Setting, USUAL_ROPE_BASE};
-use crate::llm::builtin::convert::to_gguf_as;
 use crate::llm::builtin::gguf::Gguf;
 use crate::llm::builtin::llama::Llama;
 use crate::llm::builtin::pages::Sequence;
@@ -50,22 +49,17 @@ async fn a_narrow_model_goes_through_eight_bits_and_agrees_with_pytorch() {
     assert_faults_would_show(&path, NARROW);
 }
 
-#[test]
-fn a_row_is_all_that_the_network_needs_for_a_relative_of_llama() {
-    let rows = [
-        Architecture { name: "smollm3", unrotated_every: Some(4), ..LLAMA },
-        Architecture { name: "qwen2", pairs_neighbours: false, has_attention_biases: true, ..LLAMA },
-        Architecture { name: "qwen3", pairs_neighbours: false, has_head_norms: true, ..LLAMA },
-    ];
-    for row in rows {
+#[tokio::test]
+async fn each_relative_of_llama_agrees_with_pytorch_and_would_not_without_its_own_trait() {
+    for name in ["smollm3", "qwen2", "qwen3"] {
         let home = tempfile::tempdir().unwrap();
-        let path = home.path().join("model.gguf");
-        to_gguf_as(&row, &checkpoint::write(row.name, home.path()), &path, |_, _| {}).unwrap();
+        let path = quantised(&checkpoint::write(name, home.path()), home.path()).await;
         let file = Gguf::open(&path).unwrap();
-        assert_agrees(decoder_as(&row, &file), row.name);
+        assert_agrees(Decoder::load(&file).unwrap(), name);
 
-        let plain = Architecture { name: row.name, pairs_neighbours: row.pairs_neighbours, ..LLAMA };
-        assert_disagrees(decoder_as(&plain, &file), row.name, "its own trait left out");
+        let pairs_neighbours = Architecture::find(name).unwrap().pairs_neighbours;
+        let plain = Architecture { name, pairs_neighbours, ..LLAMA };
+        assert_disagrees(decoder_as(&plain, &file), name, "its own trait left out");
     }
 }
 
