@@ -11,7 +11,7 @@ shared:
     {% if passages %}
     <evidence>
     {% for passage in passages %}
-    [{{ passage.id }}] {{ passage.text }}
+    [{{ passage.id }}] {% if passage.doubt %}({{ passage.doubt }}) {% endif %}{{ passage.text }}
     {% endfor %}
     </evidence>
     {% else %}

@@ -24,7 +24,7 @@ shared:
     Evidence, to be cited by number, as in [1]:
     <evidence>
     {% for passage in passages %}
-    [{{ passage.id }}] {{ passage.text }}{% if passage.site %} (source: {{ passage.site }}){% endif %} ({% if passage.date %}dated {{ passage.date }}{% else %}undated{% endif %})
+    [{{ passage.id }}] {{ passage.text }}{% if passage.site %} (source: {{ passage.site }}{% if passage.doubt %}, {{ passage.doubt }}{% endif %}){% endif %} ({% if passage.date %}dated {{ passage.date }}{% else %}undated{% endif %})
     {% endfor %}
     </evidence>
     {% else %}

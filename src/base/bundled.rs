@@ -23,6 +23,7 @@ fn compiled_in(name: &str) -> Option<&'static [u8]> {
         ("prompts", file) => Some(PROMPTS.get_file(file)?.contents()),
         ("themes", file) => Some(THEMES.get_file(file)?.contents()),
         ("assets", "analysis-zh.safetensors") => Some(include_bytes!("../../assets/analysis-zh.safetensors")),
+        ("assets", "analysis-light.safetensors") => Some(include_bytes!("../../assets/analysis-light.safetensors")),
         ("assets", "analysis.safetensors") => Some(include_bytes!("../../assets/analysis.safetensors")),
         _ => None,
     }

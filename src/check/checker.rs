@@ -37,6 +37,7 @@ struct Identity<'a> {
     retrieval_threshold: f32,
     search: &'a Scope,
     offline: bool,
+    quick: bool,
 }
 
 impl Checker {
@@ -86,7 +87,7 @@ impl Checker {
     pub async fn start(&self, job: Job, progress: &Reporter) -> Result<Running> {
         let toolkit = self.prepare(job.language(), Need::Everything, progress).await?;
         let sources = Sources::open(&self.options.search, &toolkit.readers)?;
-        let setup = Setup { search: sources.ids(), ..toolkit.setup() };
+        let setup = Setup { search: sources.ids(), quick: self.options.quick, ..toolkit.setup() };
         let (sender, events) = tokio::sync::mpsc::unbounded_channel();
         let (recorder, case) = job.open(setup, &self.options, sender)?;
         Ok(Running::spawn(self.run(toolkit, recorder), sources, case, events))
@@ -115,6 +116,7 @@ impl Checker {
             retrieval_threshold: self.options.roe.retrieval_threshold,
             search: &self.options.search.scope,
             offline: self.options.search.offline,
+            quick: self.options.quick,
         }))
     }
 

@@ -102,6 +102,7 @@ fn reopen(session: &Path, mut setup: Setup, sink: Sink) -> Result<(Recorder, Cas
 
     let has_gathered = check.gathering().is_some();
     setup.brought = check.setup.brought;
+    setup.quick = check.setup.quick;
     if has_gathered {
         setup.search.clone_from(&check.setup.search);
     }

@@ -9,19 +9,24 @@ use crate::base::log::Logged;
 use crate::base::paths::Paths;
 use crate::evidence::SearchOptions;
 use crate::llm::{ModelChoice, builtin};
-use crate::methods::analysis::Weights;
+use crate::methods::analysis::{Shipped, Weights};
 use crate::methods::prompts::PromptOptions;
-use crate::models::catalog;
+use crate::models::catalog::{self, Pinned};
 use crate::models::device::DeviceChoice;
 use crate::models::hub::Hub;
+
+/// What `--weights` calls the shipped weights for a small machine.
+const LIGHT: &str = "light";
 
 #[derive(Clone, Debug)]
 pub struct Options {
     pub paths: Paths,
     pub model: ModelChoice,
     pub device: DeviceChoice,
-    /// In place of the shipped ones.
+    /// In place of the shipped ones: a file, or `LIGHT`.
     pub weights: Option<PathBuf>,
+    /// The verdict alone, with no debate and no second opinions.
+    pub quick: bool,
     /// No model is downloaded.
     pub offline: bool,
     pub search: SearchOptions,
@@ -49,14 +54,39 @@ impl Options {
     }
 
     pub fn weights(&self, language: Language) -> Result<Weights> {
-        Weights::open(self.weights.as_deref(), language, &self.paths.config)
+        self.weights_beside(self.model.builtin_name(), language)
+    }
+
+    /// Those that go with the built-in model of this name, or else with a server.
+    fn weights_beside(&self, builtin: Option<&str>, language: Language) -> Result<Weights> {
+        let wants_light = match &self.weights {
+            // The settings file's paths start from its folder. A user's own file of that name comes first.
+            Some(path) if path.ends_with(LIGHT) && !path.is_file() => true,
+            Some(path) => return Weights::open(path),
+            None => self.suits_light_weights(builtin),
+        };
+        let which = match Shipped::for_language(language) {
+            Shipped::Full if wants_light => Shipped::Light,
+            usual => usual,
+        };
+        Weights::shipped(which, &self.paths.config)
+    }
+
+    fn suits_light_weights(&self, builtin: Option<&str>) -> bool {
+        let has_own_weights = self.paths.config.join(Shipped::Full.file()).exists();
+        let is_small_machine = builtin.is_some_and(catalog::is_small_chat_model);
+        let hub = self.hub();
+        let has = |model: &Pinned| hub.missing_bytes(model.repo) == 0;
+        let has_only_light = hub.offline && !has(&catalog::ENTAILMENT) && has(&catalog::LIGHT_ENTAILMENT);
+        !has_own_weights && (is_small_machine || has_only_light)
     }
 
     /// What a first check would download, with the built-in model of this name or else with a server.
     pub fn missing_bytes(&self, builtin: Option<&str>) -> u64 {
         let hub = self.hub();
         let chat = builtin.map_or(0, |name| builtin::missing_bytes(name, &hub, &self.paths.cache));
-        let Some(weights) = self.weights(Language::English).or_log("open the weights") else { return chat };
+        let weights = self.weights_beside(builtin, Language::English);
+        let Some(weights) = weights.or_log("open the weights") else { return chat };
         let readers = weights.card.readers;
         chat + hub.missing_bytes(&readers.encoder) + hub.missing_bytes(&readers.entailment)
     }

@@ -81,6 +81,11 @@ impl Default for Plan {
 }
 
 impl Plan {
+    /// The verdict alone.
+    pub fn quick() -> Self {
+        Self { goal: Goal::Verdict, debates: false, ..Self::default() }
+    }
+
     pub fn need(&self) -> Need {
         let only_scores = self.goal == Goal::Verdict && !self.debates && self.judge != Judge::ChatModel;
         if only_scores { Need::Scoring } else { Need::Everything }

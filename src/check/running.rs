@@ -95,6 +95,7 @@ async fn work(run: &mut Run, sources: &Sources, case: Case) -> Result<Label> {
         Ok(frames) => run.frames = frames,
         Err(error) => run.recorder.warn(Warning::MediaUnseen { reason: explain(&error) }),
     }
-    order::follow(run, &Plan::default(), sources, case).await?;
+    let plan = if run.recorder.check().setup.quick { Plan::quick() } else { Plan::default() };
+    order::follow(run, &plan, sources, case).await?;
     run.recorder.check().label().context("the verdict was not recorded")
 }

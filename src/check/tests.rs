@@ -4,15 +4,18 @@ use std::future::pending;
 
 use super::*;
 use crate::base::day::Dated;
+use crate::base::language::Language;
 use crate::base::progress::Reporter;
+use crate::config::Flags;
 use crate::evidence::search::{Access, Provider};
+use crate::models::catalog;
 use crate::session::{
     Check, Claim, Document, Ending, Fault, Kind, Label, LeftOut, Recording, SecondOpinion, Side, SourceId, Stage,
     Status, Step, Warning,
 };
 use crate::test_support::chat::{agreeable, prompt, stream};
 use crate::test_support::server::{Answer, Request, Server};
-use crate::test_support::{options, tiny};
+use crate::test_support::{fixture, options, settings, tiny};
 
 fn case() -> Case {
     Case { claim: Claim::new("Buses are free"), documents: vec![Document::new(tiny::DENYING); 2], anyway: false }
@@ -222,4 +225,20 @@ async fn a_date_with_two_readings_is_a_warning_only_if_they_fall_on_both_sides_o
     assert_eq!(check.ledger.len(), 2);
     let unclear = Warning::UnclearDate { date: "03/06/2026".into() };
     assert_eq!(check.warnings, [unclear, Warning::BroughtLeftOut { documents: 1 }]);
+}
+
+#[test]
+fn the_light_weights_serve_a_small_model_or_whoever_asks_for_them() {
+    let home = tempfile::tempdir().unwrap();
+    let entailment = |model: &str, weights: Option<&str>| {
+        let flags = Flags { model: Some(model.into()), weights: weights.map(Into::into), ..Flags::default() };
+        settings(home.path(), flags).options().weights(Language::English).unwrap().card.readers.entailment
+    };
+    assert_eq!(entailment("360m", None), catalog::LIGHT_ENTAILMENT.repo);
+    assert_eq!(entailment("3b", Some("light")), catalog::LIGHT_ENTAILMENT.repo);
+
+    // A user's own weights in the config folder have always taken the shipped ones' place.
+    std::fs::create_dir(home.path().join("assets")).unwrap();
+    std::fs::copy(fixture("formats/weights-1.safetensors"), home.path().join("assets/analysis.safetensors")).unwrap();
+    assert_eq!(entailment("360m", None), "deberta");
 }

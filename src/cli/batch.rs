@@ -15,7 +15,7 @@ use crate::base::day::Order;
 use crate::base::signals::stop_requested;
 use crate::base::storage::{extension, read_all, read_bytes};
 use crate::base::text::{count, decode};
-use crate::check::Checker;
+use crate::check::{Checker, Options};
 use crate::config::Settings;
 use crate::desk::batch::{self, Row, Runner};
 use crate::report::{RowReport, json, table};
@@ -41,6 +41,9 @@ pub struct Arguments {
     /// Check every row again, even those that an earlier run finished
     #[arg(long)]
     fresh: bool,
+    /// The verdict alone: no debate and no second opinions
+    #[arg(long)]
+    quick: bool,
 }
 
 /// Where the rows' results go.
@@ -122,7 +125,7 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let rows = read_rows(arguments).with_context(|| format!("could not read the headlines in {}", file.display()))?;
     output.map(check_writable).transpose()?;
 
-    let checker = Checker::new(settings.options());
+    let checker = Checker::new(Options { quick: arguments.quick, ..settings.options() });
     let brings_nothing = |row: &Row| row.draft.as_ref().is_ok_and(|draft| draft.brought.is_empty());
     if !checker.has_anywhere_to_look() && rows.iter().all(brings_nothing) {
         remark(

@@ -43,6 +43,9 @@ pub struct Arguments {
     /// Check it even if it reads as an opinion, a question or a prediction
     #[arg(long)]
     anyway: bool,
+    /// The verdict alone: no debate and no second opinions
+    #[arg(long)]
+    quick: bool,
     #[command(flatten)]
     format: Format,
 }
@@ -84,6 +87,7 @@ fn piped_text() -> Result<String> {
 }
 
 pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
+    let settings = Settings { quick: arguments.quick, ..settings };
     let is_on_screen = arguments.format.is_screen();
     if is_on_screen && arguments.names_nothing_to_check() && io::stdin().is_terminal() {
         return show(Start::Home, settings).await;

@@ -10,7 +10,7 @@ use crate::base::language::Language;
 use crate::config::Settings;
 use crate::lab::eval::Record;
 use crate::lab::training::{Plan, Teaches, Trained, train};
-use crate::methods::analysis::Weights;
+use crate::methods::analysis::{Shipped, Weights};
 use crate::models::hub::Hub;
 use crate::models::{Memo, ReaderNames, Readers, catalog, device};
 
@@ -28,8 +28,9 @@ pub struct Arguments {
     /// Where to save the weights
     #[arg(short, long, value_name = "FILE", default_value = "analysis.safetensors")]
     output: PathBuf,
-    /// Go on from these weights, or from the `shipped` ones, with their encoder and entailment model
-    #[arg(long, value_name = "FILE|shipped", conflicts_with_all = ["encoder", "entailment", "fine_tune"])]
+    /// Go on from these weights, or from the `shipped` or `light` ones, with their encoder and, unless you name
+    /// another, their entailment model
+    #[arg(long, value_name = "FILE|shipped|light", conflicts_with_all = ["encoder", "fine_tune"])]
     from: Option<PathBuf>,
     /// Read at most this many claims from each file; the rest teach only their wording
     #[arg(long, value_name = "N")]
@@ -53,9 +54,9 @@ pub struct Arguments {
     /// Also train the encoder's top layer, or with =N its top N
     #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "1")]
     fine_tune: Option<usize>,
-    /// A DeBERTa-v3 entailment model: OWNER/NAME, or a folder; with `none`, the weights give only a lean
-    #[arg(long, value_name = "MODEL", default_value = catalog::ENTAILMENT.repo)]
-    entailment: String,
+    /// A DeBERTa-v3 entailment model: OWNER/NAME, or a folder, in place of the default; with `none`, the weights give only a lean
+    #[arg(long, value_name = "MODEL")]
+    entailment: Option<String>,
 }
 
 /// The weights name their readers, so a folder must be found again from anywhere.
@@ -84,10 +85,9 @@ fn add_records(
     teaches: Teaches,
 ) -> Result<()> {
     for file in files {
-        let set = records.len() + 1;
         for (index, record) in Record::read_all(file)?.into_iter().enumerate() {
             let is_read = limit.is_none_or(|limit| index < limit);
-            records.push((Record { set, ..record }, if is_read { teaches } else { Teaches::Wording }));
+            records.push((record, if is_read { teaches } else { Teaches::Wording }));
         }
     }
     Ok(())
@@ -108,12 +108,23 @@ impl Arguments {
     /// The weights to go on from, if any. Which of the shipped ones depends on `language`.
     fn start(&self, language: Language, settings: &Settings) -> Result<Option<Weights>> {
         let Some(from) = self.from.as_deref() else { return Ok(None) };
-        let own_file = Some(from).filter(|path| path.as_os_str() != "shipped");
-        Weights::open(own_file, language, &settings.paths.config).map(Some)
+        let weights = match from.to_str() {
+            Some("shipped") => Weights::shipped(Shipped::for_language(language), &settings.paths.config),
+            Some("light") if !from.is_file() => Weights::shipped(Shipped::Light, &settings.paths.config),
+            _ => Weights::open(from),
+        };
+        weights.map(Some)
     }
 
-    fn reader_names(&self) -> ReaderNames {
-        ReaderNames { encoder: lasting_name(&self.encoder), entailment: lasting_name(&self.entailment) }
+    fn reader_names(&self, start: Option<&Weights>) -> ReaderNames {
+        let mut names = match start {
+            Some(start) => start.card.readers.clone(),
+            None => ReaderNames { encoder: lasting_name(&self.encoder), entailment: catalog::ENTAILMENT.repo.into() },
+        };
+        if let Some(entailment) = &self.entailment {
+            names.entailment = lasting_name(entailment);
+        }
+        names
     }
 }
 
@@ -138,10 +149,11 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     keep_safe(arguments.files.iter().chain(&arguments.lean_only), Some(&output))?;
     ensure!(arguments.learning_rate.iter().all(|rate| *rate > 0.0), "--learning-rate must be above 0");
     ensure!(arguments.epochs > 0 || arguments.from.is_some(), "--epochs 0 trains no network. Give one with --from");
+    ensure!(arguments.epochs > 0 || arguments.entailment.is_none(), "another entailment model needs --epochs above 0");
 
     let language = records.first().map(|(record, _)| Language::of(&record.claim)).unwrap_or_default();
     let start = arguments.start(language, settings)?;
-    let names = start.as_ref().map_or_else(|| arguments.reader_names(), |start| start.card.readers.clone());
+    let names = arguments.reader_names(start.as_ref());
     let meter = Meter::new();
     let progress = meter.reporter();
     let device = settings.device.open()?;

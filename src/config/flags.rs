@@ -35,8 +35,8 @@ pub struct Flags {
     /// own
     #[arg(long, global = true, value_name = "NAME")]
     pub theme: Option<String>,
-    /// Analysis Agent weights from `crossexam train`, in place of the shipped ones
-    #[arg(long, global = true, value_name = "FILE")]
+    /// Analysis Agent weights from `crossexam train`; or light, the shipped ones for a small machine
+    #[arg(long, global = true, value_name = "FILE|light")]
     pub weights: Option<PathBuf>,
     /// RoE's bank of experiences, a YAML file, in place of your usual one
     #[arg(long, global = true, value_name = "FILE")]

@@ -41,6 +41,8 @@ pub struct Settings {
     pub device: DeviceChoice,
     pub theme: Option<String>,
     pub weights: Option<PathBuf>,
+    /// Set by the commands that take `--quick`.
+    pub quick: bool,
     pub offline: bool,
     pub file: ConfigFile,
 }
@@ -65,6 +67,7 @@ impl Settings {
             device: merged.device.unwrap_or_default(),
             theme: merged.theme,
             weights: merged.weights,
+            quick: false,
             offline: merged.offline,
             file,
             paths,

@@ -17,6 +17,7 @@ impl Settings {
             model: self.model.clone(),
             device: self.device,
             weights: self.weights.clone(),
+            quick: self.quick,
             offline: self.offline,
             search: self.search_options(),
             prompts: self.prompt_options(),

@@ -15,6 +15,7 @@ mod markdown;
 mod options;
 pub mod passages;
 pub mod rank;
+pub mod reputation;
 pub mod search;
 mod sift;
 mod source;

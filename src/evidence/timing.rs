@@ -22,6 +22,9 @@ const LASTING: &str =
     "is are isn't aren't has have contains contain causes cause cures cure prevents prevent can cannot was were orbits";
 const EVENTS: &str =
     "died dead arrested resigned banned closed free cancelled announced signed passed won fired elected";
+/// Words that measure a claim against the past, beside any superlative.
+const COMPARING: &str = "ever never always record history first since than before most least best worst \
+    unprecedented doubled tripled halved";
 
 /// Four digits after a word of time, with nothing after them that they could be counting.
 static SURE_YEAR: LazyLock<Regex> = LazyLock::new(|| {
@@ -41,9 +44,18 @@ fn names_a_year(text: &str, latest: Date) -> bool {
     numbers.into_iter().any(|number| year_start(number.as_str(), latest).is_some())
 }
 
+/// Old evidence is just what refutes a record.
+fn compares_with_the_past(words: &[String]) -> bool {
+    let is_superlative = |word: &str| word.ends_with("est") && !is_among(word, RECENT);
+    words.iter().any(|word| is_among(word, COMPARING) || is_superlative(word))
+}
+
 /// When the claimed event took place at the earliest, if the claim is of an event and that can be told.
 fn event_day(claim: &Claim, today: Day) -> Option<Date> {
     let words = words(&claim.text);
+    if compares_with_the_past(&words) {
+        return None;
+    }
     let has = |list: &str| words.iter().any(|word| is_among(word, list));
     let said = claim.date.map(Day::first);
     let latest = said.unwrap_or(today.first());
@@ -91,6 +103,19 @@ mod tests {
         ];
         for (text, said, written, expected) in cases {
             assert_eq!(is_too_early(text, said, written), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_record_is_measured_against_old_evidence() {
+        let claims = [
+            "Unemployment just hit its lowest level in 50 years",
+            "The river rose higher than at any time this century",
+            "Riverton elected its first woman mayor",
+            "Exports set a new record in 2026",
+        ];
+        for text in claims {
+            assert!(!is_too_early(text, Some("2026-05-04"), "2019-03-01"), "{text}");
         }
     }
 

@@ -103,11 +103,21 @@ impl Trial {
         }
     }
 
-    pub async fn run(&self, checker: &Checker, mut case: Case, progress: &Reporter) -> Result<(Ruling, Check)> {
+    pub async fn run(
+        &self,
+        checker: &Checker,
+        mut case: Case,
+        depth: Depth,
+        progress: &Reporter,
+    ) -> Result<(Ruling, Check)> {
         if self.retrieves || !self.has(Part::Evidence) {
             case.documents.clear();
         }
-        let check = checker.try_out(case, &self.plan(), progress).await?;
+        let mut plan = self.plan();
+        if let Judge::Analyst(planned) = &mut plan.judge {
+            *planned = depth;
+        }
+        let check = checker.try_out(case, &plan, progress).await?;
         Ok((ruling_in(&check, self.goal.step())?, check))
     }
 }

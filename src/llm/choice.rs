@@ -19,6 +19,14 @@ impl ModelChoice {
         matches!(self, Self::Builtin(_))
     }
 
+    /// `None` for a server's model.
+    pub fn builtin_name(&self) -> Option<&str> {
+        match self {
+            Self::Builtin(name) => Some(name),
+            Self::Server(..) => None,
+        }
+    }
+
     pub fn describe(&self) -> String {
         match self {
             Self::Builtin(name) => format!("{}, on this machine", catalog::short_name(name)),

@@ -1,5 +1,6 @@
 //! The default models, pinned to a commit and to a hash of every file.
 
+#[derive(PartialEq)]
 pub struct Pinned {
     pub repo: &'static str,
     pub commit: &'static str,
@@ -87,6 +88,17 @@ pub const MULTILINGUAL_ENCODER: Pinned = Pinned {
 };
 
 pub const ENTAILMENT: Pinned = Pinned {
+    repo: "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+    commit: "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+    files: &[
+        ("config.json", "7f9d420b616691c5b575bab8839719aefbddc656d8e1316519414b097ce43e3d"),
+        ("tokenizer.json", "7aa118770f066a74530d161c7d0b994d0629cc0ff3a0df213f184192773f960a"),
+        ("model.safetensors", "c03cd208bf920b4fbbb182a0535859a566e8acc3477d2b536bf87b769978524b"),
+    ],
+    bytes: 878_832_551,
+};
+
+pub const LIGHT_ENTAILMENT: Pinned = Pinned {
     repo: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
     commit: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     files: &[
@@ -97,7 +109,8 @@ pub const ENTAILMENT: Pinned = Pinned {
     bytes: 377_535_382,
 };
 
-const ALL: [&Pinned; 7] = [&CHAT_3B, &CHAT_1_7B, &CHAT_360M, &CHAT_135M, &ENCODER, &MULTILINGUAL_ENCODER, &ENTAILMENT];
+const ALL: [&Pinned; 8] =
+    [&CHAT_3B, &CHAT_1_7B, &CHAT_360M, &CHAT_135M, &ENCODER, &MULTILINGUAL_ENCODER, &ENTAILMENT, &LIGHT_ENTAILMENT];
 
 /// A pinned model, by its repository or by a chat model's size, such as `360m`.
 pub fn find(name: &str) -> Option<&'static Pinned> {
@@ -108,6 +121,11 @@ pub fn find(name: &str) -> Option<&'static Pinned> {
         "135m" => Some(&CHAT_135M),
         _ => ALL.into_iter().find(|model| model.repo.eq_ignore_ascii_case(name)),
     }
+}
+
+/// Whether it is one of those for a machine that is short of memory or speed.
+pub fn is_small_chat_model(name: &str) -> bool {
+    find(name).is_some_and(|model| [&CHAT_360M, &CHAT_135M].contains(&model))
 }
 
 /// A model's name without its owner or folder.

@@ -14,11 +14,10 @@ use super::checkpoint::{Checkpoint, Sizes, read_tokenizer};
 use super::compute::Linear;
 use super::deberta::Deberta;
 use super::hub::read_json;
-use crate::base::text::capitalise;
 use crate::session::StanceOdds;
 
 /// For a text and its claim together.
-const MAX_TOKENS: usize = 320;
+const MAX_TOKENS: usize = 512;
 
 /// How the model read one text against a claim.
 #[derive(Clone, Debug)]
@@ -69,8 +68,7 @@ impl Entailment {
     }
 
     pub fn read(&self, texts: &[&str], claim: &str) -> Result<Vec<Reading>> {
-        let claim = without_shouting(claim);
-        let pairs: Vec<(&str, &str)> = texts.iter().map(|&text| (text, claim.as_str())).collect();
+        let pairs: Vec<(&str, &str)> = texts.iter().map(|&text| (text, claim)).collect();
         let encodings = self.tokenizer.encode_batch_fast(pairs, true).map_err(|error| anyhow!(error))?;
         self.batching.read(&encodings, |batch| self.read_batch(batch))
     }
@@ -122,11 +120,4 @@ impl Outputs {
             neutral: probabilities[self.neutral],
         }
     }
-}
-
-/// The model knows few words in capitals, and a claim is no less true for being shouted.
-fn without_shouting(claim: &str) -> String {
-    let capitals = claim.chars().filter(|c| c.is_uppercase()).count();
-    let small_letters = claim.chars().filter(|c| c.is_lowercase()).count();
-    if capitals > 2 * small_letters { capitalise(&claim.to_lowercase()) } else { claim.to_owned() }
 }

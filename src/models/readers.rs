@@ -10,6 +10,7 @@ use super::hub::Hub;
 use super::{Encoder, Entailment, Memo, Reading, catalog, similarity};
 use crate::base::hashing::{fingerprint, stamp};
 use crate::base::progress::Reporter;
+use crate::base::text::calm;
 use crate::session::{Stance, StanceOdds};
 
 /// In place of an entailment model's name, for a language that none of ours reads.
@@ -116,6 +117,7 @@ impl Readers {
             return Ok(vec![neutral; texts.len()]);
         };
 
+        let claim = &calm(claim);
         let scope = format!("{}\n{claim}", self.entailment_identity);
         let compute = |texts: &[&str]| Ok(entailment.read(texts, claim)?.iter().map(to_vector).collect());
         let vectors = self.memo.vectors(&scope, texts, compute)?;

@@ -63,7 +63,7 @@ fn finding(check: &Check) -> Vec<String> {
 
     let mut details = Vec::new();
     if let Some(highlight) = verdict.rests_on() {
-        details.push(format!("It rests on {}: “{}”", highlight.node.title(), highlight.text));
+        details.push(format!("It rests on {}: “{}”", highlight.node.title(), highlight.quotation()));
     }
     details.extend(verdict.caveat.as_ref().map(remarks::caveat));
     details.extend(wording::revisions(check));

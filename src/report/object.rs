@@ -70,7 +70,7 @@ impl<'a> Report<'a> {
             verdict: check.label(),
             p_true: verdict.map(|verdict| rounded(verdict.p_true)),
             caveat: caveat(check),
-            rests_on: verdict.and_then(Verdict::rests_on).map(|highlight| highlight.text.as_str()),
+            rests_on: verdict.and_then(Verdict::rests_on).map(Highlight::quotation),
             earlier_verdicts: earlier_verdicts(check),
             signed: check.signatures.last(),
             signatures: &check.signatures,
@@ -157,6 +157,7 @@ struct Evidence<'a> {
     publisher: Option<&'a str>,
     origin: String,
     found_in: Step,
+    standing: &'static str,
 }
 
 impl<'a> Evidence<'a> {
@@ -174,6 +175,7 @@ impl<'a> Evidence<'a> {
             publisher: source.publisher.as_deref(),
             origin: source.origin.to_string(),
             found_in: entry.found_in,
+            standing: entry.standing.name(),
         }
     }
 }

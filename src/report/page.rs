@@ -75,7 +75,7 @@ fn verdict(check: &Check, verdict: &Verdict) -> Value {
         "percent": verdict.percent_true(),
         "caveat": verdict.caveat.as_ref().map(remarks::caveat),
         "opinions": wording::second_opinions(check, verdict).join(" "),
-        "rests_on": verdict.rests_on().map(|highlight| format!("{} “{}”", highlight.node.title(), highlight.text)),
+        "rests_on": verdict.rests_on().map(|highlight| format!("{} “{}”", highlight.node.title(), highlight.quotation())),
     })
 }
 

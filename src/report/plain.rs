@@ -59,7 +59,7 @@ pub fn finding(check: &Check) -> Option<String> {
         let opinions = wording::second_opinions(check, verdict).join(" ");
         lines.push(format!("The machine's suggestion: {}. {opinions}", wording::score(verdict)));
         lines.extend(verdict.caveat.as_ref().map(remarks::caveat));
-        lines.extend(verdict.rests_on().map(|highlight| format!("It rests on: “{}”", highlight.text)));
+        lines.extend(verdict.rests_on().map(|highlight| format!("It rests on: “{}”", highlight.quotation())));
     }
     let lines = section(&format!("Claim: {}", check.claim.text), lines);
     let lines: Vec<String> = lines.iter().map(|line| one_line(line)).collect();
@@ -173,6 +173,9 @@ fn ruling(check: &Check, verdict: &Verdict) -> Section {
     let mut lines = vec![format!("Verdict: {label} ({percent}% true, from the Analysis Agent on {})", verdict.device)];
     lines.extend(verdict.caveat.as_ref().map(remarks::caveat));
     lines.extend(wording::second_opinions(check, verdict));
+    if let Some(highlight) = verdict.rests_on().filter(|highlight| highlight.context.is_some()) {
+        lines.push(format!("It rests on {}: “{}”", highlight.node.title(), highlight.quotation()));
+    }
     for highlight in &verdict.highlights {
         lines.push(format!("Attention {}: “{}”", wording::highlight(highlight), highlight.text));
     }

@@ -129,6 +129,7 @@ pub fn stance(entry: &Entry) -> &'static str {
     match entry.standing {
         Standing::Struck => "struck",
         Standing::TooEarly => "too early to refute",
+        Standing::SetAside(doubt) => doubt.title(),
         Standing::Counts => entry.passage.odds.likeliest().name(),
     }
 }
@@ -146,11 +147,15 @@ pub fn observation(check: &Check, step: Step, tool: &ToolInfo) -> Option<[String
 }
 
 /// A sentence on each second opinion, beside `verdict`.
-pub fn second_opinions(check: &Check, verdict: &Verdict) -> [String; 2] {
-    SecondOpinion::BOTH.map(|method| match check.opinion(method.step()) {
+pub fn second_opinions(check: &Check, verdict: &Verdict) -> Vec<String> {
+    if check.setup.quick {
+        return vec!["This was a quick check, with no debate and no second opinions.".into()];
+    }
+    let sentence = |method: SecondOpinion| match check.opinion(method.step()) {
         Some(opinion) => format!("{method} {}.", agreement(opinion.label, verdict.label)),
         None => format!("{method} gave no opinion."),
-    })
+    };
+    SecondOpinion::BOTH.map(sentence).into()
 }
 
 /// Who is sent text of a check.

@@ -94,8 +94,17 @@ impl Check {
         outcome!(self, Step::Evidence, Gathering)
     }
 
-    pub fn attention(&self, node: Node) -> Option<&Attention> {
-        self.verdict()?.attention.iter().find(|attention| attention.node == node)
+    /// As it is shown: a passage never points against what it says.
+    pub fn attention(&self, node: Node) -> Option<Attention> {
+        let measured = *self.verdict()?.attention.iter().find(|attention| attention.node == node)?;
+        let effect = if self.belies(node, measured.effect) { 0.0 } else { measured.effect };
+        Some(Attention { effect, ..measured })
+    }
+
+    /// Whether `node` is a passage that says the opposite of what `effect` suggests.
+    pub fn belies(&self, node: Node, effect: f32) -> bool {
+        let Node::Passage(id) = node else { return false };
+        self.ledger.get(id).is_some_and(|entry| entry.belies(effect))
     }
 
     /// Whether it ended short of its last step, or lost a second opinion on the way. Signing closes it either way.
@@ -106,6 +115,7 @@ impl Check {
         let is_lost = |method: SecondOpinion| matches!(self.status(method.step()), None | Some(Status::Failed(_)));
         match self.ending {
             None | Some(Ending::Finished { label: Label::NotCheckable }) => false,
+            Some(Ending::Finished { .. }) if self.setup.quick => false,
             Some(Ending::Finished { .. }) => self.revisions.is_empty() && SecondOpinion::BOTH.into_iter().any(is_lost),
             Some(Ending::Failed { .. } | Ending::Cancelled) => true,
         }

@@ -26,6 +26,9 @@ pub struct Setup {
     /// How many documents the user supplied, which tells if the session lacks them.
     #[serde(default)]
     pub brought: usize,
+    /// Whether the verdict alone was asked for.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub quick: bool,
     pub device: String,
     /// Why it is the CPU, if it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -100,6 +100,27 @@ pub struct Passage {
     /// It reads as refuting the claim, but is from well before the claimed event. Its odds are then neutral.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub predates: bool,
+    /// If set, its odds are neutral.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Doubt>,
+}
+
+/// Why a passage cannot be taken at its word.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Doubt {
+    Satire,
+    UnreliableSite,
+}
+
+impl Doubt {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Satire => "satire",
+            Self::UnreliableSite => "unreliable site",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Passage, Step};
+use super::{Doubt, Passage, Stance, Step};
 use crate::base::text::words;
 
 /// Counts from 1, as turns cite it.
@@ -25,13 +25,29 @@ pub enum Standing {
     Counts,
     /// It is from well before the claimed event. It may be cited, and plays no part in the verdict.
     TooEarly,
+    /// It too may be cited, and plays no part in the verdict.
+    SetAside(Doubt),
     /// A person took it out. No model sees it.
     Struck,
 }
 
 impl Standing {
     fn unless_struck(passage: &Passage) -> Self {
-        if passage.predates { Self::TooEarly } else { Self::Counts }
+        match passage.doubt {
+            Some(doubt) => Self::SetAside(doubt),
+            None if passage.predates => Self::TooEarly,
+            None => Self::Counts,
+        }
+    }
+
+    /// As JSON has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Counts => "counts",
+            Self::TooEarly => "too_early",
+            Self::SetAside(doubt) => doubt.into(),
+            Self::Struck => "struck",
+        }
     }
 }
 
@@ -46,6 +62,16 @@ pub struct Entry {
 impl Entry {
     pub fn is_struck(&self) -> bool {
         self.standing == Standing::Struck
+    }
+
+    /// Whether an `effect` on the odds of true runs against what the passage says. Of two passages that say the same,
+    /// the weaker can have such an effect, as it draws attention from the stronger.
+    pub fn belies(&self, effect: f32) -> bool {
+        match self.passage.odds.likeliest() {
+            Stance::Supports => effect < 0.0,
+            Stance::Refutes => effect > 0.0,
+            Stance::Neutral => false,
+        }
     }
 }
 

@@ -63,7 +63,7 @@ impl TryFrom<String> for Node {
 }
 
 /// The Analysis Agent's attention to one node.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attention {
     pub node: Node,
     /// The weights of all nodes add up to 1.
@@ -82,9 +82,17 @@ pub struct Highlight {
     pub weight: f32,
     /// The log-odds of true with this sentence, less those without it.
     pub effect: f32,
+    /// For a passage's sentence, that sentence among its neighbours, which may turn its meaning round.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context: Option<String>,
 }
 
 impl Highlight {
+    /// What is fair to quote away from its passage.
+    pub fn quotation(&self) -> &str {
+        self.context.as_deref().unwrap_or(&self.text)
+    }
+
     pub fn toward(&self) -> Label {
         Label::from_truth(self.effect > 0.0)
     }
@@ -100,6 +108,8 @@ pub enum Caveat {
     /// What would refute the claim is from well before the claimed event.
     TooEarly,
     NoEvidence,
+    /// There are passages, and none of them can be taken at its word.
+    AllSetAside,
     /// The weights never learned to read evidence.
     NeverRules,
     /// The odds of the likelier ruling, and those that a ruling needs.

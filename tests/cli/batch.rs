@@ -96,3 +96,21 @@ fn a_row_is_checked_again_when_the_bank_the_prompts_or_the_weights_change() {
     assert!(is_checked(), "with other weights in the same file");
     assert!(!is_checked());
 }
+
+#[test]
+fn a_quick_check_or_batch_holds_no_debate_and_never_passes_for_a_whole_one() {
+    let desk = Desk::new(chat::agreeable);
+    let quick = desk.check(&["--quick"]);
+    assert!(quick["p_true"].is_number());
+    assert!(items(&quick["turns"]).is_empty());
+    assert!(quick["opinions"]["roe"].is_null());
+    assert_eq!(desk.calls(), 1, "only intake asks the model");
+    let session = quick["session"].as_str().unwrap();
+    assert_says(&desk.run(&["replay", session]).text, "a quick check");
+    desk.run(&["resume", session]).failed(1, "finished");
+
+    desk.write("in.txt", "Otters return\n");
+    assert!(items(&desk.json(&["batch", "in.txt", "--quick"])["turns"]).is_empty());
+    assert_says(&desk.run(&["batch", "in.txt", "--quick"]).errors, "1 came from an earlier run");
+    assert_eq!(items(&desk.json(&["batch", "in.txt"])["turns"]).len(), 8);
+}

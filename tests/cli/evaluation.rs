@@ -95,3 +95,20 @@ fn saved_debates_and_signed_sessions_train_further_weights() {
     assert_eq!(desk.run(&training).text.matches("held-out loss").count(), 3);
     assert!(desk.check(&["--weights", "next"])["p_true"].is_number());
 }
+
+#[test]
+fn a_verdict_that_an_editor_would_accept_is_no_wrong_ruling() {
+    let desk = Desk::new(chat::agreeable);
+    let records = [
+        r#"{"claim": "Otters vote", "label": "false", "accept": ["false", "Unproven"]}"#,
+        r#"{"claim": "Owls swim", "label": "false", "accept": null}"#,
+    ];
+    desk.write("desk.jsonl", &records.join("\n"));
+    let declined = desk.json(&["eval", "desk.jsonl", "--method", "analysis", "--ablate", "debate"]);
+    assert_eq!([&declined["acceptable"], &declined["wrong_rulings"]], [1, 0]);
+
+    // The scripted model finds every claim false.
+    desk.write("desk.jsonl", &records.join("\n").replacen(r#""label": "false""#, r#""label": "true""#, 2));
+    let ruled = desk.json(&["eval", "desk.jsonl", "--method", "zero-shot"]);
+    assert_eq!([&ruled["acceptable"], &ruled["wrong_rulings"]], [1, 1]);
+}

@@ -113,3 +113,16 @@ fn the_model_can_design_the_workflow_and_the_tools_can_vote() {
     assert_eq!(tools, ["search", "standing"]);
     assert_says(string(&result["opinions"]["fact_agent"]["text"]), "majority vote");
 }
+
+#[test]
+fn a_satirical_site_proves_nothing_and_is_named_for_what_it_is() {
+    let desk = Desk::new(chat::agreeable);
+    let story = json!({"text": "Riverton has made every bus free.", "url": "https://www.theonion.com/buses"});
+    let evidence = desk.write("story.jsonl", &story.to_string());
+    let result = desk.json(&["check", CLAIM, "--evidence", &evidence]);
+    assert_eq!(result["verdict"], "unproven");
+    assert_eq!(result["evidence"][0]["standing"], "satire");
+    assert_eq!(result["evidence"][0]["stance"], "neutral");
+    assert_says(string(&result["caveat"]), "taken at its word");
+    assert_says(&desk.run(&["replay", string(&result["session"])]).text, "[1] satire");
+}

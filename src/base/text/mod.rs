@@ -68,10 +68,14 @@ pub fn explain(error: &anyhow::Error) -> String {
     if text.ends_with(['.', '?', '!']) { text } else { format!("{text}.") }
 }
 
+/// A claim as the models read it: no less true for being shouted, and in the small letters that they know best.
 /// A run of exclamation marks becomes a full stop, or nothing at the end.
-pub fn without_exclaiming(text: &str) -> String {
+pub fn calm(text: &str) -> String {
     let parts: Vec<&str> = text.split('!').filter(|part| !part.trim().is_empty()).collect();
-    parts.join(".")
+    let text = parts.join(".");
+    let capitals = text.matches(char::is_uppercase).count();
+    let small_letters = text.matches(char::is_lowercase).count();
+    if capitals > 2 * small_letters { capitalise(&text.to_lowercase()) } else { text }
 }
 
 pub fn capitalise(text: &str) -> String {

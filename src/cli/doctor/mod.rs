@@ -63,10 +63,7 @@ fn models(options: &Options, progress: &Reporter) -> Finding {
     progress.working("Verifying the downloaded models");
     let hub = options.hub();
     let readers = options.weights(Language::English)?.card.readers;
-    let chat_model = match &options.model {
-        ModelChoice::Builtin(name) => Some(name.as_str()),
-        ModelChoice::Server(..) => None,
-    };
+    let chat_model = options.model.builtin_name();
     chat_model.map(builtin::check_name).transpose()?;
     let names = [readers.encoder.as_str(), &readers.entailment].into_iter().chain(chat_model);
     if let Some(file) = names.flat_map(|name| hub.damaged_files(name)).next() {

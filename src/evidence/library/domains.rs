@@ -23,6 +23,15 @@ pub struct SiteRating {
 }
 
 impl SiteRating {
+    /// Whether it speaks for the page at this place. A rating of one section or subdomain says nothing of the rest.
+    pub fn covers(&self, page: &str) -> bool {
+        let (rated_host, rated_path) = host_and_path(&self.place);
+        let (host, path) = host_and_path(page);
+        let covers_host = format!(".{host}").ends_with(&format!(".{rated_host}"));
+        let covers_path = rated_path.is_empty() || format!("{path}/").starts_with(&format!("{rated_path}/"));
+        covers_host && covers_path
+    }
+
     fn sentence(&self, list: &str) -> String {
         let score = self.score.map(|score| format!("{score:.2} of 1"));
         let grades: Vec<&str> = [self.category.as_deref(), score.as_deref()].into_iter().flatten().collect();
@@ -40,16 +49,6 @@ pub struct History {
 
 fn host_and_path(place: &str) -> (&str, &str) {
     place.split_once('/').unwrap_or((place, ""))
-}
-
-/// Whether a rating of `rated` speaks for a page at `page`.
-/// A rating of one section or subdomain says nothing of the rest.
-fn covers(rated: &str, page: &str) -> bool {
-    let (rated_host, rated_path) = host_and_path(rated);
-    let (host, path) = host_and_path(page);
-    let covers_host = format!(".{host}").ends_with(&format!(".{rated_host}"));
-    let covers_path = rated_path.is_empty() || format!("{path}/").starts_with(&format!("{rated_path}/"));
-    covers_host && covers_path
 }
 
 impl Library {
@@ -71,7 +70,7 @@ impl Library {
         while let Some(row) = rows.next()? {
             let path: String = row.get(0)?;
             let rating = SiteRating { place: row.get(1)?, score: row.get(2)?, category: row.get(3)? };
-            if covers(&rating.place, page) {
+            if rating.covers(page) {
                 ratings.push((file_name(Path::new(&path)), rating));
             }
         }
@@ -95,6 +94,10 @@ impl Library {
 }
 
 impl History {
+    pub fn into_ratings(self) -> Vec<SiteRating> {
+        self.ratings.into_iter().map(|(_, rating)| rating).collect()
+    }
+
     /// `None` for a site that the library does not know, which says nothing for it or against it.
     pub fn summary(&self) -> Option<String> {
         let mut sentences = Vec::new();

@@ -17,7 +17,7 @@ use anyhow::{Context, Result, anyhow};
 use rusqlite::{Connection, Row, Transaction, TransactionBehavior};
 use serde::Serialize;
 
-pub use self::domains::History;
+pub use self::domains::{History, SiteRating};
 pub use self::import::Import;
 pub(super) use self::source::LibrarySource;
 use crate::base::day::Dated;

@@ -46,17 +46,18 @@ impl Materials {
         let readers = Readers::in_folders(&names, Memo::in_memory()?, &Device::Cpu)?;
         let mut writer = Writer::new(FIXED_SEED);
         let records = writer.records();
-        let graph = writer.graph(&readers)?;
 
         let first_weights = |tuned_layers: usize| {
             let plan = Plan { tuned_layers, ..Plan::brief(1, 0) };
             train(&records, plan, &readers, &Device::Cpu, &Reporter::new(drop)).map(|trained| trained.weights)
         };
+        let analyst_weights = first_weights(0)?;
+        let graph = writer.graph(&readers, analyst_weights.card.sizes)?;
         Ok(Self {
             size,
             runtime: Handle::current(),
             chat_file: folder.path().join(CHAT_FILE),
-            analyst_weights: first_weights(0)?,
+            analyst_weights,
             tuned_weights: first_weights(1)?,
             readers,
             records,

@@ -10,7 +10,7 @@ use crate::models::generated::{ReaderShape, VOCABULARY};
 pub enum Size {
     /// Enough to go through every kernel, in about a second.
     Small,
-    /// The shapes of all-MiniLM-L6-v2, DeBERTa-v3-base and SmolLM2-1.7B.
+    /// The shapes of all-MiniLM-L6-v2, DeBERTa-v3-large and SmolLM2-1.7B.
     Real,
 }
 
@@ -27,7 +27,7 @@ impl Size {
         const SHARPENING: f32 = 1.5;
         let shape = match self {
             Self::Small => SMALL_READER.shape(),
-            Self::Real => Reader { width: 768, layers: 12, heads: 12 }.shape(),
+            Self::Real => Reader { width: 1024, layers: 24, heads: 16 }.shape(),
         };
         ReaderShape { spread: SHARPENING * shape.spread, ..shape }
     }

@@ -9,8 +9,7 @@ use parking_lot::Mutex;
 
 use super::trial::{Schedule, Task, Workload};
 use super::*;
-use crate::base::language::Language;
-use crate::methods::analysis::Weights;
+use crate::methods::analysis::{Shipped, Weights};
 
 const TASK: Task = Task { name: "Adding", tolerance: 0.1, aim: None };
 
@@ -57,7 +56,7 @@ fn no_rounds_result_could_pass_for_anothers() {
 
 #[test]
 fn the_real_size_is_that_of_the_shipped_weights() {
-    let shipped = Weights::open(None, Language::English, Path::new("")).unwrap().card.sizes;
+    let shipped = Weights::shipped(Shipped::Full, Path::new("")).unwrap().card.sizes;
     assert_eq!(Size::Real.encoder().width, shipped.embedding);
     assert_eq!(Size::Real.entailment().width, shipped.reading);
     blocking(move || {

@@ -11,6 +11,7 @@ use crate::lab::eval::Record;
 use crate::lab::training::Teaches;
 use crate::methods::analysis::Text;
 use crate::methods::analysis::graph::{FeatureReader, Graph};
+use crate::methods::analysis::network::Sizes;
 use crate::models::Readers;
 use crate::session::{Document, Label, Node, Side, Stage};
 
@@ -51,8 +52,8 @@ impl Writer {
     }
 
     /// A claim and its debate, as `readers` read them.
-    pub fn graph(&mut self, readers: &Readers) -> Result<Graph> {
-        let reader = FeatureReader { readers, tuned_layers: 0 };
+    pub fn graph(&mut self, readers: &Readers, sizes: Sizes) -> Result<Graph> {
+        let reader = FeatureReader::new(readers, sizes);
         Graph::read(&self.claim(), 0.0, &self.debate(), reader)
     }
 

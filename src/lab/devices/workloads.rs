@@ -106,21 +106,21 @@ impl<'a> Loaded<'a> {
     /// The network alone, on texts that have been read.
     fn analyse(&self, round: usize) -> Result<Vec<f32>> {
         let graph = &self.materials.graph;
-        let texts = &graph.0[1..];
+        let texts = &graph.vertices[1..];
         let left_out = texts[round % texts.len()].node;
         Ok(without_common_part(&self.weigh(&graph.without(left_out))?))
     }
 
     /// From texts that no model has seen, to the verdict's logits.
     fn score(&self, round: usize) -> Result<Vec<f32>> {
-        let graph = Writer::new(round).graph(&self.readers)?;
+        let graph = Writer::new(round).graph(&self.readers, self.network.sizes)?;
         Ok(without_common_part(&self.weigh(&graph)?))
     }
 
     /// Scores a graph whole, and without each text in turn, which is how a verdict finds each one's effect.
     fn weigh(&self, graph: &Graph) -> Result<Vec<Vec<f32>>> {
         let mut graphs = vec![graph.clone()];
-        graphs.extend(graph.0[1..].iter().map(|text| graph.without(text.node)));
+        graphs.extend(graph.vertices[1..].iter().map(|text| graph.without(text.node)));
         let graphs: Vec<&Graph> = graphs.iter().collect();
         let logits = logits(&self.network, &graphs, &self.device)?;
         Ok(logits.into_iter().map(Vec::from).collect())

@@ -15,6 +15,10 @@ pub use self::tally::Tally;
 use super::trial::Trial;
 use crate::base::progress::Reporter;
 use crate::check::Checker;
+use crate::methods::analysis::Depth;
+
+/// Attention is measured on this many records, from the first, since that doubles the reading.
+const EXPLAINED: usize = 50;
 
 /// Runs `trial` on `jobs` records at a time. `keep` is given each record with the passages and debate that it got.
 pub async fn evaluate(
@@ -26,7 +30,11 @@ pub async fn evaluate(
     mut keep: impl FnMut(Record) -> Result<()>,
 ) -> Result<Tally> {
     const TASK: &str = "Evaluating";
-    let mut results = stream::iter(records).map(|record| trial.run(checker, record.case(), progress)).buffered(jobs);
+    let run = |(index, record): (usize, &Record)| {
+        let depth = if index < EXPLAINED { Depth::Nodes } else { Depth::Label };
+        trial.run(checker, record.case(), depth, progress)
+    };
+    let mut results = stream::iter(records).enumerate().map(run).buffered(jobs);
     let mut tally = Tally::default();
     progress.steps(TASK, 0, records.len());
     for (done, record) in (1..).zip(records) {
@@ -34,7 +42,7 @@ pub async fn evaluate(
         progress.steps(TASK, done, records.len());
         let noted = tally.failures.note(result, records.len());
         if let Some((ruling, check)) = noted.context("the evaluation stopped, and the same command will resume it")? {
-            tally.add(ruling, record.label, &check);
+            tally.add(ruling, record, &check);
             keep(Record::of_check(&check, record.label))?;
         }
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::layouts::{self, EXAMPLE};
 use crate::base::day::Dated;
@@ -39,6 +39,9 @@ pub struct Record {
     pub claim: String,
     #[serde(deserialize_with = "label_or_bool")]
     pub label: Label,
+    /// Verdicts that a careful editor would pass as well.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "labels")]
+    pub accept: Vec<Label>,
     pub url: Option<String>,
     #[serde(default, deserialize_with = "Dated::from_field")]
     pub date: Option<Dated>,
@@ -48,9 +51,14 @@ pub struct Record {
     #[serde(default)]
     pub turns: Vec<Turn>,
     pub report: Option<String>,
-    /// Which of a training's files it came from.
-    #[serde(skip)]
-    pub set: usize,
+}
+
+/// Each is spelt as freely as `label` may be.
+fn labels<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Label>, D::Error> {
+    #[derive(Deserialize)]
+    struct Spelt(#[serde(deserialize_with = "label_or_bool")] Label);
+    let spelt: Option<Vec<Spelt>> = Deserialize::deserialize(list)?;
+    Ok(spelt.into_iter().flatten().map(|Spelt(label)| label).collect())
 }
 
 impl Record {
@@ -58,14 +66,18 @@ impl Record {
         Self {
             claim: claim.into(),
             label,
+            accept: Vec::new(),
             url: None,
             date: None,
             speaker: None,
             evidence: Vec::new(),
             turns: Vec::new(),
             report: None,
-            set: 0,
         }
+    }
+
+    pub fn accepts(&self, verdict: Label) -> bool {
+        verdict == self.label || self.accept.contains(&verdict)
     }
 
     pub fn read_all(path: &Path) -> Result<Vec<Self>> {

@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Scores;
 use super::attention::Faithfulness;
 use super::scores::{Over, Score};
+use super::{Record, Scores};
 use crate::lab::Failures;
 use crate::methods::analysis::{LABELS, Ruling};
 use crate::report::json::rounded;
@@ -14,7 +14,11 @@ use crate::session::{Check, Label, Verdict};
 pub struct Tally {
     /// Each with its record's label.
     rulings: Vec<(Ruling, Label)>,
+    /// Those whose attention was measured.
     verdicts: Vec<Verdict>,
+    acceptable: usize,
+    /// Verdicts other than `unproven` that are not acceptable.
+    wrong_rulings: usize,
     tokens_read: usize,
     tokens_written: usize,
     /// They are in no score.
@@ -26,9 +30,12 @@ fn by_label(value: impl Fn(Label) -> Value) -> Value {
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, ruling: Ruling, label: Label, check: &Check) {
-        self.rulings.push((ruling, label));
-        self.verdicts.extend(check.verdict().cloned());
+    pub(super) fn add(&mut self, ruling: Ruling, record: &Record, check: &Check) {
+        self.rulings.push((ruling, record.label));
+        let is_acceptable = record.accepts(ruling.label);
+        self.acceptable += usize::from(is_acceptable);
+        self.wrong_rulings += usize::from(!is_acceptable && ruling.label != Label::Unproven);
+        self.verdicts.extend(check.verdict().filter(|verdict| !verdict.attention.is_empty()).cloned());
         self.tokens_read += check.tokens_read;
         self.tokens_written += check.tokens_written;
     }
@@ -55,6 +62,8 @@ impl Tally {
         let others = [
             ("records", json!(self.rulings.len())),
             ("failed", json!(self.failures.reasons.len())),
+            ("acceptable", json!(self.acceptable)),
+            ("wrong_rulings", json!(self.wrong_rulings)),
             ("intervals", intervals.into()),
             ("confusion", by_label(|labelled| by_label(|ruled| self.count(labelled, ruled).into()))),
             ("tokens_per_claim", tokens),
@@ -67,7 +76,11 @@ impl Tally {
     pub fn tables(&self) -> String {
         let read = self.a_claim(self.tokens_read);
         let written = self.a_claim(self.tokens_written);
-        let mut costs = vec![format!("Tokens a claim: {read} read, {written} written.")];
+        let Self { acceptable, wrong_rulings, .. } = self;
+        let mut costs = vec![
+            format!("Acceptable verdicts: {acceptable} of {}. Wrong rulings: {wrong_rulings}.", self.rulings.len()),
+            format!("Tokens a claim: {read} read, {written} written."),
+        ];
         if let Some(Faithfulness { n, top, other, turns_share }) = Faithfulness::of(&self.verdicts) {
             costs.push(format!(
                 "Removing the top node moves p_true by {top:.3}, and another of its kind by {other:.3} (n {n})."

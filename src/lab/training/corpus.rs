@@ -76,7 +76,7 @@ impl Corpus {
     }
 
     fn add(&mut self, example: Example) {
-        for vertex in &example.graph.0 {
+        for vertex in &example.graph.vertices {
             if let Node::Turn(_, side) = vertex.node {
                 self.debaters[side as usize].push(vertex.clone());
             }
@@ -109,10 +109,10 @@ impl Corpus {
 
     /// The passages of other claims that are most like the claim at `index`. `texts` has each example's passages.
     fn nearest_foreign(&self, index: usize, texts: &[Vec<Text>]) -> Vec<Text> {
-        let claim = &self.examples[index].graph.0[0].features.embedding;
+        let claim = &self.examples[index].graph.vertices[0].features.embedding;
         let mut ranked = Vec::new();
         for (example, texts) in self.examples.iter().zip(texts) {
-            for (vertex, text) in example.graph.0[1..].iter().zip(texts) {
+            for (vertex, text) in example.graph.vertices[1..].iter().zip(texts) {
                 ranked.push((similarity(claim, &vertex.features.embedding), text));
             }
         }
@@ -132,7 +132,7 @@ fn other_stories(index: usize, embeddings: &[Vec<f32>]) -> impl Iterator<Item = 
 }
 
 fn is_neutral(vertex: &Vertex) -> bool {
-    let [supports, refutes, ..] = vertex.features.measures;
+    let [supports, refutes] = vertex.features.sides();
     supports + refutes < TAKES_A_SIDE
 }
 

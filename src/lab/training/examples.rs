@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Teaches;
-use crate::base::text::{one_line, shorten, whole_sentences};
+use crate::base::text::{calm, one_line, shorten, whole_sentences};
 use crate::evidence::passages::cut;
 use crate::lab::eval::{Record, Turn};
 use crate::methods::analysis::Text;
@@ -36,7 +36,7 @@ impl Example {
     pub fn read(record: &Record, teaches: Teaches, lean: f32, reader: FeatureReader<'_>) -> Result<Self> {
         let texts = [passages(record), turns(record)].concat();
         Ok(Self {
-            graph: Graph::read(&record.claim, lean, &texts, reader)?,
+            graph: Graph::read(&calm(&record.claim), lean, &texts, reader)?,
             label: record.label,
             identity: Cues::of(&record.claim, None).identity,
             teaches,
@@ -55,12 +55,16 @@ impl Example {
         if total > 0.0 { worths.iter().map(|worth| worth / total).collect() } else { Vec::new() }
     }
 
+    /// False for a decoy.
+    pub fn has_passage(&self, vertex: &Vertex) -> bool {
+        vertex.is_passage() && self.graph.vertices.iter().any(|own| Arc::ptr_eq(&own.features, &vertex.features))
+    }
+
     fn worth(&self, vertex: &Vertex) -> f32 {
-        let is_own = self.graph.0.iter().any(|own| Arc::ptr_eq(&own.features, &vertex.features));
-        if !is_own || !matches!(vertex.node, Node::Passage(_)) {
+        if !self.has_passage(vertex) {
             return 0.0;
         }
-        let [supports, refutes, ..] = vertex.features.measures;
+        let [supports, refutes] = vertex.features.sides();
         let bearing = match self.label.truth() {
             Some(true) => supports,
             Some(false) => refutes,

@@ -1,79 +1,44 @@
-//! What is fitted once the network is: the table of passages' words, its share, and the calibration.
-
-use std::collections::HashSet;
+//! What is fitted once the network is: the calibration, and the languages that it rules in.
 
 use anyhow::Result;
-use candle_core::{Device, Tensor};
+use candle_core::Device;
 
-use super::Teaches;
-use super::examples::{Example, passages};
+use super::examples::Example;
+use super::{MIN_RECORDS, Teaches};
+use crate::base::language::Language;
 use crate::lab::eval::{Record, Scores};
-use crate::methods::analysis::Text;
-use crate::methods::analysis::blend::{Blend, Hint};
 use crate::methods::analysis::calibration::Calibration;
 use crate::methods::analysis::graph::Graph;
-use crate::methods::analysis::weights::PASSAGE_WORDING;
-use crate::methods::analysis::wording::{BUCKETS, Cues, Pace, Sample, Wording};
-use crate::methods::analysis::{Weights, logits};
+use crate::methods::analysis::{Analyst, Weights};
 use crate::models::NO_ENTAILMENT;
 
-/// The words of a record's raw passages. `None` if it has no such passage.
-fn raw_words(record: &Record) -> Option<Cues> {
-    let of_passage = |text: &Text| Cues::of_raw_passage(&record.claim, &text.as_read());
-    let cues: Vec<Cues> = passages(record).iter().filter_map(of_passage).collect();
-    Cues::joined(&cues.iter().collect::<Vec<_>>())
-}
+/// Those with enough claims to rule on. A few claims that are mistaken for another language must not bring it in.
+pub fn languages(records: &[(Record, Teaches)]) -> Vec<Language> {
+    const LEAST_SHARE: usize = 20;
+    let teaching = records.iter().filter(|(_, teaches)| *teaches == Teaches::Ruling);
+    let told: Vec<Language> = teaching.map(|(record, _)| Language::of(&record.claim)).collect();
+    let enough = (told.len() / LEAST_SHARE).max(MIN_RECORDS / 2);
 
-struct PassageWordings {
-    /// Fitted without the held-out claims, so that its share can be measured on them.
-    unseen: Wording,
-    whole: Wording,
-}
-
-impl PassageWordings {
-    fn fit(records: &[(Record, Teaches)], held_out: &[&Example]) -> Self {
-        let bags: Vec<Option<Cues>> = records.iter().map(|(record, _)| raw_words(record)).collect();
-        let mut samples = Vec::new();
-        for ((record, _), bag) in records.iter().zip(&bags) {
-            if let (Some(cues), Some(truth)) = (bag, record.label.truth()) {
-                // Labels are balanced within each file, or the table would learn which set a passage came from.
-                samples.push(Sample { cues, truth, group: record.set });
-            }
+    let mut languages = Vec::new();
+    for &language in &told {
+        let is_new = language.name().is_some() && !languages.contains(&language);
+        if is_new && told.iter().filter(|other| **other == language).count() >= enough {
+            languages.push(language);
         }
-        let whole = Wording::fit(samples.clone(), Pace::PASSAGES);
-
-        let left_out: HashSet<u64> = held_out.iter().map(|example| example.identity).collect();
-        samples.retain(|sample| !left_out.contains(&sample.cues.identity));
-        Self { unseen: Wording::fit(samples, Pace::PASSAGES), whole }
     }
+    languages
 }
 
 /// Gives the scores on the held-out claims.
-pub fn finish(
-    weights: &mut Weights,
-    records: &[(Record, Teaches)],
-    held_out: &[&Example],
-    device: &Device,
-) -> Result<Scores> {
-    let PassageWordings { unseen, whole } = PassageWordings::fit(records, held_out);
-    weights.tensors.insert(PASSAGE_WORDING.into(), Tensor::from_vec(whole.0, BUCKETS, &Device::Cpu)?);
-
-    let graphs: Vec<&Graph> = held_out.iter().map(|example| &example.graph).collect();
-    let mut hinted = Vec::new();
-    for (logits, example) in logits(&weights.network(device)?, &graphs, device)?.into_iter().zip(held_out) {
-        hinted.push((logits, Hint::of(&example.graph, &unseen), example.label));
-    }
-    let blend = Blend::fit(&hinted);
-    weights.card.blend = blend;
-
+pub fn calibrate(weights: &mut Weights, held_out: &[&Example], device: &Device) -> Result<Scores> {
     let reads_evidence = weights.card.readers.entailment != NO_ENTAILMENT;
     let can_rule = reads_evidence && held_out.iter().any(|example| example.teaches_ruling());
-    let mut scored = Vec::new();
-    for ((logits, hint, label), example) in hinted.into_iter().zip(held_out) {
-        if example.teaches_ruling() || !can_rule {
-            scored.push((blend.apply(logits, hint), label));
-        }
-    }
+    let telling: Vec<&Example> =
+        held_out.iter().copied().filter(|example| example.teaches_ruling() || !can_rule).collect();
+
+    let graphs: Vec<&Graph> = telling.iter().map(|example| &example.graph).collect();
+    let logits = Analyst::new(weights, device)?.score(&graphs)?;
+    let scored: Vec<_> = logits.into_iter().zip(telling.iter().map(|example| example.label)).collect();
     let mut calibration = Calibration::fit(&scored);
     // Weights that never read evidence give a lean, and no ruling.
     if !can_rule {

@@ -7,6 +7,7 @@ mod examples;
 mod finish;
 mod objective;
 mod run;
+mod start;
 mod variation;
 
 use std::path::Path;
@@ -17,17 +18,17 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use serde::Serialize;
 
-use self::checkpoint::{Best, Checkpoints, Tensors};
+use self::checkpoint::{Best, Checkpoints};
 use self::corpus::{Assignment, Corpus};
 use self::examples::Example;
 use self::run::Course;
 use crate::base::hashing::stable_hash;
+use crate::base::language::Language;
 use crate::base::progress::Reporter;
 use crate::lab::eval::{Record, Scores};
 use crate::methods::analysis::Weights;
 use crate::methods::analysis::calibration::Calibration;
 use crate::methods::analysis::graph::FeatureReader;
-use crate::methods::analysis::network::Sizes;
 use crate::methods::analysis::weights::WORDING;
 use crate::methods::analysis::wording::{BUCKETS, Cues, Wording};
 use crate::models::Readers;
@@ -35,9 +36,6 @@ use crate::models::Readers;
 const MIN_RECORDS: usize = 16;
 /// One claim in this many is held out, to choose the rate and the pass, and to fit the calibration.
 const HOLD_OUT_EVERY: u64 = 7;
-/// The width of a new network, and its heads of attention.
-const HIDDEN: usize = 64;
-const HEADS: usize = 4;
 
 /// What a labelled claim is trusted to teach.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -104,21 +102,6 @@ fn worded(record: &Record) -> (Cues, Option<bool>) {
     (Cues::of(&record.claim, address), record.label.truth())
 }
 
-/// The network's sizes, and the weights that it starts from.
-fn beginning(plan: Plan<'_>, readers: &Readers) -> Result<(Sizes, Tensors)> {
-    if let Some(start) = plan.start {
-        return Ok((start.card.sizes, start.tensors.clone()));
-    }
-    let embedding = readers.embed(&["size"])?[0].len();
-    let reading = readers.read(&["size"], "size")?[0].summary.len();
-    let sizes = Sizes { embedding, reading, hidden: HIDDEN, heads: HEADS, tuned: None };
-    if plan.tuned_layers == 0 {
-        return Ok((sizes, Tensors::new()));
-    }
-    let (top, first) = readers.encoder.top_layers(plan.tuned_layers)?;
-    Ok((Sizes { tuned: Some(top), ..sizes }, first))
-}
-
 /// The records that are to be read, and which of them are held out. `claims` has each record as `worded` gives it.
 fn assign<'a>(
     records: &'a [(Record, Teaches)],
@@ -176,8 +159,8 @@ pub fn train(
         usable >= MIN_RECORDS,
         "training needs at least {MIN_RECORDS} labelled claims, and there are {usable}. Add more"
     );
-    let (sizes, mut tensors) = beginning(plan, readers)?;
-    let reader = FeatureReader { readers, tuned_layers: sizes.tuned.map_or(0, |top| top.count) };
+    let (sizes, mut tensors) = start::beginning(plan, readers)?;
+    let reader = FeatureReader::new(readers, sizes);
 
     let claims: Vec<_> = records.iter().map(|(record, _)| worded(record)).collect();
     let (assignments, hold_out) = assign(records, &claims, plan);
@@ -212,7 +195,14 @@ pub fn train(
     let learned = learning.len().max(plan.start.map_or(0, |start| start.card.claims));
     let uncalibrated = Calibration { temperature: 1.0, threshold: 0.0 };
     let mut weights = Weights::new(readers.names.clone(), sizes, uncalibrated, learned, tensors);
-    let held_out = finish::finish(&mut weights, records, &held_out, device)?;
+    weights.card.languages = finish::languages(records);
+    if let Some(start) = plan.start.filter(|start| start.card.readers == readers.names) {
+        weights.card.blend = start.card.blend;
+        let is_new = |language: &&Language| !weights.card.languages.contains(language);
+        let kept: Vec<Language> = start.card.languages.iter().filter(is_new).copied().collect();
+        weights.card.languages.extend(kept);
+    }
+    let held_out = finish::calibrate(&mut weights, &held_out, device)?;
     let runs = runs.into_iter().map(|(rate, best)| (rate, best.loss, best.epoch)).collect();
     Ok(Trained { weights, runs, held_out })
 }

@@ -8,6 +8,7 @@ use super::Teaches;
 use super::corpus::Corpus;
 use super::examples::Example;
 use crate::methods::analysis::graph::Vertex;
+use crate::methods::analysis::together::Together;
 use crate::session::{Label, Node, Step};
 
 /// The chance that a decoy only repeats a claim.
@@ -23,8 +24,13 @@ impl Corpus {
         let mut varied = example.clone();
         if example.graph.has_evidence() {
             self.vary_evidence(&mut varied, random);
+            let graph = &mut varied.graph;
+            let keeps_its_evidence = graph.vertices.iter().any(|vertex| example.has_passage(vertex));
+            if graph.together.is_some() && !keeps_its_evidence {
+                graph.together = Together::of_best(&graph.vertices);
+            }
         }
-        let vertices = &mut varied.graph.0;
+        let vertices = &mut varied.graph.vertices;
         let has_debate = vertices.iter().any(|vertex| matches!(vertex.node, Node::Turn(..)));
         if !has_debate && random.random_bool(DEBATE_CHANCE) {
             let passages = vertices.len() - 1;
@@ -36,7 +42,7 @@ impl Corpus {
 
     fn vary_evidence(&self, example: &mut Example, random: &mut StdRng) {
         // The claim is the first vertex, and always stays.
-        let vertices = &mut example.graph.0;
+        let vertices = &mut example.graph.vertices;
         match random.random_range(0..100) {
             // Nothing was found.
             0..8 => vertices.truncate(1),

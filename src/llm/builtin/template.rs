@@ -1,7 +1,7 @@
 //! A model's chat template. Templates are written for Python's Jinja as transformers sets it up, which this imitates.
 
 use anyhow::{Context, Result, anyhow};
-use jiff::Zoned;
+use jiff::ZonedDateTime;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, Error, ErrorKind, context};
@@ -38,7 +38,7 @@ fn environment() -> Result<Environment<'static>> {
     jinja.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
     jinja.set_unknown_method_callback(pycompat::unknown_method_callback);
     jinja.add_function("strftime_now", |format: &str| {
-        jiff::fmt::strtime::format(format, &Zoned::now()).map_err(|error| refusal(error.to_string()))
+        jiff::fmt::strtime::format(format, &ZonedDateTime::now()).map_err(|error| refusal(error.to_string()))
     });
     jinja.add_function("raise_exception", |message: String| Err::<(), _>(refusal(message)));
     Ok(jinja)
@@ -73,9 +73,9 @@ mod tests {
     #[test]
     fn a_template_is_told_todays_date() {
         let template = "{{ strftime_now('%Y') }}{% for message in messages %}{{ message.content }}{% endfor %}";
-        let before = Zoned::now().year();
+        let before = ZonedDateTime::now().year();
         let [year, ..] = frame(template, "", "").unwrap();
-        assert!((before..=Zoned::now().year()).contains(&year.parse().unwrap()));
+        assert!((before..=ZonedDateTime::now().year()).contains(&year.parse().unwrap()));
     }
 
     #[test]

@@ -52,8 +52,8 @@ pub struct Batch {
     pub readings: Tensor,
     /// Where the encoder's top layers are tuned: their input, `[vertices, tokens, embedding]`, and its mask.
     pub tokens: Option<(Tensor, Tensor)>,
-    /// `[graphs, 1]`
-    pub wording: Tensor,
+    /// `[graphs, MEASURES]`
+    pub claim_measures: Tensor,
     /// `[vertices, MEASURES]`
     pub measures: Tensor,
     /// `[vertices]`
@@ -100,12 +100,28 @@ where
     Tensor::from_iter(rows.flatten(), device)?.reshape(shape)
 }
 
-/// The claim has no reading, and gets zeros.
-fn readings(features: &[&Features], width: usize, device: &Device) -> Result<Tensor> {
+/// A vertex's reading and measures.
+type Inputs<'a> = (&'a [f32], [f32; MEASURES]);
+
+/// After the lean of its wording, the claim's are those of the passages read together.
+fn claims_inputs(graph: &Graph) -> Inputs<'_> {
+    let mut measures = graph.vertices[0].features.measures;
+    let Some(together) = &graph.together else { return (&[], measures) };
+    measures[1..].copy_from_slice(&together.measures[..MEASURES - 1]);
+    (&together.reading, measures)
+}
+
+fn inputs(graph: &Graph) -> impl Iterator<Item = Inputs<'_>> {
+    let of_texts = graph.vertices[1..].iter().map(|text| (text.features.reading.as_slice(), text.features.measures));
+    [claims_inputs(graph)].into_iter().chain(of_texts)
+}
+
+/// A vertex with no reading gets zeros.
+fn readings(inputs: &[Inputs<'_>], width: usize, device: &Device) -> Result<Tensor> {
     // Brings a reading to about the length of an embedding.
     let scale = 2.0 / (width as f32).sqrt();
-    let rows = features.iter().map(|features| {
-        let scaled = features.reading.iter().map(move |value| value * scale);
+    let rows = inputs.iter().map(|(reading, _)| {
+        let scaled = reading.iter().map(move |value| value * scale);
         scaled.chain(std::iter::repeat(0.0)).take(width)
     });
     table(rows, width, device)
@@ -122,7 +138,7 @@ fn padded_tokens(features: &[&Features], device: &Device) -> Result<Option<(Tens
 
 fn edge_mask(graphs: &[&Graph], longest: usize, device: &Device) -> Result<Tensor> {
     let mut edges = Vec::new();
-    for Graph(vertices) in graphs {
+    for Graph { vertices, .. } in graphs {
         for hearer in 0..longest {
             for speaker in 0..longest {
                 let hears = match (vertices.get(hearer), vertices.get(speaker)) {
@@ -138,7 +154,7 @@ fn edge_mask(graphs: &[&Graph], longest: usize, device: &Device) -> Result<Tenso
 }
 
 fn key_mask(graphs: &[&Graph], longest: usize, device: &Device) -> Result<Tensor> {
-    let rows = graphs.iter().map(|Graph(vertices)| {
+    let rows = graphs.iter().map(|Graph { vertices, .. }| {
         // The claim attends to itself only when there is nothing else.
         let open = if vertices.len() == 1 { 0..1 } else { 1..vertices.len() };
         (0..longest).map(move |at| mask(open.contains(&at)))
@@ -148,26 +164,27 @@ fn key_mask(graphs: &[&Graph], longest: usize, device: &Device) -> Result<Tensor
 
 impl Batch {
     pub fn new(graphs: &[&Graph], sizes: Sizes, device: &Device) -> Result<Self> {
-        let vertices: Vec<&Vertex> = graphs.iter().flat_map(|graph| &graph.0).collect();
+        let vertices: Vec<&Vertex> = graphs.iter().flat_map(|graph| &graph.vertices).collect();
         let features: Vec<&Features> = vertices.iter().map(|vertex| &*vertex.features).collect();
         let all_sentences: Vec<&Sentence> = features.iter().flat_map(|features| &features.sentences).collect();
 
-        let node_counts: Vec<usize> = graphs.iter().map(|graph| graph.0.len()).collect();
+        let node_counts: Vec<usize> = graphs.iter().map(|graph| graph.vertices.len()).collect();
         let nodes = Layout::new(&node_counts, device)?;
         let sentence_counts: Vec<usize> = features.iter().map(|features| features.sentences.len()).collect();
         let sentences = Layout::new(&sentence_counts, device)?;
 
         let (roles, stages): (Vec<u32>, Vec<u32>) = vertices.iter().map(|vertex| role_and_stage(vertex.node)).unzip();
         let embeddings = features.iter().map(|features| features.embedding.iter().copied());
-        let measures = features.iter().map(|features| features.measures);
-        let wording = graphs.iter().map(|graph| [graph.0[0].features.measures[0]]);
+        let inputs: Vec<Inputs<'_>> = graphs.iter().flat_map(|graph| inputs(graph)).collect();
+        let measures = inputs.iter().map(|(_, measures)| *measures);
+        let claim_measures = graphs.iter().map(|graph| claims_inputs(graph).1);
         let sentence_embeddings = all_sentences.iter().map(|sentence| sentence.embedding.iter().copied());
         let closeness = all_sentences.iter().map(|sentence| [sentence.closeness]);
         Ok(Self {
             embeddings: table(embeddings, sizes.embedding, device)?,
-            readings: readings(&features, sizes.reading, device)?,
+            readings: readings(&inputs, sizes.reading, device)?,
             tokens: padded_tokens(&features, device)?,
-            wording: table(wording, 1, device)?,
+            claim_measures: table(claim_measures, MEASURES, device)?,
             measures: table(measures, MEASURES, device)?,
             roles: Tensor::new(roles, device)?,
             stages: Tensor::new(stages, device)?,

@@ -1,15 +1,11 @@
-//! The entailment model misreads raw text, which has lost its case and punctuation. There the network's lean is mixed
-//! with that of the passages' words, in shares fitted on claims that neither has seen.
+//! Weights of format 1 mix the network's lean with that of a raw passage's words: one that has lost its case and
+//! punctuation. Training no longer makes such weights, since wording could then outweigh what a passage means.
 
 use serde::{Deserialize, Serialize};
 
-use super::calibration::{Logits, surprise};
+use super::calibration::Logits;
 use super::graph::Graph;
 use super::wording::{Cues, Wording};
-use crate::session::{Label, Node};
-
-/// With fewer held-out claims, a fit would be noise.
-const FEWEST: usize = 60;
 
 /// What a graph's raw passages say by their words alone.
 #[derive(Clone, Copy, Debug)]
@@ -22,8 +18,8 @@ pub struct Hint {
 impl Hint {
     /// `None` if no passage is raw.
     pub fn of(graph: &Graph, wording: &Wording) -> Option<Self> {
-        let raw: Vec<&Cues> = graph.0.iter().filter_map(|vertex| vertex.features.cues.as_ref()).collect();
-        let passages = graph.0.iter().filter(|vertex| matches!(vertex.node, Node::Passage(_))).count();
+        let raw: Vec<&Cues> = graph.vertices.iter().filter_map(|vertex| vertex.features.cues.as_ref()).collect();
+        let passages = graph.vertices.iter().filter(|vertex| vertex.is_passage()).count();
         let lean = wording.lean(&Cues::joined(&raw)?);
         Some(Self { lean, raw: raw.len() as f32 / passages as f32 })
     }
@@ -54,25 +50,6 @@ impl Blend {
         hint.raw * blended + (1.0 - hint.raw) * own
     }
 
-    /// The shares with the least loss, from a grid.
-    pub fn fit(held_out: &[(Logits, Option<Hint>, Label)]) -> Self {
-        let usable: Vec<(Logits, Hint, bool)> =
-            held_out.iter().filter_map(|&(logits, hint, label)| Some((logits, hint?, label.truth()?))).collect();
-        if usable.len() < FEWEST {
-            return Self::default();
-        }
-        let loss = |blend: &Self| -> f32 {
-            usable.iter().map(|&(logits, hint, truth)| surprise(blend.lean(logits, hint), truth)).sum()
-        };
-        let mut grid = Vec::new();
-        for network in 2..=30 {
-            for wording in 0..=30 {
-                grid.push(Self { network: network as f32 / 20.0, wording: wording as f32 / 10.0 });
-            }
-        }
-        grid.into_iter().min_by(|a, b| loss(a).total_cmp(&loss(b))).unwrap_or_default()
-    }
-
     /// Odds move only between true and false: wording never settles a claim that the evidence leaves open.
     pub fn apply(self, logits: Logits, hint: Option<Hint>) -> Logits {
         let Some(lean) = hint.map(|hint| self.lean(logits, hint)) else { return logits };
@@ -86,22 +63,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn raw_text_follows_the_signal_that_was_right_on_it_and_prose_is_left_to_the_network() {
-        let claim = |index: usize| {
-            let sign = |number: usize| if number.is_multiple_of(2) { 1.0 } else { -1.0 };
-            let truth = sign(index);
-            let noise = sign(index / 2);
-            ([noise, 0.0, 0.3, 0.4], Some(Hint { lean: truth, raw: 1.0 }), Label::from_truth(truth > 0.0))
-        };
-        let claims: Vec<_> = (0..100).map(claim).collect();
-        let blend = Blend::fit(&claims);
-        for (logits, hint, label) in claims {
-            let blended = blend.apply(logits, hint);
-            let settled = |logits: Logits| logits[0].exp() + logits[1].exp();
-            assert_eq!(Label::from_truth(blended[0] > blended[1]), label);
-            assert!((settled(blended) - settled(logits)).abs() < 1e-4);
-            assert_eq!(blended[2..], logits[2..]);
-        }
+    fn a_blend_moves_odds_only_between_true_and_false_and_only_for_raw_text() {
+        let logits = [1.0, 0.0, 0.3, 0.4];
+        let blended = Blend { network: 0.25, wording: 1.0 }.apply(logits, Some(Hint { lean: -2.0, raw: 1.0 }));
+        let settled = |logits: Logits| logits[0].exp() + logits[1].exp();
+        assert!((blended[0] - blended[1] + 1.75).abs() < 1e-4);
+        assert!((settled(blended) - settled(logits)).abs() < 1e-4);
+        assert_eq!(blended[2..], logits[2..]);
         assert!(Cues::of_raw_passage("", &"word ".repeat(30)).is_some());
         assert!(Cues::of_raw_passage("", &"A word. ".repeat(30)).is_none());
     }

@@ -21,7 +21,7 @@ pub fn sigmoid(lean: f32) -> f32 {
 }
 
 /// The logistic loss of a lean toward true, in log-odds.
-pub fn surprise(lean: f32, truth: bool) -> f32 {
+fn surprise(lean: f32, truth: bool) -> f32 {
     let wrong_way = if truth { -lean } else { lean };
     wrong_way.exp().ln_1p()
 }

@@ -8,7 +8,7 @@ use super::network::Dropout;
 use super::{Analyst, Depth, Text};
 use crate::session::{Attention, Highlight, Node, Side};
 
-/// Each costs one more reading by the entailment model.
+/// Each costs up to two more readings by the entailment model.
 const HEAVIEST: usize = 4;
 
 impl Analyst {
@@ -21,19 +21,27 @@ impl Analyst {
         reader: FeatureReader<'_>,
         depth: Depth,
     ) -> Result<(Vec<Attention>, Vec<Highlight>)> {
+        if depth == Depth::Label {
+            return Ok(Default::default());
+        }
         let batch = Batch::new(&[graph], self.network.sizes, &self.device)?;
         let output = self.network.forward(&batch, Dropout(None))?;
         let node_weights = output.node_attention.flatten_all()?.to_vec1::<f32>()?;
         let sentence_weights = output.sentence_attention.to_vec2::<f32>()?;
 
-        let attention = self.attention(texts, graph, &node_weights[1..])?;
+        let attention = self.attention(claim, texts, graph, reader, &node_weights[1..])?;
         if depth == Depth::Nodes {
             return Ok((attention, Vec::new()));
         }
 
         let mut sentences = Vec::new();
         for (index, text) in (1..).zip(texts) {
-            sentences.extend(weighed_sentences(text, &graph.0[index], node_weights[index], &sentence_weights[index]));
+            sentences.extend(weighed_sentences(
+                text,
+                &graph.vertices[index],
+                node_weights[index],
+                &sentence_weights[index],
+            ));
         }
         let mut highlights = worth_showing(sentences);
         let mut reduced = Vec::new();
@@ -47,8 +55,16 @@ impl Analyst {
     }
 
     /// Each text's weight, with the effect of leaving it out.
-    fn attention(&self, texts: &[Text], graph: &Graph, weights: &[f32]) -> Result<Vec<Attention>> {
-        let reduced: Vec<Graph> = texts.iter().map(|text| graph.without(text.node())).collect();
+    fn attention(
+        &self,
+        claim: &str,
+        texts: &[Text],
+        graph: &Graph,
+        reader: FeatureReader<'_>,
+        weights: &[f32],
+    ) -> Result<Vec<Attention>> {
+        let without = |text: &Text| graph.without(text.node()).read_together(claim, texts, reader);
+        let reduced: Vec<Graph> = texts.iter().map(without).collect::<Result<_>>()?;
         let effects = self.effects(graph, &reduced)?;
         let of_text =
             |index: usize| Attention { node: texts[index].node(), weight: weights[index], effect: effects[index] };
@@ -73,6 +89,7 @@ fn weighed_sentences(text: &Text, vertex: &Vertex, weight: f32, shares: &[f32]) 
             text: text.words()[sentence.range.clone()].to_owned(),
             weight: weight * share,
             effect: 0.0,
+            context: text.around(&sentence.range),
         });
     }
     highlights
@@ -104,11 +121,12 @@ fn without_sentence(
     reader: FeatureReader<'_>,
 ) -> Result<Graph> {
     let mut reduced = graph.without(sentence.node);
-    if let Some(text) = texts.iter().find(|text| text.node() == sentence.node) {
-        let rest = text.without(sentence.start..sentence.start + sentence.text.len());
-        if !rest.words().trim().is_empty() {
-            reduced.0.extend(Vertex::read(claim, &[rest], reader)?);
+    let mut texts = texts.to_vec();
+    if let Some(text) = texts.iter_mut().find(|text| text.node() == sentence.node) {
+        *text = text.without(sentence.start..sentence.start + sentence.text.len());
+        if !text.words().trim().is_empty() {
+            reduced.vertices.extend(Vertex::read(claim, std::slice::from_ref(text), reader)?);
         }
     }
-    Ok(reduced)
+    reduced.read_together(claim, &texts, reader)
 }

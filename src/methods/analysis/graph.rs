@@ -7,7 +7,9 @@ use anyhow::Result;
 use candle_core::Tensor;
 
 use super::Text;
+use super::network::Sizes;
 use super::overlap::stems;
+use super::together::Together;
 use super::wording::Cues;
 use crate::evidence::keywords::coverage;
 use crate::models::{Readers, Reading, similarity};
@@ -23,10 +25,17 @@ const MAX_WORDING_LEAN: f32 = 4.0;
 pub struct FeatureReader<'a> {
     pub readers: &'a Readers,
     /// How many of the encoder's top layers the network has tuned, and so runs itself.
-    pub tuned_layers: usize,
+    tuned_layers: usize,
+    reads_together: bool,
 }
 
-impl FeatureReader<'_> {
+impl<'a> FeatureReader<'a> {
+    /// It gives what a network of these sizes takes.
+    pub fn new(readers: &'a Readers, sizes: Sizes) -> Self {
+        let tuned_layers = sizes.tuned.map_or(0, |top| top.count);
+        Self { readers, tuned_layers, reads_together: sizes.reads_together }
+    }
+
     fn tokens(self, texts: &[&str]) -> Result<Vec<Option<Tensor>>> {
         match self.tuned_layers {
             0 => Ok(vec![None; texts.len()]),
@@ -55,6 +64,18 @@ pub struct Features {
     pub sentences: Vec<Sentence>,
     /// A raw passage's words.
     pub cues: Option<Cues>,
+}
+
+impl Features {
+    /// The entailment model's odds that the text supports the claim, and that it refutes it.
+    pub fn sides(&self) -> [f32; 2] {
+        [self.measures[0], self.measures[1]]
+    }
+
+    /// Its similarity to the claim.
+    pub fn closeness(&self) -> f32 {
+        (self.measures[4] + 1.0) / 2.0
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -134,6 +155,10 @@ impl Vertex {
         Ok(vertices)
     }
 
+    pub fn is_passage(&self) -> bool {
+        matches!(self.node, Node::Passage(_))
+    }
+
     /// Whether an edge runs from `other` to this node. The claim hears only itself, so it stays the question.
     pub fn hears(&self, other: &Self) -> bool {
         match (self.node, other.node) {
@@ -150,7 +175,7 @@ impl Vertex {
     }
 }
 
-fn measure(claim: &str, text: &str, reading: &Reading, similarity: f32) -> [f32; MEASURES] {
+pub(super) fn measure(claim: &str, text: &str, reading: &Reading, similarity: f32) -> [f32; MEASURES] {
     let claim = stems(claim);
     let text = stems(text);
     let odds = reading.odds;
@@ -170,22 +195,36 @@ fn measure(claim: &str, text: &str, reading: &Reading, similarity: f32) -> [f32;
     ]
 }
 
-/// The claim's vertex comes first.
 #[derive(Clone, Debug)]
-pub struct Graph(pub Vec<Vertex>);
+pub struct Graph {
+    /// The claim's comes first.
+    pub vertices: Vec<Vertex>,
+    /// `None` with no passages, and for a network that reads each alone.
+    pub together: Option<Together>,
+}
 
 impl Graph {
     pub fn read(claim: &str, wording_lean: f32, texts: &[Text], reader: FeatureReader<'_>) -> Result<Self> {
         let mut vertices = vec![Vertex::claim(claim, wording_lean, reader)?];
         vertices.extend(Vertex::read(claim, texts, reader)?);
-        Ok(Self(vertices))
+        Self { vertices, together: None }.read_together(claim, texts, reader)
+    }
+
+    /// Call it again after a passage is changed or taken out. `texts` must hold each passage that is left.
+    pub fn read_together(mut self, claim: &str, texts: &[Text], reader: FeatureReader<'_>) -> Result<Self> {
+        if reader.reads_together {
+            self.together = Together::read(claim, &self.vertices, texts, reader.readers)?;
+        }
+        Ok(self)
     }
 
     pub fn has_evidence(&self) -> bool {
-        self.0.iter().any(|vertex| matches!(vertex.node, Node::Passage(_)))
+        self.vertices.iter().any(Vertex::is_passage)
     }
 
+    /// What was read together stays as it was.
     pub fn without(&self, node: Node) -> Self {
-        Self(self.0.iter().filter(|vertex| vertex.node != node).cloned().collect())
+        let vertices = self.vertices.iter().filter(|vertex| vertex.node != node).cloned().collect();
+        Self { vertices, together: self.together.clone() }
     }
 }

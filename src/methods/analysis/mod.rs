@@ -10,6 +10,7 @@ mod overlap;
 #[cfg(test)]
 mod tests;
 mod text;
+pub mod together;
 mod tuned;
 pub mod weights;
 pub mod wording;
@@ -25,17 +26,18 @@ use self::network::{Dropout, Network};
 use self::weights::{PASSAGE_WORDING, WORDING};
 use self::wording::{Cues, Wording};
 use crate::base::language::Language;
-use crate::base::text::without_exclaiming;
+use crate::base::text::calm;
 use crate::models::{Readers, device};
 use crate::session::{Caveat, Check, Label, Standing, Verdict};
 
 pub use self::calibration::{LABELS, Ruling};
 pub use self::text::Text;
-pub use self::weights::Weights;
+pub use self::weights::{Shipped, Weights};
 
-/// How far a verdict is explained. Sentences cost more readings by the entailment model.
+/// How far a verdict is explained. Each step costs more readings by the entailment model.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Depth {
+    Label,
     Nodes,
     Sentences,
 }
@@ -46,6 +48,7 @@ pub struct Analyst {
     passage_wording: Wording,
     blend: Blend,
     calibration: Calibration,
+    languages: Vec<Language>,
     device: Device,
 }
 
@@ -72,11 +75,12 @@ impl Analyst {
             passage_wording: weights.wording(PASSAGE_WORDING)?,
             blend: weights.card.blend,
             calibration: weights.card.calibration,
+            languages: weights.card.languages.clone(),
             device: device.clone(),
         })
     }
 
-    fn score(&self, graphs: &[&Graph]) -> Result<Vec<Logits>> {
+    pub fn score(&self, graphs: &[&Graph]) -> Result<Vec<Logits>> {
         let mut scores = logits(&self.network, graphs, &self.device)?;
         for (score, graph) in scores.iter_mut().zip(graphs) {
             *score = self.blend.apply(*score, Hint::of(graph, &self.passage_wording));
@@ -86,17 +90,18 @@ impl Analyst {
 
     pub fn verdict(&self, check: &Check, readers: &Readers, depth: Depth) -> Result<Verdict> {
         let texts = Text::all_of(check);
-        let reader = FeatureReader { readers, tuned_layers: self.network.sizes.tuned.map_or(0, |top| top.count) };
+        let reader = FeatureReader::new(readers, self.network.sizes);
         let has_evidence = texts.iter().any(Text::is_passage);
-        // Where there is evidence to go by, an exclamation mark and the claim's site should count for nothing.
-        let claim = &if has_evidence { without_exclaiming(&check.claim.text) } else { check.claim.text.clone() };
+        // Where there is evidence to go by, shouting and the claim's site should count for nothing.
+        let claim = &if has_evidence { calm(&check.claim.text) } else { check.claim.text.clone() };
         let site = check.claim.url.as_deref().filter(|_| !has_evidence);
         let lean = self.wording.lean(&Cues::of(claim, site));
 
         let graph = Graph::read(claim, lean, &texts, reader)?;
-        let can_rule = has_evidence && check.claim.language != Language::Chinese;
+        let can_rule = has_evidence && self.languages.contains(&check.claim.language);
         let ruling = self.calibration.rule(self.score(&[&graph])?[0], can_rule);
-        let (attention, highlights) = self.explain(claim, &texts, &graph, reader, depth)?;
+        let (attention, mut highlights) = self.explain(claim, &texts, &graph, reader, depth)?;
+        highlights.retain(|highlight| !check.belies(highlight.node, highlight.effect));
         let Ruling { label, odds, p_true } = ruling;
         Ok(Verdict {
             label,
@@ -114,12 +119,14 @@ impl Analyst {
         let best = is_true.max(is_false);
         let is_unproven = ruling.label == Label::Unproven;
         let has_too_early = check.ledger.citable().any(|entry| entry.standing == Standing::TooEarly);
+        let is_foreign = !self.languages.contains(&check.claim.language);
         match check.claim.language {
-            Language::Chinese => Some(Caveat::ChineseLean),
-            Language::Other(_) => Some(Caveat::NotEnglish),
+            Language::Chinese if is_foreign => Some(Caveat::ChineseLean),
+            Language::Other(_) if is_foreign => Some(Caveat::NotEnglish),
             _ if is_unproven && has_too_early => Some(Caveat::TooEarly),
             _ if check.ledger.citable().next().is_none() => Some(Caveat::NoEvidence),
-            _ if self.calibration.threshold == Calibration::NEVER => Some(Caveat::NeverRules),
+            _ if check.ledger.counting().next().is_none() => Some(Caveat::AllSetAside),
+            _ if is_foreign || self.calibration.threshold == Calibration::NEVER => Some(Caveat::NeverRules),
             _ if !is_unproven => None,
             _ if best > mixed.max(unproven) => Some(Caveat::NotSure { best, needed: self.calibration.threshold }),
             _ => Some(Caveat::Unsettled),

@@ -18,7 +18,7 @@ const GRAPH_LAYERS: usize = 2;
 const CLOSENESS_SCALE: f64 = 8.0;
 /// Lets the few salience weights move far enough in a short training.
 const SALIENCE_SCALE: f64 = 3.0;
-const WORDING_SCALE: f64 = 2.0;
+const DIRECT_SCALE: f64 = 2.0;
 /// Of the leaky ReLU, as in the GAT paper.
 const NEGATIVE_SLOPE: f64 = 0.2;
 
@@ -30,6 +30,16 @@ pub struct Sizes {
     pub heads: usize,
     #[serde(default)]
     pub tuned: Option<TopLayers>,
+    /// Whether it is also given the best passages read as one text.
+    #[serde(default)]
+    pub reads_together: bool,
+}
+
+impl Sizes {
+    /// How many of the claim's measures go straight to the logits: its wording's lean, and the joint reading's.
+    pub fn direct_measures(self) -> usize {
+        if self.reads_together { MEASURES } else { 1 }
+    }
 }
 
 /// Gives the parameter of this name and shape: from a file, or new and uniform within this bound.
@@ -119,7 +129,7 @@ pub struct Network {
     pub sizes: Sizes,
     tuned: Option<Tuned>,
     content: Linear,
-    wording: Linear,
+    direct: Linear,
     measures: Linear,
     roles: Tensor,
     stages: Tensor,
@@ -141,7 +151,7 @@ impl Network {
         Ok(Self {
             sizes,
             tuned: sizes.tuned.map(|shape| Tuned::new(shape, sizes.embedding, source)).transpose()?,
-            wording: Linear::new(source("wording.weight", &[CLASSES, 1], 0.0)?, None),
+            direct: Linear::new(source("wording.weight", &[CLASSES, sizes.direct_measures()], 0.0)?, None),
             content: linear(source, "content", sizes.embedding + sizes.reading, hidden)?,
             measures: linear(source, "measures", MEASURES, hidden)?,
             roles: source("roles", &[ROLES, hidden], 0.1)?,
@@ -179,8 +189,9 @@ impl Network {
         let claim = dropout.drop_rows(&claim, 0.3)?;
         let mixed = self.mix.forward(&Tensor::cat(&[pooled, attended, claim], 1)?)?.silu()?;
         let by_graph = self.classifier.forward(&dropout.drop_values(&mixed, 0.1)?)?;
-        let by_wording = self.wording.forward(&(&batch.wording * WORDING_SCALE)?)?;
-        Ok(Output { logits: (by_graph + by_wording)?, node_attention: attention.mean(1)?, sentence_attention })
+        let direct = batch.claim_measures.narrow(1, 0, self.sizes.direct_measures())?;
+        let by_claim = self.direct.forward(&(direct * DIRECT_SCALE)?)?;
+        Ok(Output { logits: (by_graph + by_claim)?, node_attention: attention.mean(1)?, sentence_attention })
     }
 
     /// Each node from its own text, measures and role: `[graphs, nodes, hidden]`.

@@ -11,12 +11,15 @@ use super::*;
 use crate::base::panics::caught;
 use crate::base::progress::Reporter;
 use crate::lab::training::{Plan, train};
-use crate::models::catalog::ENTAILMENT;
+use crate::models::NO_ENTAILMENT;
+use crate::models::catalog::{ENTAILMENT, LIGHT_ENTAILMENT};
 use crate::models::compute::testing::relative_error;
 use crate::report::pieces::pieces;
-use crate::session::{Claim, Document, Event, Happening, Node, Numbered, Outcome, Passage, Side, Speech, Stage, Step};
+use crate::session::{
+    Claim, Document, Event, Happening, Node, Numbered, Outcome, Passage, Side, Speech, Stage, Stance, Step,
+};
 use crate::test_support::mutation::{Mutator, fuzz};
-use crate::test_support::{fixture, readers, records, tiny};
+use crate::test_support::{fixture, readers, records, sample, tiny};
 
 fn trained(home: &Path, readers: &Readers, plan: Plan<'_>) -> Weights {
     train(&records(home), plan, readers, &Device::Cpu, &Reporter::new(drop)).unwrap().weights
@@ -56,7 +59,7 @@ async fn saved_weights_follow_the_evidence_and_say_which_way_it_pushed() {
     let readers = readers(home.path()).await;
     let path = home.path().join("weights");
     trained(home.path(), &readers, Plan::brief(40, 1)).save(&path).unwrap();
-    let weights = Weights::open(Some(&path), Language::English, home.path()).unwrap();
+    let weights = Weights::open(&path).unwrap();
     let analyst = Analyst::new(&weights, &Device::Cpu).unwrap();
 
     for (passage, label) in [(tiny::CONFIRMING, Label::True), (tiny::DENYING, Label::False)] {
@@ -87,7 +90,7 @@ async fn saved_weights_follow_the_evidence_and_say_which_way_it_pushed() {
 async fn a_seed_fixes_training_and_padding_changes_no_score() {
     let home = tempfile::tempdir().unwrap();
     let readers = readers(home.path()).await;
-    let reader = FeatureReader { readers: &readers, tuned_layers: 0 };
+    let reader = FeatureReader::new(&readers, trained(home.path(), &readers, Plan::brief(1, 1)).card.sizes);
     let small = graph(&[tiny::DENYING], reader);
     let large = graph(&["One. Two. Three. Four.", "Five.", "Six."], reader);
     let first_score = |seed: u64, graphs: &[&Graph]| {
@@ -101,13 +104,63 @@ async fn a_seed_fixes_training_and_padding_changes_no_score() {
     assert!(gap(alone, first_score(2, &[&small])) > 1e-2);
 }
 
+#[tokio::test]
+async fn weights_move_to_another_entailment_model_with_all_but_what_they_made_of_its_summary() {
+    let home = tempfile::tempdir().unwrap();
+    let mut readers = readers(home.path()).await;
+    let entailment = readers.entailment.take();
+    let name = std::mem::replace(&mut readers.names.entailment, NO_ENTAILMENT.into());
+    let before = trained(home.path(), &readers, Plan::brief(1, 1));
+    assert!(!before.card.sizes.reads_together);
+
+    readers.entailment = entailment;
+    readers.names.entailment = name;
+    let barely = Plan { start: Some(&before), learning_rates: &[1e-6], ..Plan::brief(1, 2) };
+    let after = trained(home.path(), &readers, barely);
+    assert!(after.card.sizes.reads_together);
+    assert!(after.card.sizes.reading > before.card.sizes.reading);
+    assert!(relative_error(&after.tensors["measures.weight"], &before.tensors["measures.weight"]) < 1e-3);
+    assert!(Analyst::new(&after, &Device::Cpu).is_ok());
+}
+
+#[tokio::test]
+async fn the_best_passages_are_also_read_as_one_text() {
+    let home = tempfile::tempdir().unwrap();
+    let readers = readers(home.path()).await;
+    let reader = FeatureReader::new(&readers, trained(home.path(), &readers, Plan::brief(1, 1)).card.sizes);
+    let both = graph(&[tiny::DENYING, tiny::CONFIRMING], reader);
+    let joined = readers.read(&[&format!("{} {}", tiny::DENYING, tiny::CONFIRMING)], "Claim").unwrap();
+    assert_eq!(*both.together.unwrap().reading, joined[0].summary);
+    assert!(graph(&[], reader).together.is_none());
+}
+
+#[test]
+fn a_passage_is_never_shown_pointing_against_what_it_says() {
+    let mut events = sample("free-buses").events;
+    for event in &mut events {
+        if let Happening::StepFinished { outcome: Outcome::Verdict(verdict), .. } = &mut event.what {
+            verdict.attention.iter_mut().for_each(|attention| attention.effect = 1.0);
+        }
+    }
+    let check = Check::fold(&events);
+    let shown = |stance: Stance| {
+        let entry = check.ledger.counting().find(|entry| entry.passage.odds.likeliest() == stance).unwrap();
+        check.attention(Node::Passage(entry.id)).unwrap().effect
+    };
+    assert_eq!(shown(Stance::Refutes), 0.0);
+    assert_eq!(shown(Stance::Neutral), 1.0);
+}
+
 #[test]
 fn the_shipped_weights_are_trained_and_fit_the_default_readers() {
     let home = tempfile::tempdir().unwrap();
-    let weights = Weights::open(None, Language::English, home.path()).unwrap();
-    assert!(weights.card.claims > 1000);
-    assert!(weights.network(&Device::Cpu).is_ok());
-    assert_eq!(weights.card.readers.entailment, ENTAILMENT.repo);
+    for (which, entailment) in [(Shipped::Full, ENTAILMENT), (Shipped::Light, LIGHT_ENTAILMENT)] {
+        let weights = Weights::shipped(which, home.path()).unwrap();
+        assert!(weights.card.claims > 500);
+        assert!(weights.network(&Device::Cpu).is_ok());
+        assert_eq!(weights.card.readers.entailment, entailment.repo);
+        assert_eq!(weights.card.languages, [Language::English]);
+    }
 }
 
 #[test]
@@ -115,7 +168,7 @@ fn a_file_of_another_kind_is_refused_as_weights() {
     let home = tempfile::tempdir().unwrap();
     let path = home.path().join("other");
     std::fs::write(&path, "not weights").unwrap();
-    let error = Weights::open(Some(&path), Language::English, home.path()).err().unwrap();
+    let error = Weights::open(&path).err().unwrap();
     assert!(format!("{error:#}").contains("not a file from `crossexam train`"));
 }
 
@@ -155,7 +208,7 @@ async fn tuned_layers_start_as_the_encoders_own_and_then_learn() {
     let mut source = |name: &str, _: &[usize], _| Ok(first[name].clone());
     let untrained = tuned::Tuned::new(shape, weights.card.sizes.embedding, &mut source).unwrap();
 
-    let graph = graph(&[tiny::DENYING], FeatureReader { readers: &readers, tuned_layers: 1 });
+    let graph = graph(&[tiny::DENYING], FeatureReader::new(&readers, weights.card.sizes));
     let batch = Batch::new(&[&graph], weights.card.sizes, &Device::Cpu).unwrap();
     let (states, mask) = batch.tokens.unwrap();
     assert!(relative_error(&untrained.embed(&states, &mask).unwrap(), &batch.embeddings) < 0.03);
@@ -209,7 +262,7 @@ async fn fuzzing_the_weights_card() {
     whole.card.readers.entailment.clear();
     let check = check(&[&"raw ".repeat(30)]);
     let saved_verdict = || {
-        let weights = Weights::open(Some(&path), Language::English, home.path())?;
+        let weights = Weights::open(&path)?;
         Analyst::new(&weights, &Device::Cpu)?.verdict(&check, &readers, Depth::Nodes)
     };
 

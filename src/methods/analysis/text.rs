@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use crate::base::day::Day;
 use crate::base::text::sentences;
 use crate::session::citations::{cited, without_footnotes};
 use crate::session::{Check, Document, Entry, Node, Passage, PassageId, Standing, Step};
 
 const MAX_SENTENCES: usize = 8;
+/// A quotation takes in the sentence before its own only if it stays within this.
+const QUOTATION_BYTES: usize = 320;
 
 /// What a node other than the claim says.
 #[derive(Clone, Debug)]
@@ -50,6 +53,13 @@ impl Text {
         matches!(self, Self::Passage(_))
     }
 
+    pub(super) fn day(&self) -> Option<Day> {
+        match self {
+            Self::Passage(entry) => entry.passage.source.date.as_ref()?.day(),
+            Self::Speech(..) => None,
+        }
+    }
+
     /// What highlights are placed in.
     pub fn words(&self) -> &str {
         match self {
@@ -66,6 +76,18 @@ impl Text {
         };
         words.replace_range(range, "");
         rest
+    }
+
+    /// A passage's `sentence` with its neighbours, if it has any. The next is always among them, since a page that
+    /// quotes a rumour rejects it straight after.
+    pub(super) fn around(&self, sentence: &Range<usize>) -> Option<String> {
+        let ranges = self.sentence_ranges();
+        let place = ranges.iter().position(|range| range == sentence).filter(|_| self.is_passage())?;
+        let end = ranges.get(place + 1).unwrap_or(sentence).end;
+        let earlier_start = ranges[place.saturating_sub(1)].start;
+        let is_last = end == sentence.end;
+        let start = if is_last || end - earlier_start <= QUOTATION_BYTES { earlier_start } else { sentence.start };
+        ((start..end) != *sentence).then(|| self.words()[start..end].to_owned())
     }
 
     /// What the models are given.
@@ -101,5 +123,26 @@ impl Text {
         let start = ranges.pop().map_or(0, |last| last.start);
         ranges.push(start..end);
         ranges
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn quotations(passage: &str) -> Vec<Option<String>> {
+        let text = Text::of_document(1, Document::new(passage));
+        text.sentence_ranges().iter().map(|sentence| text.around(sentence)).collect()
+    }
+
+    #[test]
+    fn a_sentence_is_quoted_with_the_one_that_takes_it_back() {
+        let speech = "Some people tell me that parks are a waste of money. I think they are completely wrong.";
+        assert_eq!(quotations(speech), [Some(speech.into()), Some(speech.into())]);
+        assert_eq!(quotations("Fares stay as they are."), [None]);
+
+        let long = format!("It was {}late.", "very ".repeat(70));
+        let page = format!("{long} Posts say the dam burst. It did not. Tours go on.");
+        assert_eq!(quotations(&page)[1].as_deref(), Some("Posts say the dam burst. It did not."));
     }
 }

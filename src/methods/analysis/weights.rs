@@ -15,7 +15,7 @@ use crate::base::language::Language;
 use crate::base::{bundled, hashing};
 use crate::models::ReaderNames;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The tensor whose bytes are the card, as JSON.
 const CARD: &str = "card";
 pub const WORDING: &str = "wording.table";
@@ -31,6 +31,37 @@ pub struct Card {
     pub blend: Blend,
     /// How many labelled claims the weights learned from.
     pub claims: usize,
+    /// Those that they rule in. In any other they give only a lean.
+    #[serde(default = "only_english")]
+    pub languages: Vec<Language>,
+}
+
+fn only_english() -> Vec<Language> {
+    vec![Language::English]
+}
+
+/// The weights that come with crossexam.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shipped {
+    Full,
+    /// On a smaller entailment model, for a small machine.
+    Light,
+    Chinese,
+}
+
+impl Shipped {
+    pub fn for_language(language: Language) -> Self {
+        if language == Language::Chinese { Self::Chinese } else { Self::Full }
+    }
+
+    /// A user's file of this name in the config folder takes their place.
+    pub fn file(self) -> &'static str {
+        match self {
+            Self::Full => "assets/analysis.safetensors",
+            Self::Light => "assets/analysis-light.safetensors",
+            Self::Chinese => "assets/analysis-zh.safetensors",
+        }
+    }
 }
 
 pub struct Weights {
@@ -52,20 +83,17 @@ impl Weights {
         claims: usize,
         tensors: HashMap<String, Tensor>,
     ) -> Self {
-        Self { card: Card { version: VERSION, readers, sizes, calibration, blend: Blend::default(), claims }, tensors }
+        let blend = Blend::default();
+        let card = Card { version: VERSION, readers, sizes, calibration, blend, claims, languages: only_english() };
+        Self { card, tensors }
     }
 
-    /// The file at `path`, or else the shipped weights for `language`.
-    pub fn open(path: Option<&Path>, language: Language, config_folder: &Path) -> Result<Self> {
-        let Some(path) = path else {
-            let name = if language == Language::Chinese {
-                "assets/analysis-zh.safetensors"
-            } else {
-                "assets/analysis.safetensors"
-            };
-            return Self::parse(&bundled::bytes(config_folder, name)?)
-                .with_context(|| format!("could not read {name}"));
-        };
+    pub fn shipped(which: Shipped, config_folder: &Path) -> Result<Self> {
+        let name = which.file();
+        Self::parse(&bundled::bytes(config_folder, name)?).with_context(|| format!("could not read {name}"))
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
         let read = || Self::parse(&crate::base::storage::read_bytes(path, bundled::MAX_WEIGHTS_BYTES)?);
         read().with_context(|| {
             format!("could not read the weights {}. Leave out --weights to use the shipped ones", path.display())

@@ -1,4 +1,4 @@
-//! How wording alone leans: one logistic regression on a claim's words, and another on those of raw passages.
+//! How wording alone leans: a logistic regression on a claim's words. Weights of format 1 have one for raw passages too.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,19 +18,8 @@ const STEM_LETTERS: usize = 5;
 const SITE_VALUE: f32 = 0.7;
 const DECAY: f32 = 0.002;
 const FOLDS: u64 = 5;
-
-/// How hard a table is fitted.
-#[derive(Clone, Copy)]
-pub struct Pace {
-    passes: usize,
-    rate: f32,
-}
-
-impl Pace {
-    const CLAIMS: Self = Self { passes: 6, rate: 0.3 };
-    /// Passages have many more words to overfit on.
-    pub const PASSAGES: Self = Self { passes: 3, rate: 0.07 };
-}
+const PASSES: usize = 6;
+const RATE: f32 = 0.3;
 
 fn bucket(name: &str) -> usize {
     stable_hash(name) as usize % BUCKETS
@@ -106,59 +95,34 @@ impl Cues {
     }
 }
 
-/// A labelled text to fit a table on.
-#[derive(Clone, Copy)]
-pub struct Sample<'a> {
-    pub cues: &'a Cues,
-    pub truth: bool,
-    /// Within a group, both labels count equally.
-    pub group: usize,
-}
-
-/// For each sample, the weight that makes its label half of its group.
-fn balancing_weights(samples: &[Sample<'_>]) -> Vec<f32> {
-    let mut counts: BTreeMap<usize, [f32; 2]> = BTreeMap::new();
-    for sample in samples {
-        counts.entry(sample.group).or_default()[usize::from(sample.truth)] += 1.0;
-    }
-    let weight = |sample: &Sample<'_>| {
-        let by_label = counts[&sample.group];
-        0.5 * (by_label[0] + by_label[1]) / by_label[usize::from(sample.truth)]
-    };
-    samples.iter().map(weight).collect()
-}
-
 /// A weight for each bucket.
 #[derive(Clone)]
 pub struct Wording(pub Vec<f32>);
 
 impl Wording {
-    /// By AdaGrad.
-    pub fn fit(mut samples: Vec<Sample<'_>>, pace: Pace) -> Self {
+    /// Fitted by AdaGrad on those of `claims` that are true or false. Both labels count equally.
+    pub fn of_claims<'a>(claims: impl IntoIterator<Item = &'a (Cues, Option<bool>)>) -> Self {
+        let mut samples: Vec<(&Cues, bool)> =
+            claims.into_iter().filter_map(|(cues, truth)| Some((cues, (*truth)?))).collect();
         // Files come one set after another; this order mixes them, and counts a repeated claim once.
-        samples.sort_by_key(|sample| (sample.cues.identity, sample.truth));
-        samples.dedup_by_key(|sample| (sample.cues.identity, sample.truth));
-        let weights = balancing_weights(&samples);
+        samples.sort_by_key(|(cues, truth)| (cues.identity, *truth));
+        samples.dedup_by_key(|(cues, truth)| (cues.identity, *truth));
+        let count = |label: bool| samples.iter().filter(|(_, truth)| *truth == label).count() as f32;
+        let label_weights = [false, true].map(|label| 0.5 * samples.len() as f32 / count(label));
 
         let mut wording = Self(vec![0.0; BUCKETS]);
         let mut squares = vec![1e-3_f32; BUCKETS];
-        for _ in 0..pace.passes {
-            for (sample, weight) in samples.iter().zip(&weights) {
-                let error = weight * (sigmoid(wording.lean(sample.cues)) - f32::from(sample.truth));
-                for &(bucket, value) in &sample.cues.buckets {
+        for _ in 0..PASSES {
+            for &(cues, truth) in &samples {
+                let error = label_weights[usize::from(truth)] * (sigmoid(wording.lean(cues)) - f32::from(truth));
+                for &(bucket, value) in &cues.buckets {
                     let slope = error * value + DECAY * wording.0[bucket];
                     squares[bucket] += slope * slope;
-                    wording.0[bucket] -= pace.rate * slope / squares[bucket].sqrt();
+                    wording.0[bucket] -= RATE * slope / squares[bucket].sqrt();
                 }
             }
         }
         wording
-    }
-
-    /// Fitted on those of `claims` that are true or false.
-    pub fn of_claims<'a>(claims: impl IntoIterator<Item = &'a (Cues, Option<bool>)>) -> Self {
-        let samples = claims.into_iter().filter_map(|(cues, truth)| Some(Sample { cues, truth: (*truth)?, group: 0 }));
-        Self::fit(samples.collect(), Pace::CLAIMS)
     }
 
     /// The log-odds of true.

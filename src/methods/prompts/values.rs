@@ -9,7 +9,7 @@ use crate::base::address::site;
 use crate::base::text::{one_line, pattern, shorten};
 use crate::llm::TRIMS;
 use crate::session::citations::without_footnotes;
-use crate::session::{Claim, Entry};
+use crate::session::{Claim, Doubt, Entry};
 
 /// How much of a claim's page a model is shown.
 const BODY_CHARACTERS: usize = 700;
@@ -60,6 +60,7 @@ pub fn passage_values(Entry { id, passage, .. }: &Entry) -> Value {
         "text": without_footnotes(&source.titled()),
         "site": source.url.as_deref().and_then(site).or_else(|| source.publisher.clone()),
         "date": source.date,
+        "doubt": passage.doubt.map(Doubt::title),
         "stance": passage.odds.likeliest(),
     })
 }

@@ -17,35 +17,56 @@ pub fn has_avx512() -> bool {
 }
 
 #[derive(Clone, Copy)]
-pub struct Kernel {
-    vnni: bool,
+pub struct Kernel(Instructions);
+
+#[derive(Clone, Copy)]
+enum Instructions {
+    Vnni,
+    Avx512,
+    Avx2,
 }
 
 impl Kernel {
     /// The kernels that this CPU can run, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        let has_vnni = has_avx512() && is_x86_feature_detected!("avx512vnni");
-        let vnni = has_vnni.then_some(Self { vnni: true });
-        let avx2 = has_avx2().then_some(Self { vnni: false });
-        vnni.into_iter().chain(avx2)
+        let kernels = [
+            (Instructions::Vnni, has_avx512() && is_x86_feature_detected!("avx512vnni")),
+            (Instructions::Avx512, has_avx512()),
+            (Instructions::Avx2, has_avx2()),
+        ];
+        kernels.into_iter().filter(|(_, can_run)| *can_run).map(|(instructions, _)| Self(instructions))
     }
 
     pub fn name(self) -> &'static str {
-        if self.vnni { "AVX-512 VNNI" } else { "AVX2" }
+        match self.0 {
+            Instructions::Vnni => "AVX-512 VNNI",
+            Instructions::Avx512 => "AVX-512",
+            Instructions::Avx2 => "AVX2",
+        }
     }
 
     /// Multiplies one panel by every token of `input`; `out` has one entry a token.
     pub fn multiply<W: Tile>(self, panel: &[W], input: &[InputGroup], out: &mut [[f32; SIDE]]) {
         #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vnni")]
         unsafe fn vnni<W: Tile>(panel: &[W], input: &[InputGroup], out: &mut [[f32; SIDE]]) {
-            sweep::<Vnni, W>(panel, input, out);
+            sweep::<Avx512<true>, W>(panel, input, out);
+        }
+        #[target_feature(enable = "avx512f,avx512bw,avx512vl")]
+        unsafe fn avx512<W: Tile>(panel: &[W], input: &[InputGroup], out: &mut [[f32; SIDE]]) {
+            sweep::<Avx512<false>, W>(panel, input, out);
         }
         #[target_feature(enable = "avx2,fma,f16c")]
         unsafe fn avx2<W: Tile>(panel: &[W], input: &[InputGroup], out: &mut [[f32; SIDE]]) {
             sweep::<Avx2, W>(panel, input, out);
         }
         // SAFETY: `available` saw the features.
-        unsafe { if self.vnni { vnni(panel, input, out) } else { avx2(panel, input, out) } }
+        unsafe {
+            match self.0 {
+                Instructions::Vnni => vnni(panel, input, out),
+                Instructions::Avx512 => avx512(panel, input, out),
+                Instructions::Avx2 => avx2(panel, input, out),
+            }
+        }
     }
 }
 
@@ -225,9 +246,10 @@ macro_rules! inlined {
     };
 }
 
-struct Vnni;
+/// Without VNNI, the products are made as in `Avx2`.
+struct Avx512<const VNNI: bool>;
 
-impl Lanes for Vnni {
+impl<const VNNI: bool> Lanes for Avx512<VNNI> {
     const WIDTH: usize = 16;
     const TOKENS: usize = 6;
     type Words = __m512i;
@@ -237,10 +259,20 @@ impl Lanes for Vnni {
         fn splat_word(word: i32) -> __m512i = _mm512_set1_epi32(word);
         fn nibbles(packed: __m512i, half: usize) -> __m512i =
             _mm512_and_si512(if half == 0 { packed } else { _mm512_srli_epi32::<4>(packed) }, _mm512_set1_epi8(15));
-        fn dot4(dots: __m512i, weights: __m512i, input: __m512i) -> __m512i = _mm512_dpbusd_epi32(dots, weights, input);
-        fn finish4(dots: __m512i) -> __m512i = dots;
-        fn start8(offset: i32) -> __m512i = _mm512_set1_epi32(offset);
-        fn dot8(dots: __m512i, weights: __m512i, input: __m512i) -> __m512i = _mm512_dpbusd_epi32(dots, weights, input);
+        fn dot4(dots: __m512i, weights: __m512i, input: __m512i) -> __m512i = match VNNI {
+            true => _mm512_dpbusd_epi32(dots, weights, input),
+            false => _mm512_add_epi16(dots, _mm512_maddubs_epi16(weights, input)),
+        };
+        fn finish4(dots: __m512i) -> __m512i = if VNNI { dots } else { _mm512_madd_epi16(dots, _mm512_set1_epi16(1)) };
+        fn start8(offset: i32) -> __m512i = _mm512_set1_epi32(if VNNI { offset } else { 0 });
+        fn dot8(dots: __m512i, weights: __m512i, input: __m512i) -> __m512i = {
+            if VNNI {
+                return _mm512_dpbusd_epi32(dots, weights, input);
+            }
+            let signed = _mm512_xor_si512(weights, _mm512_set1_epi8(-128));
+            let flipped = _mm512_mask_sub_epi8(input, _mm512_movepi8_mask(signed), _mm512_setzero_si512(), input);
+            _mm512_add_epi32(dots, Self::finish4(_mm512_maddubs_epi16(_mm512_abs_epi8(signed), flipped)))
+        };
         fn floats(words: __m512i) -> __m512 = _mm512_cvtepi32_ps(words);
         fn halves(bits: &[u16]) -> __m512 = _mm512_cvtph_ps(_mm256_loadu_si256(bits[..16].as_ptr().cast()));
         fn bytes(bytes: &[u8]) -> __m512 =

@@ -106,3 +106,14 @@ fn a_sample_plays_while_the_model_loads_and_a_live_check_can_be_stepped() {
     }
     window.lacks("Rests on").press(&[End]).shows("Rests on");
 }
+
+#[test]
+fn a_quick_check_shows_only_its_evidence_and_its_verdict() {
+    let mut events = sample();
+    events.retain(|event| event.step().is_none_or(|step| matches!(step, Step::Evidence | Step::Verdict)));
+    let Happening::CheckStarted { setup, .. } = &mut events[0].what else { panic!("the sample has no start") };
+    setup.quick = true;
+
+    let mut window = Window::new(Start::Replay { path: None, events, stepping: false, speed: 1.0 }, LARGE);
+    window.press(&[End]).shows("Rests on").shows("a quick check").lacks("Proponent").lacks("no opinion");
+}

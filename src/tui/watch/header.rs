@@ -61,7 +61,9 @@ impl Progress {
     fn of(check: &Check, steps: &[Step]) -> Self {
         let statuses = || steps.iter().map(|&step| check.status(step));
         if statuses().all(|status| status.is_none()) {
-            if check.uncheckable().is_some() { Self::NeverBegins } else { Self::ToCome }
+            let is_debate = |step: &Step| matches!(step, Step::Turn(..) | Step::Synthesis);
+            let is_left_out = check.setup.quick && steps.iter().all(is_debate);
+            if is_left_out || check.uncheckable().is_some() { Self::NeverBegins } else { Self::ToCome }
         } else if statuses().all(|status| matches!(status, Some(Status::Done(_)))) {
             Self::Done
         } else if statuses().any(|status| matches!(status, Some(Status::Failed(_)))) {

@@ -71,6 +71,9 @@ impl Watch {
             Command::Step(by) => {
                 self.step(by);
             }
+            Command::Focus(_) if self.has_two_panes() => {
+                self.focus = if self.focus == Pane::Verdict { Pane::Evidence } else { Pane::Verdict };
+            }
             Command::Focus(by) => self.focus = self.focus.moved(by),
             // The verdict is one item, so there is nothing to choose among.
             Command::Move(by) if self.focus == Pane::Verdict => self.scrolls[self.focus].roll(by),

@@ -141,6 +141,7 @@ impl<'a> Painter<'a> {
         let name = match entry.standing {
             Standing::Struck => return rich(format!("[{}] struck", entry.id), theme.muted),
             Standing::TooEarly => "too early",
+            Standing::SetAside(doubt) => doubt.title(),
             Standing::Counts => stance.name(),
         };
         let marked = match stance {

@@ -42,6 +42,9 @@ fn painter<'a>(playback: &'a Playback, highlights: bool, look: Look<'a>, area: R
 impl Watch {
     /// Gives the playback's state, if there was no room for it here.
     pub fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, look: Look<'_>) -> Rich {
+        if self.has_two_panes() && self.focus != Pane::Verdict {
+            self.focus = Pane::Evidence;
+        }
         let painter = painter(&self.playback, self.highlights, look, area);
         let mut heading = header::claim(painter);
         heading.push(header::stages(painter));
@@ -58,13 +61,16 @@ impl Watch {
         }
 
         self.tabs.clear();
-        if !is_wide(area) {
+        let has_two_panes = self.has_two_panes();
+        if !is_wide(area) && !has_two_panes {
             self.tabs = draw_tabs(frame, bands.tabs.inner(INSET), painter, self.focus, &transport);
             transport = Rich::default();
         }
 
         let mut canvas = Canvas::new(frame, painter, self.focus, &mut self.scrolls);
-        if is_wide(area) {
+        if has_two_panes {
+            canvas.side_pane(Pane::Evidence, bands.body);
+        } else if is_wide(area) {
             canvas.three_columns(bands.body);
         } else if self.focus.is_aside() {
             canvas.side_pane(self.focus, bands.body);
@@ -79,12 +85,17 @@ impl Watch {
         transport
     }
 
+    /// A quick check shows only its evidence and its verdict, until a team is asked something.
+    pub(super) fn has_two_panes(&self) -> bool {
+        self.playback.check.setup.quick && self.playback.check.exchanges.is_empty()
+    }
+
     fn bands(&self, area: Rect, heading_lines: usize, verdict_lines: usize) -> Bands {
         let height = usize::from(area.height);
         let verdict_share = if self.focus == Pane::Verdict { height / 2 } else { height / 6 };
         let verdict_lines = verdict_lines.min(verdict_share + 1);
         let is_debated = self.playback.check.uncheckable().is_none();
-        let has_tabs = is_debated && !is_wide(area);
+        let has_tabs = is_debated && !is_wide(area) && !self.has_two_panes();
 
         let heights = [
             Length(heading_lines as u16),

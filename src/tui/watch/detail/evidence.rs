@@ -99,6 +99,11 @@ fn standing(entry: &Entry) -> String {
         Standing::TooEarly => {
             "It is from well before the claimed event, so it cannot refute it, and plays no part in the verdict.".into()
         }
+        Standing::SetAside(doubt) => format!(
+            "It plays no part in the verdict, as a list of sites rates its source: {}. \
+            `crossexam library import` adds your own list, which has the last word.",
+            doubt.title()
+        ),
         Standing::Counts => reading(entry.passage.odds),
     }
 }

@@ -9,7 +9,7 @@ use crate::tui::wrap::{Lines, Rich, bold, plain, rich};
 const SCALE_END: usize = 16;
 /// The least room between the ruling and the second opinions, if they are to share a line.
 const GAP: usize = 3;
-const RESTS_ON_LINES: usize = 2;
+const RESTS_ON_LINES: usize = 4;
 
 /// The pane's text, most important first, since a short window shows only the top.
 pub fn lines(painter: Painter<'_>) -> Lines {
@@ -21,7 +21,7 @@ pub fn lines(painter: Painter<'_>) -> Lines {
     }
     body.extend(report(painter));
 
-    if body.is_empty() {
+    if body.is_empty() && !check.setup.quick {
         let promise = "Comes after the debate. The sides are assigned: an argument is not evidence.";
         body.push(rich(promise, theme.muted).line(width));
     }
@@ -47,7 +47,8 @@ fn outcome(painter: Painter<'_>) -> Lines {
         let lead = if lines.is_empty() { "No verdict. " } else { "" };
         lines.extend(rich(lead, theme.bad.bold()).and(reason, theme.bad).wrap(width));
     } else if check.verdict().is_none() && check.status(Step::Verdict).is_some() {
-        let doing = format!(" The Analysis Agent is scoring the debate on {}", check.setup.device);
+        let subject = if check.setup.quick { "evidence" } else { "debate" };
+        let doing = format!(" The Analysis Agent is scoring the {subject} on {}", check.setup.device);
         lines.push(painter.unfinished(Step::Verdict).and(doing, theme.muted).line(width));
     }
     lines
@@ -102,7 +103,7 @@ pub fn summary(painter: Painter<'_>, verdict: &Verdict) -> Lines {
     }
     if let Some(highlight) = verdict.rests_on() {
         let source = bold("Rests on ").and(highlight.node.title(), theme.accent);
-        lines.extend(source.plain(format!(" “{}”", highlight.text)).clip(width, RESTS_ON_LINES));
+        lines.extend(source.plain(format!(" “{}”", highlight.quotation())).clip(width, RESTS_ON_LINES));
     }
     lines
 }
@@ -133,6 +134,9 @@ fn scale(painter: Painter<'_>, verdict: &Verdict) -> Rich {
 fn second_opinions(painter: Painter<'_>, verdict: &Verdict) -> Rich {
     let muted = painter.theme.muted;
     let mut line = rich(format!("Analysis Agent on {}", verdict.device), muted);
+    if painter.check.setup.quick {
+        return line.and(" · a quick check, with no debate", muted);
+    }
     for method in SecondOpinion::BOTH {
         line = line.and(" · ", muted).join(second_opinion(painter, method, verdict));
     }

@@ -1,0 +1,116 @@
+//! Which passages are set aside for the site that they come from. A text with no address is the user's own, and counts.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use super::library::{Library, SiteRating};
+use crate::base::address::{place, registrable_domain};
+use crate::base::log::Logged;
+use crate::base::text::{is_among, words};
+use crate::session::{Doubt, Origin, Passage, Stance, StanceOdds};
+
+/// assets/README.md has its credit.
+const SHIPPED_LIST: &str = include_str!("../../assets/cred-1.csv");
+/// A mean score under this is too low for a verdict to rest on.
+const UNRELIABLE_SCORE: f32 = 0.25;
+const UNRELIABLE_CATEGORIES: &str = "fake unreliable conspiracy rumor rumour";
+/// A shorter name could be in a claim by chance.
+const SHORTEST_NAME: usize = 5;
+
+static SHIPPED: LazyLock<Vec<SiteRating>> = LazyLock::new(|| {
+    let rows = SHIPPED_LIST.lines().skip(1).filter_map(|line| line.split_once(','));
+    rows.map(|(place, category)| SiteRating { place: place.into(), score: None, category: Some(category.into()) })
+        .collect()
+});
+
+/// Marks those of `passages` that cannot be taken at their word. They then take no side.
+pub fn weigh(claim: &str, passages: &mut [Passage], library: &Path) {
+    // The search reports a library that cannot be read, and the shipped list still serves.
+    let library = Library::existing(library).or_log("open the library for its ratings").flatten();
+    for passage in passages.iter_mut().filter(|passage| passage.source.origin != Origin::FactCheck) {
+        let Some(address) = passage.source.url.as_deref().filter(|address| !is_about(claim, address)) else { continue };
+        passage.doubt = doubt(&ratings(address, library.as_ref()));
+        if passage.doubt.is_some() {
+            passage.odds = StanceOdds::certain(Stance::Neutral);
+        }
+    }
+}
+
+/// However bad a site is, it is the primary source for what it published.
+fn is_about(claim: &str, address: &str) -> bool {
+    let domain = registrable_domain(address).unwrap_or_default();
+    let name = words(domain.split('.').next().unwrap_or_default()).concat();
+    let claim = words(claim);
+    let spells_it = |run: &[String]| run.concat() == name;
+    name.len() >= SHORTEST_NAME && (1..=claim.len()).any(|length| claim.windows(length).any(spells_it))
+}
+
+/// The user's own lists have the last word.
+fn ratings(address: &str, library: Option<&Library>) -> Vec<SiteRating> {
+    let history = library.and_then(|library| library.history(address).or_log("read a site's ratings"));
+    let own = history.unwrap_or_default().into_ratings();
+    if !own.is_empty() {
+        return own;
+    }
+    let page = place(address).unwrap_or_default();
+    SHIPPED.iter().filter(|rating| rating.covers(&page)).cloned().collect()
+}
+
+fn doubt(ratings: &[SiteRating]) -> Option<Doubt> {
+    let categories = || ratings.iter().filter_map(|rating| Some(rating.category.as_ref()?.to_lowercase()));
+    if categories().any(|category| category == "satire") {
+        return Some(Doubt::Satire);
+    }
+    let scores: Vec<f32> = ratings.iter().filter_map(|rating| rating.score).collect();
+    let is_unreliable = match scores.len() {
+        0 => categories().any(|category| is_among(&category, UNRELIABLE_CATEGORIES)),
+        count => scores.iter().sum::<f32>() / (count as f32) < UNRELIABLE_SCORE,
+    };
+    is_unreliable.then_some(Doubt::UnreliableSite)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::evidence::library::Import;
+    use crate::session::Document;
+
+    fn doubt_of(claim: &str, address: Option<&str>, library: &Path) -> Option<Doubt> {
+        let source = Document { url: address.map(String::from), ..Document::new("It is so.") };
+        let mut passages = [Passage { source, odds: StanceOdds::certain(Stance::Supports), ..Passage::default() }];
+        weigh(claim, &mut passages, library);
+        assert_eq!(passages[0].doubt.is_some(), passages[0].odds.likeliest() == Stance::Neutral);
+        passages[0].doubt
+    }
+
+    #[test]
+    fn the_shipped_list_serves_with_no_library() {
+        let cases = [
+            ("Buses fly", Some("https://www.theonion.com/buses"), Some(Doubt::Satire)),
+            ("Buses fly", Some("https://local.TheOnion.com/buses"), Some(Doubt::Satire)),
+            ("Buses fly", Some("https://newyorker.com/humor/buses"), Some(Doubt::Satire)),
+            ("Buses fly", Some("https://newyorker.com/news/buses"), None),
+            ("Buses fly", Some("https://abcnews.com.co/buses"), Some(Doubt::UnreliableSite)),
+            ("Buses fly", Some("https://not-theonion.com/buses"), None),
+            ("Buses fly", None, None),
+            ("The Onion wrote that buses fly", Some("https://theonion.com/buses"), None),
+        ];
+        for (claim, address, expected) in cases {
+            assert_eq!(doubt_of(claim, address, Path::new("no library")), expected, "{claim} {address:?}");
+        }
+    }
+
+    #[test]
+    fn a_users_list_overrules_the_shipped_one_both_ways() {
+        let home = tempfile::tempdir().unwrap();
+        let file = home.path().join("library");
+        let list = Import::parse("domain,score\nabcnews.com.co,0.9\nrumours.example,0.1\nfair.example,0.4").unwrap();
+        Library::open(&file).unwrap().import("list.csv", &list).unwrap();
+
+        let doubt = |address| doubt_of("Buses fly", Some(address), &file);
+        assert_eq!(doubt("https://abcnews.com.co/a"), None);
+        assert_eq!(doubt("https://rumours.example/a"), Some(Doubt::UnreliableSite));
+        assert_eq!(doubt("https://fair.example/a"), None);
+        assert_eq!(doubt("https://theonion.com/a"), Some(Doubt::Satire));
+    }
+}
