@@ -107,7 +107,7 @@ fn a_quick_check_or_batch_holds_no_debate_and_never_passes_for_a_whole_one() {
     assert_eq!(desk.calls(), 1, "only intake asks the model");
     let session = quick["session"].as_str().unwrap();
     assert_says(&desk.run(&["replay", session]).text, "a quick check");
-    desk.run(&["resume", session]).failed(1, "finished");
+    assert_says(&desk.run(&["resume", session]).errors, "nothing to resume");
 
     desk.write("in.txt", "Otters return\n");
     assert!(items(&desk.json(&["batch", "in.txt", "--quick"])["turns"]).is_empty());

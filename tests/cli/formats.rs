@@ -121,21 +121,23 @@ fn assert_near(actual: &Value, expected: f64) {
 }
 
 #[test]
-fn weights_of_format_1_give_the_odds_that_they_always_did() {
-    let desk = desk_with(&[("weights-1.safetensors", "weights"), ("session-1.jsonl", "old.jsonl")]);
-    // Their card names these two folders as their readers.
-    for reader in ["bert", "deberta"] {
-        for file in ["config.json", "model.safetensors", "tokenizer.json"] {
-            let name = format!("{reader}/{file}");
-            fs::copy(fixture(&format!("../{name}")), desk.write(&name, "")).unwrap();
+fn weights_of_each_format_give_the_odds_that_they_always_did() {
+    for (weights, ece, p_true) in [("weights-1.safetensors", 0.22, 0.64), ("weights-2.safetensors", 0.23, 0.88)] {
+        let desk = desk_with(&[(weights, "weights"), ("session-1.jsonl", "old.jsonl")]);
+        // Their card names these two folders as their readers.
+        for reader in ["bert", "deberta"] {
+            for file in ["config.json", "model.safetensors", "tokenizer.json"] {
+                let name = format!("{reader}/{file}");
+                fs::copy(fixture(&format!("../{name}")), desk.write(&name, "")).unwrap();
+            }
         }
-    }
-    let scores = desk.json(&["eval", "claims.jsonl", "--method", "analysis", "--ablate", "debate"]);
-    assert_near(&scores["macro_f1"], 1.0);
-    assert_near(&scores["ece"], 0.22);
+        let scores = desk.json(&["eval", "claims.jsonl", "--method", "analysis", "--ablate", "debate"]);
+        assert_near(&scores["macro_f1"], 1.0);
+        assert_near(&scores["ece"], ece);
 
-    desk.run(&["amend", "old.jsonl", "--strike", "2"]).succeeded();
-    assert_near(&desk.json(&["replay", "old.jsonl"])["p_true"], 0.64);
+        desk.run(&["amend", "old.jsonl", "--strike", "2"]).succeeded();
+        assert_near(&desk.json(&["replay", "old.jsonl"])["p_true"], p_true);
+    }
 }
 
 #[test]

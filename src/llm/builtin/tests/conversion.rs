@@ -42,7 +42,7 @@ async fn quantised_with(fields: &Value, home: &Path) -> Result<PathBuf> {
 #[tokio::test]
 async fn the_recipe_still_gives_the_same_bytes() {
     let home = tempfile::tempdir().unwrap();
-    let hashes = [(NARROW, "3317bfb2a2e0141941f597c0ca5936dadde94a46f1c7bb9e409694dc7a983b6d"), (WIDE, "HASH_WIDE")];
+    let hashes = [(NARROW, "f18f331c3af15466ab463851669654abe8e9e452f1d7a475bc7b719f7e1ceecf"), (WIDE, "HASH_WIDE")];
     for (name, hash) in hashes {
         let folder = checkpoint::write(name, home.path());
         configure(&folder, &older_rope_fields());

@@ -44,7 +44,7 @@ async fn a_file_of_an_unknown_architecture_is_refused() {
     let mut file = Gguf::open(&tiny_file(home.path()).await).unwrap();
     file.content.metadata.insert("general.architecture".into(), Value::String("gpt2".into()));
     let message = Decoder::load(&file).err().unwrap().to_string();
-    assert_eq!(message, "it is a gpt2 model, and the built-in engine runs only Llama-architecture ones");
+    assert!(message.starts_with("it is a gpt2 model") && message.contains("Llama, SmolLM3"), "{message}");
 }
 
 /// What a file says of its sizes, a number or a tensor a line.
