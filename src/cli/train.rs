@@ -45,6 +45,9 @@ pub struct Arguments {
     /// Adam's rates to try; each falls in even steps over the passes
     #[arg(long, value_name = "RATE[,RATE]", value_delimiter = ',', default_value = "0.001,0.002,0.004")]
     learning_rate: Vec<f64>,
+    /// The odds that a ruling needs, from 0.5 to 0.99, in place of those that the held-out claims call for
+    #[arg(long, value_name = "ODDS")]
+    threshold: Option<f32>,
     /// Fixes the held-out part, the first weights and the order of claims
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -148,6 +151,10 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     check_writable(&output)?;
     keep_safe(arguments.files.iter().chain(&arguments.lean_only), Some(&output))?;
     ensure!(arguments.learning_rate.iter().all(|rate| *rate > 0.0), "--learning-rate must be above 0");
+    ensure!(
+        arguments.threshold.is_none_or(|odds| (0.5..=0.99).contains(&odds)),
+        "--threshold must be from 0.5 to 0.99"
+    );
     ensure!(arguments.epochs > 0 || arguments.from.is_some(), "--epochs 0 trains no network. Give one with --from");
     ensure!(arguments.epochs > 0 || arguments.entailment.is_none(), "another entailment model needs --epochs above 0");
 
@@ -165,6 +172,7 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         learning_rates: &arguments.learning_rate,
         seed: arguments.seed,
         tuned_layers: arguments.fine_tune.unwrap_or(0),
+        threshold: arguments.threshold,
         start: start.as_ref(),
         checkpoints: Some(&settings.paths.cache),
     };

@@ -112,3 +112,11 @@ fn a_verdict_that_an_editor_would_accept_is_no_wrong_ruling() {
     let ruled = desk.json(&["eval", "desk.jsonl", "--method", "zero-shot"]);
     assert_eq!([&ruled["acceptable"], &ruled["wrong_rulings"]], [1, 1]);
 }
+
+#[test]
+fn a_desk_can_choose_the_odds_that_a_ruling_needs() {
+    let desk = Desk::new(chat::agreeable);
+    let again = ["train", "claims.jsonl", "--from", "weights", "--epochs", "0", "--threshold"];
+    assert_says(&desk.run(&[&again[..], &["0.83"]].concat()).succeeded().text, "ruling threshold 0.83");
+    desk.run(&[&again[..], &["83"]].concat()).failed(1, "from 0.5 to 0.99");
+}

@@ -30,7 +30,12 @@ pub fn languages(records: &[(Record, Teaches)]) -> Vec<Language> {
 }
 
 /// Gives the scores on the held-out claims.
-pub fn calibrate(weights: &mut Weights, held_out: &[&Example], device: &Device) -> Result<Scores> {
+pub fn calibrate(
+    weights: &mut Weights,
+    held_out: &[&Example],
+    threshold: Option<f32>,
+    device: &Device,
+) -> Result<Scores> {
     let reads_evidence = weights.card.readers.entailment != NO_ENTAILMENT;
     let can_rule = reads_evidence && held_out.iter().any(|example| example.teaches_ruling());
     let telling: Vec<&Example> =
@@ -40,6 +45,7 @@ pub fn calibrate(weights: &mut Weights, held_out: &[&Example], device: &Device) 
     let logits = Analyst::new(weights, device)?.score(&graphs)?;
     let scored: Vec<_> = logits.into_iter().zip(telling.iter().map(|example| example.label)).collect();
     let mut calibration = Calibration::fit(&scored);
+    calibration.threshold = threshold.unwrap_or(calibration.threshold);
     // Weights that never read evidence give a lean, and no ruling.
     if !can_rule {
         calibration.threshold = Calibration::NEVER;

@@ -55,6 +55,8 @@ pub struct Plan<'a> {
     pub seed: u64,
     /// How many of the encoder's top layers are trained too.
     pub tuned_layers: usize,
+    /// In place of the ruling threshold that would be fitted.
+    pub threshold: Option<f32>,
     pub start: Option<&'a Weights>,
     /// A folder for unfinished runs.
     pub checkpoints: Option<&'a Path>,
@@ -63,7 +65,7 @@ pub struct Plan<'a> {
 impl Plan<'_> {
     /// One rate, from scratch, with nothing saved on the way.
     pub fn brief(epochs: usize, seed: u64) -> Self {
-        Self { epochs, learning_rates: &[0.01], seed, tuned_layers: 0, start: None, checkpoints: None }
+        Self { epochs, learning_rates: &[0.01], seed, tuned_layers: 0, threshold: None, start: None, checkpoints: None }
     }
 }
 
@@ -202,7 +204,7 @@ pub fn train(
         let kept: Vec<Language> = start.card.languages.iter().filter(is_new).copied().collect();
         weights.card.languages.extend(kept);
     }
-    let held_out = finish::calibrate(&mut weights, &held_out, device)?;
+    let held_out = finish::calibrate(&mut weights, &held_out, plan.threshold, device)?;
     let runs = runs.into_iter().map(|(rate, best)| (rate, best.loss, best.epoch)).collect();
     Ok(Trained { weights, runs, held_out })
 }

@@ -14,6 +14,8 @@ pub const LABELS: [Label; CLASSES] = [Label::True, Label::False, Label::Mixed, L
 const WANTED_ACCURACY: f32 = 0.9;
 /// For when no lower threshold gives that accuracy.
 const HIGHEST_THRESHOLD: f32 = 0.95;
+/// `mixed` is a ruling too, so it must be likelier than all else together.
+const MIXED_THRESHOLD: f32 = 0.5;
 
 /// From log-odds to a probability.
 pub fn sigmoid(lean: f32) -> f32 {
@@ -55,7 +57,8 @@ impl Calibration {
         let raised = logits.map(|logit| ((logit - logits[best]) / self.temperature).exp());
         let total: f32 = raised.iter().sum();
         let odds = raised.map(|value| value / total);
-        let is_unsure = LABELS[best].truth().is_some() && odds[best] < self.threshold;
+        let needed = if LABELS[best] == Label::Mixed { MIXED_THRESHOLD } else { self.threshold };
+        let is_unsure = odds[best] < needed;
         let is_withheld = !has_evidence || self.threshold == Self::NEVER || is_unsure;
         let label = if is_withheld { Label::Unproven } else { LABELS[best] };
         Ruling { label, odds, p_true: sigmoid(self.lean(logits)) }
@@ -100,6 +103,8 @@ mod tests {
         let calibration = Calibration { temperature: 1.0, threshold: 0.8 };
         assert_eq!(calibration.rule([0.0, 5.0, 0.0, 0.0], true).label, Label::False);
         assert_eq!(calibration.rule([0.0, 1.0, 0.0, 0.0], true).label, Label::Unproven);
+        assert_eq!(calibration.rule([0.0, 0.0, 0.5, 0.0], true).label, Label::Unproven);
+        assert_eq!(calibration.rule([0.0, 0.0, 2.0, 0.0], true).label, Label::Mixed);
         let bare = calibration.rule([0.0, 5.0, 0.0, 0.0], false);
         assert_eq!(bare.label, Label::Unproven);
         assert!(bare.p_true < 0.01);
