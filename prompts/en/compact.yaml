@@ -11,7 +11,7 @@ shared:
     {% if passages %}
     <evidence>
     {% for passage in passages %}
-    [{{ passage.id }}] {% if passage.doubt %}({{ passage.doubt }}) {% endif %}{{ passage.text }}
+    [{{ passage.id }}] {% if passage.site or passage.date %}({{ [passage.site, passage.doubt, passage.date] | select | join(", ") }}) {% endif %}{{ passage.text }}
     {% endfor %}
     </evidence>
     {% else %}
@@ -156,6 +156,39 @@ tasks:
       Neither side has any evidence. What is missing is
       {% endif %}
     tokens: 80
+
+  # The examples come first, so that they are read only once.
+  split:
+    reads: nothing
+    ask: |
+      Rewrite the claim as one short sentence for each separate fact. Keep its words. If it states one fact, copy it.
+      Claim: The bridge opened in May but it cost $9m.
+      Answer: The bridge opened in May. The bridge cost $9m.
+      Claim: Peru and Chile signed a treaty on oil and gas.
+      Answer: Peru and Chile signed a treaty on oil and gas.
+      Claim: {{ claim.text }}
+    lead: "Answer:"
+    tokens: 100
+
+  reading:
+    reads: evidence
+    ask: |
+      {% for correction in corrections %}
+      Note that {{ correction }}.
+      {% endfor %}
+      Check this claim: "{{ claim.text }}"
+      Rumours and accusations prove nothing, nor do facts about another place, person or year. Official and later sources count most.
+      First give the key fact. Then compare it with what the claim means, working out any figures. End with true, false or unproven. Use at most three short sentences.
+    lead: The key fact is that
+    tokens: 130
+    conclusion: "Verdict (true, false or unproven):"
+    choices: [{ name: "true", say: "True" }, { name: unproven, say: Unproven }, { name: "false", say: "False" }]
+
+  missing:
+    reads: evidence
+    ask: The evidence does not settle this claim. In a few words, what record or source would?
+    lead: A
+    tokens: 18
 
   question:
     reads: evidence

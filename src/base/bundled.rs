@@ -25,6 +25,7 @@ fn compiled_in(name: &str) -> Option<&'static [u8]> {
         ("assets", "analysis-zh.safetensors") => Some(include_bytes!("../../assets/analysis-zh.safetensors")),
         ("assets", "analysis-light.safetensors") => Some(include_bytes!("../../assets/analysis-light.safetensors")),
         ("assets", "analysis.safetensors") => Some(include_bytes!("../../assets/analysis.safetensors")),
+        ("assets", "readers.yaml") => Some(include_bytes!("../../assets/readers.yaml")),
         _ => None,
     }
 }

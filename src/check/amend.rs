@@ -6,15 +6,18 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 
-use super::{Brought, Checker, Need, debate, gather};
+use super::plan::Reading;
+use super::run::Run;
+use super::{Brought, Checker, Need, gather, verdict};
 use crate::base::progress::Reporter;
-use crate::base::text::one_line;
+use crate::base::text::{explain, one_line};
 use crate::evidence::Found;
 use crate::evidence::rank::Room;
 use crate::methods::analysis::Depth;
 use crate::methods::debate::answer;
 use crate::session::{
-    Check, Ending, Event, Exchange, Happening, Note, PassageId, Recording, Revision, Setup, Side, Step, Writer,
+    Check, Ending, Event, Exchange, Happening, Note, PassageId, Reader, Recording, Revision, Setup, Side, Step,
+    Verdict, Writer,
 };
 
 const MAX_CHARACTERS: usize = 2000;
@@ -129,7 +132,31 @@ impl Checker {
         }
         let mut revised = check.clone();
         revised.ledger.revise(&added, &struck);
-        let verdict = debate::score(&run, revised, Depth::Sentences).await?;
+        let verdict = self.decide_again(&run, revised, progress).await?;
         Ok(Revision { struck, added, verdict, at: Timestamp::now() })
+    }
+
+    /// Only the model that read the evidence before reads it again. With another, the verdict would move for a reason
+    /// other than the change, and the evidence would go somewhere new.
+    async fn decide_again(&self, run: &Run, check: Check, progress: &Reporter) -> Result<Verdict> {
+        let ask = run.asker(Step::Amendment);
+        let Some(reader) = check.first_verdict().and_then(|verdict| verdict.grounds.reader.clone()) else {
+            return verdict::decide(run, check, Reading::Left, Depth::Sentences, &ask).await;
+        };
+        if let Err(error) = self.load_reader(&reader, &check, progress).await {
+            let alone = verdict::decide(run, check, Reading::Left, Depth::Sentences, &ask).await?;
+            return Ok(verdict::without_reading(alone, explain(&error)));
+        }
+        progress.working("Reading the evidence again");
+        // An asker holds the chat model that was loaded when it was made.
+        verdict::decide(run, check, Reading::Weighed, Depth::Sentences, &run.asker(Step::Amendment)).await
+    }
+
+    async fn load_reader(&self, reader: &Reader, check: &Check, progress: &Reporter) -> Result<()> {
+        let another = || format!("it was first read by {}. Choose that model to have it read again", reader.model);
+        ensure!(self.options.model.may_be(&reader.model, reader.host.as_deref()), another());
+        let setup = self.prepare(check.claim.language, Need::Everything, progress).await?.setup();
+        ensure!(setup.model == reader.model, another());
+        Ok(())
     }
 }

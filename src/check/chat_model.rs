@@ -22,6 +22,8 @@ pub struct ChatModel {
     pub host: Option<String>,
     /// Tells this model from another, even from one that has taken its place under the same file name.
     pub identity: String,
+    /// What its weights as a reader are kept under.
+    pub calibration_name: String,
     replies: Option<Cache>,
 }
 
@@ -55,6 +57,7 @@ impl ChatModel {
             name: server.model.clone(),
             host: Some(endpoint.host()),
             identity: hashing::fingerprint(&[endpoint.base_url.as_str(), &server.model]),
+            calibration_name: format!("{} at {}", server.model, endpoint.host()),
             model: Box::new(server),
             replies: None,
         })
@@ -64,10 +67,22 @@ impl ChatModel {
         let device = options.device.open()?;
         let file = builtin::model_file(name, &options.hub(), &options.paths.cache, progress).await?;
         let identity = hashing::stamp(&file).with_context(|| format!("could not read {}", file.display()))?;
+        let calibration_name = match catalog::find(name) {
+            Some(pinned) => pinned.repo.into(),
+            None => format!("{} {}", catalog::short_name(name), hashing::fingerprint(&[&identity])),
+        };
         let name = catalog::short_name(name).to_owned();
         progress.working(&format!("Loading {name}"));
         let model = tokio::task::spawn_blocking(move || Builtin::load(&file, &device)).await??;
-        Ok(Self { model: Box::new(model), provider: BUILTIN, name, host: None, identity, replies: None })
+        Ok(Self {
+            model: Box::new(model),
+            provider: BUILTIN,
+            name,
+            host: None,
+            identity,
+            calibration_name,
+            replies: None,
+        })
     }
 
     pub async fn ask(&self, step: Step, request: &Request, listener: Listener<'_>) -> Result<Reply> {

@@ -15,6 +15,7 @@ use crate::base::language::Language;
 use crate::base::progress::Reporter;
 use crate::evidence::Sources;
 use crate::evidence::search::Scope;
+use crate::methods::analysis::pooling::Trust;
 use crate::methods::bank::Bank;
 use crate::methods::prompts::Prompts;
 use crate::session::{Check, Setup};
@@ -32,6 +33,7 @@ struct Identity<'a> {
     chat_model: &'a str,
     readers: String,
     weights: String,
+    trust: Option<Trust>,
     prompts: &'a Prompts,
     bank: Bank,
     retrieval_threshold: f32,
@@ -111,6 +113,7 @@ impl Checker {
             chat_model: &toolkit.chat_model()?.identity,
             readers: toolkit.readers.identity(),
             weights: self.options.weights(language)?.fingerprint()?,
+            trust: toolkit.trust(),
             prompts: &toolkit.prompts,
             bank: Bank::open(&self.options.roe.bank)?,
             retrieval_threshold: self.options.roe.retrieval_threshold,

@@ -5,9 +5,9 @@ use futures_util::future::join_all;
 
 use super::plan::{Judge, Plan};
 use super::run::Run;
-use crate::methods::analysis::Depth;
+use super::verdict::decide;
 use crate::methods::{baseline, debate};
-use crate::session::{Check, Outcome, Side, Stage, Step, Verdict};
+use crate::session::{Outcome, Side, Stage, Step};
 
 pub async fn verdict(run: &Run, plan: &Plan) -> Result<()> {
     if plan.debates {
@@ -20,16 +20,11 @@ pub async fn verdict(run: &Run, plan: &Plan) -> Result<()> {
     }
     let judge = |check, ask| async move {
         match plan.judge {
-            Judge::Analyst(depth) => score(run, check, depth).await.map(Outcome::Verdict),
+            Judge::Analyst(depth) => decide(run, check, plan.reading, depth, &ask).await.map(Outcome::Verdict),
             Judge::ChatModel => baseline::judge(run.prompts(), &check, &ask).await.map(Outcome::Opinion),
         }
     };
     run.step(Step::Verdict, judge).await
-}
-
-/// The Analysis Agent's verdict on `check`, which is not recorded.
-pub async fn score(run: &Run, check: Check, depth: Depth) -> Result<Verdict> {
-    run.compute(move |toolkit| toolkit.analyst.verdict(&check, &toolkit.readers, depth)).await
 }
 
 /// One side's failure does not cut off the other's turn.

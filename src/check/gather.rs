@@ -7,7 +7,7 @@ use super::run::Run;
 use crate::base::day::Dated;
 use crate::evidence::claim_review::reads_as_ruling;
 use crate::evidence::rank::{self, Chosen, Room};
-use crate::evidence::{Found, Query, Searched, Sources, earlier, reputation};
+use crate::evidence::{Found, Query, Searched, Sources, earlier, reputation, roles};
 use crate::methods::prompts::Style;
 use crate::methods::stance;
 use crate::session::{Check, Claim, Document, Gathering, LeftOut, Outcome, Passage, SourceId, Step, Warning};
@@ -72,6 +72,7 @@ pub async fn choose(run: &Run, step: Step, brought: Vec<Document>, found: Found,
         stance::read(run.prompts(), &check, &mut chosen.passages, &run.asker(step)).await?;
     }
     reputation::weigh(&check.claim.text, &mut chosen.passages, &run.options.paths.library());
+    roles::weigh(&check.claim.text, &mut chosen.passages);
     Ok(chosen)
 }
 

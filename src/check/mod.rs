@@ -2,7 +2,7 @@
 //!
 //! Every front end goes through a `Checker`. It reads a `Draft` of what was typed, and starts a `Job`. Each job gets a
 //! `Run`, which is its recorder and its models. `order` says which step waits for which, and the steps themselves are
-//! in `gather`, `debate`, `fact_agent` and `roe`. A `Plan` leaves some of them out.
+//! in `gather`, `debate`, `verdict`, `fact_agent` and `roe`. A `Plan` leaves some of them out.
 
 mod amend;
 mod asker;
@@ -25,6 +25,7 @@ mod running;
 #[cfg(test)]
 mod tests;
 mod toolkit;
+mod verdict;
 
 pub use self::amend::{Amendment, append, typed};
 pub use self::brought::Brought;

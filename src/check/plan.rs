@@ -49,6 +49,16 @@ pub enum Judge {
     ChatModel,
 }
 
+/// What becomes of the Synthesis Agent's own reading of the evidence.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reading {
+    Weighed,
+    /// It is not asked for.
+    Left,
+    /// It is asked for whatever the model's weight, and does not move the verdict.
+    Measured,
+}
+
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub goal: Goal,
@@ -58,6 +68,7 @@ pub struct Plan {
     pub debates: bool,
     /// Whether the Synthesis Agent reports on the debate.
     pub reports: bool,
+    pub reading: Reading,
     pub judge: Judge,
     /// Names in FactAgent's workflow.
     pub without_tools: Vec<&'static str>,
@@ -73,6 +84,7 @@ impl Default for Plan {
             is_blind: false,
             debates: true,
             reports: true,
+            reading: Reading::Weighed,
             judge: Judge::Analyst(Depth::Sentences),
             without_tools: Vec::new(),
             roe: Variant::default(),
@@ -87,8 +99,12 @@ impl Plan {
     }
 
     pub fn need(&self) -> Need {
-        let only_scores = self.goal == Goal::Verdict && !self.debates && self.judge != Judge::ChatModel;
-        if only_scores { Need::Scoring } else { Need::Everything }
+        if self.is_verdict_alone() && self.reading == Reading::Left { Need::Scoring } else { Need::Everything }
+    }
+
+    /// If so, only the Synthesis Agent's reading could need a chat model.
+    pub fn is_verdict_alone(&self) -> bool {
+        self.goal == Goal::Verdict && !self.debates && self.judge != Judge::ChatModel
     }
 }
 

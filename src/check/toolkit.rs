@@ -10,8 +10,10 @@ use super::chat_model::ChatModel;
 use crate::base::language::Language;
 use crate::base::progress::Reporter;
 use crate::methods::analysis::Analyst;
+use crate::methods::analysis::pooling::Trust;
 use crate::methods::bank::Bank;
 use crate::methods::prompts::Prompts;
+use crate::methods::synthesis::trust::{self, Trusts};
 use crate::methods::workflow::Tool;
 use crate::models::{Memo, Readers, device};
 use crate::session::Setup;
@@ -39,6 +41,7 @@ pub struct Toolkit {
     pub readers: Arc<Readers>,
     pub(super) analyst: Analyst,
     pub(super) prompts: Prompts,
+    trusts: Trusts,
     /// Without the chat model's part.
     setup: Setup,
 }
@@ -46,6 +49,15 @@ pub struct Toolkit {
 impl Toolkit {
     pub(super) fn chat_model(&self) -> Result<&ChatModel> {
         self.chat_model.get().context("no language model is loaded")
+    }
+
+    pub fn calibration_name(&self) -> Result<&str> {
+        Ok(&self.chat_model()?.calibration_name)
+    }
+
+    /// `None` for a chat model that was never calibrated.
+    pub(super) fn trust(&self) -> Option<Trust> {
+        self.trusts.get(&self.chat_model.get()?.calibration_name).copied()
     }
 
     pub fn setup(&self) -> Setup {
@@ -111,6 +123,7 @@ impl Models {
         options.search.check_providers()?;
         let prompts = Prompts::load(&options.prompts, language)?;
         Bank::open(&options.roe.bank)?;
+        let trusts = trust::load(&options.paths.config)?;
         let weights = options.weights(language)?;
         let device = options.device.open()?;
         let analyst = Analyst::new(&weights, &device)?;
@@ -131,6 +144,6 @@ impl Models {
             ..Setup::default()
         };
         let chat_model = Arc::clone(&self.chat_model);
-        Ok(Arc::new(Toolkit { chat_model, readers: Arc::new(readers), analyst, prompts, setup }))
+        Ok(Arc::new(Toolkit { chat_model, readers: Arc::new(readers), analyst, prompts, trusts, setup }))
     }
 }

@@ -10,12 +10,15 @@ use super::BadUsage;
 use super::meter::Meter;
 use super::output::{create, keep_safe, mention_failures, remark, say, say_json};
 use crate::base::language::Language;
+use crate::base::progress::Reporter;
+use crate::base::text::{count, explain};
 use crate::check::plan::Lookup;
 use crate::check::{Checker, Need};
 use crate::config::Settings;
 use crate::lab::eval::{Record, Tally, evaluate};
 use crate::lab::trial::{Part, Trial, goal_named};
 use crate::methods::workflow::Workflow;
+use crate::session::Setup;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -77,11 +80,11 @@ impl Arguments {
     }
 
     /// `model` is `None` if the method asks no chat model.
-    fn print(&self, tally: &Tally, model: Option<&str>, device: &str) -> Result<()> {
+    fn print(&self, ablated: &[Part], tally: &Tally, model: Option<&str>, device: &str) -> Result<()> {
         if self.json {
             let about = [
                 ("method", json!(self.method)),
-                ("ablate", json!(self.ablate)),
+                ("ablate", json!(ablated)),
                 ("retrieval", json!(self.retrieval)),
                 ("model", json!(model)),
                 ("device", json!(device)),
@@ -90,29 +93,42 @@ impl Arguments {
             object.extend(about.map(|(field, value)| (field.to_owned(), value)));
             return say_json(&object);
         }
-        let without: String = self.ablate.iter().map(|part| format!(", without {part}")).collect();
+        let without: String = ablated.iter().map(|part| format!(", without {part}")).collect();
         let model = model.unwrap_or("none");
         say(&format!("Method: {}{without}. Language model: {model}.\n\n{}", self.method, tally.tables()))
     }
 }
 
+/// Loads the models. If only the reader needs a chat model, and none can be had, the trial goes without the reader.
+async fn prepare(checker: &Checker, trial: &mut Trial, language: Language, progress: &Reporter) -> Result<Setup> {
+    let plan = trial.plan();
+    let error = match checker.prepare(language, plan.need(), progress).await {
+        Ok(toolkit) => return Ok(toolkit.setup()),
+        Err(error) if plan.is_verdict_alone() && plan.need() == Need::Everything => error,
+        Err(error) => return Err(error),
+    };
+    let setup = checker.prepare(language, Need::Scoring, progress).await?.setup();
+    remark(&format!("Going on without the reader. {}", explain(&error)));
+    trial.ablated.push(Part::Reader);
+    Ok(setup)
+}
+
 pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let workflow = Workflow::load(&settings.options().prompts, Language::English)?;
-    let trial = Trial {
+    let mut trial = Trial {
         goal: goal_named(&arguments.method, &workflow).map_err(BadUsage)?,
         ablated: arguments.ablate.clone(),
         lookup: arguments.retrieval,
         retrieves: arguments.retrieve,
     };
-    let plan = trial.plan();
     // A bank that cannot serve this variant is refused before any model is loaded.
-    plan.roe.bank(&settings.bank)?;
+    trial.plan().roe.bank(&settings.bank)?;
     let records = arguments.records()?;
     let checker = arguments.checker(settings)?;
 
     let meter = Meter::new();
     let progress = meter.reporter();
-    let setup = checker.prepare(Language::of(&records[0].claim), plan.need(), &progress).await?.setup();
+    let setup = prepare(&checker, &mut trial, Language::of(&records[0].claim), &progress).await?;
     keep_safe(&arguments.files, arguments.save_debates.as_deref())?;
     let mut debates = arguments.save_debates.as_deref().map(create).transpose()?;
     let keep = |record: Record| {
@@ -125,6 +141,9 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     drop(meter);
 
     mention_failures("Left out of the scores", &tally.failures);
-    let model = (plan.need() == Need::Everything).then_some(setup.model.as_str());
-    arguments.print(&tally, model, &setup.device)
+    if let Some(first) = tally.unread.first() {
+        remark(&format!("Scored without a reading: {}. The first: {first}", count(tally.unread.len(), "claim")));
+    }
+    let model = (trial.plan().need() == Need::Everything).then_some(setup.model.as_str());
+    arguments.print(&trial.ablated, &tally, model, &setup.device)
 }

@@ -3,6 +3,7 @@
 mod amend;
 mod batch;
 mod bench;
+mod calibrate;
 mod check;
 mod doctor;
 mod eval;
@@ -32,8 +33,9 @@ use crate::base::environment::environment;
 use crate::base::log::{self, Cause};
 use crate::base::panics;
 use crate::base::paths::Paths;
-use crate::base::text::explain;
+use crate::base::text::{byte_size, explain};
 use crate::config::{Flags, Settings};
+use crate::models::catalog;
 use crate::tui;
 
 /// Paste a headline, watch two teams debate it over the evidence, and get a verdict that shows what it rests on.
@@ -81,6 +83,8 @@ enum Command {
     Library(library::Command),
     /// Score a method on labelled claims; an interrupted run resumes
     Eval(eval::Arguments),
+    /// Measure how well the chosen model reads evidence, so that verdicts can weigh its reading; about 50 short calls
+    Calibrate(calibrate::Arguments),
     /// Try the settings, models, server, search, device and terminal, and say how to mend each; downloads nothing
     Doctor {
         /// Time and compare the networks at their real sizes, which takes minutes on a small CPU; a GPU always does
@@ -148,6 +152,9 @@ async fn dispatch(command: Option<Command>, flags: Flags) -> Result<()> {
         }
         return show(tui::Start::Home, settings()?).await;
     };
+    if matches!(command, Command::Check(_) | Command::Batch(_) | Command::Eval(_) | Command::Calibrate(_)) {
+        mention_better_model(&settings()?);
+    }
     match command {
         Command::Check(arguments) => check::run(arguments, settings()?).await,
         Command::Replay(arguments) => replay::run(arguments, settings()?).await,
@@ -160,6 +167,7 @@ async fn dispatch(command: Option<Command>, flags: Flags) -> Result<()> {
         Command::Batch(arguments) => batch::run(&arguments, &settings()?).await,
         Command::Library(command) => library::run(command, &settings()?).await,
         Command::Eval(arguments) => eval::run(&arguments, &settings()?).await,
+        Command::Calibrate(arguments) => calibrate::run(&arguments, &settings()?).await,
         Command::Doctor { full } => doctor::run(flags.clone(), Paths::find()?, full).await,
         Command::Train(arguments) => train::run(&arguments, &settings()?).await,
         Command::Learn(arguments) => learn::run(&arguments, &settings()?).await,
@@ -167,6 +175,15 @@ async fn dispatch(command: Option<Command>, flags: Flags) -> Result<()> {
         Command::Bench(arguments) => bench::run(&arguments, &settings()?).await,
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man(),
+    }
+}
+
+fn mention_better_model(settings: &Settings) {
+    if settings.keeps_smaller_model {
+        let download = byte_size(catalog::CHAT_3B.bytes);
+        output::remark(&format!(
+            "Using the 1.7b model, which you have. --model 3b gives better verdicts, and is a {download} download."
+        ));
     }
 }
 

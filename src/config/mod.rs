@@ -19,9 +19,11 @@ pub use self::flags::Flags;
 use crate::base::environment::environment;
 use crate::base::paths::Paths;
 use crate::evidence::search::{Access, Provider, Scope};
-use crate::llm::ModelChoice;
+use crate::llm::{ModelChoice, builtin};
 use crate::methods::workflow::Decision;
+use crate::models::catalog;
 use crate::models::device::DeviceChoice;
+use crate::models::hub::Hub;
 
 /// Looks up an environment variable. Tests pass in their own.
 type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -36,6 +38,8 @@ pub struct Settings {
     pub decision: Option<Decision>,
     /// False until the user has named a model or a search anywhere.
     pub chosen: bool,
+    /// No model is named, and the smaller one that is here already is used in place of the default.
+    pub keeps_smaller_model: bool,
     /// RoE's bank. Until it is changed, there is no file here.
     pub bank: PathBuf,
     pub device: DeviceChoice,
@@ -56,9 +60,16 @@ impl Settings {
         let standing = Flags::from_env(variable)?.over(Flags::from_file(&file, &paths));
         let merged = flags.over(standing);
         let choices = [&merged.provider, &merged.base_url, &merged.model, &merged.search];
+        let hub = Hub::from_env(merged.offline);
+        let mut model = ModelChoice::resolve(&merged, variable)?.within(file.timeout);
+        let keeps_smaller_model = merged.model.is_none() && model.is_builtin() && has_only_smaller_model(&hub, &paths);
+        if keeps_smaller_model {
+            model = ModelChoice::Builtin(catalog::CHAT_1_7B.repo.into());
+        }
         Ok(Self {
             chosen: choices.iter().any(|choice| choice.is_some()),
-            model: ModelChoice::resolve(&merged, variable)?.within(file.timeout),
+            model,
+            keeps_smaller_model,
             search: Scope::parse(merged.search.as_deref().unwrap_or("library"))?,
             accesses: Provider::all().map(|provider| (provider, access(provider, variable, &file))).collect(),
             bank: merged.bank.unwrap_or_else(|| paths.data.join("experiences.yaml")),
@@ -73,6 +84,12 @@ impl Settings {
             paths,
         })
     }
+}
+
+/// Such a user has not agreed to fetch gigabytes more.
+fn has_only_smaller_model(hub: &Hub, paths: &Paths) -> bool {
+    builtin::is_quantised(catalog::CHAT_1_7B.repo, &paths.cache)
+        && builtin::missing_bytes(catalog::CHAT_3B.repo, hub, &paths.cache) > 0
 }
 
 fn access(provider: Provider, variable: Variables<'_>, file: &ConfigFile) -> Access {

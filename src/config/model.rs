@@ -30,7 +30,7 @@ impl ModelChoice {
     pub fn resolve(flags: &Flags, variable: Variables<'_>) -> Result<Self> {
         let profile = match (flags.provider.as_deref(), &flags.base_url) {
             (None | Some(BUILTIN), None) => {
-                return Ok(Self::Builtin(flags.model.clone().unwrap_or(catalog::CHAT_1_7B.repo.into())));
+                return Ok(Self::Builtin(flags.model.clone().unwrap_or(catalog::CHAT_3B.repo.into())));
             }
             (Some(BUILTIN), Some(_)) => {
                 bail!("the built-in model has no address. Leave out --base-url or --provider")

@@ -14,7 +14,7 @@ fn merged(flags: Flags, variables: &[(&str, &str)], file: &str) -> Result<Settin
 #[test]
 fn with_nothing_set_the_model_is_built_in_and_nothing_is_searched_whatever_keys_exist() {
     let settings = merged(Flags::default(), &[("OPENAI_API_KEY", "sk-1")], "").unwrap();
-    assert_eq!(settings.model, ModelChoice::Builtin(catalog::CHAT_1_7B.repo.into()));
+    assert_eq!(settings.model, ModelChoice::Builtin(catalog::CHAT_3B.repo.into()));
     assert_eq!(settings.search.providers, []);
     assert!(!settings.chosen);
 }

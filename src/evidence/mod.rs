@@ -16,6 +16,7 @@ mod options;
 pub mod passages;
 pub mod rank;
 pub mod reputation;
+pub mod roles;
 pub mod search;
 mod sift;
 mod source;

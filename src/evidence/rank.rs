@@ -17,7 +17,7 @@ use crate::session::{Claim, Document, EarlierCheck, LeftOut, Passage, Stance, St
 /// How many passages of each kind are embedded. Shared words pick them, which costs next to nothing.
 const SHORTLIST: usize = 48;
 /// A search result less like the claim than this is about something else.
-const RELEVANT: f32 = 0.3;
+pub const RELEVANT: f32 = 0.3;
 /// Nor is a result kept that falls this far short of the best one.
 const FAR_BEHIND: f32 = 0.25;
 /// So that one page found by a search cannot pass for many sources.

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 
 use crate::base::progress::Reporter;
-use crate::check::plan::{Goal, Judge, Lookup, Plan, Stock, Variant};
+use crate::check::plan::{Goal, Judge, Lookup, Plan, Reading, Stock, Variant};
 use crate::check::{Case, Checker};
 use crate::methods::analysis::{Depth, Ruling};
 use crate::methods::workflow::Workflow;
@@ -38,6 +38,8 @@ pub enum Part {
     Debate,
     /// The Synthesis Agent's report
     Synthesis,
+    /// The Synthesis Agent's own reading and odds, and so the claim's parts too
+    Reader,
     /// The Analysis Agent; the language model judges the debate instead
     Analysis,
     /// All passages
@@ -80,6 +82,7 @@ impl Trial {
             is_blind: true,
             debates: self.has(Part::Debate),
             reports: self.has(Part::Synthesis),
+            reading: if self.has(Part::Reader) { Reading::Weighed } else { Reading::Left },
             judge: if self.has(Part::Analysis) { Judge::Analyst(Depth::Nodes) } else { Judge::ChatModel },
             without_tools: tools.into_iter().filter(|(part, _)| !self.has(*part)).map(|(_, name)| name).collect(),
             roe: self.variant(),
@@ -125,9 +128,7 @@ impl Trial {
 /// Only the Analysis Agent gives odds. Any other answer counts as certain, or as even.
 fn ruling_in(check: &Check, step: Step) -> Result<Ruling> {
     let label = match (check.status(step), check.opinion(step)) {
-        (Some(Status::Done(Outcome::Verdict(verdict))), _) => {
-            return Ok(Ruling { label: verdict.label, p_true: verdict.p_true, odds: verdict.odds });
-        }
+        (Some(Status::Done(Outcome::Verdict(verdict))), _) => return Ok(Ruling::of(verdict)),
         (_, Some(opinion)) => opinion.label,
         (Some(Status::Done(Outcome::Observation(seen))), _) if seen.signal != Signal::Unsure => {
             Label::from_truth(seen.signal == Signal::Clear)

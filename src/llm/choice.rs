@@ -27,6 +27,14 @@ impl ModelChoice {
         }
     }
 
+    /// Whether it can be the model that a session knows by this name and host, as far as that shows without loading it.
+    pub fn may_be(&self, name: &str, host: Option<&str>) -> bool {
+        match self {
+            Self::Builtin(own) => host.is_none() && catalog::short_name(own) == name,
+            Self::Server(endpoint, _) => host == Some(endpoint.host().as_str()),
+        }
+    }
+
     pub fn describe(&self) -> String {
         match self {
             Self::Builtin(name) => format!("{}, on this machine", catalog::short_name(name)),

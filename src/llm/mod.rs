@@ -35,6 +35,10 @@ pub struct Request {
     pub lead: String,
     /// If any, the answer is one of these, and the text is the reason for it.
     pub choices: Vec<Choice>,
+    /// If given, the built-in model writes its reason first, and makes its choice after these words.
+    pub conclusion: String,
+    /// Whether a server is asked to show the odds of each choice.
+    pub wants_odds: bool,
     /// The length to aim for. Zero asks for a choice alone.
     pub tokens: usize,
     pub temperature: f32,

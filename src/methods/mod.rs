@@ -1,8 +1,8 @@
 //! The three methods' agents: a check so far goes in, and a typed finding comes out.
 //!
-//! TED is `debate` and the Analysis Agent in `analysis`. FactAgent is `fact_agent`, with the tools of a `workflow`.
-//! RoE is `roe`, with the `bank` of experiences that `reflect` fills. No agent records anything, or knows what runs
-//! before or after it.
+//! TED is `debate`, the Synthesis Agent's reading in `synthesis`, and the Analysis Agent in `analysis`. FactAgent is
+//! `fact_agent`, with the tools of a `workflow`. RoE is `roe`, with the `bank` of experiences that `reflect` fills.
+//! No agent records anything, or knows what runs before or after it.
 
 pub mod analysis;
 pub mod bank;
@@ -16,6 +16,7 @@ pub mod prompts;
 pub mod reflect;
 pub mod roe;
 pub mod stance;
+pub mod synthesis;
 pub mod workflow;
 
 use anyhow::{Context, Result};

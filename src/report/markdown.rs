@@ -1,6 +1,6 @@
 //! A check as Markdown, for an editor: the finding and its sources first, then the record.
 
-use super::{link, plain, remarks, wording};
+use super::{grounds, link, plain, remarks, wording};
 use crate::base::text::one_line;
 use crate::session::{Check, Entry, Speech, Step};
 
@@ -61,7 +61,7 @@ fn finding(check: &Check) -> Vec<String> {
     let opinions = wording::second_opinions(check, verdict).join(" ");
     parts.push(format!("{SUGGESTION} {}. {opinions}", wording::score(verdict)));
 
-    let mut details = Vec::new();
+    let mut details = grounds::sentences(&verdict.grounds);
     if let Some(highlight) = verdict.rests_on() {
         details.push(format!("It rests on {}: “{}”", highlight.node.title(), highlight.quotation()));
     }

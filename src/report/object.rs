@@ -9,8 +9,8 @@ use super::json::rounded;
 use super::{remarks, wording};
 use crate::base::day::{Dated, Day};
 use crate::session::{
-    Check, EarlierCheck, Entry, Exchange, Experience, Highlight, Label, LeftOut, Node, Note, Opinion, PassageId,
-    SearchReport, Side, Signal, Signature, Speech, Stage, Stance, Step, ToolInfo, Verdict,
+    Check, EarlierCheck, Entry, Exchange, Experience, Grounds, Highlight, Label, LeftOut, Node, Note, Opinion, Part,
+    PassageId, SearchReport, Side, Signal, Signature, Speech, Stage, Stance, Step, ToolInfo, Verdict, Working,
 };
 
 #[derive(Serialize)]
@@ -22,6 +22,11 @@ pub struct Report<'a> {
     pub(super) p_true: Option<f64>,
     pub(super) caveat: Option<String>,
     pub(super) rests_on: Option<&'a str>,
+    reason: Option<&'a str>,
+    missing: Option<&'a str>,
+    parts: Vec<PartVerdict<'a>>,
+    workings: &'a [Working],
+    reader: Option<Read<'a>>,
     earlier_verdicts: Vec<EarlierVerdict>,
     signed: Option<&'a Signature>,
     signatures: &'a [Signature],
@@ -59,6 +64,7 @@ impl<'a> Report<'a> {
     /// `session` is where the check is saved.
     pub fn of(check: &'a Check, session: Option<&str>) -> Self {
         let verdict = check.verdict();
+        let grounds = verdict.map(|verdict| &*verdict.grounds);
         let gathering = check.gathering();
         let synthesis = check.speech(Step::Synthesis);
         let experiences = check.retrieval().map(|retrieval| retrieval.experiences.as_slice()).unwrap_or_default();
@@ -71,6 +77,11 @@ impl<'a> Report<'a> {
             p_true: verdict.map(|verdict| rounded(verdict.p_true)),
             caveat: caveat(check),
             rests_on: verdict.and_then(Verdict::rests_on).map(Highlight::quotation),
+            reason: grounds.and_then(|grounds| grounds.reason.as_deref()),
+            missing: grounds.and_then(|grounds| grounds.missing.as_deref()),
+            parts: grounds.iter().flat_map(|grounds| &grounds.parts).map(PartVerdict::of).collect(),
+            workings: grounds.map(|grounds| grounds.workings.as_slice()).unwrap_or_default(),
+            reader: grounds.and_then(Read::of),
             earlier_verdicts: earlier_verdicts(check),
             signed: check.signatures.last(),
             signatures: &check.signatures,
@@ -100,6 +111,34 @@ impl<'a> Report<'a> {
 fn caveat(check: &Check) -> Option<String> {
     let on_the_verdict = check.verdict().and_then(|verdict| verdict.caveat.as_ref());
     on_the_verdict.map(remarks::caveat).or_else(|| Some(wording::uncheckable(check.uncheckable()?).into()))
+}
+
+#[derive(Serialize)]
+struct PartVerdict<'a> {
+    claim: &'a str,
+    verdict: Label,
+    p_true: f64,
+}
+
+impl<'a> PartVerdict<'a> {
+    fn of(part: &'a Part) -> Self {
+        Self { claim: &part.claim, verdict: part.label, p_true: rounded(part.p_true) }
+    }
+}
+
+#[derive(Serialize)]
+struct Read<'a> {
+    model: &'a str,
+    calibrated: bool,
+    verdicts: Vec<Label>,
+}
+
+impl<'a> Read<'a> {
+    fn of(grounds: &'a Grounds) -> Option<Self> {
+        let reader = grounds.reader.as_ref()?;
+        let verdicts = grounds.findings.iter().map(|finding| finding.label).collect();
+        Some(Self { model: &reader.model, calibrated: reader.is_calibrated, verdicts })
+    }
 }
 
 #[derive(Serialize)]

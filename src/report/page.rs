@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::lesson::{self, Guide};
 use super::pieces::{Piece, pieces};
-use super::{link, plain, remarks, wording};
+use super::{grounds, link, plain, remarks, wording};
 use crate::base::text::harmless;
 use crate::session::citations::cited;
 use crate::session::{Check, EarlierCheck, Entry, Exchange, Highlight, Node, Side, Speech, Stage, Step, Verdict};
@@ -74,6 +74,7 @@ fn verdict(check: &Check, verdict: &Verdict) -> Value {
         "wording": verdict.wording(),
         "percent": verdict.percent_true(),
         "caveat": verdict.caveat.as_ref().map(remarks::caveat),
+        "grounds": grounds::sentences(&verdict.grounds),
         "opinions": wording::second_opinions(check, verdict).join(" "),
         "rests_on": verdict.rests_on().map(|highlight| format!("{} “{}”", highlight.node.title(), highlight.quotation())),
     })

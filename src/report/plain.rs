@@ -1,6 +1,6 @@
 //! A check as plain text. Blocks come in a fixed order, so a live check can print each once it is whole.
 
-use super::{remarks, wording};
+use super::{grounds, remarks, wording};
 use crate::base::text::one_line;
 use crate::session::{Check, Exchange, Experience, Speech, Step, Verdict};
 
@@ -59,6 +59,7 @@ pub fn finding(check: &Check) -> Option<String> {
         let opinions = wording::second_opinions(check, verdict).join(" ");
         lines.push(format!("The machine's suggestion: {}. {opinions}", wording::score(verdict)));
         lines.extend(verdict.caveat.as_ref().map(remarks::caveat));
+        lines.extend(grounds::sentences(&verdict.grounds));
         lines.extend(verdict.rests_on().map(|highlight| format!("It rests on: “{}”", highlight.quotation())));
     }
     let lines = section(&format!("Claim: {}", check.claim.text), lines);
@@ -172,6 +173,8 @@ fn ruling(check: &Check, verdict: &Verdict) -> Section {
     let percent = verdict.percent_true();
     let mut lines = vec![format!("Verdict: {label} ({percent}% true, from the Analysis Agent on {})", verdict.device)];
     lines.extend(verdict.caveat.as_ref().map(remarks::caveat));
+    lines.extend(grounds::sentences(&verdict.grounds));
+    lines.extend(grounds::uncalibrated(&verdict.grounds));
     lines.extend(wording::second_opinions(check, verdict));
     if let Some(highlight) = verdict.rests_on().filter(|highlight| highlight.context.is_some()) {
         lines.push(format!("It rests on {}: “{}”", highlight.node.title(), highlight.quotation()));

@@ -9,7 +9,9 @@ const QUOTED_CHARACTERS: usize = 60;
 const DATE_CHARACTERS: usize = 40;
 
 pub fn warnings(check: &Check) -> Vec<String> {
-    check.warnings.iter().map(warning).collect()
+    let unread = check.verdict().and_then(|verdict| verdict.grounds.unread.as_ref());
+    let unread = unread.map(|reason| format!("This verdict goes without the Synthesis Agent's reading. {reason}"));
+    check.warnings.iter().map(warning).chain(unread).collect()
 }
 
 pub fn warning(warning: &Warning) -> String {
@@ -79,6 +81,13 @@ pub fn caveat(caveat: &Caveat) -> String {
         Caveat::NeverRules => "These weights never learned to read evidence, so they give only a lean.",
         Caveat::Unsettled => "The evidence does not settle this claim.",
         Caveat::Legacy { text } => text,
+        Caveat::Doubted { network, reader } => {
+            let [network, reader] = [network, reader].map(|label| label.name());
+            return format!(
+                "The two readings disagree: the network finds the claim {network}, and the Synthesis Agent {reader}. \
+                Read the passages yourself."
+            );
+        }
         Caveat::NotSure { best, needed } => {
             // Rounded down, so that the odds never look as high as those that they fell short of.
             let best = (best * 100.0).floor();

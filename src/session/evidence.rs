@@ -112,6 +112,11 @@ pub struct Passage {
 pub enum Doubt {
     Satire,
     UnreliableSite,
+    /// It tells the checker what to find.
+    Orders,
+    /// It reports that the claim is being made.
+    Repeats,
+    Anonymous,
 }
 
 impl Doubt {
@@ -119,6 +124,9 @@ impl Doubt {
         match self {
             Self::Satire => "satire",
             Self::UnreliableSite => "unreliable site",
+            Self::Orders => "gives the checker orders",
+            Self::Repeats => "only repeats the claim",
+            Self::Anonymous => "anonymous",
         }
     }
 }

@@ -13,6 +13,7 @@ mod file;
 mod findings;
 mod fold;
 mod format_1;
+mod grounds;
 mod ledger;
 mod origin;
 mod step;
@@ -29,6 +30,7 @@ pub use self::event::{Answer, Ending, Event, Happening, Outcome, Setup, ToolInfo
 pub use self::evidence::*;
 pub use self::file::{Recording, Writer};
 pub use self::findings::*;
+pub use self::grounds::*;
 pub use self::ledger::{Entry, Ledger, Numbered, PassageId, Standing};
 pub use self::origin::{Origin, SourceId};
 pub use self::step::{Side, Stage, Step};

@@ -5,7 +5,7 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Label, PassageId, Side, Stage, Step};
+use super::{Grounds, Label, PassageId, Side, Stage, Step};
 use crate::base::text::capitalise;
 
 /// A node of the debate graph.
@@ -118,6 +118,11 @@ pub enum Caveat {
         needed: f32,
     },
     Unsettled,
+    /// The network would have ruled, and the Synthesis Agent read the evidence otherwise.
+    Doubted {
+        network: Label,
+        reader: Label,
+    },
     /// As format 1 worded it.
     Legacy {
         text: String,
@@ -136,6 +141,8 @@ pub struct Verdict {
     pub attention: Vec<Attention>,
     /// Heaviest first.
     pub highlights: Vec<Highlight>,
+    #[serde(default)]
+    pub grounds: Box<Grounds>,
 }
 
 impl Verdict {

@@ -104,7 +104,7 @@ fn a_quick_check_or_batch_holds_no_debate_and_never_passes_for_a_whole_one() {
     assert!(quick["p_true"].is_number());
     assert!(items(&quick["turns"]).is_empty());
     assert!(quick["opinions"]["roe"].is_null());
-    assert_eq!(desk.calls(), 1, "only intake asks the model");
+    assert_eq!(desk.calls(), 2, "only intake and the reader ask the model");
     let session = quick["session"].as_str().unwrap();
     assert_says(&desk.run(&["replay", session]).text, "a quick check");
     assert_says(&desk.run(&["resume", session]).errors, "nothing to resume");

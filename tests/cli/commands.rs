@@ -64,7 +64,9 @@ pub fn use_tiny_builtin_model(desk: &Desk) -> String {
     let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join("prompts/en");
     for name in ["compact.yaml", "workflow.yaml"] {
         let text = fs::read_to_string(shipped.join(name)).unwrap();
-        let is_short_lead = |line: &str| line.trim().starts_with("lead: ") && !line.ends_with('|');
+        let is_short_lead = |line: &str| {
+            ["lead: ", "conclusion: "].iter().any(|key| line.trim().starts_with(key)) && !line.ends_with('|')
+        };
         let kept: Vec<&str> = text.lines().filter(|line| !is_short_lead(line)).collect();
         desk.write(&format!("prompts/en/{name}"), &kept.join("\n"));
     }
@@ -115,4 +117,19 @@ fn the_date_flag_takes_the_spellings_that_a_batch_does() {
     for spelling in ["14 May 2026", "May 14, 2026", "14.05.2026", "2026-05-14T09:00:00Z"] {
         assert_eq!(desk.check(&["--date", spelling])["date"], "2026-05-14", "{spelling}");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn someone_who_has_the_smaller_model_stays_on_it_and_is_told_of_the_larger() {
+    let desk = Desk::new(chat::agreeable);
+    desk.configure("");
+    let check = ["check", "Buses are free", "--plain"];
+    assert_says(&desk.run(&check).errors, "SmolLM3-3B is not downloaded");
+
+    desk.write(".cache/crossexam/SmolLM2-1.7B-Instruct-8f9260ed2ccd85fa545d41d0.gguf", "");
+    let errors = desk.run(&check).errors;
+    assert_says(&errors, "--model 3b gives better verdicts");
+    assert_says(&errors, "ould not load the model");
+    assert_says(&desk.run(&[&check[..], &["--model", "3b"]].concat()).errors, "SmolLM3-3B is not downloaded");
 }

@@ -40,11 +40,12 @@ fn each_method_makes_only_its_own_calls_and_none_twice() {
         ("--method phrase", 1),
         ("--method fact-agent --ablate search --ablate standing", 3),
         ("--method fact-agent", 3),
-        ("--method analysis --ablate synthesis", 8),
+        ("--method analysis --ablate synthesis,reader", 8),
+        ("--method analysis --ablate debate", 1),
         ("--method analysis", 1),
         ("--method analysis --ablate analysis", 1),
         ("--method analysis", 0),
-        ("--method analysis --fresh", 9),
+        ("--method analysis --fresh", 10),
     ];
     for (options, count) in expected {
         assert_eq!(calls(options), count, "{options}");

@@ -131,7 +131,7 @@ fn weights_of_each_format_give_the_odds_that_they_always_did() {
                 fs::copy(fixture(&format!("../{name}")), desk.write(&name, "")).unwrap();
             }
         }
-        let scores = desk.json(&["eval", "claims.jsonl", "--method", "analysis", "--ablate", "debate"]);
+        let scores = desk.json(&["eval", "claims.jsonl", "--method", "analysis", "--ablate", "debate,reader"]);
         assert_near(&scores["macro_f1"], 1.0);
         assert_near(&scores["ece"], ece);
 

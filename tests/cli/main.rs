@@ -14,6 +14,7 @@ mod persons_work;
 mod privacy;
 #[cfg(unix)]
 mod pty;
+mod reading;
 mod real_weights;
 mod small_context;
 #[cfg(unix)]

@@ -20,7 +20,7 @@ fn every_act_is_appended_and_the_original_stays() {
     let more = desk.write("more.txt", tiny::CONFIRMING);
     let acts = ["amend", &session, "--evidence", &more, "--ask-opponent", "Says who?", "--note", "Rang them."];
     desk.run(&acts).succeeded();
-    let [asked] = desk.prompts_after(calls).try_into().unwrap();
+    let [_read_again, asked] = desk.prompts_after(calls).try_into().unwrap();
     assert_says(&asked, "Says who?");
     assert_says(&asked, tiny::CONFIRMING);
     assert_lacks(&asked, tiny::DENYING);

@@ -29,7 +29,7 @@ fn a_new_user_pastes_a_headline_chooses_a_server_and_replays_the_verdict() {
     terminal.send(&pasted("Buses are free\nin 河镇 🚌\n")).shows("Buses are free in 河镇 🚌");
 
     terminal.send(ENTER).shows("GB download");
-    terminal.send(&[DOWN, DOWN, TAB].concat()).shows("Address  ");
+    terminal.send(&[DOWN, DOWN, DOWN, TAB].concat()).shows("Address  ");
     terminal.send(&url).shows(&url);
     terminal.send(ENTER).shows("There is no evidence");
     assert_eq!(desk.calls(), 0);

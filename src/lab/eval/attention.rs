@@ -78,6 +78,7 @@ mod tests {
             caveat: None,
             attention,
             highlights: Vec::new(),
+            grounds: Box::default(),
         };
         let found = Faithfulness::of(&[verdict]).unwrap();
         assert!((found.top - 0.25).abs() < 1e-5, "{found:?}");

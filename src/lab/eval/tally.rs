@@ -21,6 +21,8 @@ pub struct Tally {
     wrong_rulings: usize,
     tokens_read: usize,
     tokens_written: usize,
+    /// For each claim that was scored without its reading, why.
+    pub unread: Vec<String>,
     /// They are in no score.
     pub failures: Failures,
 }
@@ -36,6 +38,7 @@ impl Tally {
         self.acceptable += usize::from(is_acceptable);
         self.wrong_rulings += usize::from(!is_acceptable && ruling.label != Label::Unproven);
         self.verdicts.extend(check.verdict().filter(|verdict| !verdict.attention.is_empty()).cloned());
+        self.unread.extend(check.verdict().and_then(|verdict| verdict.grounds.unread.clone()));
         self.tokens_read += check.tokens_read;
         self.tokens_written += check.tokens_written;
     }
@@ -62,6 +65,7 @@ impl Tally {
         let others = [
             ("records", json!(self.rulings.len())),
             ("failed", json!(self.failures.reasons.len())),
+            ("unread", json!(self.unread.len())),
             ("acceptable", json!(self.acceptable)),
             ("wrong_rulings", json!(self.wrong_rulings)),
             ("intervals", intervals.into()),

@@ -16,8 +16,12 @@ use crate::models::hub::{self, Hub, HubFile, SETTINGS_FILES, TEMPLATE_FILE, read
 
 /// Bytes that must be downloaded before `name` can be used, where that is known.
 pub fn missing_bytes(name: &str, hub: &Hub, cache: &Path) -> u64 {
-    let is_quantised = pinned_copy(name, cache).is_some_and(|path| path.exists());
-    if is_quantised { 0 } else { hub.missing_bytes(name) }
+    if is_quantised(name, cache) { 0 } else { hub.missing_bytes(name) }
+}
+
+/// Whether a pinned model is ready to load.
+pub fn is_quantised(name: &str, cache: &Path) -> bool {
+    pinned_copy(name, cache).is_some_and(|path| path.exists())
 }
 
 /// Fails if `name` can be no model, without asking the hub.

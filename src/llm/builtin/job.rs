@@ -1,4 +1,4 @@
-//! One call in progress: read the prompt, make the choice if there is one, then write.
+//! One call in progress: read the prompt, then make the choice and write, in the order asked for.
 
 use std::sync::Arc;
 
@@ -63,6 +63,8 @@ pub struct Job {
     pub read: Sequence,
     /// Empty once the choice is made.
     candidates: Vec<Candidate>,
+    /// What is put between the text and a choice that follows it. Empty once it is.
+    conclusion: Vec<u32>,
     temperature: f32,
     /// None if a choice alone is asked for.
     prose: Option<Prose>,
@@ -79,11 +81,13 @@ impl Job {
         let lead = vocabulary.encode(&request.lead)?;
         tokens.extend(&lead);
 
-        let candidates = Candidate::all(&request.choices, !lead.is_empty(), &vocabulary)?;
+        let conclusion = vocabulary.encode(format!(" {}", request.conclusion).trim_end())?;
+        let follows_words = !lead.is_empty() || !conclusion.is_empty();
+        let candidates = Candidate::all(&request.choices, follows_words, &vocabulary)?;
         let mut prose = if request.tokens > 0 { Some(Prose::new(request, vocabulary)?) } else { None };
         // After a choice, the text begins with that choice's own lead.
         if let Some(prose) = &mut prose
-            && candidates.is_empty()
+            && (candidates.is_empty() || !conclusion.is_empty())
         {
             prose.begin_with(&lead);
         }
@@ -93,6 +97,7 @@ impl Job {
             tokens,
             read: Sequence::default(),
             candidates,
+            conclusion,
             temperature: request.temperature,
             prose,
             last_was_written: false,
@@ -105,7 +110,7 @@ impl Job {
     pub fn longest(&self) -> usize {
         let choice = self.candidates.iter().map(Candidate::token_count).max().unwrap_or(0);
         let prose = self.prose.as_ref().map_or(0, Prose::hard_limit);
-        self.tokens.len() + choice + prose
+        self.tokens.len() + choice + prose + self.conclusion.len()
     }
 
     pub fn unread(&self) -> usize {
@@ -135,13 +140,14 @@ impl Job {
 
     /// Takes the logits that follow the last token.
     pub fn advance(&mut self, logits: &[f32]) {
-        let goes_on = if self.candidates.is_empty() { self.write(logits) } else { self.choose(logits) };
+        let is_choosing = !self.candidates.is_empty() && self.conclusion.is_empty();
+        let goes_on = if is_choosing { self.choose(logits) } else { self.write(logits) || self.conclude() };
         if let Some(text) = self.prose.as_mut().and_then(Prose::unsent) {
             self.send(Update::Text(text));
         }
         if !goes_on {
-            let mut reply = std::mem::take(&mut self.reply);
-            reply.text = self.prose.take().map(Prose::finish).unwrap_or_default();
+            self.finish_text();
+            let reply = std::mem::take(&mut self.reply);
             self.send(Update::Done(Ok(reply)));
             self.updates = None;
         }
@@ -156,6 +162,20 @@ impl Job {
             // A caller that has gone is noticed before the next pass.
             let _ = updates.send(update);
         }
+    }
+
+    fn finish_text(&mut self) {
+        if let Some(prose) = self.prose.take() {
+            self.reply.text = prose.finish();
+        }
+    }
+
+    /// False if no choice is to follow the text.
+    fn conclude(&mut self) -> bool {
+        self.finish_text();
+        let has_conclusion = !self.conclusion.is_empty();
+        self.tokens.append(&mut self.conclusion);
+        has_conclusion
     }
 
     /// False if no reason is to follow.

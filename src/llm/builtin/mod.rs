@@ -30,7 +30,7 @@ use async_trait::async_trait;
 use candle_core::Device;
 
 use self::engine::Engine;
-pub use self::files::{check_name, missing_bytes, model_file};
+pub use self::files::{check_name, is_quantised, missing_bytes, model_file};
 use self::gguf::{Gguf, UnknownQuantisation};
 use self::job::{Job, Update};
 use self::llama::Llama;

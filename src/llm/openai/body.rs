@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::logprobs;
 use super::profile::{CapField, JsonMode, Profile};
 use crate::llm::Request;
 
@@ -17,6 +18,7 @@ pub struct Dialect {
     swapped_cap: bool,
     json: JsonMode,
     temperature: bool,
+    logprobs: bool,
     extras: Map<String, Value>,
     /// The model has used up a cap on reasoning.
     pub reasons_first: bool,
@@ -31,6 +33,7 @@ impl Dialect {
             swapped_cap: false,
             json: profile.json,
             temperature: true,
+            logprobs: true,
             extras,
             reasons_first: false,
         }
@@ -46,6 +49,8 @@ impl Dialect {
             self.swapped_cap = true;
         } else if names("temperature") && self.temperature {
             self.temperature = false;
+        } else if names("logprobs") && self.logprobs {
+            self.logprobs = false;
         } else if JSON_WORDS.into_iter().any(names) {
             self.json = match self.json {
                 JsonMode::Schema => JsonMode::Object,
@@ -66,6 +71,10 @@ impl Dialect {
             // Unrounded, 0.7 would be sent as 0.699999988079071.
             let hundredths = (f64::from(request.temperature) * 100.0).round();
             body["temperature"] = json!(hundredths / 100.0);
+        }
+        if self.logprobs && request.wants_odds {
+            body["logprobs"] = json!(true);
+            body["top_logprobs"] = json!(logprobs::ALTERNATIVES);
         }
         if let Some(format) = self.response_format(request) {
             body["response_format"] = format;

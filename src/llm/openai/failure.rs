@@ -100,6 +100,8 @@ impl Failure {
 
         let is_too_long = status == 413 || mentions(body, CONTEXT_WORDS);
         match status {
+            // OpenAI forbids them for some models, with the status that otherwise means a bad key.
+            403 if mentions(body, &["logprobs"]) => Self::new("refused the request", TRY_LATER, Remedy::Reword),
             401 | 403 => Self::new("refused the key", "Check the key in {key}", Remedy::Stop),
             404 | 405 => {
                 let advice = "Check --model, and that --base-url is right (most end in /v1)";

@@ -7,6 +7,7 @@ mod answer;
 mod body;
 mod endpoint;
 mod failure;
+mod logprobs;
 pub mod profile;
 mod reply;
 mod retry;

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::answer;
 use super::failure::{Failure, HIDDEN_KEY, Remedy};
+use super::logprobs::Logprobs;
 use crate::base::language::is_han;
 use crate::llm::{Reply, Request};
 
@@ -47,6 +48,7 @@ pub struct Gathered<'a> {
     reasoning_ended: bool,
     finish_reason: Option<String>,
     usage: Option<Usage>,
+    logprobs: Logprobs,
     chunks: usize,
 }
 
@@ -62,6 +64,7 @@ impl<'a> Gathered<'a> {
 
         let choice = &chunk["choices"][0];
         self.add_content(choice);
+        self.logprobs.add(choice);
         self.chunks += 1;
         if let Some(reason) = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty()) {
             self.finish_reason = Some(reason.into());
@@ -140,6 +143,7 @@ impl<'a> Gathered<'a> {
             reply.text = answer::prose(self.answer(), self.was_capped())?;
         } else {
             let chosen = answer::choice(self.answer(), request)?;
+            reply.odds = self.logprobs.odds(&chosen.name, &request.choices);
             reply.choice = Some(chosen.name);
             reply.text = chosen.reason;
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::network::CLASSES;
-use crate::session::Label;
+use crate::session::{Label, Verdict};
 
 pub type Logits = [f32; CLASSES];
 
@@ -40,6 +40,12 @@ pub struct Ruling {
     pub label: Label,
     pub odds: [f32; CLASSES],
     pub p_true: f32,
+}
+
+impl Ruling {
+    pub fn of(verdict: &Verdict) -> Self {
+        Self { label: verdict.label, odds: verdict.odds, p_true: verdict.p_true }
+    }
 }
 
 impl Calibration {

@@ -7,6 +7,7 @@ mod explain;
 pub mod graph;
 pub mod network;
 mod overlap;
+pub mod pooling;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -27,6 +28,7 @@ use self::weights::{PASSAGE_WORDING, WORDING};
 use self::wording::{Cues, Wording};
 use crate::base::language::Language;
 use crate::base::text::calm;
+use crate::evidence::rank::RELEVANT;
 use crate::models::{Readers, device};
 use crate::session::{Caveat, Check, Label, Standing, Verdict};
 
@@ -111,12 +113,18 @@ impl Analyst {
             caveat: self.caveat(check, ruling),
             attention,
             highlights,
+            grounds: Box::default(),
         })
     }
 
+    /// With no passage on the claim, a chat model would rule from memory.
+    pub fn can_use_a_reading(&self, check: &Check) -> bool {
+        let ever_rules = self.calibration.threshold != Calibration::NEVER;
+        let has_evidence = check.ledger.counting().any(|entry| entry.passage.similarity >= RELEVANT);
+        ever_rules && has_evidence && self.languages.contains(&check.claim.language)
+    }
+
     fn caveat(&self, check: &Check, ruling: Ruling) -> Option<Caveat> {
-        let [is_true, is_false, mixed, unproven] = ruling.odds;
-        let best = is_true.max(is_false);
         let is_unproven = ruling.label == Label::Unproven;
         let has_too_early = check.ledger.citable().any(|entry| entry.standing == Standing::TooEarly);
         let is_foreign = !self.languages.contains(&check.claim.language);
@@ -128,8 +136,14 @@ impl Analyst {
             _ if check.ledger.counting().next().is_none() => Some(Caveat::AllSetAside),
             _ if is_foreign || self.calibration.threshold == Calibration::NEVER => Some(Caveat::NeverRules),
             _ if !is_unproven => None,
-            _ if best > mixed.max(unproven) => Some(Caveat::NotSure { best, needed: self.calibration.threshold }),
-            _ => Some(Caveat::Unsettled),
+            _ => Some(shortfall(ruling, self.calibration.threshold)),
         }
     }
+}
+
+/// Why a ruling on evidence that counts is `unproven`. `needed` are the odds that true or false would have had to reach.
+pub fn shortfall(ruling: Ruling, needed: f32) -> Caveat {
+    let [is_true, is_false, mixed, unproven] = ruling.odds;
+    let best = is_true.max(is_false);
+    if best > mixed.max(unproven) { Caveat::NotSure { best, needed } } else { Caveat::Unsettled }
 }

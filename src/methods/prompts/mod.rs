@@ -135,6 +135,7 @@ impl Prompts {
             instruction: render(&task.ask)?,
             lead: render(&task.lead)?,
             choices,
+            conclusion: task.conclusion.clone(),
             tokens: task.tokens,
             temperature: task.temperature,
             citable: shown.iter().map(|entry| entry.id).collect(),

@@ -31,6 +31,8 @@ pub struct Task {
     #[serde(default)]
     pub(super) lead: String,
     #[serde(default)]
+    pub(super) conclusion: String,
+    #[serde(default)]
     pub(super) tokens: usize,
     #[serde(default)]
     pub(super) temperature: f32,
@@ -47,6 +49,8 @@ impl Task {
         ensure!(!choices.is_empty() || self.tokens > 0, "it needs a length in `tokens`");
         ensure!(self.tokens <= MAX_TOKENS, "its `tokens` is over the limit of {MAX_TOKENS}");
         ensure!((0.0..=2.0).contains(&self.temperature), "its `temperature` must be from 0 to 2");
+        let can_conclude = !choices.is_empty() && self.tokens > 0;
+        ensure!(self.conclusion.is_empty() || can_conclude, "a `conclusion` needs choices, and a length in `tokens`");
         template::check_syntax(&self.ask)?;
         template::check_syntax(&self.lead)?;
         for choice in &self.choices {
@@ -99,6 +103,9 @@ tasks! {
     rebuttal: PROSE,
     closing: PROSE,
     synthesis: PROSE,
+    split: PROSE,
+    reading: &["true", "false", "unproven"],
+    missing: PROSE,
     question: PROSE,
     intuitive: TRUTH,
     informed: TRUTH,

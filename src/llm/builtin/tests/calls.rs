@@ -76,6 +76,23 @@ async fn a_bias_moves_the_choice_and_an_overlong_prompt_is_refused() {
 }
 
 #[tokio::test]
+async fn with_a_conclusion_the_text_comes_first_and_the_choice_after_those_words() {
+    let home = tempfile::tempdir().unwrap();
+    let path = tiny_file(home.path()).await;
+    let mut replies = Vec::new();
+    for conclusion in ["So", "So then"] {
+        let mut request = Request { lead: "First".into(), conclusion: conclusion.into(), ..request("Well?") };
+        // Each byte is a token, so two choices would both start with a space.
+        request.choices.truncate(1);
+        replies.push(answer(&start(&path, 512), &request).await);
+    }
+    assert!(replies[0].text.starts_with("First"));
+    assert_eq!(replies[0].choice.as_deref(), Some("yes"));
+    assert_eq!(replies[0].text, replies[1].text);
+    assert_eq!(replies[0].tokens_read + " then".len(), replies[1].tokens_read);
+}
+
+#[tokio::test]
 async fn only_the_listed_passages_can_be_cited_and_control_tokens_stay_text() {
     let home = tempfile::tempdir().unwrap();
     let path = tiny_file(home.path()).await;

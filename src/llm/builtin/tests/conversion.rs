@@ -42,7 +42,10 @@ async fn quantised_with(fields: &Value, home: &Path) -> Result<PathBuf> {
 #[tokio::test]
 async fn the_recipe_still_gives_the_same_bytes() {
     let home = tempfile::tempdir().unwrap();
-    let hashes = [(NARROW, "f18f331c3af15466ab463851669654abe8e9e452f1d7a475bc7b719f7e1ceecf"), (WIDE, "HASH_WIDE")];
+    let hashes = [
+        (NARROW, "f18f331c3af15466ab463851669654abe8e9e452f1d7a475bc7b719f7e1ceecf"),
+        (WIDE, "18d6984f92fcd280bb3215fcf34a1bfb29515161a9203456fe3eeb508fa64b7c"),
+    ];
     for (name, hash) in hashes {
         let folder = checkpoint::write(name, home.path());
         configure(&folder, &older_rope_fields());

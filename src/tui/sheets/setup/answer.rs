@@ -48,6 +48,7 @@ impl Setup {
         settings.accesses = self.search.accesses.clone();
         settings.search = Scope { library: true, providers: self.providers.clone() };
         settings.chosen = true;
+        settings.keeps_smaller_model = false;
         Ok(choices)
     }
 

@@ -19,11 +19,14 @@ pub struct Size {
     /// As `--model` takes it.
     pub name: &'static str,
     title: &'static str,
+    /// What a whole check takes.
+    memory: &'static str,
 }
 
 pub const SIZES: &[Size] = &[
-    Size { name: "1.7b", title: "SmolLM2 1.7B, built in" },
-    Size { name: "360m", title: "SmolLM2 360M, faster but weaker" },
+    Size { name: "3b", title: "SmolLM3 3B, built in", memory: "3.5 GB" },
+    Size { name: "1.7b", title: "SmolLM2 1.7B, faster but weaker", memory: "2.5 GB" },
+    Size { name: "360m", title: "SmolLM2 360M, for a small machine", memory: "1.2 GB" },
 ];
 /// The place of the option after the sizes.
 const SERVER: usize = SIZES.len();

@@ -90,7 +90,9 @@ impl Setup {
                 variable, or CROSSEXAM_API_KEY.",
             );
         } else {
-            page.note("It runs on this machine, needs no key, and sends nothing anywhere.");
+            let size = SIZES.get(self.model).filter(|_| self.own_model_at(self.model).is_none());
+            let memory = size.map(|size| format!(" in {} of memory", size.memory)).unwrap_or_default();
+            page.note(&format!("It runs here{memory}, needs no key, and sends nothing anywhere."));
         }
     }
 

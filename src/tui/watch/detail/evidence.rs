@@ -4,7 +4,7 @@ use super::{attention, unfinished};
 use crate::base::text::count;
 use crate::report::wording;
 use crate::session::citations::cited;
-use crate::session::{Check, Entry, Gathering, Node, PassageId, StanceOdds, Standing, Step};
+use crate::session::{Check, Doubt, Entry, Gathering, Node, PassageId, StanceOdds, Standing, Step};
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, rich};
 
@@ -99,9 +99,12 @@ fn standing(entry: &Entry) -> String {
         Standing::TooEarly => {
             "It is from well before the claimed event, so it cannot refute it, and plays no part in the verdict.".into()
         }
+        Standing::SetAside(doubt @ (Doubt::Orders | Doubt::Repeats | Doubt::Anonymous)) => {
+            format!("It plays no part in the verdict, as it is set aside: {}.", doubt.title())
+        }
         Standing::SetAside(doubt) => format!(
-            "It plays no part in the verdict, as a list of sites rates its source: {}. \
-            `crossexam library import` adds your own list, which has the last word.",
+            "It plays no part in the verdict, as its source is set aside: {}. \
+            `crossexam library import` adds your own list of sites, which overrules ours.",
             doubt.title()
         ),
         Standing::Counts => reading(entry.passage.odds),

@@ -2,7 +2,7 @@
 
 use super::about::warnings;
 use crate::report::wording;
-use crate::session::{SecondOpinion, Step, Verdict};
+use crate::session::{Finding, SecondOpinion, Step, Verdict};
 use crate::tui::watch::paint::Painter;
 use crate::tui::watch::panes::verdict as pane;
 use crate::tui::wrap::{Lines, bold, rich};
@@ -15,6 +15,7 @@ pub fn in_full(painter: Painter<'_>) -> Vec<Lines> {
     if !check.ledger.is_empty() {
         paragraphs.push(odds(painter, verdict));
     }
+    paragraphs.extend(findings(painter, verdict));
     paragraphs.push([bold("Report").wrap(width), painter.speech(Step::Synthesis)].concat());
 
     for method in SecondOpinion::BOTH {
@@ -42,9 +43,18 @@ fn signatures(painter: Painter<'_>) -> Lines {
 fn odds(painter: Painter<'_>, verdict: &Verdict) -> Lines {
     let [is_true, is_false, mixed, unproven] = verdict.odds.map(wording::percent);
     painter.muted(&format!(
-        "The network's odds: true {is_true}, false {is_false}, mixed {mixed}, unproven {unproven}. \
+        "The Analysis Agent's odds: true {is_true}, false {is_false}, mixed {mixed}, unproven {unproven}. \
         The scale shows true against false alone."
     ))
+}
+
+fn findings(painter: Painter<'_>, verdict: &Verdict) -> Vec<Lines> {
+    let paragraph = |finding: &Finding| {
+        let title = bold(format!("The Synthesis Agent's reading: {} ", finding.label.name()));
+        let lead = title.and("(as written, and not checked) ", painter.theme.muted);
+        lead.join(painter.prose(&finding.reasoning, None)).wrap(painter.width)
+    };
+    verdict.grounds.findings.iter().map(paragraph).collect()
 }
 
 fn highlights(painter: Painter<'_>, verdict: &Verdict) -> Lines {

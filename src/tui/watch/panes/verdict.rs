@@ -1,6 +1,6 @@
 //! The verdict, the second opinions beside it, what it rests on, and the report.
 
-use crate::report::{remarks, wording};
+use crate::report::{grounds, remarks, wording};
 use crate::session::{Node, Relation, SecondOpinion, Signature, Step, Verdict};
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, Rich, bold, plain, rich};
@@ -18,6 +18,9 @@ pub fn lines(painter: Painter<'_>) -> Lines {
     body.extend(persons_work(painter));
     for warning in remarks::warnings(check) {
         body.extend(painter.warning(&format!("! {warning}")));
+    }
+    if let Some(hint) = check.verdict().and_then(|verdict| grounds::uncalibrated(&verdict.grounds)) {
+        body.extend(painter.muted(&hint));
     }
     body.extend(report(painter));
 
@@ -100,6 +103,9 @@ pub fn summary(painter: Painter<'_>, verdict: &Verdict) -> Lines {
     }
     if let Some(same) = check.earlier_checks().iter().find(|earlier| earlier.relation == Relation::Same) {
         lines.push(painter.earlier(same).line(width));
+    }
+    for (title, text) in grounds::titled(&verdict.grounds) {
+        lines.extend(bold(format!("{title} ")).join(painter.prose(&text, None)).wrap(width));
     }
     if let Some(highlight) = verdict.rests_on() {
         let source = bold("Rests on ").and(highlight.node.title(), theme.accent);

@@ -1,0 +1,4 @@
+# How much each built-in model's reading counts beside the network's. README.md gives the method.
+HuggingFaceTB/SmolLM2-1.7B-Instruct: { network: 1, reader: 0 }
+HuggingFaceTB/SmolLM2-360M-Instruct: { network: 1, reader: 0 }
+HuggingFaceTB/SmolLM2-135M-Instruct: { network: 1, reader: 0 }

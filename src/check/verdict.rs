@@ -1,0 +1,194 @@
+//! The verdict's step: the network scores the claim, the Synthesis Agent reads it, and the two are weighed.
+//!
+//! A compound claim goes through that once for each part. A reader that fails costs its reading, and not the check.
+
+use anyhow::Result;
+use futures_util::future::try_join_all;
+
+use super::plan::Reading;
+use super::run::Run;
+use crate::base::log::{Cause, Logged};
+use crate::base::text::explain;
+use crate::methods::Ask;
+use crate::methods::analysis::pooling::{self, POOLED, Trust};
+use crate::methods::analysis::{Depth, Ruling, shortfall};
+use crate::methods::synthesis::{self, parts, reason};
+use crate::session::{Caveat, Check, Grounds, Label, Part, Reader, Standing, Verdict};
+
+const REASON_SENTENCES: usize = 2;
+
+/// A claim or one of its parts, once both have read it.
+struct Weighed {
+    /// With that claim, and only the passages that count.
+    check: Check,
+    network: Ruling,
+    reading: synthesis::Reading,
+    ruling: Ruling,
+}
+
+impl Weighed {
+    fn reader_agrees(&self) -> bool {
+        self.reading.finding.label == self.ruling.label
+    }
+}
+
+/// The verdict on `check`, which is not recorded.
+pub async fn decide(run: &Run, check: Check, reading: Reading, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
+    let alone = score(run, check.clone(), depth).await?;
+    if reading == Reading::Left || !run.toolkit.analyst.can_use_a_reading(&check) {
+        return Ok(alone);
+    }
+    let read = match reading {
+        Reading::Measured => return measure(run, &check, alone, ask).await,
+        _ if run.toolkit.trust().is_some_and(|trust| !trust.hears_reader()) => return Ok(alone),
+        _ => with_reading(run, &check, alone.clone(), depth, ask).await,
+    };
+    Ok(read.unwrap_or_else(|error| {
+        tracing::warn!(check = run.recorder.number, cause = %Cause(&error), "the reader failed");
+        without_reading(alone, explain(&error))
+    }))
+}
+
+/// The network's own verdict, which says why it is no more than that.
+pub fn without_reading(mut alone: Verdict, why: String) -> Verdict {
+    alone.grounds.unread = Some(why);
+    alone
+}
+
+async fn score(run: &Run, check: Check, depth: Depth) -> Result<Verdict> {
+    run.compute(move |toolkit| toolkit.analyst.verdict(&check, &toolkit.readers, depth)).await
+}
+
+/// The network's own verdict, with the reader's finding beside it.
+async fn measure(run: &Run, check: &Check, mut alone: Verdict, ask: &dyn Ask) -> Result<Verdict> {
+    let reading = synthesis::read(run.prompts(), &for_reader(check, &check.claim.text), ask).await?;
+    alone.grounds.findings.push(reading.finding);
+    Ok(alone)
+}
+
+/// `claim` with the passages that count, and none of the debate.
+fn for_reader(check: &Check, claim: &str) -> Check {
+    let mut ledger = check.ledger.clone();
+    let left_out = check.ledger.entries().iter().filter(|entry| entry.standing != Standing::Counts);
+    ledger.revise(&[], &left_out.map(|entry| entry.id).collect());
+
+    let mut bare = Check { claim: check.claim.clone(), ledger, ..Check::default() };
+    bare.claim.text = claim.into();
+    bare
+}
+
+async fn with_reading(run: &Run, check: &Check, mut verdict: Verdict, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
+    let trust = run.toolkit.trust();
+    let weighed = weigh_all(run, check, Ruling::of(&verdict), trust, ask).await?;
+    let ruling = match weighed.as_slice() {
+        [whole] => whole.ruling,
+        several => parts::join(&several.iter().map(|part| part.ruling).collect::<Vec<_>>()),
+    };
+    verdict.caveat = caveat(&weighed, ruling, trust, verdict.caveat);
+    Ruling { label: verdict.label, odds: verdict.odds, p_true: verdict.p_true } = ruling;
+    if let (Some(trust), [_]) = (trust, weighed.as_slice()) {
+        scale_effects(&mut verdict, trust.network);
+    }
+
+    let setup = run.toolkit.setup();
+    let part = |part: &Weighed| Part {
+        claim: part.check.claim.text.clone(),
+        label: part.ruling.label,
+        p_true: part.ruling.p_true,
+    };
+    *verdict.grounds = Grounds {
+        reader: Some(Reader { model: setup.model, host: setup.host, is_calibrated: trust.is_some() }),
+        findings: weighed.iter().map(|each| each.reading.finding.clone()).collect(),
+        parts: if weighed.len() > 1 { weighed.iter().map(part).collect() } else { Vec::new() },
+        workings: weighed.iter().flat_map(|each| each.reading.workings.clone()).collect(),
+        ..Grounds::default()
+    };
+    if depth == Depth::Sentences {
+        verdict.grounds.reason = give_reason(run, &weighed).await?;
+        verdict.grounds.missing = name_what_is_missing(run, &weighed, ask).await;
+    }
+    Ok(verdict)
+}
+
+/// The claim itself, or else each of its parts.
+async fn weigh_all(
+    run: &Run,
+    check: &Check,
+    alone: Ruling,
+    trust: Option<Trust>,
+    ask: &dyn Ask,
+) -> Result<Vec<Weighed>> {
+    let whole = for_reader(check, &check.claim.text);
+    let parts = split(run, &whole, ask).await?;
+    if parts.is_empty() {
+        return Ok(vec![weigh(run, whole, alone, trust, ask).await?]);
+    }
+    let weigh_part = async |part: &String| {
+        let check = for_reader(check, part);
+        let network = Ruling::of(&score(run, check.clone(), Depth::Label).await?);
+        weigh(run, check, network, trust, ask).await
+    };
+    try_join_all(parts.iter().map(weigh_part)).await
+}
+
+/// Empty for a simple claim, and where the model's parts do not make up the claim.
+async fn split(run: &Run, check: &Check, ask: &dyn Ask) -> Result<Vec<String>> {
+    let proposed = parts::propose(run.prompts(), check, ask).await?;
+    let claim = check.claim.text.clone();
+    run.compute(move |toolkit| {
+        let is_sound = !proposed.is_empty() && parts::make_up(&claim, &proposed, &toolkit.readers)?;
+        Ok(if is_sound { proposed } else { Vec::new() })
+    })
+    .await
+}
+
+async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, ask: &dyn Ask) -> Result<Weighed> {
+    let reading = synthesis::read(run.prompts(), &check, ask).await?;
+    let ruling = match trust {
+        Some(trust) => trust.rule(network, reading.finding.odds),
+        None => pooling::doubt(network, reading.finding.label),
+    };
+    Ok(Weighed { check, network, reading, ruling })
+}
+
+/// `own` is the network's.
+fn caveat(weighed: &[Weighed], ruling: Ruling, trust: Option<Trust>, own: Option<Caveat>) -> Option<Caveat> {
+    match weighed {
+        _ if ruling.label != Label::Unproven => None,
+        [Weighed { network, reading, .. }]
+            if network.label.truth().is_some() && network.label != reading.finding.label =>
+        {
+            Some(Caveat::Doubted { network: network.label, reader: reading.finding.label })
+        }
+        [_] if trust.is_some() && own != Some(Caveat::TooEarly) => Some(shortfall(ruling, POOLED.threshold)),
+        [_] => own,
+        _ => Some(Caveat::Unsettled),
+    }
+}
+
+/// A node's effect is on the network's lean, which now counts for only `weight` of itself.
+fn scale_effects(verdict: &mut Verdict, weight: f32) {
+    verdict.attention.iter_mut().for_each(|attention| attention.effect *= weight);
+    verdict.highlights.iter_mut().for_each(|highlight| highlight.effect *= weight);
+}
+
+/// Reasoning that led somewhere else is no reason for this verdict.
+async fn give_reason(run: &Run, weighed: &[Weighed]) -> Result<Option<String>> {
+    let most = (REASON_SENTENCES / weighed.len()).max(1);
+    let mut sentences = Vec::new();
+    for each in weighed.iter().filter(|each| each.reader_agrees()) {
+        let reasoning = each.reading.finding.reasoning.clone();
+        let workings = each.reading.workings.clone();
+        let check = each.check.clone();
+        let kept = run.compute(move |toolkit| reason::borne_out(&reasoning, most, &workings, &check, &toolkit.readers));
+        sentences.extend(kept.await?);
+    }
+    sentences.dedup();
+    Ok((!sentences.is_empty()).then(|| sentences.join(" ")))
+}
+
+/// The verdict stands without it, so a failure is only logged.
+async fn name_what_is_missing(run: &Run, weighed: &[Weighed], ask: &dyn Ask) -> Option<String> {
+    let open = weighed.iter().find(|each| each.ruling.label == Label::Unproven && each.reader_agrees())?;
+    synthesis::missing(run.prompts(), &open.check, ask).await.or_log("ask what is missing")?
+}

@@ -1,0 +1,109 @@
+//! Cuts a text into figures, signs and words, so that its sums and comparisons can be done again.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use crate::base::text::pattern;
+use crate::session::citations::without_footnotes;
+
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix)
+        [$£€]? (?<digits> [0-9]{1,3} (?:,[0-9]{3})+ | [0-9]+ ) (?<fraction> \.[0-9]+ )?
+            (?: \s? (?<scale> % | per\s?cent\b | thousand\b | million\b | billion\b | bn\b ) )?
+        | divided\ by | multiplied\ by | [\p{L}'’]+ | \S",
+    )
+});
+
+const YEARS: std::ops::RangeInclusive<f64> = 1500.0..=2100.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    pub written: String,
+    /// With its thousands or millions multiplied out. A percentage stays as it is written.
+    pub value: f64,
+    /// What its last digit is worth.
+    pub precision: f64,
+    pub is_percentage: bool,
+}
+
+impl Figure {
+    fn read(found: &Captures<'_>) -> Option<Self> {
+        let digits = found.name("digits")?.as_str().replace(',', "");
+        let fraction = found.name("fraction").map_or("", |fraction| fraction.as_str());
+        let scale = found.name("scale").map(|scale| scale.as_str().to_lowercase());
+        let (multiple, is_percentage) = match scale.as_deref() {
+            None => (1.0, false),
+            Some("thousand") => (1e3, false),
+            Some("million") => (1e6, false),
+            Some("billion" | "bn") => (1e9, false),
+            Some(_) => (1.0, true),
+        };
+        let decimals = fraction.len().saturating_sub(1);
+        Some(Self {
+            written: found[0].to_owned(),
+            value: format!("{digits}{fraction}").parse::<f64>().ok()? * multiple,
+            precision: multiple / 10_f64.powi(decimals as i32),
+            is_percentage,
+        })
+    }
+
+    pub fn may_be_a_year(&self) -> bool {
+        self.written.bytes().all(|byte| byte.is_ascii_digit()) && YEARS.contains(&self.value)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token {
+    Figure(Figure),
+    /// One of `+`, `-`, `×` and `/`, however it was written.
+    Operator(char),
+    Bracket(char),
+    Equals,
+    /// In lower case. A mark of punctuation is a word too.
+    Word(String),
+}
+
+impl Token {
+    fn read(found: &Captures<'_>) -> Self {
+        if let Some(figure) = Figure::read(found) {
+            return Self::Figure(figure);
+        }
+        let word = found[0].to_lowercase();
+        match word.as_str() {
+            "+" | "plus" => Self::Operator('+'),
+            "-" | "−" | "–" | "minus" => Self::Operator('-'),
+            "×" | "*" | "x" | "times" | "multiplied by" => Self::Operator('×'),
+            "/" | "÷" | "divided by" => Self::Operator('/'),
+            "(" => Self::Bracket('('),
+            ")" => Self::Bracket(')'),
+            "=" | "≈" | "equals" => Self::Equals,
+            _ => Self::Word(word),
+        }
+    }
+
+    pub fn figure(&self) -> Option<&Figure> {
+        match self {
+            Self::Figure(figure) => Some(figure),
+            _ => None,
+        }
+    }
+
+    pub fn word(&self) -> Option<&str> {
+        match self {
+            Self::Word(word) => Some(word),
+            _ => None,
+        }
+    }
+}
+
+/// A citation's number is no figure.
+pub fn tokens(text: &str) -> Vec<Token> {
+    TOKEN.captures_iter(&without_footnotes(text)).map(|found| Token::read(&found)).collect()
+}
+
+/// Of every figure in `text`.
+pub fn values(text: &str) -> Vec<f64> {
+    tokens(text).iter().filter_map(Token::figure).map(|figure| figure.value).collect()
+}

@@ -1,0 +1,85 @@
+//! Compound claims. The chat model splits one, the entailment model tests the split, and the parts' verdicts are joined.
+
+use anyhow::Result;
+
+use super::figures::values;
+use super::write;
+use crate::base::text::{is_among, sentences, words};
+use crate::evidence::keywords::{coverage, stems};
+use crate::methods::Ask;
+use crate::methods::analysis::Ruling;
+use crate::methods::prompts::Prompts;
+use crate::models::Readers;
+use crate::session::{Check, Label};
+
+const MOST_PARTS: usize = 3;
+/// The odds from which one text counts as following from another.
+const FOLLOWS: f32 = 0.8;
+/// The share of a part's keywords that must be the claim's.
+const OWN_WORDS: f32 = 0.7;
+const JOINING_WORDS: &str = "and but while whereas also plus yet";
+
+/// It only saves a call: whether such a word joins two statements is for the model to say.
+fn may_be_compound(claim: &str) -> bool {
+    let has_joining_word = words(claim).iter().any(|word| is_among(word, JOINING_WORDS));
+    has_joining_word || claim.contains([';', '&']) || claim.contains("as well as") || sentences(claim).len() > 1
+}
+
+/// The parts as the model words them, which are not yet tested. Empty for a simple claim.
+pub async fn propose(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Vec<String>> {
+    if !may_be_compound(&check.claim.text) {
+        return Ok(Vec::new());
+    }
+    let text = write(prompts, &prompts.tasks.split, check, ask).await?;
+    let text = text.trim_start_matches("Answer:").trim_start();
+    let parts: Vec<String> = sentences(text).into_iter().map(|range| text[range].to_owned()).collect();
+    Ok(if keeps_the_wording(&check.claim.text, &parts) { parts } else { Vec::new() })
+}
+
+pub(super) fn keeps_the_wording(claim: &str, parts: &[String]) -> bool {
+    let own_words = stems(claim);
+    let is_worded_alike = parts.iter().all(|part| coverage(&stems(part), &own_words) >= OWN_WORDS);
+    let [claimed, kept] = [claim, &parts.join(" ")].map(values);
+    let has_the_same_figures =
+        claimed.iter().all(|value| kept.contains(value)) && kept.iter().all(|value| claimed.contains(value));
+    (2..=MOST_PARTS).contains(&parts.len()) && is_worded_alike && has_the_same_figures
+}
+
+/// Whether each part follows from the claim, none says all of it, and together they do.
+pub fn make_up(claim: &str, parts: &[String], readers: &Readers) -> Result<bool> {
+    let follows = |premise: &str, conclusion: &str| {
+        anyhow::Ok(readers.read(&[premise], conclusion)?.iter().all(|reading| reading.odds.supports >= FOLLOWS))
+    };
+    for part in parts {
+        if !follows(claim, part)? || follows(part, claim)? {
+            return Ok(false);
+        }
+    }
+    follows(&parts.join(" "), claim)
+}
+
+/// The ruling on the whole. Its odds take the parts to be independent.
+pub fn join(parts: &[Ruling]) -> Ruling {
+    let has = |label: Label| parts.iter().any(|part| part.label == label);
+    let label = if has(Label::Mixed) || (has(Label::True) && has(Label::False)) {
+        Label::Mixed
+    } else if has(Label::False) {
+        Label::False
+    } else if has(Label::Unproven) {
+        Label::Unproven
+    } else {
+        Label::True
+    };
+
+    let every = |odds_of: fn([f32; 4]) -> f32| parts.iter().map(|part| odds_of(part.odds)).product::<f32>();
+    let all_true = every(|[is_true, ..]| is_true);
+    let all_open = every(|[.., unproven]| unproven);
+    let is_false = every(|[_, is_false, _, unproven]| is_false + unproven) - all_open;
+    let unproven = every(|[is_true, _, _, unproven]| is_true + unproven) - all_true;
+    let mixed = (1.0 - all_true - is_false - unproven).max(0.0);
+    Ruling {
+        label,
+        odds: [all_true, is_false, mixed, unproven],
+        p_true: parts.iter().map(|part| part.p_true).product(),
+    }
+}

@@ -1,0 +1,92 @@
+//! A verdict's reason: those sentences of the reader's reasoning that the passages bear out.
+
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use regex::Regex;
+
+use super::figures::values;
+use crate::base::text::{capitalise, one_line, pattern, sentences};
+use crate::models::Readers;
+use crate::session::citations::{cited, flags, without_footnotes};
+use crate::session::{Check, Entry, Working};
+
+/// The entailment model's odds from which a sentence is borne out.
+const BORNE_OUT: f32 = 0.7;
+/// Later sentences draw conclusions, which no passage states.
+const SENTENCES_TRIED: usize = 3;
+
+/// Words that say where a fact is from, and so are no part of it.
+static SOURCE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix)^ (?: (?:however|but|also|additionally|meanwhile) ,?\s+ )?
+        (?: the\ key\ facts?\ (?:is|are)\ that\s+
+          | according\ to\ (?:the\ )? (?:passages?|evidence|sources?)? [\[\]0-9\s,]+
+          | (?:the\ )? (?:passages?|evidence|sources?|\[) (?: [\[\]0-9\s,] | in|from|and|also|both|clearly|passage )*
+            (?:say|state|show|report|confirm|indicate|mention|note|add)s? \s+ (?:that\s+)? )?",
+    )
+});
+/// From here on, a sentence speaks of the claim and not of the world.
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)[,;]\s[^,;]*\bclaim.*$"));
+
+/// What a sentence says of the world, with no citations and no full stop.
+pub(super) fn fact_in(sentence: &str) -> String {
+    let bare = without_footnotes(&SOURCE.replace(sentence, ""));
+    let fact = COMMENT.replace(&bare, "").replace("()", "");
+    let tidy = one_line(&fact).replace(" ,", ",");
+    capitalise(tidy.trim_end_matches(['.', ' ']))
+}
+
+/// At most `most` sentences, each ending with its citations.
+pub fn borne_out(
+    reasoning: &str,
+    most: usize,
+    workings: &[Working],
+    check: &Check,
+    readers: &Readers,
+) -> Result<Vec<String>> {
+    let mut kept = Vec::new();
+    for range in sentences(reasoning).into_iter().take(SENTENCES_TRIED) {
+        let sentence = &reasoning[range];
+        let fact = fact_in(sentence);
+        let is_about_the_claim = fact.is_empty() || fact.to_lowercase().contains("the claim");
+        if kept.len() == most || is_about_the_claim || !flags(sentence, &check.claim, &check.ledger).is_empty() {
+            continue;
+        }
+
+        let sources = sources(sentence, &fact, check, readers)?;
+        let premise = sources.iter().map(|entry| entry.passage.source.titled()).collect::<Vec<_>>().join(" ");
+        if has_known_figures(&fact, &premise, &sources, workings, check)
+            && readers.read(&[&premise], &fact)?.iter().all(|reading| reading.odds.supports >= BORNE_OUT)
+        {
+            let ids: Vec<usize> = sources.iter().map(|entry| entry.id).collect();
+            kept.push(format!("{fact} {ids:?}."));
+        }
+    }
+    Ok(kept)
+}
+
+/// The passages that `sentence` cites, or else the one most like it.
+fn sources<'a>(sentence: &str, fact: &str, check: &'a Check, readers: &Readers) -> Result<Vec<&'a Entry>> {
+    let ids = cited(sentence);
+    let counting: Vec<&Entry> = check.ledger.counting().collect();
+    if !ids.is_empty() {
+        return Ok(counting.into_iter().filter(|entry| ids.contains(&entry.id)).collect());
+    }
+    let texts: Vec<String> = counting.iter().map(|entry| entry.passage.source.titled()).collect();
+    let ranked = counting.into_iter().zip(readers.likeness(fact, &texts)?);
+    Ok(ranked.max_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(entry, _)| entry).into_iter().collect())
+}
+
+/// The entailment model is careless with figures. One may also be a source's date, or have been worked out.
+fn has_known_figures(fact: &str, premise: &str, sources: &[&Entry], workings: &[Working], check: &Check) -> bool {
+    let mut known = values(premise);
+    for date in sources.iter().filter_map(|entry| entry.passage.source.date.as_ref()) {
+        known.extend(values(&date.to_string()));
+    }
+    known.extend(workings.iter().flat_map(|working| values(&working.text)));
+    // As in "$2.50, and not $2".
+    let denies = fact.contains("not ");
+    known.extend(values(&check.claim.text).into_iter().filter(|_| denies));
+    !sources.is_empty() && values(fact).iter().all(|value| known.contains(value))
+}

@@ -1,0 +1,37 @@
+//! A verdict's reason, parts and workings, worded once for the screen, the text and the pages.
+
+use crate::session::{Grounds, Part, Reader, Working};
+
+/// A text, and the word or two that lead into it.
+pub type Titled = (&'static str, String);
+
+/// Most important first.
+pub fn titled(grounds: &Grounds) -> Vec<Titled> {
+    let mut lines = Vec::new();
+    lines.extend(grounds.reason.iter().map(|reason| ("Reason", reason.clone())));
+    lines.extend(grounds.parts.iter().map(|each| ("Part", part(each))));
+    lines.extend(grounds.workings.iter().map(|each| ("Worked out", working(each))));
+    lines.extend(grounds.missing.iter().map(|missing| ("Still missing", missing.clone())));
+    lines
+}
+
+pub fn sentences(grounds: &Grounds) -> Vec<String> {
+    titled(grounds).into_iter().map(|(title, text)| format!("{title}: {text}")).collect()
+}
+
+fn part(Part { claim, label, .. }: &Part) -> String {
+    format!("“{}” is {}.", claim.trim_end_matches('.'), label.name())
+}
+
+fn working(Working { text, passages }: &Working) -> String {
+    format!("{text} {passages:?}")
+}
+
+/// What a user can do about a reader that was never measured.
+pub fn uncalibrated(grounds: &Grounds) -> Option<String> {
+    let Reader { model, .. } = grounds.reader.as_ref().filter(|reader| !reader.is_calibrated)?;
+    Some(format!(
+        "{model} is not calibrated, so its reading can only cast doubt. `crossexam calibrate` measures it in about 50 \
+        short calls."
+    ))
+}
