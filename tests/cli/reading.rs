@@ -15,9 +15,15 @@ pub fn finding(choice: &str, reason: &str) -> Answer {
 }
 
 fn reading_with(read: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> Desk {
-    Desk::new(
-        move |request| if chat::prompt(request).contains(READING) { read(request) } else { chat::agreeable(request) },
-    )
+    let desk = Desk::new(move |request| match chat::prompt(request).contains(READING) {
+        true => read(request),
+        false => chat::agreeable(request),
+    });
+    // Long enough for the network to rule.
+    let readers = ["--encoder", &tiny::encoder(desk.home.path()), "--entailment", &tiny::entailment(desk.home.path())];
+    let plan = ["train", "claims.jsonl", "--epochs", "8", "--learning-rate", "0.004", "-o", "weights"];
+    desk.run(&[&plan[..], &readers].concat()).succeeded();
+    desk
 }
 
 fn check(desk: &Desk, options: &[&str]) -> Value {
