@@ -28,7 +28,8 @@ struct Weighed {
 
 impl Weighed {
     fn reader_agrees(&self) -> bool {
-        self.reading.finding.label == self.ruling.label
+        let finding = &self.reading.finding;
+        !finding.is_discarded && finding.label == self.ruling.label
     }
 }
 
@@ -146,7 +147,7 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
     let reading = synthesis::read(run.prompts(), &check, ask).await?;
     let ruling = match trust {
         Some(trust) => trust.rule(network, reading.finding.odds),
-        None => pooling::doubt(network, reading.finding.label),
+        None => pooling::doubt(network, reading.finding.standing_label()),
     };
     Ok(Weighed { check, network, reading, ruling })
 }
@@ -156,9 +157,9 @@ fn caveat(weighed: &[Weighed], ruling: Ruling, trust: Option<Trust>, own: Option
     match weighed {
         _ if ruling.label != Label::Unproven => None,
         [Weighed { network, reading, .. }]
-            if network.label.truth().is_some() && network.label != reading.finding.label =>
+            if network.label.truth().is_some() && network.label != reading.finding.standing_label() =>
         {
-            Some(Caveat::Doubted { network: network.label, reader: reading.finding.label })
+            Some(Caveat::Doubted { network: network.label, reader: reading.finding.standing_label() })
         }
         [_] if trust.is_some() && own != Some(Caveat::TooEarly) => Some(shortfall(ruling, POOLED.threshold)),
         [_] => own,

@@ -16,7 +16,18 @@ pub fn titled(grounds: &Grounds) -> Vec<Titled> {
 }
 
 pub fn sentences(grounds: &Grounds) -> Vec<String> {
-    titled(grounds).into_iter().map(|(title, text)| format!("{title}: {text}")).collect()
+    titled(grounds).into_iter().map(|(title, text)| format!("{title}: {text}")).chain(uncalibrated(grounds)).collect()
+}
+
+pub fn warnings(grounds: &Grounds) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if let Some(reason) = &grounds.unread {
+        warnings.push(format!("This verdict goes without the Synthesis Agent's reading. {reason}"));
+    }
+    if grounds.findings.iter().any(|finding| finding.is_discarded) {
+        warnings.push("The Synthesis Agent got a sum wrong twice, so that reading was not counted.".into());
+    }
+    warnings
 }
 
 fn part(Part { claim, label, .. }: &Part) -> String {

@@ -60,6 +60,7 @@ fn values(check: &Check) -> Value {
         "earlier": Value::from_iter(check.earlier_checks().iter().map(earlier_check)),
         "passages": Value::from_iter(check.ledger.entries().iter().map(|entry| passage(check, entry))),
         "no_evidence": check.gathering().map(wording::no_evidence),
+        "is_quick": check.setup.quick,
         "assigned": wording::ASSIGNED,
         "stages": Value::from_iter(Stage::all().map(|each| stage(check, each))),
         "report": check.speech(Step::Synthesis).map(|report| speech(check, report, Some(Node::Report))),

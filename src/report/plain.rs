@@ -174,7 +174,6 @@ fn ruling(check: &Check, verdict: &Verdict) -> Section {
     let mut lines = vec![format!("Verdict: {label} ({percent}% true, from the Analysis Agent on {})", verdict.device)];
     lines.extend(verdict.caveat.as_ref().map(remarks::caveat));
     lines.extend(grounds::sentences(&verdict.grounds));
-    lines.extend(grounds::uncalibrated(&verdict.grounds));
     lines.extend(wording::second_opinions(check, verdict));
     if let Some(highlight) = verdict.rests_on().filter(|highlight| highlight.context.is_some()) {
         lines.push(format!("It rests on {}: “{}”", highlight.node.title(), highlight.quotation()));

@@ -1,5 +1,6 @@
 //! Warnings, caveats and flags as sentences. A session holds them as values, so that no code goes by their words.
 
+use super::grounds;
 use crate::base::language::Language;
 use crate::base::text::{count, shorten};
 use crate::session::citations::bare_link;
@@ -9,9 +10,8 @@ const QUOTED_CHARACTERS: usize = 60;
 const DATE_CHARACTERS: usize = 40;
 
 pub fn warnings(check: &Check) -> Vec<String> {
-    let unread = check.verdict().and_then(|verdict| verdict.grounds.unread.as_ref());
-    let unread = unread.map(|reason| format!("This verdict goes without the Synthesis Agent's reading. {reason}"));
-    check.warnings.iter().map(warning).chain(unread).collect()
+    let on_the_verdict = check.verdict().map(|verdict| grounds::warnings(&verdict.grounds)).unwrap_or_default();
+    check.warnings.iter().map(warning).chain(on_the_verdict).collect()
 }
 
 pub fn warning(warning: &Warning) -> String {

@@ -109,7 +109,7 @@ pub fn revisions(check: &Check) -> Vec<String> {
         score_before = score_after;
         struck_before = &revision.struck;
     }
-    if !lines.is_empty() {
+    if !lines.is_empty() && !check.setup.quick {
         lines.push("The debate and the second opinions are from before that.".into());
     }
     lines

@@ -21,6 +21,16 @@ pub struct Finding {
     pub odds: [f32; 4],
     /// As it was written. Only `Grounds::reason` has been checked against the passages.
     pub reasoning: String,
+    /// It got a sum wrong even after it was corrected, so its odds are even.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_discarded: bool,
+}
+
+impl Finding {
+    /// What it counts as.
+    pub fn standing_label(&self) -> Label {
+        if self.is_discarded { Label::Unproven } else { self.label }
+    }
 }
 
 /// One statement of a compound claim, with its own verdict.

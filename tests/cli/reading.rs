@@ -120,6 +120,14 @@ fn a_wrong_sum_is_put_right_and_the_reader_is_asked_again() {
 }
 
 #[test]
+fn a_reader_that_repeats_a_wrong_sum_is_not_counted_and_a_warning_says_so() {
+    let desk = reading_with(|_| finding("false", "250 - 200 = 80."));
+    let result = check(&desk, &["--quick"]);
+    assert_eq!(result["verdict"], "unproven");
+    assert_says(&result["warnings"].to_string(), "got a sum wrong twice");
+}
+
+#[test]
 fn changed_evidence_is_read_again_only_by_the_model_that_first_read_it() {
     let desk = reading_with(|_| finding("false", "It is not so."));
     let session = string(&check(&desk, &[])["session"]).to_owned();

@@ -10,8 +10,8 @@ use crate::session::Label;
 
 type Odds = [f32; 4];
 
-/// Pooled odds need no further cooling.
-pub const POOLED: Calibration = Calibration { temperature: 1.0, threshold: 0.65 };
+/// Pooled odds need no cooling. Both readers can be fooled by one passage, so a ruling needs more than either's would.
+pub const POOLED: Calibration = Calibration { temperature: 1.0, threshold: 0.8 };
 /// A model that has reasoned is always sure, so its odds are held this far from certainty.
 const FLOOR: f32 = 0.03;
 /// A reader with less weight than this is not worth its call.

@@ -41,7 +41,7 @@ pub async fn read(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Rea
     let mut finding = find(prompts, &corrections, check, ask).await?;
     let later_sums = workings::check(&finding.reasoning, check);
     if later_sums.iter().any(|sum| !sum.was_right) {
-        finding = Finding { label: Label::Unproven, odds: EVEN_ODDS, ..finding };
+        finding = Finding { is_discarded: true, odds: EVEN_ODDS, ..finding };
     }
     sums.extend(later_sums);
     Ok(Reading { finding, workings: shown(sums) })
@@ -67,7 +67,7 @@ async fn find(prompts: &Prompts, corrections: &[&str], check: &Check, ask: &dyn 
 
     let choice = chosen(&reply)?;
     let label = LABELS.into_iter().find(|label| label.name() == choice).context("the model chose no verdict")?;
-    Ok(Finding { label, odds: odds_by_label(&reply, &names, label), reasoning: reply.text })
+    Ok(Finding { label, odds: odds_by_label(&reply, &names, label), reasoning: reply.text, is_discarded: false })
 }
 
 /// A server that shows no odds is taken to be sure of its choice.

@@ -60,8 +60,16 @@ pub fn make_up(claim: &str, parts: &[String], readers: &Readers) -> Result<bool>
 
 /// The ruling on the whole. Its odds take the parts to be independent.
 pub fn join(parts: &[Ruling]) -> Ruling {
+    let every = |odds_of: fn([f32; 4]) -> f32| parts.iter().map(|part| odds_of(part.odds)).product::<f32>();
+    let all_true = every(|[is_true, ..]| is_true);
+    let all_open = every(|[.., unproven]| unproven);
+    let is_false = every(|[_, is_false, _, unproven]| is_false + unproven) - all_open;
+    let unproven = every(|[is_true, _, _, unproven]| is_true + unproven) - all_true;
+    let mixed = (1.0 - all_true - is_false - unproven).max(0.0);
+
     let has = |label: Label| parts.iter().any(|part| part.label == label);
-    let label = if has(Label::Mixed) || (has(Label::True) && has(Label::False)) {
+    // Beside a false part, one that is unproven cannot save the claim. It only tells `false` from `mixed`.
+    let label = if has(Label::Mixed) || (has(Label::False) && (has(Label::True) || mixed > is_false)) {
         Label::Mixed
     } else if has(Label::False) {
         Label::False
@@ -70,13 +78,6 @@ pub fn join(parts: &[Ruling]) -> Ruling {
     } else {
         Label::True
     };
-
-    let every = |odds_of: fn([f32; 4]) -> f32| parts.iter().map(|part| odds_of(part.odds)).product::<f32>();
-    let all_true = every(|[is_true, ..]| is_true);
-    let all_open = every(|[.., unproven]| unproven);
-    let is_false = every(|[_, is_false, _, unproven]| is_false + unproven) - all_open;
-    let unproven = every(|[is_true, _, _, unproven]| is_true + unproven) - all_true;
-    let mixed = (1.0 - all_true - is_false - unproven).max(0.0);
     Ruling {
         label,
         odds: [all_true, is_false, mixed, unproven],

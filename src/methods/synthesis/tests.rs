@@ -87,6 +87,8 @@ fn one_true_part_and_one_false_make_mixed_and_the_odds_agree() {
         assert!(whole.odds[place] > 0.8, "{whole:?}");
         assert!((whole.odds.iter().sum::<f32>() - 1.0).abs() < 1e-4);
     }
+    let nearly_true = Ruling { odds: [0.64, 0.1, 0.06, 0.2], ..sure(Unproven) };
+    assert_eq!(parts::join(&[nearly_true, sure(False)]).label, Mixed);
 }
 
 #[test]

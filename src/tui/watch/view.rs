@@ -92,7 +92,8 @@ impl Watch {
 
     fn bands(&self, area: Rect, heading_lines: usize, verdict_lines: usize) -> Bands {
         let height = usize::from(area.height);
-        let verdict_share = if self.focus == Pane::Verdict { height / 2 } else { height / 6 };
+        let verdict_leads = self.focus == Pane::Verdict || self.has_two_panes();
+        let verdict_share = if verdict_leads { height / 2 } else { height / 6 };
         let verdict_lines = verdict_lines.min(verdict_share + 1);
         let is_debated = self.playback.check.uncheckable().is_none();
         let has_tabs = is_debated && !is_wide(area) && !self.has_two_panes();

@@ -16,7 +16,9 @@ pub fn in_full(painter: Painter<'_>) -> Vec<Lines> {
         paragraphs.push(odds(painter, verdict));
     }
     paragraphs.extend(findings(painter, verdict));
-    paragraphs.push([bold("Report").wrap(width), painter.speech(Step::Synthesis)].concat());
+    if !check.setup.quick {
+        paragraphs.push([bold("Report").wrap(width), painter.speech(Step::Synthesis)].concat());
+    }
 
     for method in SecondOpinion::BOTH {
         if check.status(method.step()).is_some() {
@@ -49,12 +51,13 @@ fn odds(painter: Painter<'_>, verdict: &Verdict) -> Lines {
 }
 
 fn findings(painter: Painter<'_>, verdict: &Verdict) -> Vec<Lines> {
-    let paragraph = |finding: &Finding| {
-        let title = bold(format!("The Synthesis Agent's reading: {} ", finding.label.name()));
+    let paragraph = |(place, finding): (usize, &Finding)| {
+        let part = verdict.grounds.parts.get(place).map(|part| format!(" of “{}”", part.claim)).unwrap_or_default();
+        let title = bold(format!("The Synthesis Agent's reading{part}: {} ", finding.label.name()));
         let lead = title.and("(as written, and not checked) ", painter.theme.muted);
         lead.join(painter.prose(&finding.reasoning, None)).wrap(painter.width)
     };
-    verdict.grounds.findings.iter().map(paragraph).collect()
+    verdict.grounds.findings.iter().enumerate().map(paragraph).collect()
 }
 
 fn highlights(painter: Painter<'_>, verdict: &Verdict) -> Lines {
