@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::desk::server::{Answer, Request};
-use crate::desk::{Desk, assert_says, chat, string, tiny};
+use crate::desk::{Desk, assert_says, chat, items, string, tiny};
 
 /// One that the network has learned, and which `Desk::evidence` denies.
 const CLAIM: &str = "Claim 1";
@@ -53,7 +53,7 @@ fn a_reader_only_casts_doubt_until_it_is_calibrated_and_can_then_overturn_the_ne
     assert_says(&desk.run(&["replay", string(&doubted["session"])]).text, "`crossexam calibrate`");
 
     let fitted = desk.json(&["calibrate"]);
-    assert_eq!(fitted["reader_alone"], json!({"acceptable": 48, "wrong_rulings": 0}));
+    assert_eq!(fitted["reader_alone"], json!({"acceptable": items(&fitted["cases"]).len(), "wrong_rulings": 0}));
     assert_eq!(fitted["together"], fitted["reader_alone"]);
     let calls = desk.calls();
     assert_says(&desk.run(&["calibrate"]).succeeded().text, "now has a weight of");

@@ -52,6 +52,10 @@ fn each_part_gets_a_verdict_and_the_reason_keeps_only_what_the_passages_bear_out
     let passages =
         [EVIDENCE, "Riverton opened its new library on Monday."].map(|text| json!({"text": text}).to_string());
     std::fs::write(home.path().join("notes.jsonl"), passages.join("\n")).unwrap();
+    let host = server.url().split('/').nth(2).unwrap().to_owned();
+    std::fs::create_dir(home.path().join("assets")).unwrap();
+    let calibration = format!("scripted at {host}: {{ network: 1, reader: 1 }}");
+    std::fs::write(home.path().join("assets/readers.yaml"), calibration).unwrap();
 
     let mut command = Command::new(BINARY);
     command.args(["check", "Riverton's buses are free and it has opened a new library", "--quick", "--json"]);

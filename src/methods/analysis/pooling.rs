@@ -60,7 +60,13 @@ impl Trust {
     }
 
     pub fn rule(self, network: Ruling, reader: Odds) -> Ruling {
-        if self.hears_reader() { POOLED.rule(self.logits(network.odds, reader), true) } else { network }
+        if !self.hears_reader() {
+            return network;
+        }
+        let pooled = POOLED.rule(self.logits(network.odds, reader), true);
+        // The reader's `unproven` lifts `mixed` too, and must not make a ruling of it.
+        let is_lifted = pooled.label == Label::Mixed && network.label != Label::Mixed;
+        if is_lifted { Ruling { label: Label::Unproven, ..pooled } } else { pooled }
     }
 
     fn loss(self, examples: &[Example]) -> f32 {
@@ -139,6 +145,14 @@ mod tests {
         assert_eq!(fitted(|_, _| true), Trust::NETWORK_ALONE);
         assert_eq!(fitted(|_, truth| !truth), Trust::NETWORK_ALONE);
         assert_eq!(on_dissent(Trust::NETWORK_ALONE), Label::True);
+    }
+
+    #[test]
+    fn a_reader_that_cannot_tell_never_makes_a_claim_mixed() {
+        let leaning = POOLED.rule([0.05, 0.6, 0.3, 0.05].map(f32::ln), true);
+        let trust = Trust { network: 1.0, reader: 1.0 };
+        assert_eq!(trust.rule(leaning, sure_of(Label::Unproven)).label, Label::Unproven);
+        assert_eq!(trust.rule(network(Label::Mixed), sure_of(Label::Unproven)).label, Label::Mixed);
     }
 
     #[test]
