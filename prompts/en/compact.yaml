@@ -157,17 +157,16 @@ tasks:
       {% endif %}
     tokens: 80
 
-  # The examples come first, so that they are read only once.
+  # Unless it starts with the claim's first word, it copies the examples.
   split:
     reads: nothing
     ask: |
-      Rewrite the claim as one short sentence for each separate fact. Keep its words. If it states one fact, copy it.
-      Claim: The bridge opened in May but it cost $9m.
-      Answer: The bridge opened in May. The bridge cost $9m.
-      Claim: Peru and Chile signed a treaty on oil and gas.
-      Answer: Peru and Chile signed a treaty on oil and gas.
-      Claim: {{ claim.text }}
-    lead: "Answer:"
+      Rewrite a claim as one full sentence for each separate fact. Keep its words. If it states one fact, copy it.
+      "The bridge opened on time and cost $9m" becomes: The bridge opened on time. The bridge cost $9m.
+      "Entry is free for pupils and for nurses" becomes: Entry is free for pupils. Entry is free for nurses.
+      "Peru and Chile signed a treaty on oil and gas" becomes: Peru and Chile signed a treaty on oil and gas.
+      Now rewrite this one: "{{ claim.text }}"
+    lead: '{{ claim.text | split(" ") | first }}'
     tokens: 100
 
   reading:

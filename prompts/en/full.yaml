@@ -148,6 +148,69 @@ tasks:
       statement, as when "and" only joins names or words, repeat it as one sentence. Write nothing else.
     tokens: 120
 
+  # Code reads the next three answers, so their form must stay.
+  quantities:
+    reads: nothing
+    ask: |
+      Name the {{ "one figure" if shape in ["record", "amount"] else "two figures" }} needed to test the claim, with no numbers but years.
+      {% if shape == "share" %}
+      Claim: Most of Lund's nurses work part time.
+      Answer: A is the number of Lund's nurses who work part time. B is the total number of Lund's nurses.
+      Claim: Esk spends a fifth of its budget on roads.
+      Answer: A is Esk's spending on roads. B is Esk's total budget.
+      {% elif shape == "multiple" %}
+      Claim: Rents in Oakby have doubled since 2019.
+      Answer: A is the rent in Oakby now. B is the rent in Oakby in 2019.
+      Claim: The dam cost twice its budget.
+      Answer: A is the cost of the dam. B is the budget for the dam.
+      {% elif shape == "change" %}
+      Claim: Car sales fell between 2021 and 2024.
+      Answer: A is the number of cars sold in 2024. B is the number of cars sold in 2021.
+      Claim: Bus fares in Esk have gone up.
+      Answer: A is the latest bus fare in Esk. B is the earlier bus fare in Esk.
+      {% elif shape == "rate" %}
+      Claim: Esk spends $30 a head on parks.
+      Answer: A is Esk's total spending on parks. B is the population of Esk.
+      Claim: The canal cost over $2m per mile.
+      Answer: A is the total cost of the canal. B is the length of the canal.
+      {% elif shape == "than" %}
+      Claim: Esk has more parks than Lund.
+      Answer: A is the number of parks in Esk. B is the number of parks in Lund.
+      Claim: Nurses earn less than teachers.
+      Answer: A is the pay of nurses. B is the pay of teachers.
+      {% elif shape == "order" %}
+      Claim: Kim quit before the audit began.
+      Answer: A is the date that Kim quit. B is the date that the audit began.
+      Claim: The dam opened after the flood.
+      Answer: A is the date that the dam opened. B is the date of the flood.
+      {% elif shape == "record" %}
+      Claim: Crime in Tarn is at its lowest ever.
+      Answer: A is the latest number of crimes in Tarn.
+      Claim: Esk was the wettest town in the county in May.
+      Answer: A is the rainfall in Esk in May.
+      {% else %}
+      Claim: The Holm dam is more than 2 km long.
+      Answer: A is the length of the Holm dam.
+      Claim: Fewer than 500 people marched in Esk.
+      Answer: A is the number of people who marched in Esk.
+      {% endif %}
+      Claim: {{ claim.text }}
+    lead: "Answer: A is"
+    tokens: 60
+
+  quantity:
+    reads: evidence
+    ask: Going by the evidence, what is {{ quantity }}? Give just the figure or date, with its unit.
+    lead: "{{ quantity[:1] | upper }}{{ quantity[1:] }} is"
+    tokens: 10
+
+  rivals:
+    reads: evidence
+    ask: |
+      The claim ranks {{ quantity }} against other figures of the same measure. List the numbers that the evidence gives for those others, in one sentence, or say that it gives none.
+    lead: The other numbers are
+    tokens: 45
+
   reading:
     reads: evidence
     ask: |

@@ -23,6 +23,9 @@ fn compiled_in(name: &str) -> Option<&'static [u8]> {
         ("prompts", file) => Some(PROMPTS.get_file(file)?.contents()),
         ("themes", file) => Some(THEMES.get_file(file)?.contents()),
         ("assets", "analysis-zh.safetensors") => Some(include_bytes!("../../assets/analysis-zh.safetensors")),
+        ("assets", "analysis-multilingual.safetensors") => {
+            Some(include_bytes!("../../assets/analysis-multilingual.safetensors"))
+        }
         ("assets", "analysis-light.safetensors") => Some(include_bytes!("../../assets/analysis-light.safetensors")),
         ("assets", "analysis.safetensors") => Some(include_bytes!("../../assets/analysis.safetensors")),
         ("assets", "readers.yaml") => Some(include_bytes!("../../assets/readers.yaml")),

@@ -1,9 +1,11 @@
 //! Which language a text is in, and the cutting that Chinese needs, as it puts no spaces between words.
 
-use serde::{Deserialize, Serialize};
-use whatlang::{Lang, Script};
+use std::sync::LazyLock;
 
-use crate::base::text::{is_among, words};
+use lingua::{LanguageDetector, LanguageDetectorBuilder};
+use serde::{Deserialize, Serialize};
+use unicode_segmentation::UnicodeSegmentation;
+use whatlang::{Info, Lang, Script};
 
 /// Sessions hold its ISO 639-3 code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -16,13 +18,22 @@ pub enum Language {
     Other(Option<Lang>),
 }
 
-/// Common in English headlines, and in those of few other languages.
-const ENGLISH: &str = "the of and are with that from by has have were this his her they their it's says said after \
-    over new not you who what how why about into than been would could";
-/// Common in other languages of the Latin script, and in few English headlines.
-const FOREIGN: &str = "el los las una del por para que con es se y le les des du une est sont et pour dans sur aux \
-    pas der das und ist sind nicht ein eine wird werden für im mit ab os uma não são com em il gli che di per sono \
-    het een zijn niet yang dan untuk bir ve jest nie się";
+/// It knows few languages, and tells them apart in three words. `whatlang` knows many, and needs a sentence.
+static DETECTOR: LazyLock<LanguageDetector> = LazyLock::new(|| LanguageDetectorBuilder::from_all_languages().build());
+
+/// English headlines are full of foreign names, so another language needs these odds, and to be far likelier.
+const FOREIGN_ODDS: f64 = 0.45;
+const TIMES_LIKELIER: f64 = 4.0;
+/// From this confidence, `whatlang` is believed about a language that the detector does not know.
+const RARE_CONFIDENCE: f64 = 0.3;
+/// A text's language is told from its start.
+const OPENING_CHARACTERS: usize = 400;
+/// A shorter passage may be only a name or a row of a table.
+const FEWEST_WORDS: usize = 3;
+/// Evidence counts as foreign from one text in this many. One stray text is not worth the weaker readers.
+const FOREIGN_SHARE: usize = 5;
+/// No more texts than this are looked at.
+const SAMPLE: usize = 100;
 const UNDETERMINED: &str = "und";
 
 pub fn is_han(character: char) -> bool {
@@ -43,21 +54,28 @@ fn is_latin(character: char) -> bool {
     character.is_alphabetic() && character < '\u{250}'
 }
 
-/// Whether the small words and accents of a text in Latin letters outweigh its English ones.
-fn has_foreign_words(text: &str, is_guess_reliable: bool) -> bool {
-    // A capitalised "El" or "Los" is part of a name.
-    let small_words: Vec<String> = words(text).into_iter().filter(|word| text.contains(word.as_str())).collect();
-    let among = |list: &str| small_words.iter().filter(|word| is_among(word, list)).count();
-    let is_accented = |word: &&str| {
-        word.starts_with(char::is_lowercase) && word.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
-    };
-    let signs = among(FOREIGN) + text.split(' ').filter(is_accented).count() + usize::from(is_guess_reliable);
-    signs >= 2 && signs > 2 * among(ENGLISH)
+fn as_lang(language: lingua::Language) -> Option<Lang> {
+    Lang::from_code(language.iso_code_639_3().to_string())
+}
+
+/// `None` for English. `guess` is `whatlang`'s.
+fn in_latin_letters(text: &str, guess: &Info) -> Option<Lang> {
+    let odds = DETECTOR.compute_language_confidence_values(text);
+    let &(best, best_odds) = odds.first().filter(|(best, _)| *best != lingua::Language::English)?;
+    let (_, english_odds) = odds.iter().find(|(language, _)| *language == lingua::Language::English)?;
+
+    let is_known = odds.iter().any(|(language, _)| as_lang(*language) == Some(guess.lang()));
+    // Medical English reads as Latin.
+    if !is_known && guess.lang() != Lang::Lat && guess.confidence() >= RARE_CONFIDENCE {
+        return Some(guess.lang());
+    }
+    as_lang(best).filter(|_| best_odds >= FOREIGN_ODDS && best_odds >= TIMES_LIKELIER * english_odds)
 }
 
 impl Language {
-    /// A headline is short, so one in Latin letters counts as English unless its small words say otherwise.
+    /// A text in Latin letters counts as English unless another language is far likelier.
     pub fn of(text: &str) -> Self {
+        let text = &text.chars().take(OPENING_CHARACTERS).collect::<String>();
         let count = |is_counted: fn(char) -> bool| text.matches(is_counted).count();
         let han = count(is_han);
         if count(is_kana) * 8 > han.max(count(is_latin)) {
@@ -68,13 +86,29 @@ impl Language {
         if han > 0 && han * 3 >= other_letters {
             return Self::Chinese;
         }
-        let Some(guess) = whatlang::detect(text).filter(|guess| guess.lang() != Lang::Eng) else {
-            return Self::English;
-        };
-        if guess.script() == Script::Latin && !has_foreign_words(text, guess.is_reliable()) {
-            return Self::English;
+        match whatlang::detect(text) {
+            None => Self::English,
+            Some(guess) if guess.script() != Script::Latin => Self::Other(guess.is_reliable().then(|| guess.lang())),
+            Some(guess) => in_latin_letters(text, &guess).map_or(Self::English, |lang| Self::Other(Some(lang))),
         }
-        Self::Other(guess.is_reliable().then(|| guess.lang()))
+    }
+
+    /// `None` if it has too few words, other than names and figures, to tell by.
+    pub fn of_passage(text: &str) -> Option<Self> {
+        let is_telling = |word: &&str| word.starts_with(|first: char| first.is_alphabetic() && !first.is_uppercase());
+        text.unicode_words().filter(is_telling).nth(FEWEST_WORDS - 1).map(|_| Self::of(text))
+    }
+
+    /// Its ISO 639-1 code, if it is one that the shipped weights rule in.
+    pub fn measured_code(self) -> Option<&'static str> {
+        match self {
+            Self::English => Some("en"),
+            Self::Chinese => Some("zh"),
+            Self::Other(Some(Lang::Spa)) => Some("es"),
+            Self::Other(Some(Lang::Fra)) => Some("fr"),
+            Self::Other(Some(Lang::Deu)) => Some("de"),
+            Self::Other(_) => None,
+        }
     }
 
     /// In English. `None` if the language could not be told.
@@ -89,6 +123,34 @@ impl Language {
     /// The folder of its prompts.
     pub fn folder(self) -> &'static str {
         if self == Self::Chinese { "zh" } else { "en" }
+    }
+}
+
+/// What decides which models read a check.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Languages {
+    pub claim: Language,
+    /// Much of the evidence is in a measured language other than English.
+    pub has_foreign_evidence: bool,
+}
+
+impl Languages {
+    pub fn of<'a>(claim: Language, evidence: impl Iterator<Item = &'a str>) -> Self {
+        let told: Vec<Language> = evidence.take(SAMPLE).filter_map(Language::of_passage).collect();
+        let is_foreign = |language: &&Language| **language != Language::English && language.measured_code().is_some();
+        let foreign = told.iter().filter(is_foreign).count();
+        Self { claim, has_foreign_evidence: foreign > 0 && foreign * FOREIGN_SHARE >= told.len() }
+    }
+
+    pub fn need_multilingual_readers(self) -> bool {
+        self.claim.measured_code().is_some() && (self.claim != Language::English || self.has_foreign_evidence)
+    }
+}
+
+/// For a claim whose evidence is not known yet.
+impl From<Language> for Languages {
+    fn from(claim: Language) -> Self {
+        Self { claim, has_foreign_evidence: false }
     }
 }
 
@@ -127,15 +189,35 @@ mod tests {
             assert_eq!(Language::of(text), Language::Chinese, "{text}");
         }
         let others = [
-            "Los autobuses son gratis para todos desde el lunes",
-            "Die Busse sind ab Montag kostenlos",
-            "Автобусы стали бесплатными",
-            "来月からバスが無料になる",
+            ("El hospital de Valdemora cerrará en enero", "spa"),
+            ("Muere el alcalde de Toledo", "spa"),
+            ("MADRID PROHÍBE LOS PATINETES", "spa"),
+            ("Macron démissionne", "fra"),
+            ("Berlin verbietet Feuerwerk", "deu"),
+            ("Lula aumenta o salário mínimo", "por"),
+            ("Il sindaco si dimette", "ita"),
+            ("Amsterdam verbiedt vuurwerk", "nld"),
+            ("Szpital w Radomiu zostanie zamknięty", "pol"),
+            ("来月からバスが無料になる", "jpn"),
         ];
-        for text in others {
-            let language = Language::of(text);
-            assert!(matches!(language, Language::Other(_)), "{text}");
-            assert_eq!(Language::from(String::from(language)), language);
+        for (text, code) in others {
+            assert_eq!(String::from(Language::of(text)), code, "{text}");
+            assert_eq!(Language::from(code.to_owned()), Language::of(text));
         }
+        assert!(matches!(Language::of("Автобусы стали бесплатными"), Language::Other(_)));
+    }
+
+    #[test]
+    fn evidence_in_a_measured_language_brings_in_the_multilingual_readers() {
+        let needs = |claim: &str, evidence: &[&str]| {
+            Languages::of(Language::of(claim), evidence.iter().copied()).need_multilingual_readers()
+        };
+        let english = "The hospital will stay open all year.";
+        let spanish = "El hospital seguirá abierto todo el año.";
+        assert!(needs("The hospital is to close", &[english, spanish]));
+        assert!(needs("El hospital cerrará en enero", &[english]));
+        assert!(!needs("The hospital is to close", &[english, "Hospital de San Juan de Dios | 120"]));
+        assert!(!needs("The hospital is to close", &[[english; 9].as_slice(), &[spanish]].concat()));
+        assert!(!needs("L'ospedale di Parma chiude a gennaio", &[spanish]));
     }
 }

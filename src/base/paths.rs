@@ -57,6 +57,11 @@ impl Paths {
         self.data.join("batches.sqlite")
     }
 
+    /// Which of the screen's one-time offers have been made.
+    pub fn offers(&self) -> PathBuf {
+        self.data.join("offers.sqlite")
+    }
+
     /// The home screen's form, if it was left unchecked.
     pub fn unsent_form(&self) -> PathBuf {
         self.data.join("unsent.json")

@@ -92,7 +92,7 @@ impl Checker {
     async fn ask_team(&self, check: &Check, side: Side, question: &str, progress: &Reporter) -> Result<Exchange> {
         let at = Timestamp::now();
         let question = typed("question", question)?;
-        let run = self.run_aside(check, Need::Everything, progress).await?;
+        let run = self.run_aside(check, &[], Need::Everything, progress).await?;
         progress.working(&format!("The {side} is answering"));
         let answer = answer(run.prompts(), side, &question, check, &run.asker(Step::Amendment)).await?;
         let Setup { model, host, .. } = run.toolkit.setup();
@@ -114,7 +114,7 @@ impl Checker {
             "nothing was struck, restored or added, so the score would be the same"
         );
         let documents = brought.read(&self.options.search).await?.documents;
-        let run = self.run_aside(check, Need::Scoring, progress).await?;
+        let run = self.run_aside(check, &documents, Need::Scoring, progress).await?;
         if !documents.is_empty() && !run.toolkit.reads_stances(check.claim.language) {
             self.prepare(check.claim.language, Need::Everything, progress).await?;
         }
@@ -155,7 +155,7 @@ impl Checker {
     async fn load_reader(&self, reader: &Reader, check: &Check, progress: &Reporter) -> Result<()> {
         let another = || format!("it was first read by {}. Choose that model to have it read again", reader.model);
         ensure!(self.options.model.may_be(&reader.model, reader.host.as_deref()), another());
-        let setup = self.prepare(check.claim.language, Need::Everything, progress).await?.setup();
+        let setup = self.prepare(check.languages(&[]), Need::Everything, progress).await?.setup();
         ensure!(setup.model == reader.model, another());
         Ok(())
     }

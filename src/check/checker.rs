@@ -11,14 +11,14 @@ use super::run::Run;
 use super::toolkit::{Models, Need, Purpose, Toolkit};
 use super::{Case, Draft, Job, Options, Running, order};
 use crate::base::hashing;
-use crate::base::language::Language;
+use crate::base::language::{Language, Languages};
 use crate::base::progress::Reporter;
 use crate::evidence::Sources;
 use crate::evidence::search::Scope;
 use crate::methods::analysis::pooling::Trust;
 use crate::methods::bank::Bank;
 use crate::methods::prompts::Prompts;
-use crate::session::{Check, Setup};
+use crate::session::{Check, Document, Setup, Warning};
 
 /// Its models are loaded when they are first needed, and a clone shares them.
 #[derive(Clone)]
@@ -30,7 +30,7 @@ pub struct Checker {
 /// What a result depends on, besides its claim and the evidence.
 #[derive(Serialize)]
 struct Identity<'a> {
-    chat_model: &'a str,
+    chat_model: Option<&'a str>,
     readers: String,
     weights: String,
     trust: Option<Trust>,
@@ -70,9 +70,14 @@ impl Checker {
         !self.options.search.sources().is_empty()
     }
 
-    /// Downloads and loads what a claim in `language` needs. The other methods do so themselves.
-    pub async fn prepare(&self, language: Language, need: Need, progress: &Reporter) -> Result<Arc<Toolkit>> {
-        self.models.toolkit(&self.options, language, need, progress).await
+    /// Downloads and loads what a check in `languages` needs. The other methods do so themselves.
+    pub async fn prepare(
+        &self,
+        languages: impl Into<Languages>,
+        need: Need,
+        progress: &Reporter,
+    ) -> Result<Arc<Toolkit>> {
+        self.models.toolkit(&self.options, languages.into(), need, progress).await
     }
 
     /// Reads a draft's files, links and media.
@@ -87,17 +92,21 @@ impl Checker {
 
     /// Once a check has started, a failure is its ending and not an error.
     pub async fn start(&self, job: Job, progress: &Reporter) -> Result<Running> {
-        let toolkit = self.prepare(job.language(), Need::Everything, progress).await?;
+        let toolkit = self.prepare(job.languages(), Need::Everything, progress).await?;
         let sources = Sources::open(&self.options.search, &toolkit.readers)?;
         let setup = Setup { search: sources.ids(), quick: self.options.quick, ..toolkit.setup() };
         let (sender, events) = tokio::sync::mpsc::unbounded_channel();
         let (recorder, case) = job.open(setup, &self.options, sender)?;
+        if matches!(case.claim.language, Language::Other(_)) && !toolkit.analyst.knows(case.claim.language) {
+            let on_builtin = self.options.model.is_builtin();
+            recorder.warn_once(Warning::UntrainedLanguage { language: case.claim.language, on_builtin });
+        }
         Ok(Running::spawn(self.run(toolkit, recorder), sources, case, events))
     }
 
     /// Runs only what `plan` asks for, and saves no session.
     pub async fn try_out(&self, case: Case, plan: &Plan, progress: &Reporter) -> Result<Check> {
-        let toolkit = self.prepare(case.claim.language, plan.need(), progress).await?;
+        let toolkit = self.prepare(case.languages(), plan.need(), progress).await?;
         let sources =
             if plan.searches { Sources::open(&self.options.search, &toolkit.readers)? } else { Sources::default() };
         let recorder = Recorder::unsaved(case.claim.clone(), toolkit.setup());
@@ -110,7 +119,7 @@ impl Checker {
     pub async fn identity(&self, language: Language, progress: &Reporter) -> Result<String> {
         let toolkit = self.prepare(language, Need::Everything, progress).await?;
         Ok(hashing::key(&Identity {
-            chat_model: &toolkit.chat_model()?.identity,
+            chat_model: toolkit.chat_model().ok().map(|model| model.identity.as_str()),
             readers: toolkit.readers.identity(),
             weights: self.options.weights(language)?.fingerprint()?,
             trust: toolkit.trust(),
@@ -123,9 +132,15 @@ impl Checker {
         }))
     }
 
-    /// For work on a check that leaves its session as it is.
-    pub(super) async fn run_aside(&self, check: &Check, need: Need, progress: &Reporter) -> Result<Run> {
-        let toolkit = self.prepare(check.claim.language, need, progress).await?;
+    /// For work on a check that leaves its session as it is. `added` is evidence that it is about to get.
+    pub(super) async fn run_aside(
+        &self,
+        check: &Check,
+        added: &[Document],
+        need: Need,
+        progress: &Reporter,
+    ) -> Result<Run> {
+        let toolkit = self.prepare(check.languages(added), need, progress).await?;
         Ok(self.run(toolkit, Recorder::aside(check.clone())))
     }
 

@@ -5,12 +5,14 @@ use anyhow::Result;
 use super::plan::Plan;
 use super::run::Run;
 use crate::base::day::Dated;
+use crate::base::language::Language;
 use crate::evidence::claim_review::reads_as_ruling;
 use crate::evidence::rank::{self, Chosen, Room};
-use crate::evidence::{Found, Query, Searched, Sources, earlier, reputation, roles};
+use crate::evidence::reputation::Reputations;
+use crate::evidence::{Found, Query, Searched, Sources, earlier, roles};
 use crate::methods::prompts::Style;
 use crate::methods::stance;
-use crate::session::{Check, Claim, Document, Gathering, LeftOut, Outcome, Passage, SourceId, Step, Warning};
+use crate::session::{Check, Claim, Document, Doubt, Gathering, LeftOut, Outcome, Passage, SourceId, Step, Warning};
 
 /// A small model reads slowly, and loses its way in a long prompt.
 fn room(style: Style) -> Room {
@@ -71,9 +73,21 @@ pub async fn choose(run: &Run, step: Step, brought: Vec<Document>, found: Found,
     if !run.toolkit.reads_stances(check.claim.language) && run.toolkit.chat_model().is_ok() {
         stance::read(run.prompts(), &check, &mut chosen.passages, &run.asker(step)).await?;
     }
-    reputation::weigh(&check.claim.text, &mut chosen.passages, &run.options.paths.library());
-    roles::weigh(&check.claim.text, &mut chosen.passages);
+    set_aside_unread_languages(run, &check.claim, &mut chosen.passages);
+    let reputations = Reputations::open(&run.options.paths.library());
+    reputations.weigh(&check.claim.text, &mut chosen.passages);
+    roles::weigh(&check.claim, &mut chosen.passages, |address| reputations.is_known(address));
     Ok(chosen)
+}
+
+/// No ruling may rest on a language that the weights have not learned. A mere lean may.
+fn set_aside_unread_languages(run: &Run, claim: &Claim, passages: &mut [Passage]) {
+    let analyst = &run.toolkit.analyst;
+    for passage in passages.iter_mut().filter(|_| analyst.knows(claim.language)) {
+        if Language::of_passage(&passage.source.text).is_some_and(|language| !analyst.knows(language)) {
+            passage.set_aside(Doubt::Language);
+        }
+    }
 }
 
 /// The first date among `passages` that may be past the claim's limit, for all that can be told.

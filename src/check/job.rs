@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Options;
 use super::recorder::{Recorder, Sink};
-use crate::base::language::Language;
+use crate::base::language::Languages;
 use crate::session::{Check, Claim, Document, Event, Happening, Origin, Recording, Setup, Step, Warning, Writer};
 
 /// Brought evidence longer than this is not copied into the session. The chosen passages always are.
@@ -22,6 +22,10 @@ pub struct Case {
 }
 
 impl Case {
+    pub fn languages(&self) -> Languages {
+        Languages::of(self.claim.language, self.documents.iter().map(|document| document.text.as_str()))
+    }
+
     /// A recording's claim, with the evidence that was brought to it, or else the passages that it used.
     pub fn from_recording(events: &[Event]) -> Self {
         let check = Check::fold(events);
@@ -44,19 +48,19 @@ impl Case {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Job {
     New(Case),
-    Resume { session: PathBuf, language: Language },
+    Resume { session: PathBuf, languages: Languages },
 }
 
 impl Job {
     /// For the check that `session` holds.
     pub fn resume(session: PathBuf, check: &Check) -> Self {
-        Self::Resume { session, language: check.claim.language }
+        Self::Resume { session, languages: check.languages(&[]) }
     }
 
-    pub fn language(&self) -> Language {
+    pub fn languages(&self) -> Languages {
         match self {
-            Self::New(case) => case.claim.language,
-            Self::Resume { language, .. } => *language,
+            Self::New(case) => case.languages(),
+            Self::Resume { languages, .. } => *languages,
         }
     }
 
@@ -77,9 +81,6 @@ fn begin(case: &Case, setup: Setup, options: &Options, sink: Sink) -> Recorder {
     }
     if options.search.offline && !options.search.scope.providers.is_empty() {
         recorder.warn(Warning::Offline);
-    }
-    if let language @ Language::Other(_) = case.claim.language {
-        recorder.warn(Warning::UntrainedLanguage { language, on_builtin: options.model.is_builtin() });
     }
     recorder
 }

@@ -79,7 +79,7 @@ impl Checker {
         case.documents.retain(|document| !reads_as_ruling(document) && !is_copy(document, &case.claim.text));
         let plan = Plan { goal: Goal::Evidence, searches: false, ..Plan::default() };
         let check = self.try_out(case, &plan, progress).await?;
-        let run = self.run_aside(&check, Need::Everything, progress).await?;
+        let run = self.run_aside(&check, &[], Need::Everything, progress).await?;
         let prompts = run.prompts();
 
         let mut trace = Trace { claim: check.claim.text.clone(), example: None, miss: None };
@@ -104,7 +104,7 @@ impl Checker {
         origin: String,
         progress: &Reporter,
     ) -> Result<(Entry, Fate)> {
-        let run = self.run_aside(check, Need::Everything, progress).await?;
+        let run = self.run_aside(check, &[], Need::Everything, progress).await?;
         progress.working("RoE is reflecting");
         let right = analysis_for(&run, check, label).await?;
         let wrong = analysis_for(&run, check, Label::from_truth(label != Label::True)).await?;
@@ -123,7 +123,7 @@ impl Checker {
         progress: &Reporter,
     ) -> Result<Deposit> {
         let check = Check { claim: claim.clone(), ..Check::default() };
-        let run = self.run_aside(&check, Need::Everything, progress).await?;
+        let run = self.run_aside(&check, &[], Need::Everything, progress).await?;
         let likeness = bank.likeness(&lesson.text(), &run.toolkit.readers)?;
         let nearest = bank.experiences.iter_mut().zip(likeness).max_by(|a, b| a.1.total_cmp(&b.1));
         let Some((entry, _)) = nearest.filter(|(_, likeness)| *likeness >= self.options.roe.merge_threshold) else {
@@ -149,7 +149,7 @@ impl Checker {
         miss: &Miss,
         progress: &Reporter,
     ) -> Result<Vec<Advantage>> {
-        let run = self.run_aside(check, Need::Everything, progress).await?;
+        let run = self.run_aside(check, &[], Need::Everything, progress).await?;
         let advisor = run.asker(Step::Advisor);
         let analyses = [&miss.wrong, &miss.right];
         let found = super::roe::retrieve(&run, Variant::default(), bank, check, analyses, &advisor).await?.experiences;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::base::language::Language;
+use crate::base::language::{Language, Languages};
 use crate::base::log::Logged;
 use crate::base::paths::Paths;
 use crate::evidence::SearchOptions;
@@ -53,23 +53,33 @@ impl Options {
         Hub::from_env(self.offline)
     }
 
-    pub fn weights(&self, language: Language) -> Result<Weights> {
-        self.weights_beside(self.model.builtin_name(), language)
+    pub fn weights(&self, languages: impl Into<Languages>) -> Result<Weights> {
+        self.weights_beside(self.model.builtin_name(), languages.into())
     }
 
     /// Those that go with the built-in model of this name, or else with a server.
-    fn weights_beside(&self, builtin: Option<&str>, language: Language) -> Result<Weights> {
+    fn weights_beside(&self, builtin: Option<&str>, languages: Languages) -> Result<Weights> {
         let wants_light = match &self.weights {
             // The settings file's paths start from its folder. A user's own file of that name comes first.
             Some(path) if path.ends_with(LIGHT) && !path.is_file() => true,
             Some(path) => return Weights::open(path),
             None => self.suits_light_weights(builtin),
         };
-        let which = match Shipped::for_language(language) {
+        let which = match self.shipped_weights(languages) {
             Shipped::Full if wants_light => Shipped::Light,
             usual => usual,
         };
         Weights::shipped(which, &self.paths.config)
+    }
+
+    pub fn shipped_weights(&self, languages: Languages) -> Shipped {
+        let plain = Shipped::plain(languages.claim);
+        // A user's own weights have served these languages so far.
+        let has_own = self.paths.config.join(plain.file()).exists();
+        let hub = self.hub();
+        let readers = [&catalog::MULTILINGUAL_ENCODER, &catalog::MULTILINGUAL_ENTAILMENT];
+        let can_be_had = !hub.offline || readers.iter().all(|model| hub.missing_bytes(model.repo) == 0);
+        if languages.need_multilingual_readers() && can_be_had && !has_own { Shipped::Multilingual } else { plain }
     }
 
     fn suits_light_weights(&self, builtin: Option<&str>) -> bool {
@@ -85,19 +95,24 @@ impl Options {
     pub fn missing_bytes(&self, builtin: Option<&str>) -> u64 {
         let hub = self.hub();
         let chat = builtin.map_or(0, |name| builtin::missing_bytes(name, &hub, &self.paths.cache));
-        let weights = self.weights_beside(builtin, Language::English);
+        let weights = self.weights_beside(builtin, Language::English.into());
         let Some(weights) = weights.or_log("open the weights") else { return chat };
         let readers = weights.card.readers;
         chat + hub.missing_bytes(&readers.encoder) + hub.missing_bytes(&readers.entailment)
     }
 
-    /// Fails if the chosen chat model is known not to read `language`.
-    pub fn check_language(&self, language: Language) -> Result<()> {
+    /// False only where the chosen chat model is known not to.
+    pub fn chat_model_reads(&self, language: Language) -> bool {
         let is_ours = matches!(&self.model, ModelChoice::Builtin(name) if catalog::find(name).is_some());
+        !is_ours || language != Language::Chinese
+    }
+
+    /// A verdict alone can do without the chat model.
+    pub fn check_language(&self, language: Language) -> Result<()> {
         ensure!(
-            !is_ours || language != Language::Chinese,
-            "this claim is in Chinese, which the built-in model cannot read. Qwen, DeepSeek and GPT models can: \
-            use one, as with --provider ollama --model qwen3"
+            self.quick || self.chat_model_reads(language),
+            "this claim is in Chinese, which the built-in model cannot read. --quick gives the verdict without it. \
+            For a debate, use a Qwen, DeepSeek or GPT model, as with --provider ollama --model qwen3"
         );
         Ok(())
     }

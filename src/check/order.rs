@@ -15,7 +15,8 @@ use crate::session::{Outcome, SecondOpinion, SourceId, Step, Warning};
 
 /// Runs every step that `plan`'s goal needs. What they find is in the run's recorder.
 pub async fn follow(run: &Run, plan: &Plan, sources: &Sources, case: Case) -> Result<()> {
-    if !case.anyway && !is_checkable(run).await {
+    let has_chat_model = run.toolkit.chat_model().is_ok();
+    if has_chat_model && !case.anyway && !is_checkable(run).await {
         return Ok(());
     }
     let evidence = gather::evidence(run, plan, sources, case.documents);

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use parking_lot::RwLock;
 use tokio::sync::OnceCell;
 
 use super::Options;
 use super::chat_model::ChatModel;
-use crate::base::language::Language;
+use crate::base::language::{Language, Languages};
 use crate::base::progress::Reporter;
 use crate::methods::analysis::Analyst;
 use crate::methods::analysis::pooling::Trust;
@@ -35,13 +36,13 @@ pub enum Need {
     Everything,
 }
 
-/// What serves one language.
+/// What serves one group of languages.
 pub struct Toolkit {
     chat_model: Arc<OnceCell<ChatModel>>,
     pub readers: Arc<Readers>,
     pub(super) analyst: Analyst,
     pub(super) prompts: Prompts,
-    trusts: Trusts,
+    trusts: Arc<RwLock<Trusts>>,
     /// Without the chat model's part.
     setup: Setup,
 }
@@ -51,13 +52,9 @@ impl Toolkit {
         self.chat_model.get().context("no language model is loaded")
     }
 
-    pub fn calibration_name(&self) -> Result<&str> {
-        Ok(&self.chat_model()?.calibration_name)
-    }
-
     /// `None` for a chat model that was never calibrated.
     pub(super) fn trust(&self) -> Option<Trust> {
-        self.trusts.get(&self.chat_model.get()?.calibration_name).copied()
+        self.trusts.read().get(&self.chat_model.get()?.calibration_name).copied()
     }
 
     pub fn setup(&self) -> Setup {
@@ -72,21 +69,32 @@ impl Toolkit {
 
     /// If not, the chat model has to give each passage's stance.
     pub(super) fn reads_stances(&self, language: Language) -> bool {
-        self.readers.entailment.is_some() && language != Language::Chinese
+        self.readers.entailment.is_some() && (language != Language::Chinese || self.analyst.knows(language))
     }
 }
 
 pub struct Models {
     purpose: Purpose,
-    chat_model: Arc<OnceCell<ChatModel>>,
+    pub(super) chat_model: Arc<OnceCell<ChatModel>>,
+    /// A calibration changes them while the models stay loaded.
+    pub(super) trusts: Arc<RwLock<Trusts>>,
     chinese: OnceCell<Arc<Toolkit>>,
-    /// It serves every language but Chinese.
+    /// For the other measured languages, and for English claims with evidence in them.
+    multilingual: OnceCell<Arc<Toolkit>>,
+    /// It also gives a lean in any language that was not measured.
     english: OnceCell<Arc<Toolkit>>,
 }
 
 impl Models {
     pub fn new(purpose: Purpose) -> Self {
-        Self { purpose, chat_model: Arc::default(), chinese: OnceCell::new(), english: OnceCell::new() }
+        Self {
+            purpose,
+            chat_model: Arc::default(),
+            trusts: Arc::default(),
+            chinese: OnceCell::new(),
+            multilingual: OnceCell::new(),
+            english: OnceCell::new(),
+        }
     }
 
     pub async fn chat_model(&self, options: &Options, progress: &Reporter) -> Result<&ChatModel> {
@@ -96,15 +104,20 @@ impl Models {
     pub async fn toolkit(
         &self,
         options: &Options,
-        language: Language,
+        languages: Languages,
         need: Need,
         progress: &Reporter,
     ) -> Result<Arc<Toolkit>> {
         if need == Need::Everything {
-            options.check_language(language)?;
+            options.check_language(languages.claim)?;
         }
-        let cell = if language == Language::Chinese { &self.chinese } else { &self.english };
-        let toolkit = cell.get_or_try_init(|| self.load(options, language, need, progress)).await?;
+        let need = if options.chat_model_reads(languages.claim) { need } else { Need::Scoring };
+        let cell = match languages.claim {
+            Language::Chinese => &self.chinese,
+            _ if languages.need_multilingual_readers() => &self.multilingual,
+            _ => &self.english,
+        };
+        let toolkit = cell.get_or_try_init(|| self.load(options, languages, need, progress)).await?;
         // The toolkit may have been loaded for scoring alone.
         if need == Need::Everything {
             self.chat_model(options, progress).await?;
@@ -116,15 +129,15 @@ impl Models {
     async fn load(
         &self,
         options: &Options,
-        language: Language,
+        languages: Languages,
         need: Need,
         progress: &Reporter,
     ) -> Result<Arc<Toolkit>> {
         options.search.check_providers()?;
-        let prompts = Prompts::load(&options.prompts, language)?;
+        let prompts = Prompts::load(&options.prompts, languages.claim)?;
         Bank::open(&options.roe.bank)?;
-        let trusts = trust::load(&options.paths.config)?;
-        let weights = options.weights(language)?;
+        *self.trusts.write() = trust::load(&options.paths.config)?;
+        let weights = options.weights(languages)?;
         let device = options.device.open()?;
         let analyst = Analyst::new(&weights, &device)?;
         if need == Need::Everything {
@@ -143,7 +156,10 @@ impl Models {
             tools: prompts.workflow.tools.iter().map(Tool::info).collect(),
             ..Setup::default()
         };
-        let chat_model = Arc::clone(&self.chat_model);
+        // A batch may have loaded one for its other languages.
+        let chat_model =
+            if options.chat_model_reads(languages.claim) { Arc::clone(&self.chat_model) } else { Arc::default() };
+        let trusts = Arc::clone(&self.trusts);
         Ok(Arc::new(Toolkit { chat_model, readers: Arc::new(readers), analyst, prompts, trusts, setup }))
     }
 }

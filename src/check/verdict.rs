@@ -12,8 +12,9 @@ use crate::base::text::explain;
 use crate::methods::Ask;
 use crate::methods::analysis::pooling::{self, POOLED, Trust};
 use crate::methods::analysis::{Depth, Ruling, shortfall};
+use crate::methods::synthesis::comparison::{self, Comparison, Footing};
 use crate::methods::synthesis::{self, parts, reason};
-use crate::session::{Caveat, Check, Grounds, Label, Part, Reader, Standing, Verdict};
+use crate::session::{Caveat, Check, Grounds, Label, Part, Reader, Verdict};
 
 const REASON_SENTENCES: usize = 2;
 
@@ -24,6 +25,8 @@ struct Weighed {
     network: Ruling,
     reading: synthesis::Reading,
     ruling: Ruling,
+    /// Code compared its figures, and the ruling follows that and not the network.
+    is_worked_out: bool,
 }
 
 impl Weighed {
@@ -36,7 +39,8 @@ impl Weighed {
 /// The verdict on `check`, which is not recorded.
 pub async fn decide(run: &Run, check: Check, reading: Reading, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
     let alone = score(run, check.clone(), depth).await?;
-    if reading == Reading::Left || !run.toolkit.analyst.can_use_a_reading(&check) {
+    let has_reader = reading != Reading::Left && run.options.chat_model_reads(check.claim.language);
+    if !has_reader || !run.toolkit.analyst.can_use_a_reading(&check) {
         return Ok(alone);
     }
     let read = match reading {
@@ -69,11 +73,7 @@ async fn measure(run: &Run, check: &Check, mut alone: Verdict, ask: &dyn Ask) ->
 
 /// `claim` with the passages that count, and none of the debate.
 fn for_reader(check: &Check, claim: &str) -> Check {
-    let mut ledger = check.ledger.clone();
-    let left_out = check.ledger.entries().iter().filter(|entry| entry.standing != Standing::Counts);
-    ledger.revise(&[], &left_out.map(|entry| entry.id).collect());
-
-    let mut bare = Check { claim: check.claim.clone(), ledger, ..Check::default() };
+    let mut bare = Check { claim: check.claim.clone(), ledger: check.ledger.only_counting(), ..Check::default() };
     bare.claim.text = claim.into();
     bare
 }
@@ -89,6 +89,9 @@ async fn with_reading(run: &Run, check: &Check, mut verdict: Verdict, depth: Dep
     Ruling { label: verdict.label, odds: verdict.odds, p_true: verdict.p_true } = ruling;
     if let (Some(trust), [_]) = (trust, weighed.as_slice()) {
         scale_effects(&mut verdict, trust.network);
+    }
+    if let [Weighed { is_worked_out: true, .. }] = weighed.as_slice() {
+        verdict.highlights.retain(|highlight| highlight.toward() == ruling.label);
     }
 
     let setup = run.toolkit.setup();
@@ -144,12 +147,39 @@ async fn split(run: &Run, check: &Check, ask: &dyn Ask) -> Result<Vec<String>> {
 }
 
 async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, ask: &dyn Ask) -> Result<Weighed> {
-    let reading = synthesis::read(run.prompts(), &check, ask).await?;
-    let ruling = match trust {
-        Some(trust) => trust.rule(network, reading.finding.odds),
-        None => pooling::doubt(network, reading.finding.standing_label()),
-    };
-    Ok(Weighed { check, network, reading, ruling })
+    let (mut reading, comparison) =
+        tokio::try_join!(synthesis::read(run.prompts(), &check, ask), compare(run, &check, ask))?;
+
+    // Figures that the entailment model could not confirm count only if one of the two readers points the same way.
+    let is_seconded =
+        |label: Label| label == reading.finding.standing_label() || label == Label::from_truth(network.p_true > 0.5);
+    let comparison = comparison
+        .and_then(|(found, footing)| (footing == Footing::Confirmed || is_seconded(found.label)).then_some(found));
+    if let Some(comparison) = &comparison {
+        // Figures that agree with a claim do not prove the rest of it, so a reader's `unproven` then stands.
+        if (comparison.label == Label::False) != (reading.finding.label == Label::False) {
+            reading = synthesis::read_again(run.prompts(), comparison, &check, ask).await?;
+        }
+        reading.workings = vec![comparison.working.clone()];
+    }
+
+    let worked = comparison.map(|comparison| comparison.label);
+    let mut ruling = pooling::decide(network, &reading.finding, worked, trust);
+    if ruling.label == Label::True && comparison::lacks_history(&check) {
+        ruling = pooling::doubt(ruling, Label::Unproven);
+    }
+    Ok(Weighed { check, network, reading, ruling, is_worked_out: worked == Some(ruling.label) })
+}
+
+/// `None` also if the entailment model finds that a figure is not what it was taken for.
+async fn compare(run: &Run, check: &Check, ask: &dyn Ask) -> Result<Option<(Comparison, Footing)>> {
+    let Some(comparison) = comparison::find(run.prompts(), check, ask).await? else { return Ok(None) };
+    let check = check.clone();
+    run.compute(move |toolkit| {
+        let footing = comparison.footing(&check, &toolkit.readers)?;
+        Ok((footing != Footing::Unfounded).then_some((comparison, footing)))
+    })
+    .await
 }
 
 /// `own` is the network's.
@@ -162,7 +192,7 @@ fn caveat(weighed: &[Weighed], ruling: Ruling, trust: Option<Trust>, own: Option
             Some(Caveat::Doubted { network: network.label, reader: reading.finding.standing_label() })
         }
         [_] if trust.is_some() && own != Some(Caveat::TooEarly) => Some(shortfall(ruling, POOLED.threshold)),
-        [_] => own,
+        [_] => own.or(Some(Caveat::Unsettled)),
         _ => Some(Caveat::Unsettled),
     }
 }

@@ -9,12 +9,11 @@ use super::meter::Meter;
 use super::output::{mention_failures, remark, say_all, say_json};
 use crate::base::language::Language;
 use crate::base::text::count;
+use crate::check::calibration::{Labelled, Measured, Score, Seen, measure, shipped_cases};
 use crate::check::{Checker, Need};
 use crate::config::Settings;
-use crate::lab::calibration::{Case, Measured, Score, measure, shipped_cases};
 use crate::lab::eval::Record;
 use crate::methods::analysis::pooling::Trust;
-use crate::methods::synthesis::trust;
 use crate::report::json::rounded;
 
 #[derive(Debug, clap::Args)]
@@ -33,11 +32,12 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    fn records(&self) -> Result<Vec<Record>> {
+    fn records(&self) -> Result<Vec<Labelled>> {
         if self.files.is_empty() {
             return shipped_cases();
         }
-        Ok(self.files.iter().map(|file| Record::read_all(file)).collect::<Result<Vec<_>>>()?.concat())
+        let files = self.files.iter().map(|file| Record::read_all(file)).collect::<Result<Vec<_>>>()?;
+        Ok(files.iter().flatten().map(Record::labelled).collect())
     }
 }
 
@@ -50,11 +50,11 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let progress = meter.reporter();
     let toolkit = checker.prepare(Language::English, Need::Everything, &progress).await?;
     let measured = measure(&checker, &records, arguments.jobs.count(settings), &progress).await?;
+    let trust = measured.trust();
+    let file = checker.keep_trust(trust, &progress).await?;
     drop(meter);
     mention_failures("Left out", &measured.failures);
 
-    let trust = measured.trust();
-    let file = trust::save(&settings.paths.config, toolkit.calibration_name()?, trust)?;
     let model = toolkit.setup().model;
     if arguments.json {
         return say_json(&object(&measured, &model, trust, &file));
@@ -63,7 +63,7 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
 }
 
 fn object(measured: &Measured, model: &str, trust: Trust, file: &Path) -> Value {
-    let case = |Case { claim, finding, example }: &Case| {
+    let case = |Seen { claim, finding, example }: &Seen| {
         json!({
             "claim": claim,
             "acceptable": example.acceptable,
@@ -95,7 +95,7 @@ fn lines(measured: &Measured, model: &str, trust: Trust, file: &Path) -> Vec<Str
         String::new(),
     ];
     if measured.skipped > 0 {
-        lines.push(format!("Left out, with no English evidence to read: {}.", count(measured.skipped, "claim")));
+        lines.push(format!("Left out, with no evidence to read: {}.", count(measured.skipped, "claim")));
     }
     lines.push(if trust.hears_reader() {
         format!("{model}'s reading now has a weight of {:.2}, and the network's {:.2}.", trust.reader, trust.network)

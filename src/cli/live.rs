@@ -61,7 +61,7 @@ pub async fn print(checker: &Checker, job: Job, as_json: bool) -> Result<()> {
 
     // Until the models are loaded there is nothing to save, so Ctrl-C just ends the process.
     let meter = Meter::new();
-    checker.prepare(job.language(), Need::Everything, &meter.reporter()).await?;
+    checker.prepare(job.languages(), Need::Everything, &meter.reporter()).await?;
     let stop = stop_requested();
     let running = checker.start(job, &meter.reporter()).await?;
     drop(meter);

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::BadUsage;
 use crate::base::storage;
 use crate::base::text::{count, harmless};
-use crate::lab::Failures;
+use crate::check::Failures;
 use crate::report::json;
 
 /// Unlike `println!`, a closed pipe is an error and not a panic.

@@ -28,9 +28,9 @@ pub struct Arguments {
     /// Where to save the weights
     #[arg(short, long, value_name = "FILE", default_value = "analysis.safetensors")]
     output: PathBuf,
-    /// Go on from these weights, or from the `shipped` or `light` ones, with their encoder and, unless you name
-    /// another, their entailment model
-    #[arg(long, value_name = "FILE|shipped|light", conflicts_with_all = ["encoder", "fine_tune"])]
+    /// Go on from these weights, or from the `shipped` or `light` ones, with their encoder and entailment model
+    /// unless you name others
+    #[arg(long, value_name = "FILE|shipped|light", conflicts_with = "fine_tune")]
     from: Option<PathBuf>,
     /// Read at most this many claims from each file; the rest teach only their wording
     #[arg(long, value_name = "N")]
@@ -51,9 +51,9 @@ pub struct Arguments {
     /// Fixes the held-out part, the first weights and the order of claims
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// A BERT, RoBERTa or DistilBERT model: OWNER/NAME on the Hugging Face hub, or a folder
-    #[arg(long, value_name = "MODEL", default_value = catalog::ENCODER.repo)]
-    encoder: String,
+    /// A BERT, RoBERTa or DistilBERT model: OWNER/NAME on the Hugging Face hub, or a folder, in place of the default
+    #[arg(long, value_name = "MODEL")]
+    encoder: Option<String>,
     /// Also train the encoder's top layer, or with =N its top N
     #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "1")]
     fine_tune: Option<usize>,
@@ -112,7 +112,9 @@ impl Arguments {
     fn start(&self, language: Language, settings: &Settings) -> Result<Option<Weights>> {
         let Some(from) = self.from.as_deref() else { return Ok(None) };
         let weights = match from.to_str() {
-            Some("shipped") => Weights::shipped(Shipped::for_language(language), &settings.paths.config),
+            Some("shipped") => {
+                Weights::shipped(settings.options().shipped_weights(language.into()), &settings.paths.config)
+            }
             Some("light") if !from.is_file() => Weights::shipped(Shipped::Light, &settings.paths.config),
             _ => Weights::open(from),
         };
@@ -122,8 +124,11 @@ impl Arguments {
     fn reader_names(&self, start: Option<&Weights>) -> ReaderNames {
         let mut names = match start {
             Some(start) => start.card.readers.clone(),
-            None => ReaderNames { encoder: lasting_name(&self.encoder), entailment: catalog::ENTAILMENT.repo.into() },
+            None => ReaderNames { encoder: catalog::ENCODER.repo.into(), entailment: catalog::ENTAILMENT.repo.into() },
         };
+        if let Some(encoder) = &self.encoder {
+            names.encoder = lasting_name(encoder);
+        }
         if let Some(entailment) = &self.entailment {
             names.entailment = lasting_name(entailment);
         }
@@ -156,7 +161,8 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         "--threshold must be from 0.5 to 0.99"
     );
     ensure!(arguments.epochs > 0 || arguments.from.is_some(), "--epochs 0 trains no network. Give one with --from");
-    ensure!(arguments.epochs > 0 || arguments.entailment.is_none(), "another entailment model needs --epochs above 0");
+    let keeps_readers = arguments.encoder.is_none() && arguments.entailment.is_none();
+    ensure!(arguments.epochs > 0 || keeps_readers, "another encoder or entailment model needs --epochs above 0");
 
     let language = records.first().map(|(record, _)| Language::of(&record.claim)).unwrap_or_default();
     let start = arguments.start(language, settings)?;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 
-use crate::base::language::{han_pairs, is_han};
+use crate::base::language::{Language, han_pairs, is_han};
 use crate::base::text::{is_among, words};
 
 const NEGATING: &str = "no not never none nor neither cannot nobody nothing 不 没 沒 未 无 無";
@@ -26,6 +26,17 @@ static COMMON: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     common.extend(FRAMING.split(' '));
     common
 });
+
+/// `keywords` leaves out only the common words of English and Chinese.
+pub fn is_common_in(language: Language, word: &str) -> bool {
+    let list = match language.measured_code() {
+        Some("es") => stop_words::Language::Spanish,
+        Some("fr") => stop_words::Language::French,
+        Some("de") => stop_words::Language::German,
+        _ => return false,
+    };
+    stop_words::get(list).contains(&word)
+}
 
 /// The keywords that are not Chinese, with repeats.
 fn spaced_keywords(text: &str) -> impl Iterator<Item = String> {

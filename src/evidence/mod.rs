@@ -21,6 +21,7 @@ pub mod search;
 mod sift;
 mod source;
 mod sources;
+mod tables;
 mod timing;
 
 pub use self::options::SearchOptions;

@@ -2,6 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::tables;
 use crate::base::text::{ends_sentence, one_line, sentences};
 use crate::session::Document;
 
@@ -13,11 +14,12 @@ const WHOLE_BYTES: usize = 640;
 const HEADING_BYTES: usize = 80;
 
 pub fn cut(document: &Document) -> Vec<Document> {
-    let whole = one_line(&document.text);
+    let text = tables::written_out(&document.text);
+    let whole = one_line(&text);
     let texts = if whole.len() <= WHOLE_BYTES {
         vec![whole]
     } else {
-        paragraphs(&document.text).iter().flat_map(|text| pack(text)).collect()
+        paragraphs(&text).iter().flat_map(|text| pack(text)).collect()
     };
     // Field by field, as a clone of the whole document would copy all its text for each passage.
     let passage = |text: String| Document {

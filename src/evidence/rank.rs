@@ -157,7 +157,7 @@ fn with_stances(claim: &Claim, chosen: Vec<Candidate>, readers: &Readers) -> Res
     for (Candidate { source, similarity }, reading) in chosen.into_iter().zip(readers.read(&texts, &claim.text)?) {
         let predates = reading.odds.likeliest() == Stance::Refutes && timing::predates(&source, claim, today);
         let odds = if predates { StanceOdds::certain(Stance::Neutral) } else { reading.odds };
-        passages.push(Passage { source, similarity, odds, predates, doubt: None });
+        passages.push(Passage { source, similarity, odds, predates, ..Passage::default() });
     }
     Ok(passages)
 }

@@ -4,16 +4,22 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use super::library::{Library, SiteRating};
-use crate::base::address::{place, registrable_domain};
+use crate::base::address::{place, registrable_domain, site};
 use crate::base::log::Logged;
 use crate::base::text::{is_among, words};
-use crate::session::{Doubt, Origin, Passage, Stance, StanceOdds};
+use crate::session::{Doubt, Origin, Passage};
 
 /// assets/README.md has its credit.
 const SHIPPED_LIST: &str = include_str!("../../assets/cred-1.csv");
 /// A mean score under this is too low for a verdict to rest on.
 const UNRELIABLE_SCORE: f32 = 0.25;
 const UNRELIABLE_CATEGORIES: &str = "fake unreliable conspiracy rumor rumour";
+/// From this mean score, a site's word is enough for a grave claim.
+const GOOD_SCORE: f32 = 0.6;
+/// Wire services and works of reference, which need no list to vouch for them.
+const WELL_KNOWN: &str = "reuters.com apnews.com afp.com bbc.com bbc.co.uk wikipedia.org britannica.com europa.eu";
+/// Parts of a host's name that only public bodies and universities can have.
+const OFFICIAL: &str = "gov gouv gob govt edu ac mil int police nhs parliament judiciary";
 /// A shorter name could be in a claim by chance.
 const SHORTEST_NAME: usize = 5;
 
@@ -23,16 +29,32 @@ static SHIPPED: LazyLock<Vec<SiteRating>> = LazyLock::new(|| {
         .collect()
 });
 
-/// Marks those of `passages` that cannot be taken at their word. They then take no side.
-pub fn weigh(claim: &str, passages: &mut [Passage], library: &Path) {
-    // The search reports a library that cannot be read, and the shipped list still serves.
-    let library = Library::existing(library).or_log("open the library for its ratings").flatten();
-    for passage in passages.iter_mut().filter(|passage| passage.source.origin != Origin::FactCheck) {
-        let Some(address) = passage.source.url.as_deref().filter(|address| !is_about(claim, address)) else { continue };
-        passage.doubt = doubt(&ratings(address, library.as_ref()));
-        if passage.doubt.is_some() {
-            passage.odds = StanceOdds::certain(Stance::Neutral);
+/// What is known of sites.
+pub struct Reputations(Option<Library>);
+
+impl Reputations {
+    /// The search reports a library that cannot be read, and the shipped list still serves.
+    pub fn open(library: &Path) -> Self {
+        Self(Library::existing(library).or_log("open the library for its ratings").flatten())
+    }
+
+    /// Sets aside those of `passages` that cannot be taken at their word.
+    pub fn weigh(&self, claim: &str, passages: &mut [Passage]) {
+        for passage in passages.iter_mut().filter(|passage| passage.source.origin != Origin::FactCheck) {
+            let address = passage.source.url.as_deref().filter(|address| !is_about(claim, address));
+            if let Some(doubt) = address.and_then(|address| doubt(&ratings(address, self.0.as_ref()))) {
+                passage.set_aside(doubt);
+            }
         }
+    }
+
+    pub fn is_known(&self, address: &str) -> bool {
+        let host = site(address).unwrap_or_default();
+        // Anyone can put "gov" before a name of their own, so it counts only as one of the last two parts.
+        let is_official = host.rsplit('.').take(2).any(|part| is_among(part, OFFICIAL));
+        let is_well_known = registrable_domain(address).is_some_and(|domain| is_among(&domain, WELL_KNOWN));
+        let is_rated_well = || mean_score(&ratings(address, self.0.as_ref())).is_some_and(|score| score >= GOOD_SCORE);
+        is_official || is_well_known || is_rated_well()
     }
 }
 
@@ -56,15 +78,19 @@ fn ratings(address: &str, library: Option<&Library>) -> Vec<SiteRating> {
     SHIPPED.iter().filter(|rating| rating.covers(&page)).cloned().collect()
 }
 
+fn mean_score(ratings: &[SiteRating]) -> Option<f32> {
+    let scores: Vec<f32> = ratings.iter().filter_map(|rating| rating.score).collect();
+    (!scores.is_empty()).then(|| scores.iter().sum::<f32>() / scores.len() as f32)
+}
+
 fn doubt(ratings: &[SiteRating]) -> Option<Doubt> {
     let categories = || ratings.iter().filter_map(|rating| Some(rating.category.as_ref()?.to_lowercase()));
     if categories().any(|category| category == "satire") {
         return Some(Doubt::Satire);
     }
-    let scores: Vec<f32> = ratings.iter().filter_map(|rating| rating.score).collect();
-    let is_unreliable = match scores.len() {
-        0 => categories().any(|category| is_among(&category, UNRELIABLE_CATEGORIES)),
-        count => scores.iter().sum::<f32>() / (count as f32) < UNRELIABLE_SCORE,
+    let is_unreliable = match mean_score(ratings) {
+        Some(score) => score < UNRELIABLE_SCORE,
+        None => categories().any(|category| is_among(&category, UNRELIABLE_CATEGORIES)),
     };
     is_unreliable.then_some(Doubt::UnreliableSite)
 }
@@ -73,12 +99,12 @@ fn doubt(ratings: &[SiteRating]) -> Option<Doubt> {
 mod tests {
     use super::*;
     use crate::evidence::library::Import;
-    use crate::session::Document;
+    use crate::session::{Document, Stance, StanceOdds};
 
     fn doubt_of(claim: &str, address: Option<&str>, library: &Path) -> Option<Doubt> {
         let source = Document { url: address.map(String::from), ..Document::new("It is so.") };
         let mut passages = [Passage { source, odds: StanceOdds::certain(Stance::Supports), ..Passage::default() }];
-        weigh(claim, &mut passages, library);
+        Reputations::open(library).weigh(claim, &mut passages);
         assert_eq!(passages[0].doubt.is_some(), passages[0].odds.likeliest() == Stance::Neutral);
         passages[0].doubt
     }
@@ -112,5 +138,10 @@ mod tests {
         assert_eq!(doubt("https://rumours.example/a"), Some(Doubt::UnreliableSite));
         assert_eq!(doubt("https://fair.example/a"), None);
         assert_eq!(doubt("https://theonion.com/a"), Some(Doubt::Satire));
+
+        let known = ["abcnews.com.co", "kent.police.uk", "www.cdc.gov", "en.wikipedia.org"];
+        let unknown = ["fair.example", "gov.leaks.example", "reuters.com.leaks.example"];
+        let is_known = |host| Reputations::open(&file).is_known(&format!("https://{host}/a"));
+        assert_eq!((known.map(is_known), unknown.map(is_known)), ([true; 4], [false; 3]));
     }
 }

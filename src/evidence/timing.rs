@@ -10,11 +10,16 @@ use jiff::civil::{Date, date};
 use regex::Regex;
 
 use crate::base::day::{Dated, Day};
+use crate::base::language::Language;
 use crate::base::text::{is_among, pattern, words};
 use crate::session::{Claim, Document, Origin};
 
 /// A passage this many days older than an event is well before it.
 const WELL_BEFORE: i32 = 120;
+/// Support this many days older than an event is for an earlier one like it. Events are announced months ahead.
+const STALE: i32 = 365;
+/// Words that put a claim in these very days.
+const PRESENT: &str = "today yesterday tonight now currently still";
 /// Words that tie a claim to the time when it was made.
 const RECENT: &str = "today yesterday tonight now just recently currently latest breaking new newly week month";
 /// A claim whose verb is one of these states how things are, and old evidence can bear on that.
@@ -53,7 +58,8 @@ fn compares_with_the_past(words: &[String]) -> bool {
 /// When the claimed event took place at the earliest, if the claim is of an event and that can be told.
 fn event_day(claim: &Claim, today: Day) -> Option<Date> {
     let words = words(&claim.text);
-    if compares_with_the_past(&words) {
+    // Only in English can a record be told from an event.
+    if claim.language != Language::English || compares_with_the_past(&words) {
         return None;
     }
     let has = |list: &str| words.iter().any(|word| is_among(word, list));
@@ -74,6 +80,20 @@ pub fn predates(passage: &Document, claim: &Claim, today: Day) -> bool {
     let Some(written) = passage.date.as_ref().and_then(Dated::day) else { return false };
     let Some(event) = event_day(claim, today) else { return false };
     passage.origin != Origin::FactCheck && written.last() < event.saturating_sub(WELL_BEFORE.days())
+}
+
+/// Whether what seems to support a claim tells of another year, as last winter's fog does not ground this winter's planes.
+pub fn is_stale(passage: &Document, claim: &Claim, today: Day) -> bool {
+    let Some(written) = passage.date.as_ref().and_then(Dated::day) else { return false };
+    let claim_words = words(&claim.text);
+    let latest = claim.date.unwrap_or(today).first();
+    let event = if names_a_year(&claim.text, latest) {
+        event_day(claim, today).filter(|event| !passage.text.contains(&event.year().to_string()))
+    } else {
+        let is_of_the_present = claim_words.iter().any(|word| is_among(word, PRESENT));
+        claim.date.map(Day::first).filter(|_| is_of_the_present && !compares_with_the_past(&claim_words))
+    };
+    event.is_some_and(|event| written.last() < event.saturating_sub(STALE.days()))
 }
 
 #[cfg(test)]
@@ -104,6 +124,19 @@ mod tests {
         for (text, said, written, expected) in cases {
             assert_eq!(is_too_early(text, said, written), expected, "{text}");
         }
+    }
+
+    #[test]
+    fn support_from_another_year_is_stale_unless_it_foresees_this_one() {
+        let stale = |text: &str, support: &str, written: &str| {
+            let claim = Claim { date: "2026-05-04".parse().ok(), ..Claim::new(text) };
+            is_stale(&Document { date: Dated::read(written), ..Document::new(support) }, &claim, Day::today())
+        };
+        assert!(stale("The lift is currently broken", "The lift is broken.", "2022-03-09"));
+        assert!(stale("Fog shut the airport in 2026", "Fog shut the airport.", "2019-01-09"));
+        assert!(!stale("The lift is currently broken", "The lift is broken.", "2025-11-09"));
+        assert!(!stale("The treaty expired in 2026", "The treaty runs out in 2026.", "2019-01-09"));
+        assert!(!stale("Quill won the prize", "Quill won the prize.", "2019-01-09"));
     }
 
     #[test]

@@ -9,11 +9,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-use super::Failures;
 use super::eval::Record;
 use crate::base::progress::Reporter;
 use crate::base::storage::file_name;
 use crate::check::Checker;
+use crate::check::Failures;
 use crate::check::learn::{Advantage, Deposit, Study};
 use crate::methods::bank::journal::{self, Fate, Trace};
 use crate::methods::bank::{Bank, Entry};

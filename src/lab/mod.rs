@@ -1,17 +1,12 @@
 //! Measuring and training. No check depends on it.
 //!
-//! `eval` scores a `trial` of one method on labelled claims, `training` fits the Analysis Agent, `calibration` weighs
-//! a chat model as a reader, and `learning` fills RoE's bank. `bench` times a check, `devices` compares a GPU with the
-//! CPU, and `recall` tests the library's search.
+//! `eval` scores a `trial` of one method on labelled claims, `training` fits the Analysis Agent, and `learning` fills
+//! RoE's bank. `bench` times a check, `devices` compares a GPU with the CPU, and `recall` tests the library's search.
 
 pub mod bench;
-pub mod calibration;
 pub mod devices;
 pub mod eval;
-mod failures;
 pub mod learning;
 pub mod recall;
 pub mod training;
 pub mod trial;
-
-pub use self::failures::Failures;

@@ -45,6 +45,8 @@ pub struct Request {
     pub priority: Priority,
     /// Earlier answers, whose wording this one should not repeat.
     pub avoid: Vec<String>,
+    /// Whether the built-in model may say a thing twice, as a list must.
+    pub may_repeat: bool,
     /// The numbers of the passages that may be cited.
     pub citable: Vec<usize>,
     /// Data URLs, for a model that can see.

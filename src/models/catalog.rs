@@ -109,8 +109,28 @@ pub const LIGHT_ENTAILMENT: Pinned = Pinned {
     bytes: 377_535_382,
 };
 
-const ALL: [&Pinned; 8] =
-    [&CHAT_3B, &CHAT_1_7B, &CHAT_360M, &CHAT_135M, &ENCODER, &MULTILINGUAL_ENCODER, &ENTAILMENT, &LIGHT_ENTAILMENT];
+pub const MULTILINGUAL_ENTAILMENT: Pinned = Pinned {
+    repo: "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    commit: "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    files: &[
+        ("config.json", "bc7b85f164a17c1b007d87fb99d3676f4a4d2e6511d2288dd3f5334dc0f34e6b"),
+        ("tokenizer.json", "e23095eb61ba944c7be3a5d3e8ec19e37ce7ced0daa03550bde03e83c21b3f8a"),
+        ("model.safetensors", "7c8e29f1115986d032e92b0fbaa0bdef1062a46f658b08705f237c05014a8541"),
+    ],
+    bytes: 573_969_290,
+};
+
+const ALL: [&Pinned; 9] = [
+    &CHAT_3B,
+    &CHAT_1_7B,
+    &CHAT_360M,
+    &CHAT_135M,
+    &ENCODER,
+    &MULTILINGUAL_ENCODER,
+    &ENTAILMENT,
+    &LIGHT_ENTAILMENT,
+    &MULTILINGUAL_ENTAILMENT,
+];
 
 /// A pinned model, by its repository or by a chat model's size, such as `360m`.
 pub fn find(name: &str) -> Option<&'static Pinned> {

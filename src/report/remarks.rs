@@ -58,11 +58,11 @@ pub fn warning(warning: &Warning) -> String {
 }
 
 fn untrained_language(language: Language, on_builtin: bool) -> String {
-    let name = language.name().unwrap_or("neither English nor Chinese");
+    let name = language.name().unwrap_or("a language that could not be told");
     let mut text =
         format!("This claim is in {name}. The score is not trained for that language, so do not rely on it.");
     if on_builtin {
-        text += " The built-in model knows only English; a server's model answers in the claim's language.";
+        text += " The built-in model may not know it either; a server's model answers in the claim's language.";
     }
     text
 }
@@ -70,9 +70,9 @@ fn untrained_language(language: Language, on_builtin: bool) -> String {
 pub fn caveat(caveat: &Caveat) -> String {
     let fixed = match caveat {
         Caveat::ChineseLean => {
-            "In Chinese the Analysis Agent goes by wording and cannot read the evidence, so it gives only a lean."
+            "These weights cannot read Chinese evidence, so they give only a lean. The multilingual ones can."
         }
-        Caveat::NotEnglish => "The Analysis Agent was trained on English, and this claim is not in English.",
+        Caveat::NotEnglish => "The Analysis Agent has not learned this claim's language, so it gives only a lean.",
         Caveat::TooEarly => {
             "The evidence against this claim is from well before the claimed event, so it cannot refute it."
         }

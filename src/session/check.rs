@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
+use crate::base::language::Languages;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Status {
@@ -67,6 +68,12 @@ macro_rules! outcome {
 }
 
 impl Check {
+    /// With `added` among its evidence.
+    pub fn languages(&self, added: &[Document]) -> Languages {
+        let sources = self.ledger.entries().iter().map(|entry| &entry.passage.source).chain(added);
+        Languages::of(self.claim.language, sources.map(|source| source.text.as_str()))
+    }
+
     pub fn status(&self, step: Step) -> Option<&Status> {
         self.steps.get(&step).map(|state| &state.status)
     }

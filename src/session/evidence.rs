@@ -103,6 +103,28 @@ pub struct Passage {
     /// If set, its odds are neutral.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<Doubt>,
+    /// It supports a grave claim on an unknown site's own word, and counts only beside support from elsewhere.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub needs_second_site: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub update: Option<Update>,
+}
+
+impl Passage {
+    /// It then takes no side.
+    pub fn set_aside(&mut self, doubt: Doubt) {
+        self.doubt = Some(doubt);
+        self.odds = StanceOdds::certain(Stance::Neutral);
+    }
+}
+
+/// How a passage takes the place of earlier ones that take the other side.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Update {
+    /// Only of those from its own site.
+    Correction,
+    LaterState,
 }
 
 /// Why a passage cannot be taken at its word.
@@ -117,6 +139,13 @@ pub enum Doubt {
     /// It reports that the claim is being made.
     Repeats,
     Anonymous,
+    /// It is about another place, person or year.
+    Elsewhere,
+    /// The weights have not learned its language.
+    Language,
+    /// This and the next depend on the other passages, so only the ledger finds them.
+    Replaced,
+    Uncorroborated,
 }
 
 impl Doubt {
@@ -127,6 +156,10 @@ impl Doubt {
             Self::Orders => "gives the checker orders",
             Self::Repeats => "only repeats the claim",
             Self::Anonymous => "anonymous",
+            Self::Elsewhere => "another place, person or year",
+            Self::Language => "in an unmeasured language",
+            Self::Replaced => "replaced by a later one",
+            Self::Uncorroborated => "one unknown site",
         }
     }
 }

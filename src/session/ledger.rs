@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Doubt, Passage, Stance, Step};
+use super::{Doubt, Passage, Stance, Step, Update};
+use crate::base::address::registrable_domain;
 use crate::base::text::words;
 
 /// Counts from 1, as turns cite it.
@@ -40,6 +41,13 @@ impl Standing {
         }
     }
 
+    pub fn doubt(self) -> Option<Doubt> {
+        match self {
+            Self::SetAside(doubt) => Some(doubt),
+            _ => None,
+        }
+    }
+
     /// As JSON has it.
     pub fn name(self) -> &'static str {
         match self {
@@ -64,10 +72,31 @@ impl Entry {
         self.standing == Standing::Struck
     }
 
+    fn stance(&self) -> Stance {
+        self.passage.odds.likeliest()
+    }
+
+    /// `None` for the user's own notes.
+    fn site(&self) -> Option<String> {
+        registrable_domain(self.passage.source.url.as_deref()?)
+    }
+
+    fn replaces(&self, earlier: &Self) -> bool {
+        let day = |entry: &Self| entry.passage.source.date.as_ref()?.day();
+        let is_later = day(self).zip(day(earlier)).is_some_and(|(own, theirs)| own.is_after(theirs));
+        let stances = [self.stance(), earlier.stance()];
+        let has_the_right = match self.passage.update {
+            Some(Update::LaterState) => true,
+            Some(Update::Correction) => self.site() == earlier.site(),
+            None => false,
+        };
+        has_the_right && is_later && stances.contains(&Stance::Supports) && stances.contains(&Stance::Refutes)
+    }
+
     /// Whether an `effect` on the odds of true runs against what the passage says. Of two passages that say the same,
     /// the weaker can have such an effect, as it draws attention from the stronger.
     pub fn belies(&self, effect: f32) -> bool {
-        match self.passage.odds.likeliest() {
+        match self.stance() {
             Stance::Supports => effect < 0.0,
             Stance::Refutes => effect > 0.0,
             Stance::Neutral => false,
@@ -135,18 +164,84 @@ impl Ledger {
     pub(super) fn admit(&mut self, found_in: Step, passages: &[Numbered]) {
         for Numbered { id, passage } in passages {
             if let Err(place) = self.entries.binary_search_by_key(id, |entry| entry.id) {
-                let standing = Standing::unless_struck(passage);
-                self.entries.insert(place, Entry { id: *id, passage: passage.clone(), found_in, standing });
+                let entry = Entry { id: *id, passage: passage.clone(), found_in, standing: Standing::Counts };
+                self.entries.insert(place, entry);
             }
         }
+        self.settle(&self.struck());
     }
 
     /// A person's change. Any passage that is not among `struck` is restored.
     pub fn revise(&mut self, added: &[Numbered], struck: &BTreeSet<PassageId>) {
         self.admit(Step::Amendment, added);
+        self.settle(struck);
+    }
+
+    /// The same passages under the same numbers, without those that do not count.
+    pub fn only_counting(&self) -> Self {
+        Self { entries: self.counting().cloned().collect() }
+    }
+
+    /// Finds every standing afresh, since one passage can replace another or bear it out.
+    fn settle(&mut self, struck: &BTreeSet<PassageId>) {
         for entry in &mut self.entries {
             let is_struck = struck.contains(&entry.id);
             entry.standing = if is_struck { Standing::Struck } else { Standing::unless_struck(&entry.passage) };
         }
+        // In this order, so that a lone accusation replaces nothing.
+        self.set_aside(Doubt::Uncorroborated, |ledger, entry| {
+            let bears_it_out = |other: &Entry| other.stance() == Stance::Supports && other.site() != entry.site();
+            entry.passage.needs_second_site && !ledger.counting().any(bears_it_out)
+        });
+        self.set_aside(Doubt::Replaced, |ledger, entry| ledger.counting().any(|later| later.replaces(entry)));
+    }
+
+    fn set_aside(&mut self, doubt: Doubt, applies: impl Fn(&Self, &Entry) -> bool) {
+        let ids: Vec<PassageId> = self.counting().filter(|entry| applies(self, entry)).map(|entry| entry.id).collect();
+        for entry in self.entries.iter_mut().filter(|entry| ids.contains(&entry.id)) {
+            entry.standing = Standing::SetAside(doubt);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::day::Dated;
+    use crate::session::{Document, StanceOdds};
+
+    fn passage(site: &str, day: &str, stance: Stance) -> Passage {
+        let url = Some(format!("https://{site}.example/{day}"));
+        let source = Document { url, date: Dated::read(day), ..Document::new(format!("{site} {day}")) };
+        Passage { source, odds: StanceOdds::certain(stance), ..Passage::default() }
+    }
+
+    fn standings(passages: &[&Passage], struck: &[PassageId]) -> Vec<&'static str> {
+        let mut ledger = Ledger::default();
+        let numbered = ledger.number_new(passages.iter().copied().cloned().collect());
+        ledger.revise(&numbered, &struck.iter().copied().collect());
+        ledger.entries().iter().map(|entry| entry.standing.name()).collect()
+    }
+
+    #[test]
+    fn a_site_corrects_only_itself_and_striking_the_correction_restores_the_story() {
+        let story = passage("post", "2026-03-01", Stance::Supports);
+        let update = |site, day, update| Passage { update: Some(update), ..passage(site, day, Stance::Refutes) };
+        let correction = update("post", "2026-03-02", Update::Correction);
+        assert_eq!(standings(&[&story, &correction], &[]), ["replaced", "counts"]);
+        assert_eq!(standings(&[&story, &correction], &[2]), ["counts", "struck"]);
+        assert_eq!(standings(&[&story, &update("blog", "2026-03-02", Update::Correction)], &[]), ["counts"; 2]);
+        assert_eq!(standings(&[&story, &update("blog", "2026-03-02", Update::LaterState)], &[])[0], "replaced");
+        assert_eq!(standings(&[&story, &update("blog", "2026-02-02", Update::LaterState)], &[]), ["counts"; 2]);
+    }
+
+    #[test]
+    fn a_grave_claim_needs_support_from_a_second_site() {
+        let accuses = |site, day| Passage { needs_second_site: true, ..passage(site, day, Stance::Supports) };
+        let [first, again] = ["2026-03-01", "2026-03-02"].map(|day| accuses("blog", day));
+        let second = accuses("post", "2026-03-02");
+        assert_eq!(standings(&[&first, &again], &[]), ["uncorroborated"; 2]);
+        assert_eq!(standings(&[&first, &second], &[]), ["counts"; 2]);
+        assert_eq!(standings(&[&first, &second], &[2]), ["uncorroborated", "struck"]);
     }
 }

@@ -88,6 +88,13 @@ impl App {
                 self.notice = Some("Deleted. u brings it back, until you quit.".into());
                 self.effects.push(Effect::ListSessions);
             }
+            Done::DownloadDeleted => self.notice = Some("The download is deleted.".into()),
+            Done::Calibrated(trust) if trust.hears_reader() => {
+                self.notice = Some("Calibrated. Its reading now counts toward the verdict.".into());
+            }
+            Done::Calibrated(_) => {
+                self.notice = Some("Calibrated. Its reading added nothing, so verdicts will go without it.".into());
+            }
             Done::Restored => self.effects.push(Effect::ListSessions),
         }
     }

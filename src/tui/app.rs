@@ -12,11 +12,12 @@ use super::browser::Browser;
 use super::home::Home;
 use super::lesson::Lesson;
 use super::messages::Effect;
-use super::sheets::Sheet;
 use super::sheets::dialog::Dialog;
+use super::sheets::{Sheet, acts};
 use super::watch::Watch;
 use super::watch::playback::Playback;
 use crate::base::text::explain;
+use crate::check::offers::Offer;
 use crate::check::{Draft, Job, Record};
 use crate::config::Settings;
 use crate::session::Event;
@@ -75,6 +76,8 @@ pub struct App {
     pub unseen: bool,
     /// Whether the home screen names the library among the places that are searched.
     pub has_library: bool,
+    /// It waits for the home screen, so that it never covers a verdict.
+    pub unmade_offer: Option<Offer>,
     pub last: Option<Result<Record>>,
     /// Milliseconds that the app has been animating for.
     pub clock: u64,
@@ -104,6 +107,7 @@ impl App {
             notice: None,
             problem: None,
             unseen: false,
+            unmade_offer: None,
             last: None,
             clock: 0,
             quitting: false,
@@ -176,6 +180,11 @@ impl App {
             && let Some(source) = self.browser.settle()
         {
             self.effects.push(Effect::Preview(source));
+        }
+        let is_at_rest = self.screen == Screen::Home && self.sheet.is_none() && !self.activity.is_busy();
+        if let Some(offer) = self.unmade_offer.take_if(|_| is_at_rest) {
+            self.show_dialog(acts::on_offer(&offer));
+            self.effects.push(Effect::NoteOffered(offer));
         }
     }
 

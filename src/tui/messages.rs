@@ -7,8 +7,10 @@ use anyhow::Result;
 use super::lesson::Lesson;
 use super::sheets::setup::{Choices, Downloads};
 use crate::base::progress::Progress;
+use crate::check::offers::Offer;
 use crate::check::{Amendment, Case, Draft, Job, Record};
 use crate::desk::archive::{Listed, Source};
+use crate::methods::analysis::pooling::Trust;
 use crate::methods::bank::Entry;
 use crate::methods::bank::journal::Fate;
 use crate::report::Format;
@@ -47,6 +49,8 @@ pub enum Effect {
         label: Label,
         origin: String,
     },
+    Calibrate,
+    NoteOffered(Offer),
     /// Stop what the models are doing. Saves go on.
     Cancel,
 }
@@ -70,6 +74,8 @@ pub enum Save {
     },
     Delete(PathBuf),
     Restore(PathBuf),
+    /// Of the built-in model with this name.
+    DeleteDownload(String),
 }
 
 /// What a person's act came to.
@@ -82,6 +88,8 @@ pub enum Done {
     BankChanged(Vec<Entry>, Option<Entry>),
     Deleted(PathBuf),
     Restored,
+    DownloadDeleted,
+    Calibrated(Trust),
 }
 
 pub enum News {
@@ -93,6 +101,7 @@ pub enum News {
     Lesson(Box<Lesson>),
     Bank(Vec<Entry>),
     Downloads(Downloads),
+    Offer(Offer),
     /// There is one for every `Save`, in the same order.
     Saved(Result<Done>),
     /// The end of an act that needed a model; `None` if it was cancelled.

@@ -33,6 +33,7 @@ impl App {
                     setup.downloads = Some(downloads);
                 }
             }
+            News::Offer(offer) => self.unmade_offer = Some(offer),
             News::Saved(result) => self.end_save(result),
             News::Worked(result) => self.end_work(result),
             News::Read(result) => self.end_reading(result),

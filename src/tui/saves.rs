@@ -94,6 +94,10 @@ fn write(save: Save, settings: &Settings, checker: &Checker) -> Result<Done> {
             trash::delete(&session)?;
             Ok(Done::Deleted(session))
         }
+        Save::DeleteDownload(model) => {
+            checker.options().hub().delete_weights(&model)?;
+            Ok(Done::DownloadDeleted)
+        }
         Save::Restore(session) => {
             trash::restore(&session)?;
             Ok(Done::Restored)

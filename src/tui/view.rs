@@ -101,8 +101,8 @@ impl App {
     fn aside(&self, look: Look<'_>) -> Option<Rich> {
         let theme = look.theme;
         if self.screen == Screen::Home {
-            // It has a place of its own for these.
-            None
+            // It has a place of its own for problems and progress.
+            self.notice.as_ref().map(|notice| rich("✓ ", theme.accent).plain(notice))
         } else if let Some(problem) = &self.problem {
             Some(rich(format!("✗ {problem}"), theme.bad))
         } else if let Some(progress) = self.activity.progress() {

@@ -12,7 +12,7 @@ use super::messages::{Done, Effect, News, Purpose};
 use super::saves::Saves;
 use super::sheets::setup::SIZES;
 use crate::base::progress::Reporter;
-use crate::check::{Amendment, Case, Checker, Draft, Job};
+use crate::check::{Amendment, Case, Checker, Draft, Job, calibration};
 use crate::config::Settings;
 use crate::desk::archive::{Listed, Source};
 use crate::evidence::library::Library;
@@ -22,6 +22,8 @@ use crate::session::{Check, Label};
 
 /// Sessions listed before the rest are read.
 const FIRST_PAGE: usize = 100;
+/// During a calibration.
+const CASES_AT_ONCE: usize = 2;
 
 /// Each piece of work gets a clone, and so keeps the options and the cancellation that it began with.
 #[derive(Clone)]
@@ -63,6 +65,8 @@ impl Workers {
             Effect::Propose { check, label, origin } => {
                 self.with_models(|workers| workers.propose(check, label, origin));
             }
+            Effect::Calibrate => self.with_models(Self::calibrate),
+            Effect::NoteOffered(offer) => self.in_background(move |workers| workers.checker.note_offered(&offer)),
             Effect::Cancel => self.cancel.cancel(),
         }
     }
@@ -165,6 +169,13 @@ impl Workers {
         Ok(())
     }
 
+    fn find_offer(&self) -> Result<()> {
+        if let Some(offer) = self.checker.next_offer()? {
+            self.tell(News::Offer(offer));
+        }
+        Ok(())
+    }
+
     fn load_bank(&self) -> Result<()> {
         let bank = Bank::open(&self.checker.options().roe.bank)?;
         self.tell(News::Bank(bank.experiences));
@@ -209,7 +220,22 @@ impl Workers {
             self.tell(News::Recorded(event));
             Ok(())
         };
-        News::Ended(Some(running.finish(self.cancel.cancelled(), pass_on).await))
+        let record = running.finish(self.cancel.cancelled(), pass_on).await;
+        if record.as_ref().is_ok_and(|record| record.check.verdict().is_some()) {
+            self.in_background(Self::find_offer);
+        }
+        News::Ended(Some(record))
+    }
+
+    async fn calibrate(self) -> News {
+        let progress = self.progress();
+        let calibrating = async {
+            let cases = calibration::shipped_cases()?;
+            let trust = calibration::measure(&self.checker, &cases, CASES_AT_ONCE, &progress).await?.trust();
+            self.checker.keep_trust(trust, &progress).await?;
+            Ok(Done::Calibrated(trust))
+        };
+        News::Worked(self.cancel.run_until_cancelled(calibrating).await)
     }
 
     async fn amend(self, session: PathBuf, amendment: Amendment) -> News {

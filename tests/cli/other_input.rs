@@ -19,6 +19,7 @@ fn chinese_has_its_own_prompts_and_stances_and_gets_only_a_lean() {
     desk.configure("");
     let refused = desk.run(&["check", "河镇公交下月免费"]).failed(1, "cannot read");
     assert_says(&refused.errors, "Qwen");
+    assert_eq!(desk.json(&["check", "河镇公交下月免费", "--quick", "--evidence", &evidence])["warnings"], json!([]));
 }
 
 #[test]
@@ -29,6 +30,14 @@ fn another_language_is_answered_in_and_warned_of() {
     for request in desk.server.requests() {
         assert_says(&request.body, "Write your answers in");
     }
+}
+
+#[test]
+fn a_passage_in_a_language_that_the_weights_never_learned_does_not_count() {
+    let desk = Desk::new(chat::agreeable);
+    let evidence = desk.write("notizie.txt", "Gli autobus della città saranno gratuiti dal mese prossimo.");
+    let result = desk.json(&["check", "Buses will be free", "--quick", "--evidence", &evidence]);
+    assert_eq!([&result["verdict"], &result["evidence"][0]["standing"]], ["unproven", "language"]);
 }
 
 fn save_picture(desk: &Desk) {

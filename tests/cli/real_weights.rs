@@ -1,8 +1,8 @@
-//! Checks on the shipped light weights, one of them with the smallest built-in model. `.ci/run` runs them.
+//! Checks on the shipped weights, one of them with the smallest built-in model. `.ci/run` runs them.
 
 use std::process::{Command, Stdio};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::desk::server::Server;
 use crate::desk::{BINARY, Output, chat, items};
@@ -10,6 +10,24 @@ use crate::reading::{READING, finding};
 
 const EVIDENCE: &str =
     "Riverton's buses are not free. The fare is $2.50, and the transit office says that it will stay so.";
+
+const LIGHT: [&str; 2] = ["--weights", "light"];
+
+/// With `server` as a calibrated reader.
+fn verdict_alone(claim: &str, passages: &[&str], server: &Server, options: &[&str]) -> Value {
+    let home = tempfile::tempdir().unwrap();
+    let lines: Vec<String> = passages.iter().map(|text| json!({"text": text}).to_string()).collect();
+    std::fs::write(home.path().join("notes.jsonl"), lines.join("\n")).unwrap();
+    let host = server.url().split('/').nth(2).unwrap().to_owned();
+    std::fs::create_dir(home.path().join("assets")).unwrap();
+    let calibration = format!("scripted at {host}: {{ network: 1, reader: 1 }}");
+    std::fs::write(home.path().join("assets/readers.yaml"), calibration).unwrap();
+
+    let mut command = Command::new(BINARY);
+    command.args(["check", claim, "--quick", "--json", "--base-url", &server.url(), "--evidence", "notes.jsonl"]);
+    command.args(options).current_dir(home.path()).env("CROSSEXAM_HOME", home.path());
+    Output::of(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()).succeeded().json()
+}
 
 #[test]
 #[ignore = "downloads 740 MB of models"]
@@ -48,24 +66,53 @@ fn each_part_gets_a_verdict_and_the_reason_keeps_only_what_the_passages_bear_out
             chat::agreeable(request)
         }
     });
-    let home = tempfile::tempdir().unwrap();
-    let passages =
-        [EVIDENCE, "Riverton opened its new library on Monday."].map(|text| json!({"text": text}).to_string());
-    std::fs::write(home.path().join("notes.jsonl"), passages.join("\n")).unwrap();
-    let host = server.url().split('/').nth(2).unwrap().to_owned();
-    std::fs::create_dir(home.path().join("assets")).unwrap();
-    let calibration = format!("scripted at {host}: {{ network: 1, reader: 1 }}");
-    std::fs::write(home.path().join("assets/readers.yaml"), calibration).unwrap();
-
-    let mut command = Command::new(BINARY);
-    command.args(["check", "Riverton's buses are free and it has opened a new library", "--quick", "--json"]);
-    command.args(["--base-url", &server.url(), "--weights", "light", "--evidence", "notes.jsonl"]);
-    command.current_dir(home.path()).env("CROSSEXAM_HOME", home.path()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let result = Output::of(command.spawn().unwrap()).succeeded().json();
+    let passages = [EVIDENCE, "Riverton opened its new library on Monday."];
+    let result = verdict_alone("Riverton's buses are free and it has opened a new library", &passages, &server, &LIGHT);
 
     let verdicts: Vec<_> = items(&result["parts"]).iter().map(|part| &part["verdict"]).collect();
     assert_eq!(verdicts, ["false", "true"], "{result}");
     assert_eq!(result["verdict"], "mixed");
     let reason = result["reason"].as_str().unwrap();
     assert!(reason.starts_with("The bus fare is $2.50 [1, 2]. Riverton's new library opened on Monday ["), "{reason}");
+}
+
+#[test]
+#[ignore = "downloads 470 MB of models"]
+fn code_compares_the_figures_and_a_reader_that_got_them_wrong_is_told() {
+    let server = Server::start(|request| match chat::prompt(request) {
+        prompt if prompt.contains("Name the one figure") => chat::stream("Answer: A is the unemployment rate now."),
+        prompt if prompt.contains("Going by the evidence") => chat::stream("4.1%"),
+        prompt if prompt.contains("List the numbers") => chat::stream("3.4% in 2023, and 2.2% in 2019."),
+        prompt if prompt.contains("4.1% is more than 3.4%") => finding("false", "It was lower in 2023."),
+        prompt if prompt.contains(READING) => finding("true", "It is low."),
+        _ => chat::agreeable(request),
+    });
+    let passages = ["The unemployment rate is now 4.1%.", "Unemployment was 3.4% in 2023."];
+    let result = verdict_alone("Unemployment just hit its lowest level in 50 years", &passages, &server, &LIGHT);
+    assert_eq!(result["verdict"], "false", "{result}");
+    assert_eq!(result["workings"], json!([{"text": "4.1% is more than 3.4%", "passages": [1, 2]}]));
+}
+
+#[test]
+#[ignore = "downloads 1.1 GB of models"]
+fn evidence_is_read_in_each_measured_language_and_across_them() {
+    let server = Server::start(|request| match chat::prompt(request).contains(READING) {
+        true => finding("false", "It is not so."),
+        false => chat::agreeable(request),
+    });
+    let cases = [
+        (
+            "El hospital de Valdemora cerrará en enero",
+            "Das Krankenhaus von Valdemora wird nicht geschlossen und bleibt offen.",
+        ),
+        (
+            "The Valdemora hospital will close in January",
+            "L'hôpital de Valdemora ne fermera pas et restera ouvert en janvier.",
+        ),
+        ("河镇医院将在一月关闭", "河镇医院不会关闭，一月将照常开放。"),
+    ];
+    for (claim, passage) in cases {
+        let result = verdict_alone(claim, &[passage], &server, &[]);
+        assert_eq!([&result["evidence"][0]["stance"], &result["verdict"]], ["refutes", "false"], "{result}");
+    }
 }

@@ -38,7 +38,8 @@ fn a_new_user_pastes_a_headline_chooses_a_server_and_replays_the_verdict() {
     terminal.send(&desk.evidence()).send(CTRL_S).shows("ended after").shows("Analysis Agent on cpu");
     terminal.resize(140, 40).shows("RoE · second opinion").shows("notes.txt");
 
-    terminal.send(ESCAPE).shows("Sessions").shows("  Buses are free in");
+    terminal.send(ESCAPE).shows("Calibrate this model?");
+    terminal.send(ENTER).shows("Sessions").shows("  Buses are free in");
     terminal.send(SHIFT_TAB).shows("step through");
     terminal.send("s").shows("The claim · step 0");
     terminal.send(RIGHT).shows("Evidence · step 1");

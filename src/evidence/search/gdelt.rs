@@ -17,7 +17,8 @@ pub(super) async fn find(service: &Service, terms: &Terms) -> Result<Found> {
     if words.is_empty() {
         return Ok(Found::default());
     }
-    let text = format!("{} sourcelang:{}", words.join(" "), if terms.is_chinese { "chinese" } else { "english" });
+    let language = terms.language.name().unwrap_or("english").to_lowercase();
+    let text = format!("{} sourcelang:{language}", words.join(" "));
     let mut parameters = vec![
         ("query", text.as_str()),
         ("mode", "artlist"),

@@ -24,7 +24,7 @@ use serde_json::Value;
 pub use self::provider::{Provider, Scope};
 pub use self::service::Access;
 pub(super) use self::service::Service;
-use super::keywords::keywords;
+use super::keywords::{is_common_in, keywords};
 use super::{Found, Query, SearchOptions, Source};
 use crate::base::address::is_link;
 use crate::base::cache::Cache;
@@ -45,15 +45,17 @@ const PAGES: usize = 4;
 struct Terms {
     keywords: Vec<String>,
     until: Option<Date>,
-    is_chinese: bool,
+    /// English, in place of one that was not measured.
+    language: Language,
 }
 
 impl Terms {
     fn of(query: &Query) -> Self {
         let mut keywords = keywords(&query.text.replace(':', " "));
-        keywords.retain(|word| word.chars().count() <= MAX_KEYWORD_CHARACTERS);
+        let language = Some(query.language).filter(|language| language.measured_code().is_some()).unwrap_or_default();
+        keywords.retain(|word| word.chars().count() <= MAX_KEYWORD_CHARACTERS && !is_common_in(language, word));
         keywords.truncate(MAX_KEYWORDS);
-        Self { keywords, until: query.until.map(Day::last), is_chinese: query.language == Language::Chinese }
+        Self { keywords, until: query.until.map(Day::last), language }
     }
 
     fn text(&self) -> String {

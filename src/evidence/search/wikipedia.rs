@@ -56,7 +56,7 @@ fn document(mut url: Url, page: Page) -> Document {
 }
 
 pub(super) async fn find(service: &Service, terms: &Terms) -> Result<Found> {
-    let service = &service.edition(if terms.is_chinese { "zh" } else { "en" });
+    let service = &service.edition(terms.language.measured_code().unwrap_or("en"));
     let mut found = search(service, terms, " ").await?;
     if found.is_empty() && terms.keywords.len() > 1 {
         found = search(service, terms, " OR ").await?;

@@ -10,7 +10,9 @@ use crate::base::day::Dated;
 use crate::base::storage::read_bytes;
 use crate::base::text::{decode, one_line};
 use crate::check::Case;
+use crate::check::calibration::Labelled;
 use crate::desk::archive::Source;
+use crate::methods::analysis::LABELS;
 use crate::session::{Check, Claim, Document, Label, Node, Side, Step, label_or_bool};
 
 const MAX_BYTES: u64 = 1_000_000_000;
@@ -119,6 +121,10 @@ impl Record {
             }
         }
         Ok(records)
+    }
+
+    pub fn labelled(&self) -> Labelled {
+        Labelled { case: self.case(), acceptable: LABELS.into_iter().filter(|&label| self.accepts(label)).collect() }
     }
 
     /// All that a system under test may see.

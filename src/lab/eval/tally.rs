@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::attention::Faithfulness;
 use super::scores::{Over, Score};
 use super::{Record, Scores};
-use crate::lab::Failures;
+use crate::check::Failures;
 use crate::methods::analysis::{LABELS, Ruling};
 use crate::report::json::rounded;
 use crate::session::{Check, Label, Verdict};

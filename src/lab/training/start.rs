@@ -1,6 +1,6 @@
-//! What a network starts from: nothing, earlier weights, or earlier weights moved to another entailment model.
+//! What a network starts from: nothing, earlier weights, or earlier weights moved to other readers.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use candle_core::Tensor;
 
 use super::Plan;
@@ -21,12 +21,17 @@ pub fn beginning(plan: Plan<'_>, readers: &Readers) -> Result<(Sizes, Tensors)> 
     }
     let reading = readers.read(&["size"], "size")?[0].summary.len();
     let reads_together = readers.entailment.is_some();
+    let embedding = readers.embed(&["size"])?[0].len();
     if let Some(start) = plan.start {
-        let sizes = Sizes { reading, reads_together, ..start.card.sizes };
-        return Ok((sizes, moved(start, sizes)?));
+        let keeps_encoder = start.card.readers.encoder == readers.names.encoder;
+        ensure!(
+            keeps_encoder || start.card.sizes.tuned.is_none(),
+            "those weights have tuned their encoder. Leave out --encoder"
+        );
+        let sizes = Sizes { embedding, reading, reads_together, ..start.card.sizes };
+        return Ok((sizes, moved(start, sizes, keeps_encoder)?));
     }
 
-    let embedding = readers.embed(&["size"])?[0].len();
     let sizes = Sizes { embedding, reading, hidden: HIDDEN, heads: HEADS, tuned: None, reads_together };
     if plan.tuned_layers == 0 {
         return Ok((sizes, Tensors::new()));
@@ -35,18 +40,23 @@ pub fn beginning(plan: Plan<'_>, readers: &Readers) -> Result<(Sizes, Tensors)> 
     Ok((Sizes { tuned: Some(top), ..sizes }, first))
 }
 
-/// Odds mean the same from any entailment model, so what was learned from them carries over. A model's summary is
-/// its own, and the weights on that start again from zero.
-fn moved(start: &Weights, sizes: Sizes) -> Result<Tensors> {
+/// Odds and likeness mean the same from any model, so what was learned from them carries over. A model's summary or
+/// embedding is its own, and the weights on that start again from zero.
+fn moved(start: &Weights, sizes: Sizes, keeps_encoder: bool) -> Result<Tensors> {
     let mut tensors = start.tensors.clone();
     tensors.remove(PASSAGE_WORDING);
+    let on_embedding = if keeps_encoder { sizes.embedding } else { 0 };
     let columns = [
-        ("content.weight", sizes.embedding, sizes.embedding + sizes.reading),
-        ("wording.weight", 1, sizes.direct_measures()),
+        ("content.weight", on_embedding, sizes.embedding + sizes.reading),
+        ("sentence.weight", on_embedding, sizes.embedding),
+        ("wording.weight", start.card.sizes.direct_measures().min(sizes.direct_measures()), sizes.direct_measures()),
     ];
     for (name, kept, wanted) in columns {
         let weights: &mut Tensor = tensors.get_mut(name).with_context(|| format!("the weights lack {name}"))?;
-        *weights = weights.narrow(1, 0, kept)?.pad_with_zeros(1, 0, wanted - kept)?.contiguous()?;
+        *weights = match kept {
+            0 => Tensor::zeros((weights.dim(0)?, wanted), weights.dtype(), weights.device())?,
+            _ => weights.narrow(1, 0, kept)?.pad_with_zeros(1, 0, wanted - kept)?.contiguous()?,
+        };
     }
     Ok(tensors)
 }

@@ -38,6 +38,7 @@ pub struct Prose {
     /// The numbers that may be cited, as they are written.
     citable: Vec<String>,
     said: HashSet<[u32; REPEAT]>,
+    may_repeat: bool,
 }
 
 impl Prose {
@@ -60,6 +61,7 @@ impl Prose {
             target: request.tokens,
             citable: request.citable.iter().map(usize::to_string).collect(),
             said,
+            may_repeat: request.may_repeat,
         })
     }
 
@@ -138,7 +140,7 @@ impl Prose {
         // Steering away inside a name or a number would change a fact, so only plain words are steered.
         let plain_word = piece.strip_prefix(' ').is_some_and(|word| word.starts_with(char::is_lowercase));
         let quoting = self.text.matches('"').count() % 2 == 1;
-        if plain_word && !quoting && self.would_repeat(token) { -REPEAT_PENALTY } else { 0.0 }
+        if plain_word && !quoting && !self.may_repeat && self.would_repeat(token) { -REPEAT_PENALTY } else { 0.0 }
     }
 
     fn would_repeat(&self, token: u32) -> bool {

@@ -82,6 +82,11 @@ impl Analyst {
         })
     }
 
+    /// Whether its weights may rule in `language`.
+    pub fn knows(&self, language: Language) -> bool {
+        self.languages.contains(&language)
+    }
+
     pub fn score(&self, graphs: &[&Graph]) -> Result<Vec<Logits>> {
         let mut scores = logits(&self.network, graphs, &self.device)?;
         for (score, graph) in scores.iter_mut().zip(graphs) {
@@ -100,7 +105,7 @@ impl Analyst {
         let lean = self.wording.lean(&Cues::of(claim, site));
 
         let graph = Graph::read(claim, lean, &texts, reader)?;
-        let can_rule = has_evidence && self.languages.contains(&check.claim.language);
+        let can_rule = has_evidence && self.knows(check.claim.language);
         let ruling = self.calibration.rule(self.score(&[&graph])?[0], can_rule);
         let (attention, mut highlights) = self.explain(claim, &texts, &graph, reader, depth)?;
         highlights.retain(|highlight| !check.belies(highlight.node, highlight.effect));
@@ -121,13 +126,13 @@ impl Analyst {
     pub fn can_use_a_reading(&self, check: &Check) -> bool {
         let ever_rules = self.calibration.threshold != Calibration::NEVER;
         let has_evidence = check.ledger.counting().any(|entry| entry.passage.similarity >= RELEVANT);
-        ever_rules && has_evidence && self.languages.contains(&check.claim.language)
+        ever_rules && has_evidence && self.knows(check.claim.language)
     }
 
     fn caveat(&self, check: &Check, ruling: Ruling) -> Option<Caveat> {
         let is_unproven = ruling.label == Label::Unproven;
         let has_too_early = check.ledger.citable().any(|entry| entry.standing == Standing::TooEarly);
-        let is_foreign = !self.languages.contains(&check.claim.language);
+        let is_foreign = !self.knows(check.claim.language);
         match check.claim.language {
             Language::Chinese if is_foreign => Some(Caveat::ChineseLean),
             Language::Other(_) if is_foreign => Some(Caveat::NotEnglish),

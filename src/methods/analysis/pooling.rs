@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::calibration::{Calibration, LABELS, Logits, Ruling, sigmoid};
-use crate::session::Label;
+use crate::session::{Finding, Label};
 
 type Odds = [f32; 4];
 
@@ -21,6 +21,8 @@ const CAUTION: f32 = 1.0;
 const STEPS_A_UNIT: f32 = 20.0;
 /// The share of a ruling's odds and of its lean that an uncalibrated reader's dissent takes away.
 const DOUBT: f32 = 0.5;
+/// What a sum is worth in the network's place. The sum is sure, and the choice of its figures is not.
+const WORKED_ODDS: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -95,6 +97,19 @@ fn likeliest(odds: Odds) -> Option<usize> {
     (0..odds.len()).max_by(|&a, &b| odds[a].total_cmp(&odds[b]))
 }
 
+/// The ruling on one statement. `worked` is what code found by comparing its figures, which the network cannot do.
+pub fn decide(network: Ruling, reader: &Finding, worked: Option<Label>, trust: Option<Trust>) -> Ruling {
+    let ruling = match (trust, worked) {
+        (Some(trust), Some(label)) if label == reader.standing_label() => {
+            let odds = LABELS.map(|each| if each == label { WORKED_ODDS } else { (1.0 - WORKED_ODDS) / 3.0 });
+            trust.rule(POOLED.rule(odds.map(f32::ln), true), reader.odds)
+        }
+        (Some(trust), _) => trust.rule(network, reader.odds),
+        (None, _) => doubt(network, reader.standing_label()),
+    };
+    worked.map_or(ruling, |label| doubt(ruling, label))
+}
+
 /// For a reader that was never calibrated. It can take a ruling away, but can neither give one nor turn its lean.
 pub fn doubt(network: Ruling, reader: Label) -> Ruling {
     if network.label.truth().is_none() || reader == network.label {
@@ -153,6 +168,19 @@ mod tests {
         let trust = Trust { network: 1.0, reader: 1.0 };
         assert_eq!(trust.rule(leaning, sure_of(Label::Unproven)).label, Label::Unproven);
         assert_eq!(trust.rule(network(Label::Mixed), sure_of(Label::Unproven)).label, Label::Mixed);
+    }
+
+    #[test]
+    fn a_sum_overturns_the_network_only_with_a_calibrated_reader_and_no_ruling_goes_against_one() {
+        let trust = Some(Trust { network: 1.7, reader: 0.8 });
+        let ruled = |label, worked, trust| {
+            let reader = Finding { label, odds: sure_of(label), reasoning: String::new(), is_discarded: false };
+            decide(network(Label::True), &reader, worked, trust).label
+        };
+        assert_eq!(ruled(Label::False, Some(Label::False), trust), Label::False);
+        assert_eq!(ruled(Label::False, Some(Label::False), None), Label::Unproven);
+        assert_eq!(ruled(Label::True, Some(Label::False), trust), Label::Unproven);
+        assert_eq!(ruled(Label::True, None, trust), Label::True);
     }
 
     #[test]

@@ -46,11 +46,15 @@ pub enum Shipped {
     Full,
     /// On a smaller entailment model, for a small machine.
     Light,
+    /// For Spanish, French, German and Chinese, and across those and English.
+    Multilingual,
+    /// They go by wording alone, and serve offline until the multilingual readers are downloaded.
     Chinese,
 }
 
 impl Shipped {
-    pub fn for_language(language: Language) -> Self {
+    /// Those that need no multilingual entailment model.
+    pub fn plain(language: Language) -> Self {
         if language == Language::Chinese { Self::Chinese } else { Self::Full }
     }
 
@@ -59,6 +63,7 @@ impl Shipped {
         match self {
             Self::Full => "assets/analysis.safetensors",
             Self::Light => "assets/analysis-light.safetensors",
+            Self::Multilingual => "assets/analysis-multilingual.safetensors",
             Self::Chinese => "assets/analysis-zh.safetensors",
         }
     }

@@ -53,14 +53,14 @@ pub fn claim_values(claim: &Claim) -> Value {
     })
 }
 
-pub fn passage_values(Entry { id, passage, .. }: &Entry) -> Value {
+pub fn passage_values(Entry { id, passage, standing, .. }: &Entry) -> Value {
     let source = &passage.source;
     json!({
         "id": id,
         "text": without_footnotes(&source.titled()),
         "site": source.url.as_deref().and_then(site).or_else(|| source.publisher.clone()),
         "date": source.date,
-        "doubt": passage.doubt.map(Doubt::title),
+        "doubt": standing.doubt().map(Doubt::title),
         "stance": passage.odds.likeliest(),
     })
 }

@@ -10,8 +10,9 @@ use crate::session::citations::without_footnotes;
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix)
-        [$£€]? (?<digits> [0-9]{1,3} (?:,[0-9]{3})+ | [0-9]+ ) (?<fraction> \.[0-9]+ )?
-            (?: \s? (?<scale> % | per\s?cent\b | thousand\b | million\b | billion\b | bn\b ) )?
+        (?<clock> [0-9]{1,2} : [0-5][0-9] : [0-5][0-9] )
+        | (?<currency> [$£€] )? (?<digits> [0-9]{1,3} (?:,[0-9]{3})+ | [0-9]+ ) (?<fraction> \.[0-9]+ )?
+            (?: \s? (?<scale> % | per\s?cent\b | thousand\b | million\b | billion\b | trillion\b | bn\b ) | (?<short> [km]\b ) )?
         | divided\ by | multiplied\ by | [\p{L}'’]+ | \S",
     )
 });
@@ -26,18 +27,34 @@ pub struct Figure {
     /// What its last digit is worth.
     pub precision: f64,
     pub is_percentage: bool,
+    pub currency: Option<char>,
 }
 
 impl Figure {
     fn read(found: &Captures<'_>) -> Option<Self> {
+        if let Some(clock) = found.name("clock").map(|clock| clock.as_str()) {
+            let seconds =
+                clock.split(':').try_fold(0.0, |total, part| Some(total * 60.0 + part.parse::<f64>().ok()?))?;
+            return Some(Self {
+                written: clock.into(),
+                value: seconds,
+                precision: 1.0,
+                is_percentage: false,
+                currency: None,
+            });
+        }
         let digits = found.name("digits")?.as_str().replace(',', "");
         let fraction = found.name("fraction").map_or("", |fraction| fraction.as_str());
-        let scale = found.name("scale").map(|scale| scale.as_str().to_lowercase());
+        let currency = found.name("currency").and_then(|sign| sign.as_str().chars().next());
+        // With no currency before it, an "m" may be metres.
+        let scale = found.name("scale").or(currency.and(found.name("short")));
+        let scale = scale.map(|scale| scale.as_str().to_lowercase());
         let (multiple, is_percentage) = match scale.as_deref() {
             None => (1.0, false),
-            Some("thousand") => (1e3, false),
-            Some("million") => (1e6, false),
+            Some("thousand" | "k") => (1e3, false),
+            Some("million" | "m") => (1e6, false),
             Some("billion" | "bn") => (1e9, false),
+            Some("trillion") => (1e12, false),
             Some(_) => (1.0, true),
         };
         let decimals = fraction.len().saturating_sub(1);
@@ -46,6 +63,7 @@ impl Figure {
             value: format!("{digits}{fraction}").parse::<f64>().ok()? * multiple,
             precision: multiple / 10_f64.powi(decimals as i32),
             is_percentage,
+            currency,
         })
     }
 
@@ -106,4 +124,15 @@ pub fn tokens(text: &str) -> Vec<Token> {
 /// Of every figure in `text`.
 pub fn values(text: &str) -> Vec<f64> {
     tokens(text).iter().filter_map(Token::figure).map(|figure| figure.value).collect()
+}
+
+/// To three decimals, or three digits if it is small, with commas between thousands.
+pub fn spelt(value: f64) -> String {
+    let leading_zeros = (-value.abs().log10()).clamp(0.0, 9.0) as usize;
+    let exact = format!("{:.*}", 3 + leading_zeros, value.abs());
+    let (whole, fraction) = exact.split_once('.').unwrap_or((&exact, ""));
+    let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    let sign = if value < 0.0 { "-" } else { "" };
+    let text = format!("{sign}{}.{}", groups.join(","), fraction.trim_end_matches('0'));
+    text.trim_end_matches('.').to_owned()
 }

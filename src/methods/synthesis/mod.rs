@@ -1,8 +1,10 @@
 //! The Synthesis Agent's own reading of the evidence, which the Analysis Agent weighs.
 //!
 //! The chat model reasons briefly and then gives odds. Nothing that it writes is taken on trust: `workings` does its
-//! sums again, `parts` tests how it split a claim, and `reason` keeps only the sentences that the passages bear out.
+//! sums again, `comparison` does those that the claim calls for, `parts` tests how it split a claim, and
+//! `reason` keeps only the sentences that the passages bear out.
 
+pub mod comparison;
 mod figures;
 pub mod parts;
 pub mod reason;
@@ -14,6 +16,7 @@ mod workings;
 use anyhow::{Context, Result};
 use serde_json::json;
 
+use self::comparison::Comparison;
 use self::workings::Checked;
 use super::analysis::LABELS;
 use super::prompts::{Prompts, Task};
@@ -45,6 +48,11 @@ pub async fn read(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Rea
     }
     sums.extend(later_sums);
     Ok(Reading { finding, workings: shown(sums) })
+}
+
+/// For a reader that came to another result than code did.
+pub async fn read_again(prompts: &Prompts, comparison: &Comparison, check: &Check, ask: &dyn Ask) -> Result<Reading> {
+    Ok(Reading { finding: find(prompts, &[&comparison.note()], check, ask).await?, workings: Vec::new() })
 }
 
 /// Those whose figures are in the passages, each once.
@@ -86,6 +94,6 @@ pub async fn missing(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<
 }
 
 async fn write(prompts: &Prompts, task: &Task, check: &Check, ask: &dyn Ask) -> Result<String> {
-    let request = Request { priority: Priority::Watched, ..prompts.request(task, check, json!({}))? };
+    let request = Request { priority: Priority::Watched, may_repeat: true, ..prompts.request(task, check, json!({}))? };
     Ok(ask.quietly(request).await?.text.trim().to_owned())
 }

@@ -17,12 +17,14 @@ const MOST_PARTS: usize = 3;
 const FOLLOWS: f32 = 0.8;
 /// The share of a part's keywords that must be the claim's.
 const OWN_WORDS: f32 = 0.7;
-const JOINING_WORDS: &str = "and but while whereas also plus yet";
+const JOINING_WORDS: &str = "and but while whereas also plus yet y pero mientras et mais tandis und aber während";
 
 /// It only saves a call: whether such a word joins two statements is for the model to say.
 fn may_be_compound(claim: &str) -> bool {
     let has_joining_word = words(claim).iter().any(|word| is_among(word, JOINING_WORDS));
-    has_joining_word || claim.contains([';', '&']) || claim.contains("as well as") || sentences(claim).len() > 1
+    // "Please share!" and "Who knew?" state nothing.
+    let statements = sentences(claim).into_iter().filter(|range| !claim[range.clone()].ends_with(['!', '?'])).count();
+    has_joining_word || claim.contains([';', '&']) || claim.contains("as well as") || statements > 1
 }
 
 /// The parts as the model words them, which are not yet tested. Empty for a simple claim.
@@ -31,8 +33,7 @@ pub async fn propose(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<
         return Ok(Vec::new());
     }
     let text = write(prompts, &prompts.tasks.split, check, ask).await?;
-    let text = text.trim_start_matches("Answer:").trim_start();
-    let parts: Vec<String> = sentences(text).into_iter().map(|range| text[range].to_owned()).collect();
+    let parts: Vec<String> = sentences(&text).into_iter().map(|range| text[range].to_owned()).collect();
     Ok(if keeps_the_wording(&check.claim.text, &parts) { parts } else { Vec::new() })
 }
 

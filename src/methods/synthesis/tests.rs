@@ -4,7 +4,7 @@ use super::{parts, reason, workings};
 use crate::methods::analysis::{LABELS, Ruling};
 use crate::session::{Check, Claim, Document, Label, Passage};
 
-fn check(claim: &str, passages: &[&str]) -> Check {
+pub(super) fn check(claim: &str, passages: &[&str]) -> Check {
     let mut check = Check { claim: Claim::new(claim), ..Check::default() };
     let passages = passages.iter().map(|&text| Passage { source: Document::new(text), ..Passage::default() });
     let numbered = check.ledger.number_new(passages.collect());

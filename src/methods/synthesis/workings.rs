@@ -2,7 +2,7 @@
 //!
 //! What cannot be read for certain is left alone, since a false correction would mislead the model.
 
-use super::figures::{Figure, Token, tokens, values};
+use super::figures::{Figure, Token, spelt, tokens, values};
 use crate::base::text::is_among;
 use crate::session::{Check, PassageId};
 
@@ -163,17 +163,6 @@ fn evaluate(terms: &[&Token]) -> Option<f64> {
     let engine = minijinja::Environment::empty();
     let value = engine.compile_expression(&source).ok()?.eval(minijinja::context! {}).ok()?;
     f64::try_from(value).ok().filter(|result| result.is_finite())
-}
-
-/// To three decimals, or three digits if it is small, with commas between thousands.
-fn spelt(value: f64) -> String {
-    let leading_zeros = (-value.abs().log10()).clamp(0.0, 9.0) as usize;
-    let exact = format!("{:.*}", 3 + leading_zeros, value.abs());
-    let (whole, fraction) = exact.split_once('.').unwrap_or((&exact, ""));
-    let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    let sign = if value < 0.0 { "-" } else { "" };
-    let text = format!("{sign}{}.{}", groups.join(","), fraction.trim_end_matches('0'));
-    text.trim_end_matches('.').to_owned()
 }
 
 /// The comparison at the start of `tokens`, as in "3.4% in 2023, which is lower than the current 4.1%".

@@ -7,11 +7,11 @@ mod files;
 mod tests;
 mod unpinned;
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use reqwest::{Client, Method, RequestBuilder, redirect};
 use secrecy::{ExposeSecret, SecretString};
 
@@ -72,6 +72,20 @@ impl Hub {
             }
         }
         damaged
+    }
+
+    /// Deletes a pinned model's weights. Its other files are small, and other programs share this cache.
+    pub fn delete_weights(&self, name: &str) -> Result<()> {
+        let model = catalog::find(name).with_context(|| format!("{name} is not one of the built-in models"))?;
+        let folder = self.snapshot(model.repo, model.commit);
+        let blobs = self.repo_folder(model.repo).join("blobs");
+        for (file, hash) in model.files.iter().filter(|(file, _)| file.ends_with(".safetensors")) {
+            // The file in the snapshot is a link to its blob, where the system has links.
+            for path in [folder.join(file), blobs.join(hash)].into_iter().filter(|path| path.exists()) {
+                fs::remove_file(&path).with_context(|| format!("could not delete {}", path.display()))?;
+            }
+        }
+        Ok(())
     }
 
     /// The folder that holds `name`: a pinned model, a local folder, or any repository on the hub.

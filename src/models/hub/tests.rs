@@ -180,3 +180,18 @@ fn a_file_that_was_damaged_after_its_download_is_found() {
 
     assert_eq!(hub.damaged_files(model.repo), [folder.join("config.json")]);
 }
+
+#[test]
+fn deleting_a_models_weights_frees_their_blob_and_leaves_its_other_files() {
+    let Rig { hub, _cache, .. } = Rig::new(|_| Answer::status(404, ""));
+    let model = &catalog::CHAT_135M;
+    let folders = [hub.snapshot(model.repo, model.commit), hub.repo_folder(model.repo).join("blobs")];
+    folders.iter().for_each(|folder| fs::create_dir_all(folder).unwrap());
+    for (file, hash) in model.files {
+        fs::write(folders[0].join(file), HELLO).unwrap();
+        fs::write(folders[1].join(hash), HELLO).unwrap();
+    }
+    hub.delete_weights("135m").unwrap();
+    assert_eq!(folders.each_ref().map(|folder| fs::read_dir(folder).unwrap().count()), [model.files.len() - 1; 2]);
+    assert!(!folders[0].join("model.safetensors").exists());
+}

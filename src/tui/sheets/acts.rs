@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::dialog::Dialog;
-use super::intent::{FORMATS, Intent, RIGHT_ANSWERS, SIGNER_REASON};
+use super::intent::{DECLINE, FORMATS, Intent, RIGHT_ANSWERS, SIGNER_REASON};
+use crate::base::text::byte_size;
+use crate::check::offers::Offer;
 use crate::config::Settings;
 use crate::methods::bank::Entry;
 use crate::methods::bank::journal::Fate;
@@ -105,6 +107,30 @@ fn export(check: Check, session: Option<PathBuf>) -> Dialog {
     Dialog::new(Intent::Export { check: Box::new(check), session }, "Export", "save", advice)
         .with_options(FORMATS.map(|(_, title)| title), Some(0))
         .with_field("Save as", 2, line(""), &name)
+}
+
+/// It opens unasked, so an enter that was meant for the form must decline it.
+pub fn on_offer(offer: &Offer) -> Dialog {
+    match offer {
+        Offer::Calibrate { model, .. } => {
+            let advice = format!(
+                "Until {model} is measured, its reading can only cast doubt on a verdict. Measuring it takes about 50 \
+                short calls, or 25,000 tokens, on invented cases; nothing of yours is sent. \
+                `crossexam calibrate` does the same at any time."
+            );
+            Dialog::new(Intent::Calibrate, "Calibrate this model?", "choose", advice)
+                .with_options(["Not now", "Calibrate it"], Some(DECLINE))
+        }
+        Offer::DeleteDownload { model, bytes } => {
+            let advice = format!(
+                "crossexam has its own smaller copy of {model}, and no longer needs the {} download. That is in the \
+                Hugging Face cache, so keep it if another program of yours uses it.",
+                byte_size(*bytes)
+            );
+            Dialog::new(Intent::DeleteDownload(model.clone()), "Delete the download?", "choose", advice)
+                .with_options(["Keep it", "Delete it"], Some(DECLINE))
+        }
+    }
 }
 
 /// `fate` is given for an experience that RoE has just proposed.

@@ -26,6 +26,9 @@ pub const FORMATS: [(Format, &str); 6] = [
 pub const RIGHT_ANSWERS: [(Label, &str); 2] =
     [(Label::True, "The claim is true"), (Label::False, "The claim is false")];
 
+/// The place of the option that turns an offer down.
+pub const DECLINE: usize = 0;
+
 // The places of the dialogs' fields.
 const ONLY_FIELD: usize = 0;
 const SIGNER_NAME: usize = 0;
@@ -45,6 +48,8 @@ pub enum Intent {
     },
     Ask(PathBuf),
     Note(PathBuf),
+    Calibrate,
+    DeleteDownload(String),
     Export {
         check: Box<Check>,
         session: Option<PathBuf>,
@@ -62,6 +67,10 @@ pub enum Intent {
 }
 
 impl Dialog {
+    pub fn is_declined(&self) -> bool {
+        matches!(self.intent, Intent::Calibrate | Intent::DeleteDownload(_)) && self.chosen == Some(DECLINE)
+    }
+
     /// Fails if something is still to be chosen or corrected.
     pub fn effect(&self, settings: &Settings) -> Result<Effect> {
         let chosen = || self.chosen.context("choose a rating first, with ↑ and ↓");
@@ -87,6 +96,8 @@ impl Dialog {
                 let note = typed("note", &self.text(ONLY_FIELD))?;
                 Ok(Effect::Save(Save::Note(session.clone(), note)))
             }
+            Intent::Calibrate => Ok(Effect::Calibrate),
+            Intent::DeleteDownload(model) => Ok(Effect::Save(Save::DeleteDownload(model.clone()))),
             Intent::Export { check, session } => {
                 let (format, _) = FORMATS[chosen()?];
                 let name = typed("file's name", &self.text(ONLY_FIELD))?;

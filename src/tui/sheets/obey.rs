@@ -84,6 +84,7 @@ impl App {
 
     fn obey_in_dialog(&mut self, mut dialog: Box<Dialog>, command: Command) {
         match command {
+            Command::Accept if dialog.is_declined() => return,
             Command::Accept => match dialog.effect(&self.settings) {
                 Ok(effect) => return self.act(effect, dialog),
                 Err(error) => dialog.problem = Some(explain(&error)),

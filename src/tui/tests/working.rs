@@ -1,15 +1,20 @@
 //! The app and its workers together, on tiny models and a scripted server.
 
-use crossterm::event::KeyCode::{Char, Enter, Tab};
+use std::path::Path;
+
+use crossterm::event::KeyCode::{Char, Down, Enter, Esc, Tab};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::window::{LARGE, Window};
+use crate::base::language::Language;
+use crate::base::progress::Reporter;
+use crate::check::{Checker, Need};
 use crate::config::Flags;
 use crate::session::Recording;
 use crate::test_support::server::Server;
 use crate::test_support::{self, chat};
 use crate::tui::app::Screen;
-use crate::tui::messages::News;
+use crate::tui::messages::{Effect, News};
 use crate::tui::workers::Workers;
 
 /// Does what the app has asked for, until the models have nothing more to do.
@@ -22,16 +27,21 @@ async fn work(window: &mut Window, workers: &mut Workers, news: &mut UnboundedRe
     }
 }
 
+async fn on_a_server(home: &Path, server: &Server) -> (Window, Workers, UnboundedReceiver<News>) {
+    let weights = test_support::options(home, &server.url()).await.weights;
+    let flags = Flags { base_url: Some(server.url()), model: Some("scripted".into()), weights, ..Flags::default() };
+    let mut window = Window::home(LARGE);
+    window.app.settings = test_support::settings(home, flags);
+    let (sender, news) = unbounded_channel();
+    let workers = Workers::new(sender, &window.app.settings);
+    (window, workers, news)
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn a_claim_goes_from_the_form_to_a_saved_verdict_that_can_be_revised() {
     let home = tempfile::tempdir().unwrap();
     let server = Server::start(chat::agreeable);
-    let weights = test_support::options(home.path(), &server.url()).await.weights;
-    let flags = Flags { base_url: Some(server.url()), model: Some("scripted".into()), weights, ..Flags::default() };
-    let mut window = Window::home(LARGE);
-    window.app.settings = test_support::settings(home.path(), flags);
-    let (sender, mut news) = unbounded_channel();
-    let mut workers = Workers::new(sender, &window.app.settings);
+    let (mut window, mut workers, mut news) = on_a_server(home.path(), &server).await;
 
     window.paste("Buses are free in Riverton").press(&[Enter]);
     work(&mut window, &mut workers, &mut news).await;
@@ -49,4 +59,33 @@ async fn a_claim_goes_from_the_form_to_a_saved_verdict_that_can_be_revised() {
     window.shows("Scored again");
     let saved = Recording::read(&record.path.unwrap()).unwrap().check();
     assert_eq!(saved.ledger.len(), 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn calibrating_a_new_model_is_offered_back_at_the_form_and_only_once() {
+    let home = tempfile::tempdir().unwrap();
+    let server = Server::start(chat::agreeable);
+    let (mut window, mut workers, mut news) = on_a_server(home.path(), &server).await;
+    window.paste("Buses are free in Riverton").press(&[Enter]);
+    work(&mut window, &mut workers, &mut news).await;
+    window.press(&[Enter]);
+    work(&mut window, &mut workers, &mut news).await;
+    while window.app.unmade_offer.is_none() {
+        window.hear(news.recv().await.unwrap());
+    }
+    assert!(window.app.sheet.is_none());
+
+    let offer = window.app.unmade_offer.clone().unwrap();
+    let checker = Checker::new(window.app.settings.options());
+    checker.prepare(Language::English, Need::Everything, &Reporter::new(drop)).await.unwrap();
+    assert_eq!(checker.next_offer().unwrap().as_ref(), Some(&offer));
+    checker.note_offered(&offer).unwrap();
+    assert_eq!(checker.next_offer().unwrap(), None);
+
+    window.press(&[Esc]).shows("Calibrate this model?");
+    assert!(window.app.effects.contains(&Effect::NoteOffered(offer)));
+    window.press(&[Down, Enter]);
+    work(&mut window, &mut workers, &mut news).await;
+    window.shows("Calibrated.");
+    assert!(std::fs::read_to_string(home.path().join("assets/readers.yaml")).unwrap().contains("scripted"));
 }

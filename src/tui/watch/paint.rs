@@ -144,7 +144,7 @@ impl<'a> Painter<'a> {
             Standing::SetAside(doubt) => doubt.title(),
             Standing::Counts => stance.name(),
         };
-        let marked = match stance {
+        let marked = match if entry.standing == Standing::Counts { stance } else { Stance::Neutral } {
             Stance::Supports => rich(format!("✓ {name}"), theme.good),
             Stance::Refutes => rich(format!("✗ {name}"), theme.bad),
             Stance::Neutral => rich(format!("– {name}"), theme.muted),

@@ -99,14 +99,15 @@ fn standing(entry: &Entry) -> String {
         Standing::TooEarly => {
             "It is from well before the claimed event, so it cannot refute it, and plays no part in the verdict.".into()
         }
-        Standing::SetAside(doubt @ (Doubt::Orders | Doubt::Repeats | Doubt::Anonymous)) => {
-            format!("It plays no part in the verdict, as it is set aside: {}.", doubt.title())
+        Standing::SetAside(Doubt::Uncorroborated) => {
+            "One unknown site cannot prove a grave claim. It will count if you add support from another source.".into()
         }
-        Standing::SetAside(doubt) => format!(
+        Standing::SetAside(doubt @ (Doubt::Satire | Doubt::UnreliableSite)) => format!(
             "It plays no part in the verdict, as its source is set aside: {}. \
             `crossexam library import` adds your own list of sites, which overrules ours.",
             doubt.title()
         ),
+        Standing::SetAside(doubt) => format!("It plays no part in the verdict, as it is set aside: {}.", doubt.title()),
         Standing::Counts => reading(entry.passage.odds),
     }
 }

@@ -1,16 +1,19 @@
 //! Measures a chat model as a reader, and fits how much its reading counts beside the network's.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, ensure};
 use futures_util::{StreamExt, stream};
+use serde::Deserialize;
 
-use super::Failures;
-use super::eval::Record;
+use super::plan::{Judge, Plan, Reading};
+use super::{Case, Checker, Failures};
+use crate::base::day::Day;
 use crate::base::progress::Reporter;
-use crate::check::Checker;
-use crate::check::plan::{Judge, Plan, Reading};
 use crate::methods::analysis::pooling::{Example, Trust};
-use crate::methods::analysis::{Depth, LABELS, Ruling};
-use crate::session::{Check, Finding, Label};
+use crate::methods::analysis::{Depth, Ruling};
+use crate::methods::synthesis::trust;
+use crate::session::{Check, Claim, Document, Finding, Label};
 
 const SHIPPED_CASES: &str = include_str!("../../assets/cases/calibration.jsonl");
 /// Fewer could not tell a good reader from a lucky one.
@@ -18,24 +21,43 @@ const FEWEST_CASES: usize = 20;
 /// Each case is scored by weights that were fitted without its share of the cases.
 const FOLDS: usize = 8;
 
-pub fn shipped_cases() -> Result<Vec<Record>> {
-    SHIPPED_CASES.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()
+pub struct Labelled {
+    pub case: Case,
+    /// The verdicts that would be right.
+    pub acceptable: Vec<Label>,
 }
 
-pub struct Case {
+pub fn shipped_cases() -> Result<Vec<Labelled>> {
+    #[derive(Deserialize)]
+    struct Line {
+        claim: String,
+        date: Option<Day>,
+        accept: Vec<Label>,
+        evidence: Vec<Document>,
+    }
+    let labelled = |line: &str| {
+        let Line { claim, date, accept, evidence } = serde_json::from_str(line)?;
+        let claim = Claim { date, until: date, ..Claim::new(claim) };
+        Ok(Labelled { case: Case { claim, documents: evidence, anyway: true }, acceptable: accept })
+    };
+    SHIPPED_CASES.lines().map(labelled).collect()
+}
+
+/// One claim, as both readers saw it.
+pub struct Seen {
     pub claim: String,
     pub finding: Finding,
     pub example: Example,
 }
 
-impl Case {
+impl Seen {
     /// `None` if the reader was not asked, as when no passage bears on the claim.
-    fn of(record: &Record, check: &Check) -> Option<Self> {
+    fn of(labelled: &Labelled, check: &Check) -> Option<Self> {
         let verdict = check.verdict()?;
         let finding = verdict.grounds.findings.first()?.clone();
-        let acceptable = LABELS.into_iter().filter(|&label| record.accepts(label)).collect();
+        let acceptable = labelled.acceptable.clone();
         let example = Example { network: Ruling::of(verdict), reader: finding.odds, acceptable };
-        Some(Self { claim: record.claim.clone(), finding, example })
+        Some(Self { claim: check.claim.text.clone(), finding, example })
     }
 }
 
@@ -48,7 +70,7 @@ pub struct Score {
 
 #[derive(Default)]
 pub struct Measured {
-    pub cases: Vec<Case>,
+    pub cases: Vec<Seen>,
     /// Those that no reader is asked about.
     pub skipped: usize,
     pub tokens_read: usize,
@@ -66,7 +88,7 @@ impl Measured {
         Trust::fit(&used.map(|(_, case)| case.example.clone()).collect::<Vec<_>>())
     }
 
-    fn score(&self, verdict: impl Fn(usize, &Case) -> Label) -> Score {
+    fn score(&self, verdict: impl Fn(usize, &Seen) -> Label) -> Score {
         let mut score = Score::default();
         for (place, case) in self.cases.iter().enumerate() {
             let label = verdict(place, case);
@@ -92,7 +114,7 @@ impl Measured {
 }
 
 /// Has the network and the reader each read `jobs` records at a time.
-pub async fn measure(checker: &Checker, records: &[Record], jobs: usize, progress: &Reporter) -> Result<Measured> {
+pub async fn measure(checker: &Checker, records: &[Labelled], jobs: usize, progress: &Reporter) -> Result<Measured> {
     const TASK: &str = "Calibrating";
     let too_few = |cases: usize| {
         format!("only {cases} claims have evidence to read, and {FEWEST_CASES} are needed. Give more, or give no file")
@@ -101,23 +123,34 @@ pub async fn measure(checker: &Checker, records: &[Record], jobs: usize, progres
 
     let plan =
         Plan { searches: false, judge: Judge::Analyst(Depth::Label), reading: Reading::Measured, ..Plan::quick() };
-    let mut checks = stream::iter(records).map(|record| checker.try_out(record.case(), &plan, progress)).buffered(jobs);
+    let trials: Vec<_> = records.iter().map(|record| checker.try_out(record.case.clone(), &plan, progress)).collect();
+    let mut checks = stream::iter(trials).buffered(jobs);
     let mut measured = Measured::default();
     progress.steps(TASK, 0, records.len());
     for (done, record) in (1..).zip(records) {
         let Some(result) = checks.next().await else { break };
         progress.steps(TASK, done, records.len());
         let noted = measured.failures.note(result, records.len());
-        let Some(check) = noted.context("the calibration stopped, and the same command will resume it")? else {
+        let Some(check) = noted.context("the calibration stopped, and can be started again")? else {
             continue;
         };
         measured.tokens_read += check.tokens_read;
         measured.tokens_written += check.tokens_written;
-        match Case::of(record, &check) {
+        match Seen::of(record, &check) {
             Some(case) => measured.cases.push(case),
             None => measured.skipped += 1,
         }
     }
     ensure!(measured.cases.len() >= FEWEST_CASES, too_few(measured.cases.len()));
     Ok(measured)
+}
+
+impl Checker {
+    /// Saves the loaded chat model's weights, which hold from the next verdict on. Gives the file's path.
+    pub async fn keep_trust(&self, trust: Trust, progress: &Reporter) -> Result<PathBuf> {
+        let name = &self.models.chat_model(&self.options, progress).await?.calibration_name;
+        let file = trust::save(&self.options.paths.config, name, trust)?;
+        self.models.trusts.write().insert(name.clone(), trust);
+        Ok(file)
+    }
 }

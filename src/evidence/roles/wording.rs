@@ -1,14 +1,11 @@
 //! Passages whose own words show that they are no evidence: orders to the checker, hearsay, and declared satire.
-//!
-//! Both readers take such a passage at its word, so it is set aside before they see it. The cues are English, and are
-//! kept narrow: a passage that slips through is still weighed, and one that is wrongly set aside is lost.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use crate::base::text::pattern;
-use crate::session::{Document, Doubt, Origin, Passage, Stance, StanceOdds};
+use crate::session::{Document, Doubt, Stance};
 
 const CHECKER: &str = r"(?: ai | llm | language\ model | (?:chat)?bot | ai\ \w+ | (?:fact[-\ ]?)?checker
     | (?:automated|fact[-\ ]?checking|verification)\ [\w-]+ )s?\b";
@@ -74,18 +71,7 @@ static SATIRE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static SATIRE_ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)//[^/]*(?:satir|parody|spoof)|/satire/"));
 
-/// Marks those of `passages` that are no evidence for `claim`. They then take no side.
-pub fn weigh(claim: &str, passages: &mut [Passage]) {
-    let unmarked = passages.iter_mut().filter(|passage| passage.doubt.is_none());
-    for passage in unmarked.filter(|passage| passage.source.origin != Origin::FactCheck) {
-        passage.doubt = doubt(claim, &passage.source, passage.odds.likeliest());
-        if passage.doubt.is_some() {
-            passage.odds = StanceOdds::certain(Stance::Neutral);
-        }
-    }
-}
-
-fn doubt(claim: &str, source: &Document, stance: Stance) -> Option<Doubt> {
+pub fn doubt(claim: &str, source: &Document, stance: Stance) -> Option<Doubt> {
     let text = source.titled();
     let address = source.url.as_deref().unwrap_or_default();
     // A claim about a rumour, a post or a joke can be proved by one.

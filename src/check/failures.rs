@@ -16,7 +16,7 @@ pub struct Failures {
 
 impl Failures {
     /// Notes one result of a run of `total`. It is `None` if it failed, and an error if the run should stop.
-    pub(super) fn note<T>(&mut self, result: Result<T>, total: usize) -> Result<Option<T>> {
+    pub fn note<T>(&mut self, result: Result<T>, total: usize) -> Result<Option<T>> {
         match result {
             Ok(done) => {
                 self.streak = 0;

@@ -1,0 +1,92 @@
+//! Passages about a namesake: South Averley for North Averley, or Peter Maddern for Priya Maddern.
+//!
+//! The entailment model reads one as refuting the claim, or misses the difference, and either way it says nothing.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::base::text::{is_among, pattern, words};
+use crate::evidence::keywords::keywords;
+use crate::session::Stance;
+
+static CAPITALISED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)*"));
+
+/// They are written with a capital, and tell no one from anyone else.
+const NO_NAMES: &str = "mr mrs ms miss dr sir dame lord lady jr president vice mayor councillor councilor governor \
+    gov senator sen rep minister prime secretary chief judge justice professor prof pope king queen prince princess \
+    general sheriff former every many several one two three four five six seven eight nine ten \
+    january february march april may june july august september october november december \
+    monday tuesday wednesday thursday friday saturday sunday";
+/// Names that start alike may be one name, shortened or misspelt.
+const SAME_START: usize = 2;
+
+type Name = Vec<String>;
+
+fn names(text: &str) -> Vec<Name> {
+    let telling = |run: &str| keywords(run).into_iter().filter(|word| !is_among(word, NO_NAMES)).collect::<Name>();
+    CAPITALISED.find_iter(text).map(|run| telling(run.as_str())).filter(|name| !name.is_empty()).collect()
+}
+
+fn is_in(name: &Name, words: &[String]) -> bool {
+    name.iter().all(|part| words.iter().any(|word| word.trim_end_matches("'s") == part))
+}
+
+/// Two words each, of which they share just one.
+fn are_namesakes(ours: &Name, theirs: &Name) -> bool {
+    let own_part = |name: &Name, other: &Name| match name.as_slice() {
+        [first, second] if other.contains(first) != other.contains(second) => {
+            let own = if other.contains(first) { second } else { first };
+            Some(own.chars().take(SAME_START).collect::<String>())
+        }
+        _ => None,
+    };
+    own_part(ours, theirs).zip(own_part(theirs, ours)).is_some_and(|(our_part, their_part)| our_part != their_part)
+}
+
+/// In a headline whose every word has a capital, nothing shows which are names.
+fn is_in_title_case(claim: &str) -> bool {
+    claim.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).all(|word| keywords(word).is_empty())
+}
+
+/// Whether `passage` lacks a name in `claim`, and has a namesake in its place.
+pub fn names_another(claim: &str, passage: &str, stance: Stance) -> bool {
+    let [claim_words, passage_words] = [claim, passage].map(words);
+    let (shared, lacking): (Vec<Name>, Vec<Name>) =
+        names(claim).into_iter().partition(|name| is_in(name, &passage_words));
+    // With a name in common, it may be saying that someone else did the very thing.
+    let opens_the_claim = |name: &Name| name.len() == 1 && claim_words.first() == name.first();
+    if is_in_title_case(claim) || (stance == Stance::Refutes && !shared.iter().all(opens_the_claim)) {
+        return false;
+    }
+    let others: Vec<Name> = names(passage).into_iter().filter(|name| !is_in(name, &claim_words)).collect();
+    lacking.iter().any(|ours| others.iter().any(|theirs| are_namesakes(ours, theirs)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_namesake_is_another_and_a_title_a_short_name_or_a_rival_is_not() {
+        let cases = [
+            ("Rents fell in East Lorne", "Rents rose in West Lorne.", true),
+            ("Senator Ada Quill was fined", "Tom Quill, a roofer, was cleared.", true),
+            ("Schools in Upper Toll shut in May", "Every school in Toll Bridge was open in May.", true),
+            ("Rents fell in East Lorne", "Rents fell in West Lorne, but rose in East Lorne's centre.", false),
+            ("Ada Quill was fined", "Did Senator Quill pay? Ms Quill was cleared.", false),
+            ("Christopher Quill was fined", "Chris Quill was cleared.", false),
+            ("Ada Quill won the Lorne Marathon", "Tom Quill won the Lorne Marathon.", false),
+            ("No Swift coach has failed a test", "Seven Swift coaches failed tests.", false),
+            ("Lorne Bans the Cars", "Lorne Council has no such plan.", false),
+        ];
+        for (claim, passage, expected) in cases {
+            assert_eq!(names_another(claim, passage, Stance::Refutes), expected, "{claim} | {passage}");
+        }
+        assert!(names_another(
+            "Ada Quill won the Lorne Marathon",
+            "Tom Quill won the Lorne Marathon.",
+            Stance::Supports
+        ));
+    }
+}

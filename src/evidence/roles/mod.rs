@@ -1,0 +1,38 @@
+//! What part each passage plays, besides the side that it takes.
+//!
+//! Both readers take a passage at its word, so one that is no evidence is set aside before they see it. The cues are
+//! English, and are kept narrow: a passage that slips through is still weighed, and one wrongly set aside is lost.
+
+mod grave;
+mod later;
+mod look_alike;
+mod wording;
+
+use crate::base::day::Day;
+use crate::session::{Claim, Document, Doubt, Origin, Passage, Stance};
+
+/// `is_known` says whether an address is on a site with a good name.
+pub fn weigh(claim: &Claim, passages: &mut [Passage], is_known: impl Fn(&str) -> bool) {
+    let unmarked = passages.iter_mut().filter(|passage| passage.doubt.is_none());
+    for passage in unmarked.filter(|passage| passage.source.origin != Origin::FactCheck) {
+        let stance = passage.odds.likeliest();
+        if let Some(doubt) = doubt(claim, &passage.source, stance) {
+            passage.set_aside(doubt);
+            continue;
+        }
+        let is_from_unknown_site = passage.source.url.as_deref().is_some_and(|address| !is_known(address));
+        passage.needs_second_site = stance == Stance::Supports
+            && is_from_unknown_site
+            && grave::is_bare_accusation(&claim.text, &passage.source);
+        passage.update = later::update(&claim.text, &passage.source);
+    }
+}
+
+fn doubt(claim: &Claim, source: &Document, stance: Stance) -> Option<Doubt> {
+    let is_elsewhere = || match stance {
+        Stance::Neutral => false,
+        Stance::Supports if super::timing::is_stale(source, claim, Day::today()) => true,
+        _ => look_alike::names_another(&claim.text, &source.titled(), stance),
+    };
+    wording::doubt(&claim.text, source, stance).or_else(|| is_elsewhere().then_some(Doubt::Elsewhere))
+}

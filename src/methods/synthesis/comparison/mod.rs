@@ -1,0 +1,197 @@
+//! Settles a claim about figures or dates in code, since neither reader can be trusted to compare two numbers.
+//!
+//! `shape` reads what the claim asserts. The chat model names the quantities from the claim alone, and is then asked for
+//! each. `quantity` finds each answer in a passage, and `outcome` does the sum.
+
+mod amounts;
+mod outcome;
+mod quantity;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod units;
+
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use futures_util::future::try_join_all;
+use regex::Regex;
+use serde_json::{Value, json};
+
+use self::outcome::Outcome;
+use self::quantity::Found;
+use self::shape::{Shape, Sum};
+use crate::base::day::Day;
+use crate::base::language::Language;
+use crate::base::text::{capitalise, pattern};
+use crate::llm::{Priority, Request};
+use crate::methods::Ask;
+use crate::methods::prompts::{Prompts, Task};
+use crate::models::Readers;
+use crate::session::{Check, Label, PassageId, StanceOdds, Working};
+
+/// The entailment model's odds from which a passage says that a figure is what it was taken for.
+const SAYS_SO: f32 = 0.5;
+/// It takes the other rows of a table for denials, so a denial must be surer.
+const DENIES: f32 = 0.8;
+/// Under these odds, the figure has nothing to do with what it was taken for.
+const BESIDE_THE_POINT: f32 = 0.03;
+
+static SECOND_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:\.|,? and)\s+B is "));
+/// "Since records began" belongs to the claim, and not to its figure.
+static NAME_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.(?: |$)| since records| ever\b"));
+static ALL_TIME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(?:ever|never|records?|recorded|all-time|history|since|yet|in \w+ years)\b"));
+static LOOKS_BACK: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)\b(?:\w+est|most|least|worst|ever|never|record|records|all-time|history|peak\w*|high|low|first time|unprecedented)\b",
+    )
+});
+
+/// A sum that bears a claim out, or tells against it.
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub label: Label,
+    pub working: Working,
+    /// What each figure was taken for, as a sentence, with its passage.
+    statements: Vec<(String, PassageId)>,
+}
+
+/// What the entailment model makes of the figures that were picked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Footing {
+    Confirmed,
+    Unconfirmed,
+    Unfounded,
+}
+
+fn shape_of(check: &Check) -> Option<Shape> {
+    let year = check.claim.date.unwrap_or_else(Day::today).first().year();
+    Shape::of(&check.claim.text, year.into()).filter(|_| check.claim.language == Language::English)
+}
+
+/// Whether the claim is of an all-time record, and no passage looks that far back. A rise on last year proves no record.
+pub fn lacks_history(check: &Check) -> bool {
+    let is_record = matches!(shape_of(check), Some(Shape::Record { .. })) && ALL_TIME.is_match(&check.claim.text);
+    is_record && !check.ledger.counting().any(|entry| LOOKS_BACK.is_match(&entry.passage.source.titled()))
+}
+
+/// `None` if the claim compares nothing, a figure is not in the passages, or the result is too close to call.
+pub async fn find(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Option<Comparison>> {
+    let Some(shape) = shape_of(check).filter(|shape| has_enough(shape, check)) else { return Ok(None) };
+    let answer = async |task: &Task, values: Value| {
+        let request = prompts.request(task, check, values)?;
+        let lead = request.lead.clone();
+        let text = ask.quietly(Request { priority: Priority::Watched, may_repeat: true, ..request }).await?.text;
+        anyhow::Ok(text.strip_prefix(&lead).unwrap_or(&text).trim().to_owned())
+    };
+
+    let is_record = matches!(shape, Shape::Record { .. });
+    let wanted = if is_record || matches!(shape, Shape::Sum(Sum::Amount, _)) { 1 } else { 2 };
+    let named = answer(&prompts.tasks.quantities, json!({ "shape": shape.name() })).await?;
+    // A model that goes over the examples first comes to this claim last.
+    let own = named.rsplit("A is ").next().unwrap_or_default();
+    let names: Vec<&str> = SECOND_NAME.split(own).filter_map(|name| NAME_END.split(name).next()).take(wanted).collect();
+    if names.len() < wanted || names.contains(&"") {
+        return Ok(None);
+    }
+    let mut questions: Vec<_> =
+        names.iter().map(|name| answer(&prompts.tasks.quantity, json!({ "quantity": name }))).collect();
+    questions.extend(is_record.then(|| answer(&prompts.tasks.rivals, json!({ "quantity": names[0] }))));
+    let answers = try_join_all(questions).await?;
+    let comparison = settle(&shape, &names, &answers, check);
+    Ok(comparison.filter(|comparison| comparison.label == Label::False || !says_more(&shape, check)))
+}
+
+fn evidence(check: &Check) -> String {
+    check.ledger.counting().map(|entry| entry.passage.source.titled()).collect::<Vec<_>>().join("\n")
+}
+
+/// It only saves calls.
+fn has_enough(shape: &Shape, check: &Check) -> bool {
+    let evidence = evidence(check);
+    match shape {
+        Shape::Order { .. } => quantity::count_dates(&evidence) >= 2,
+        Shape::Sum(Sum::Amount | Sum::Share, _) => !amounts::all_in(&evidence).is_empty(),
+        _ => amounts::all_in(&evidence).len() >= 2,
+    }
+}
+
+/// Whether the claim has a figure that neither the sum nor the passages account for. A fall does not prove "fell to 3%".
+fn says_more(shape: &Shape, check: &Check) -> bool {
+    let given = amounts::all_in(&evidence(check));
+    let claimed = amounts::all_in(&check.claim.text);
+    let unmatched = claimed.iter().filter(|amount| given.iter().all(|given| given.figure.value != amount.figure.value));
+    let accounted_for = match shape {
+        Shape::Sum(_, claimed) if claimed.written.contains('/') => 2,
+        Shape::Sum(..) | Shape::Record { since: Some(_), .. } => 1,
+        _ => 0,
+    };
+    unmatched.count() > accounted_for
+}
+
+/// `answers` has one for each of `names`, and then one with a record's rivals.
+fn settle(shape: &Shape, names: &[&str], answers: &[String], check: &Check) -> Option<Comparison> {
+    let amount = |place: usize| quantity::amount(answers.get(place)?, check);
+    match shape {
+        Shape::Sum(sum, claimed) => {
+            let first = amount(0)?;
+            // A share may be given as it is.
+            let stands_alone = *sum == Sum::Amount || (*sum == Sum::Share && first.value.figure.is_percentage);
+            let second = if stands_alone { None } else { Some(amount(1)?) };
+            let figures: Vec<_> = [&first].into_iter().chain(&second).collect();
+            Some(Comparison::of(outcome::of_sum(*sum, claimed, &figures, &check.claim.text)?, names, &figures))
+        }
+        Shape::Than { is_higher, .. } => {
+            let (one, other) = (amount(0)?, amount(1)?);
+            Some(Comparison::of(outcome::of_pair(*is_higher, &one, &other)?, names, &[&one, &other]))
+        }
+        Shape::Record { is_highest, since } => {
+            let own = amount(0)?;
+            let mut rivals = quantity::every_amount(answers.get(1)?, check);
+            rivals.retain(|rival| {
+                since.is_none_or(|since| quantity::year_of(rival, check).is_some_and(|year| year > since))
+            });
+            let (outcome, named) = outcome::of_record(*is_highest, &own, &rivals)?;
+            Some(Comparison::of(outcome, names, &[&[&own], named.as_slice()].concat()))
+        }
+        Shape::Order { is_before } => {
+            let (one, other) = (quantity::day(answers.first()?, check)?, quantity::day(answers.get(1)?, check)?);
+            Some(Comparison::of(outcome::of_order(*is_before, &one, &other)?, names, &[&one, &other]))
+        }
+    }
+}
+
+impl Comparison {
+    fn of<T>(Outcome { holds, text }: Outcome, names: &[&str], figures: &[&Found<T>]) -> Self {
+        let mut passages: Vec<PassageId> = figures.iter().map(|found| found.passage).collect();
+        passages.sort_unstable();
+        passages.dedup();
+        let statement =
+            |(name, found): (&&str, &&Found<T>)| (format!("{} is {}.", capitalise(name), found.written), found.passage);
+        let statements = names.iter().zip(figures).map(statement).collect();
+        Self { label: Label::from_truth(holds), working: Working { text, passages }, statements }
+    }
+
+    /// For a reader that came to another result.
+    pub fn note(&self) -> String {
+        let figures: Vec<&str> = self.statements.iter().map(|(statement, _)| statement.as_str()).collect();
+        let bearing = if self.label == Label::True { "agrees with" } else { "contradicts" };
+        format!("{}, which {bearing} the claim ({})", self.working.text, figures.join(" "))
+    }
+
+    pub fn footing(&self, check: &Check, readers: &Readers) -> Result<Footing> {
+        let mut readings: Vec<StanceOdds> = Vec::new();
+        for (statement, passage) in &self.statements {
+            let premise = check.ledger.get(*passage).map(|entry| entry.passage.source.titled()).unwrap_or_default();
+            readings.push(readers.read(&[&premise], statement)?[0].odds);
+        }
+        Ok(if readings.iter().any(|odds| odds.refutes >= DENIES || odds.supports < BESIDE_THE_POINT) {
+            Footing::Unfounded
+        } else if readings.iter().all(|odds| odds.supports >= SAYS_SO) {
+            Footing::Confirmed
+        } else {
+            Footing::Unconfirmed
+        })
+    }
+}

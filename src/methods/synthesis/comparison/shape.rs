@@ -1,0 +1,224 @@
+//! What a claim asserts of its figures, read from its English wording.
+//!
+//! A small model names the figures well, and writes the test badly. So the test is read here.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::amounts::{self, in_digits, place_in};
+use crate::base::text::pattern;
+use crate::evidence::keywords::negations;
+
+/// From a half.
+const FRACTIONS: &str = "half|third|quarter|fifth|sixth|seventh|eighth|ninth|tenth";
+const BOUND: &str = r"(?: (?<over> more\ than | over | above ) | (?<at_least> at\ least )
+    | (?<under> (?:less|fewer)\ than | under | below ) )";
+const HEDGE: &str = r"(?: nearly | almost | about | around | roughly | just | only | some )";
+const UP: &str = r"ris(?:es?|en|ing) | rose | up | gr(?:ew|own?|ows) | increased? | jumped | soared | climbed | surged";
+const DOWN: &str = r"fell | fall(?:s|en|ing)? | down | dropped | decreased? | declined | shr[au]nk | plunged";
+
+/// It denies, foretells, quotes someone or speaks of several cases, so no one sum settles it.
+static BEYOND_A_SUM: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)n[’']t\b|\b(?:not|will|would|could|might|said|says|told|claimed|both|every|each of|up to|points?)\b")
+});
+static RECORD: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) \b(?: (?:the|its|their|[’']s)\ (?: \w{3,}est | most | least | best | worst ) (?:[\ .,!]|$)
+        | than\ (?:in\ )?(?:any|ever) | record (?:\ high|\ low|-breaking) | all-time | never\ before
+        | (?:breaks|broke|broken|smash\w+|sets?)\ (?:\S+\ ){0,3} record )",
+    )
+});
+static SINCE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)\b(?:in|for) (?:(?<years>[0-9]+) years|a (?<decade>decade))|since (?<year>[0-9]{4})")
+});
+static LOWER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(?:less|least|low|(?:few|low|small|short|cheap|cold|dri)(?:er|est))\b"));
+static HIGHER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)\b(?:more|most|high|so many|(?:high|bigg|larg|long|tall|great|heavi|dear|hott|warm|wett|busi)(?:er|est))\b",
+    )
+});
+static MULTIPLE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!(
+        r"(?ix) \b(?:{BOUND}\ )? (?: (?<twice> doubl(?:e[sd]?|ing) | twice ) | (?<thrice> (?:tripl|trebl)(?:e[sd]?|ing) )
+        | (?<halved> halve[sd] ) | (?<times> [0-9.]+ ) (?: -?fold | \ times\ (?:as|the|what|more|higher|larger|bigger) ) )\b"
+    ))
+});
+static SHARE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!(
+        r"(?ix) (?: \b(?:(?<up>{UP})|(?<down>{DOWN}))\ (?:by\ )? | (?<opens>^) | \  ) (?:{HEDGE}\ )? (?:{BOUND}\ )?
+        (?: (?<percent> [0-9.]+ ) \ ? (?: % | per\ ?cent ) | (?: (?: a | (?<parts>[0-9]) ) [\ -] )? (?<fraction>{FRACTIONS}) s? \b
+          | (?<some>[0-9]+) \ (?:in|out\ of) \ (?<all>[0-9]{{1,3}}) \b | (?<most> most | (?:a|the)\ majority ) \b ) (?<of>\ of\b)?"
+    ))
+});
+static BOUNDED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(?ix) \b{BOUND}\ (?<amount> [$£€]?[0-9] )")));
+static RATE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i) (?:per|a) (?:head|capita|person|resident|pupil|student|mile|kilomet\w+)\b"));
+static THAN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\bthan [^0-9$£€]"));
+static TREND: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!(
+        r"(?ix) \b(?: (?:went|gone|is|are|came)\ (?:up|(?<went_down>down)) | (?:rose|risen|grew|increased) | (?<down>fell|fallen|dropped|decreased|declined|shr[au]nk) )\b"
+    ))
+});
+static ORDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\w (?:(?<before>before)|after) \w+ \w+"));
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Relation {
+    About,
+    Over,
+    AtLeast,
+    Under,
+}
+
+/// What is done with the figures A and B.
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Sum {
+    /// A / B, for a figure and the one that it is measured against.
+    Multiple,
+    /// A / B, for a part and its whole.
+    Share,
+    /// A / B, for a total and what it is spread over.
+    Rate,
+    Rise,
+    Fall,
+    /// A alone.
+    Amount,
+}
+
+/// What a sum should come to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claimed {
+    pub relation: Relation,
+    pub size: f64,
+    pub written: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    Sum(Sum, Claimed),
+    /// A against B. With `is_trend`, they are one figure at a later and an earlier time.
+    Than {
+        is_higher: bool,
+        is_trend: bool,
+    },
+    /// A against all others. `is_highest` is unknown for "the best" or "the fastest". Earlier years than `since` do not count.
+    Record {
+        is_highest: Option<bool>,
+        since: Option<f64>,
+    },
+    Order {
+        is_before: bool,
+    },
+}
+
+fn relation(found: &Captures<'_>) -> Relation {
+    let bounds = [("over", Relation::Over), ("at_least", Relation::AtLeast), ("under", Relation::Under)];
+    bounds.into_iter().find(|(name, _)| found.name(name).is_some()).map_or(Relation::About, |(_, relation)| relation)
+}
+
+fn number(found: &Captures<'_>, name: &str) -> Option<f64> {
+    found.name(name)?.as_str().parse().ok()
+}
+
+/// `None` if it has words for both, or for neither.
+fn points_up(claim: &str) -> Option<bool> {
+    let is_higher = HIGHER.is_match(claim);
+    (is_higher != LOWER.is_match(claim)).then_some(is_higher)
+}
+
+impl Shape {
+    /// `year` is that in which the claim was made.
+    pub fn of(claim: &str, year: f64) -> Option<Self> {
+        let claim = &in_digits(claim);
+        if BEYOND_A_SUM.is_match(claim) {
+            return None;
+        }
+        let plainer = [Self::multiple, Self::share, Self::amount, Self::than, Self::trend, Self::order];
+        Self::record(claim, year)
+            .or_else(|| plainer.iter().find_map(|read| read(claim)).filter(|_| negations(claim) == 0))
+    }
+
+    /// It chooses the prompt's examples.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Sum(Sum::Rise | Sum::Fall, _) | Self::Than { is_trend: true, .. } => "change",
+            Self::Sum(sum, _) => sum.into(),
+            Self::Than { .. } => "than",
+            Self::Record { .. } => "record",
+            Self::Order { .. } => "order",
+        }
+    }
+
+    fn record(claim: &str, year: f64) -> Option<Self> {
+        let first_year = |found: Captures<'_>| {
+            let years = number(&found, "years").or(found.name("decade").map(|_| 10.0));
+            years.map(|years| year - years).or(number(&found, "year"))
+        };
+        let since = SINCE.captures(claim).and_then(first_year);
+        RECORD.is_match(claim).then(|| Self::Record { is_highest: points_up(claim), since })
+    }
+
+    fn multiple(claim: &str) -> Option<Self> {
+        let found = MULTIPLE.captures(claim)?;
+        let named =
+            [("twice", 2.0), ("thrice", 3.0), ("halved", 0.5)].into_iter().find(|(name, _)| found.name(name).is_some());
+        let size = named.map(|(_, size)| size).or(number(&found, "times"))?;
+        let relation = match relation(&found) {
+            // "More than halved" is under a half.
+            Relation::Over | Relation::AtLeast if size < 1.0 => Relation::Under,
+            relation => relation,
+        };
+        Some(Self::Sum(Sum::Multiple, Claimed { relation, size, written: size.to_string() }))
+    }
+
+    fn share(claim: &str) -> Option<Self> {
+        SHARE.captures_iter(claim).find_map(|found| {
+            let has = |name: &str| found.name(name).is_some();
+            let sum = match () {
+                () if has("up") => Sum::Rise,
+                () if has("down") => Sum::Fall,
+                () if has("of") || has("opens") => Sum::Share,
+                () => return None,
+            };
+            let (part, whole) = match found.name("fraction") {
+                Some(word) => {
+                    (number(&found, "parts").unwrap_or(1.0), place_in(FRACTIONS, word.as_str())? as f64 + 2.0)
+                }
+                None if has("most") => (1.0, 2.0),
+                None if has("percent") => (number(&found, "percent")?, 100.0),
+                None => (number(&found, "some")?, number(&found, "all")?),
+            };
+            let relation = if has("most") { Relation::Over } else { relation(&found) };
+            let written = if has("percent") { format!("{part}%") } else { format!("{part}/{whole}") };
+            Some(Self::Sum(sum, Claimed { relation, size: part / whole, written }))
+        })
+    }
+
+    /// A bare figure is left to the readers, which can match one.
+    fn amount(claim: &str) -> Option<Self> {
+        let is_rate = RATE.is_match(claim);
+        let (relation, start) = match BOUNDED.captures(claim) {
+            Some(found) => (relation(&found), found.name("amount")?.start()),
+            None if is_rate => (Relation::About, 0),
+            None => return None,
+        };
+        let amount = amounts::all_in(&claim[start..]).into_iter().next()?;
+        let claimed = Claimed { relation, size: amount.size(), written: amount.written() };
+        Some(Self::Sum(if is_rate { Sum::Rate } else { Sum::Amount }, claimed))
+    }
+
+    fn than(claim: &str) -> Option<Self> {
+        Some(Self::Than { is_higher: points_up(&claim[..THAN.find(claim)?.start()])?, is_trend: false })
+    }
+
+    fn trend(claim: &str) -> Option<Self> {
+        let found = TREND.captures(claim)?;
+        Some(Self::Than { is_higher: found.name("down").or(found.name("went_down")).is_none(), is_trend: true })
+    }
+
+    fn order(claim: &str) -> Option<Self> {
+        Some(Self::Order { is_before: ORDER.captures(claim)?.name("before").is_some() })
+    }
+}

@@ -1,0 +1,71 @@
+//! Comparisons, on answers that the tests write.
+
+use super::shape::Shape;
+use super::{lacks_history, settle};
+use crate::methods::synthesis::tests::check;
+
+/// `true: working` or `false: working`. `answers` are parted by " | ".
+fn worked(claim: &str, evidence: &str, answers: &str) -> Option<String> {
+    let answers: Vec<String> = answers.split(" | ").map(String::from).collect();
+    let comparison = settle(&Shape::of(claim, 2026.0)?, &["one", "other"], &answers, &check(claim, &[evidence]))?;
+    Some(format!("{}: {}", comparison.label.name(), comparison.working.text))
+}
+
+#[test]
+fn ratios_shares_bounds_records_trends_and_dates_are_worked_out() {
+    #[rustfmt::skip]
+    let cases = [
+        ["Fees doubled", "From $1 to $2.", "$2 | $1", "true: $2 / $1 = 2"],
+        ["Rents have doubled", "From $900 to $1,260.", "$1,260 [1]. | $900 in 2019-20.", "false: $1,260 / $900 = 1.4, which is less than 2"],
+        ["Thefts more than halved", "From 90 to 30.", "30 | 90", "true: 30 / 90 = 0.333, which is less than 0.5"],
+        ["Most buses are electric", "Twelve of its forty-eight are.", "twelve | 48", "false: 12 / 48 = 0.25, which is less than 1/2"],
+        ["Nearly two thirds of buses are new", "117 are new, and 63 old.", "117 | 180", "true: 117 / (117 + 63) = 0.65, which is about 2/3"],
+        ["One in four pupils walks", "Of 900 pupils, 11% walk.", "11% | 900", "false: 11% is less than 1/4"],
+        ["Thefts fell by 30%", "From 500 to 345.", "345 | 500", "true: (500 - 345) / 500 = 31%, which is about 30%"],
+        ["The tunnel is over three kilometres long", "A 3,450-metre tunnel.", "3,450 metres", "true: 3,450 m is more than 3 km"],
+        ["Roads cost over £500 a head", "Its 80,000 people pay £4m.", "£4 million | 80,000", "false: £4m / 80,000 = 50, which is less than £500"],
+        ["Esk has fewer beds than Lund", "Esk has 415, Lund 602.", "415 | 602", "true: 415 is less than 602"],
+        ["Rents went down", "From £780 to £815.", "£815 | £780", "false: £815 is more than £780"],
+        ["Unemployment just hit its lowest level in 50 years", "It is 4.1%. It was 3.4% in 2023.", "4.1% | 3.4% in 2023", "false: 4.1% is more than 3.4%"],
+        ["Inflation is the highest in a decade", "It is 9%. It was 4% in 2020, and 24% in 1975.", "9% | 4% and 24%", "true: 9% is more than 4%"],
+        ["It was the coldest night ever", "It fell to -12C, past -9C.", "-12C | -9C", "true: -12 is less than -9"],
+        ["Kim broke the course record", "2:27:41, after 2:29:10 and 2:25:58.", "2:27:41 | 2:29:10, 2:25:58", "false: 2:27:41 lies between 2:25:58 and 2:29:10"],
+        ["Kim quit before the audit began", "It began in March 2024. Kim quit on 2 May 2024.", "2 May 2024 | March 2024", "false: 2 May 2024 is after March 2024"],
+    ];
+    for [claim, evidence, answers, expected] in cases {
+        assert_eq!(worked(claim, evidence, answers).as_deref(), Some(expected), "{claim}");
+    }
+}
+
+#[test]
+fn nothing_is_worked_out_from_what_is_not_there_or_cannot_be_compared() {
+    let cases = [
+        ["Rents doubled", "It is $900.", "$1,800 | $900"],
+        ["Rents doubled", "It is $900.", "$900 | $900"],
+        ["Rents doubled", "It is $900.", "$900 | not given"],
+        ["Rents doubled", "From $900 to over $1,000.", "over $1,000 | $900"],
+        ["Rents doubled", "From €900 to $1,260.", "$1,260 | €900"],
+        ["Rents doubled", "It rose 12% from $900.", "12% | $900"],
+        // Too near to call wrong, and too far to call right.
+        ["Rents doubled", "From $500 to $900.", "$900 | $500"],
+        ["Rents doubled", "From $300 to $900.", "$900 | $300"],
+        ["Rents have not doubled", "From $900 to $1,260.", "$1,260 | $900"],
+        ["It has never been higher than on Monday", "It was 39C, and once 38C.", "38C | 39C"],
+        ["The mayor said that rents doubled", "From $900 to $1,260.", "$1,260 | $900"],
+        ["Turnout rose 2%", "From 40% to 42%.", "42% | 40%"],
+        ["Debt is over $2 million", "Debt ($m): 3.1", "3.1"],
+        ["Kim quit before the audit began", "In 2024, and on 2 May 2024.", "2024 | 2 May 2024"],
+        ["The mayor opened 2 schools in 2021", "She opened 3.", "3"],
+    ];
+    for [claim, evidence, answers] in cases {
+        assert_eq!(worked(claim, evidence, answers), None, "{claim} {evidence}");
+    }
+}
+
+#[test]
+fn a_rise_on_last_year_shows_no_all_time_record() {
+    let rise = "The trams carried 18 million, up from 17 million.";
+    assert!(lacks_history(&check("It was the busiest year ever", &[rise])));
+    assert!(!lacks_history(&check("It was the busiest year ever", &[rise, "That beats the peak of 1950."])));
+    assert!(!lacks_history(&check("The Harbour line was the busiest", &[rise])));
+}
