@@ -151,6 +151,8 @@ impl Models {
         let readers = Readers::load(&weights.card.readers, memo, &options.hub(), &device, progress).await?;
         tracing::info!(device = device::name(&device), "the readers are loaded");
         let setup = Setup {
+            // Until one is loaded.
+            model: "no chat model".into(),
             device: device::name(&device).into(),
             device_note: device.is_cpu().then(|| device::why_cpu(options.device).into()),
             tools: prompts.workflow.tools.iter().map(Tool::info).collect(),

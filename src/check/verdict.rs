@@ -150,20 +150,18 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
     let (mut reading, comparison) =
         tokio::try_join!(synthesis::read(run.prompts(), &check, ask), compare(run, &check, ask))?;
 
-    // Figures that the entailment model could not confirm count only if one of the two readers points the same way.
-    let is_seconded =
-        |label: Label| label == reading.finding.standing_label() || label == Label::from_truth(network.p_true > 0.5);
-    let comparison = comparison
-        .and_then(|(found, footing)| (footing == Footing::Confirmed || is_seconded(found.label)).then_some(found));
-    if let Some(comparison) = &comparison {
+    if let Some((comparison, footing)) = &comparison {
+        // Figures that the entailment model could not confirm only cast doubt, unless the network leans their way.
+        let is_seconded = *footing == Footing::Confirmed || comparison.label == Label::from_truth(network.p_true > 0.5);
         // Figures that agree with a claim do not prove the rest of it, so a reader's `unproven` then stands.
-        if (comparison.label == Label::False) != (reading.finding.label == Label::False) {
+        let differs = (comparison.label == Label::False) != (reading.finding.label == Label::False);
+        if is_seconded && differs {
             reading = synthesis::read_again(run.prompts(), comparison, &check, ask).await?;
         }
         reading.workings = vec![comparison.working.clone()];
     }
 
-    let worked = comparison.map(|comparison| comparison.label);
+    let worked = comparison.map(|(comparison, _)| comparison.label);
     let mut ruling = pooling::decide(network, &reading.finding, worked, trust);
     if ruling.label == Label::True && comparison::lacks_history(&check) {
         ruling = pooling::doubt(ruling, Label::Unproven);

@@ -50,9 +50,8 @@ pub fn written_out(text: &str) -> String {
             written.extend(run.iter().map(|&line| line.to_owned()));
             continue;
         };
-        let is_open =
-            |line: &&mut String| !line.trim().is_empty() && !ends_sentence(line) && !line.trim().ends_with(':');
-        if let Some(caption) = written.last_mut().filter(is_open) {
+        let caption = written.iter_mut().rfind(|line| !line.trim().is_empty());
+        if let Some(caption) = caption.filter(|line| !ends_sentence(line) && !line.trim().ends_with(':')) {
             *caption = format!("{}.", caption.trim_end());
         }
         written.extend(sentences);

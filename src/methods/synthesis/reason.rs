@@ -29,6 +29,14 @@ static SOURCE: LazyLock<Regex> = LazyLock::new(|| {
 /// From here on, a sentence speaks of the claim and not of the world.
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)[,;]\s[^,;]*\bclaim.*$"));
 
+/// It is a step of the argument, and would be no whole fact once its comment is cut off.
+static STEP: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:Since [^,]*$|(?:Because|Although|If|To|Therefore|Thus|So|This)\b)|\b[Ww]e\b"));
+
+pub(super) fn states_a_fact(fact: &str) -> bool {
+    !fact.is_empty() && !fact.to_lowercase().contains("the claim") && !STEP.is_match(fact)
+}
+
 /// What a sentence says of the world, with no citations and no full stop.
 pub(super) fn fact_in(sentence: &str) -> String {
     let bare = without_footnotes(&SOURCE.replace(sentence, ""));
@@ -49,8 +57,7 @@ pub fn borne_out(
     for range in sentences(reasoning).into_iter().take(SENTENCES_TRIED) {
         let sentence = &reasoning[range];
         let fact = fact_in(sentence);
-        let is_about_the_claim = fact.is_empty() || fact.to_lowercase().contains("the claim");
-        if kept.len() == most || is_about_the_claim || !flags(sentence, &check.claim, &check.ledger).is_empty() {
+        if kept.len() == most || !states_a_fact(&fact) || !flags(sentence, &check.claim, &check.ledger).is_empty() {
             continue;
         }
 

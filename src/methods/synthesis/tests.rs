@@ -106,3 +106,11 @@ fn a_sentence_of_reasoning_is_cut_down_to_its_fact() {
         "States with no fares report more riders"
     );
 }
+
+#[test]
+fn a_step_of_the_argument_is_no_reason() {
+    let states_a_fact = |sentence| reason::states_a_fact(&reason::fact_in(sentence));
+    assert!(!states_a_fact("Since 212 mm is less than 240 mm, the claim is false."));
+    assert!(!states_a_fact("To tell if most backed it, we compare the votes."));
+    assert!(states_a_fact("Since 2020, rents have risen by £180."));
+}

@@ -35,11 +35,13 @@ const SAYS_SO: f32 = 0.5;
 /// It takes the other rows of a table for denials, so a denial must be surer.
 const DENIES: f32 = 0.8;
 /// Under these odds, the figure has nothing to do with what it was taken for.
-const BESIDE_THE_POINT: f32 = 0.03;
+const BESIDE_THE_POINT: f32 = 0.005;
 
 static SECOND_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:\.|,? and)\s+B is "));
 /// "Since records began" belongs to the claim, and not to its figure.
 static NAME_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.(?: |$)| since records| ever\b"));
+/// A passage gives a year, and the entailment model will not take that for the present.
+static NOW: LazyLock<Regex> = LazyLock::new(|| pattern(r" (?:now|today|current|currently|latest|most recent)\b"));
 static ALL_TIME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\b(?:ever|never|records?|recorded|all-time|history|since|yet|in \w+ years)\b"));
 static LOOKS_BACK: LazyLock<Regex> = LazyLock::new(|| {
@@ -167,8 +169,9 @@ impl Comparison {
         let mut passages: Vec<PassageId> = figures.iter().map(|found| found.passage).collect();
         passages.sort_unstable();
         passages.dedup();
-        let statement =
-            |(name, found): (&&str, &&Found<T>)| (format!("{} is {}.", capitalise(name), found.written), found.passage);
+        let statement = |(name, found): (&&str, &&Found<T>)| {
+            (format!("{} is {}.", capitalise(&NOW.replace_all(name, "")), found.written), found.passage)
+        };
         let statements = names.iter().zip(figures).map(statement).collect();
         Self { label: Label::from_truth(holds), working: Working { text, passages }, statements }
     }
@@ -184,7 +187,13 @@ impl Comparison {
         let mut readings: Vec<StanceOdds> = Vec::new();
         for (statement, passage) in &self.statements {
             let premise = check.ledger.get(*passage).map(|entry| entry.passage.source.titled()).unwrap_or_default();
-            readings.push(readers.read(&[&premise], statement)?[0].odds);
+            let mut odds = readers.read(&[&premise], statement)?[0].odds;
+            // A passage that says what a figure was does not say what it is.
+            if let Some((name, figure)) = statement.rsplit_once(" is ").filter(|_| odds.supports < SAYS_SO) {
+                let in_the_past = readers.read(&[&premise], &format!("{name} was {figure}"))?[0].odds;
+                odds = if in_the_past.supports > odds.supports { in_the_past } else { odds };
+            }
+            readings.push(odds);
         }
         Ok(if readings.iter().any(|odds| odds.refutes >= DENIES || odds.supports < BESIDE_THE_POINT) {
             Footing::Unfounded

@@ -57,9 +57,10 @@ static RATE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i) (?:per|a) (?:head|capita|person|resident|pupil|student|mile|kilomet\w+)\b"));
 static THAN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\bthan [^0-9$£€]"));
 static TREND: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&format!(
-        r"(?ix) \b(?: (?:went|gone|is|are|came)\ (?:up|(?<went_down>down)) | (?:rose|risen|grew|increased) | (?<down>fell|fallen|dropped|decreased|declined|shr[au]nk) )\b"
-    ))
+    pattern(
+        r"(?ix) \b(?: (?:went|gone|is|are|came)\ (?:up|(?<went_down>down)) | rose | risen | grew | increased
+        | (?<down> fell | fallen | dropped | decreased | declined | shr[au]nk ) )\b",
+    )
 });
 static ORDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\w (?:(?<before>before)|after) \w+ \w+"));
 
