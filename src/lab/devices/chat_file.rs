@@ -67,13 +67,13 @@ impl ChatShape {
     }
 
     fn describe(self, file: &mut Contents) {
-        file.text("general.architecture", "llama");
-        file.number("llama.block_count", self.layers);
-        file.number("llama.context_length", CONTEXT_TOKENS);
-        file.number("llama.embedding_length", self.width);
-        file.number("llama.feed_forward_length", self.widened);
-        file.number("llama.attention.head_count", self.heads);
-        file.number("llama.attention.head_count_kv", self.kv_heads);
+        file.text("general.architecture", "smollm3");
+        file.number("smollm3.block_count", self.layers);
+        file.number("smollm3.context_length", CONTEXT_TOKENS);
+        file.number("smollm3.embedding_length", self.width);
+        file.number("smollm3.feed_forward_length", self.widened);
+        file.number("smollm3.attention.head_count", self.heads);
+        file.number("smollm3.attention.head_count_kv", self.kv_heads);
         file.text("tokenizer.huggingface.json", &tokenizer().to_string());
         file.text("tokenizer.chat_template", TEMPLATE);
         file.number("tokenizer.ggml.eos_token_id", END_TOKEN);

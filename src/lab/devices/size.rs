@@ -10,7 +10,7 @@ use crate::models::generated::{ReaderShape, VOCABULARY};
 pub enum Size {
     /// Enough to go through every kernel, in about a second.
     Small,
-    /// The shapes of all-MiniLM-L6-v2, DeBERTa-v3-large and SmolLM2-1.7B.
+    /// The shapes of all-MiniLM-L6-v2, DeBERTa-v3-large and SmolLM3-3B.
     Real,
 }
 
@@ -34,12 +34,12 @@ impl Size {
 
     pub(super) fn chat(self) -> ChatShape {
         match self {
-            // A block of Q4_K is 256 wide. Heads that share keys are another path, which the real size does not take.
+            // A block of Q4_K is 256 wide.
             Self::Small => {
                 ChatShape { width: 256, widened: 256, layers: 2, heads: 4, kv_heads: 2, vocabulary: VOCABULARY }
             }
             Self::Real => {
-                ChatShape { width: 2048, widened: 8192, layers: 24, heads: 32, kv_heads: 32, vocabulary: 49_152 }
+                ChatShape { width: 2048, widened: 11_008, layers: 36, heads: 16, kv_heads: 4, vocabulary: 128_256 }
             }
         }
     }
