@@ -9,7 +9,7 @@ use candle_core::{Device, Tensor};
 use rayon::prelude::*;
 use tokenizers::Encoding;
 
-use super::compute;
+use super::compute::{self, DistanceTerms, Projections};
 use super::padding::Padding;
 
 /// A CPU's batch ends once it has this many tokens, so that its activations stay in the cache.
@@ -99,18 +99,16 @@ pub struct Batch<'a> {
     pub padding: Option<Padding>,
 }
 
-/// The inputs of attention, each `[tokens, hidden]`.
-pub struct Projections {
-    pub queries: Tensor,
-    pub keys: Tensor,
-    pub values: Tensor,
-}
-
 /// How a model scores one token's attention to another.
 pub trait Scoring {
-    /// From queries and keys of `[stacks, length, head_size]` to `[stacks, length, length]`. The stacks are the
-    /// heads, or in a padded batch every sequence of the first head, then of the second, and so on.
+    /// For a padded batch: from queries and keys of `[stacks, length, head_size]` to `[stacks, length, length]`.
+    /// The stacks are every sequence of the first head, then of the second, and so on.
     fn scores(&self, queries: &Tensor, keys: &Tensor) -> Result<Tensor>;
+
+    /// For the CPU's own kernel: what is added to the product of a query and a key.
+    fn distances(&self) -> Option<DistanceTerms<'_>> {
+        None
+    }
 
     /// What the scores are multiplied by before the softmax.
     fn scale(&self, head_size: usize) -> f32;
@@ -139,21 +137,8 @@ impl Batch<'_> {
         }
 
         let scale = scoring.scale(input.queries.dim(1)? / heads);
-        let mut mixed = Vec::with_capacity(self.sequences.len());
-        for rows in &self.sequences {
-            let part = |tensor: &Tensor| by_head(&tensor.narrow(0, rows.start, rows.len())?, heads);
-            let scores = scoring.scores(&part(&input.queries)?, &part(&input.keys)?)?;
-            let by_head = compute::softmax(&scores, scale)?.matmul(&part(&input.values)?)?;
-            mixed.push(by_head.transpose(0, 1)?.reshape((rows.len(), ()))?);
-        }
-        Ok(Tensor::cat(&mixed, 0)?)
+        Ok(compute::attend(input, &self.sequences, heads, scale, scoring.distances())?)
     }
-}
-
-/// `[tokens, hidden]` as `[heads, tokens, head_size]`.
-pub fn by_head(tensor: &Tensor, heads: usize) -> Result<Tensor> {
-    let by_token = tensor.reshape((tensor.dim(0)?, heads, ()))?;
-    Ok(by_token.transpose(0, 1)?.contiguous()?)
 }
 
 #[cfg(test)]

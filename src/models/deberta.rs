@@ -1,14 +1,13 @@
 //! DeBERTa-v3 (He et al., 2021), whose attention adds two terms for the distance between tokens.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use candle_core::Tensor;
 
-use super::batch::{Batch, Scoring, by_head};
+use super::batch::{Batch, Scoring};
 use super::checkpoint::{Checkpoint, Norm, Sizes};
-use super::compute::DistanceIndex;
+use super::compute::{DistanceIndex, DistanceTerms, Linear, STRIP};
 use super::layers::Layer;
 
 pub struct Deberta {
@@ -20,16 +19,18 @@ pub struct Deberta {
     max_distance: usize,
 }
 
-/// A layer's projections of the distance table, `[heads, 2 * buckets, head_size]`.
+/// A layer's projections of the distance table, `[heads, head_size, 2 * buckets + STRIP]`.
 struct Distances {
     queries: Tensor,
     keys: Tensor,
 }
 
-/// What sequences of one length need of the distance table.
+/// What a batch needs of the distance table. All the layers share it.
 struct Reach {
-    rows: Range<usize>,
-    index: DistanceIndex,
+    /// The table's row for each distance, from the most negative up.
+    rows: Vec<u32>,
+    /// For a padded batch: the span of those rows, and each pair of tokens' place in it.
+    padded: Option<(Range<usize>, DistanceIndex)>,
 }
 
 impl Deberta {
@@ -38,12 +39,14 @@ impl Deberta {
         let table = weights.tensor("encoder.rel_embeddings.weight")?;
         let table = weights.norm("encoder.LayerNorm")?.of(&table)?;
 
+        let project = |linear: &Linear| {
+            let by_head = linear.forward(&table)?.t()?.reshape((sizes.num_attention_heads, (), table.dim(0)?))?;
+            by_head.pad_with_zeros(2, 0, STRIP)?.contiguous()
+        };
+
         let mut layers = Vec::new();
         for layer in Layer::load_all(&weights, sizes)? {
-            let distances = Distances {
-                queries: by_head(&layer.query.forward(&table)?, sizes.num_attention_heads)?,
-                keys: by_head(&layer.key.forward(&table)?, sizes.num_attention_heads)?,
-            };
+            let distances = Distances { queries: project(&layer.query)?, keys: project(&layer.key)? };
             layers.push((layer, distances));
         }
 
@@ -58,38 +61,25 @@ impl Deberta {
 
     /// The last layer's `[tokens, hidden]`.
     pub fn forward(&self, batch: &Batch<'_>) -> Result<Tensor> {
-        let reaches = self.reaches(batch)?;
+        let reach = self.reach(batch)?;
         let words = self.embeddings.rows("word_embeddings", &batch.token_ids())?;
         let mut hidden = self.norm.of(&words)?;
         for (layer, distances) in &self.layers {
-            hidden = layer.forward(&hidden, batch, &Disentangled { distances, reaches: &reaches })?;
+            hidden = layer.forward(&hidden, batch, &Disentangled { distances, reach: &reach })?;
         }
         Ok(hidden)
     }
 
-    /// One for each length that attention will see. All the layers share them.
-    fn reaches(&self, batch: &Batch<'_>) -> Result<HashMap<usize, Reach>> {
-        let mut reaches = HashMap::new();
-        if let Some(padding) = &batch.padding {
-            let (rows, columns) = self.rows_and_columns(padding.length);
-            let index = DistanceIndex::for_gather(&columns, padding.stacks, &self.embeddings.device)?;
-            reaches.insert(padding.length, Reach { rows, index });
-        } else {
-            for length in batch.sequences.iter().map(Range::len) {
-                let (rows, columns) = self.rows_and_columns(length);
-                let index = DistanceIndex::for_loop(&columns);
-                reaches.insert(length, Reach { rows, index });
-            }
-        }
-        Ok(reaches)
-    }
+    fn reach(&self, batch: &Batch<'_>) -> Result<Reach> {
+        let longest = batch.sequences.iter().map(Range::len).max().unwrap_or_default();
+        let farthest = longest.saturating_sub(1) as isize;
+        let rows: Vec<u32> = (-farthest..=farthest).map(|distance| self.row(distance) as u32).collect();
+        let Some(padding) = &batch.padding else { return Ok(Reach { rows, padded: None }) };
 
-    /// The table's rows that a sequence uses, and each distance's place among them, from the most negative up.
-    fn rows_and_columns(&self, length: usize) -> (Range<usize>, Vec<u32>) {
-        let farthest = length.saturating_sub(1) as isize;
-        let rows = self.row(-farthest)..self.row(farthest) + 1;
-        let columns = (-farthest..=farthest).map(|distance| (self.row(distance) - rows.start) as u32).collect();
-        (rows, columns)
+        let span = self.row(-farthest)..self.row(farthest) + 1;
+        let columns: Vec<u32> = rows.iter().map(|row| row - span.start as u32).collect();
+        let index = DistanceIndex::new(&columns, padding.stacks, &self.embeddings.device)?;
+        Ok(Reach { rows, padded: Some((span, index)) })
     }
 
     /// Near distances have a row each; far ones share rows on a log scale.
@@ -110,16 +100,21 @@ impl Deberta {
 /// One layer's scoring: content to content, content to distance, and distance to content.
 struct Disentangled<'a> {
     distances: &'a Distances,
-    reaches: &'a HashMap<usize, Reach>,
+    reach: &'a Reach,
 }
 
 impl Scoring for Disentangled<'_> {
     fn scores(&self, queries: &Tensor, keys: &Tensor) -> Result<Tensor> {
-        let reach = &self.reaches[&queries.dim(1)?];
+        let (span, index) = self.reach.padded.as_ref().context("the batch is not padded")?;
         let content = queries.matmul(&keys.t()?)?;
-        let from_query = against_table(queries, &self.distances.keys, &reach.rows)?;
-        let from_key = against_table(keys, &self.distances.queries, &reach.rows)?;
-        Ok(reach.index.add(&content, &from_query, &from_key)?)
+        let from_query = against_table(queries, &self.distances.keys, span)?;
+        let from_key = against_table(keys, &self.distances.queries, span)?;
+        Ok(index.add(&content, &from_query, &from_key)?)
+    }
+
+    fn distances(&self) -> Option<DistanceTerms<'_>> {
+        let Distances { queries, keys } = self.distances;
+        Some(DistanceTerms { for_queries: keys, for_keys: queries, buckets: &self.reach.rows })
     }
 
     fn scale(&self, head_size: usize) -> f32 {
@@ -131,7 +126,7 @@ impl Scoring for Disentangled<'_> {
 /// From `[stacks, length, head_size]` to `[stacks, length, rows]`. All of a head's sequences share its table.
 fn against_table(tokens: &Tensor, table: &Tensor, rows: &Range<usize>) -> Result<Tensor> {
     let (stacks, length, head_size) = tokens.dims3()?;
-    let table = table.narrow(1, rows.start, rows.len())?;
+    let table = table.narrow(2, rows.start, rows.len())?.contiguous()?;
     let tokens = tokens.reshape((table.dim(0)?, (), head_size))?;
-    Ok(tokens.matmul(&table.t()?)?.reshape((stacks, length, rows.len()))?)
+    Ok(tokens.matmul(&table)?.reshape((stacks, length, rows.len()))?)
 }

@@ -4,9 +4,9 @@ use anyhow::Result;
 use candle_core::Tensor;
 use rayon::prelude::*;
 
-use super::batch::{Batch, Projections, Scoring};
+use super::batch::{Batch, Scoring};
 use super::checkpoint::{Checkpoint, Norm, Sizes};
-use super::compute::{self, Linear};
+use super::compute::{self, Linear, Projections};
 
 pub struct Layer {
     heads: usize,

@@ -5,8 +5,8 @@ use std::ops::Range;
 use anyhow::Result;
 use candle_core::{Device, Tensor};
 
-use super::batch::{Projections, Scoring};
-use super::compute;
+use super::batch::Scoring;
+use super::compute::{self, Projections};
 
 /// Added to a score, it takes the key out of the softmax.
 const HIDDEN: f32 = -1e30;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::elementwise::softmax_row;
 use super::kv_cache::{KvShape, PAGE, Placement, Slot};
-use super::{vectorised, with_values};
+use super::{add_scaled, vectorised, with_values};
 
 /// Tokens that attend together.
 const TEAM: usize = 4;
@@ -138,13 +138,6 @@ fn widen<const N: usize>(bits: &[u16; N]) -> [f32; N] {
         floats[i] = f32::from_bits(u32::from(bits[i]) << 16);
     }
     floats
-}
-
-#[inline(always)]
-fn add_scaled<const N: usize>(sums: &mut [f32; N], values: &[f32; N], scale: f32) {
-    for i in 0..N {
-        sums[i] = values[i].mul_add(scale, sums[i]);
-    }
 }
 
 /// `M` members of a team against one head; `out` is `[M, head_size]`.

@@ -3,6 +3,7 @@
 //! Each takes and returns candle tensors, and has a plain candle twin that serves GPUs and is the
 //! reference in tests. Vector instructions are chosen at run time, so no build flag is needed.
 
+mod attention;
 mod distance;
 mod elementwise;
 mod kv_cache;
@@ -15,6 +16,7 @@ mod style;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub use attention::{DistanceTerms, Projections, STRIP, attend};
 pub use distance::DistanceIndex;
 pub use elementwise::{add_norm, gelu, softmax, swiglu};
 pub use kv_cache::{KvShape, KvStore, PAGE, Placement, Span};
@@ -30,6 +32,14 @@ fn with_values<R>(tensor: &Tensor, read: impl FnOnce(&[f32]) -> R) -> Result<R> 
     match (&*storage, layout.contiguous_offsets()) {
         (Storage::Cpu(cpu), Some((start, end))) => Ok(read(&cpu.as_slice::<f32>()?[start..end])),
         _ => candle_core::bail!("a CPU kernel was given a tensor on another device"),
+    }
+}
+
+#[inline(always)]
+#[allow(clippy::needless_range_loop)]
+fn add_scaled<const N: usize>(sums: &mut [f32; N], values: &[f32; N], scale: f32) {
+    for i in 0..N {
+        sums[i] = values[i].mul_add(scale, sums[i]);
     }
 }
 
