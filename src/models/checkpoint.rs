@@ -1,6 +1,6 @@
 //! Reads a BERT or DeBERTa model's folder: its sizes, its tokenizer and its weights.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -89,19 +89,29 @@ pub fn read_tokenizer(folder: &Path, max_length: usize) -> Result<Tokenizer> {
 /// A weights file, or a part of one. Its tensors come as `f32`, on `device`.
 #[derive(Clone)]
 pub struct Checkpoint {
+    path: PathBuf,
     file: Arc<MmapedSafetensors>,
     prefix: String,
     epsilon: f32,
     pub device: Device,
 }
 
+fn map(path: &Path) -> Result<Arc<MmapedSafetensors>> {
+    // SAFETY: model files are replaced by renaming, never changed in place.
+    let file = unsafe { MmapedSafetensors::new(path) }.with_context(|| format!("could not read {}", path.display()))?;
+    Ok(Arc::new(file))
+}
+
 impl Checkpoint {
     pub fn open(folder: &Path, sizes: &Sizes, device: &Device) -> Result<Self> {
         let path = folder.join("model.safetensors");
-        // SAFETY: model files are replaced by renaming, never changed in place.
-        let file =
-            unsafe { MmapedSafetensors::new(&path) }.with_context(|| format!("could not read {}", path.display()))?;
-        Ok(Self { file: Arc::new(file), prefix: String::new(), epsilon: sizes.layer_norm_eps, device: device.clone() })
+        let file = map(&path)?;
+        Ok(Self { path, file, prefix: String::new(), epsilon: sizes.layer_norm_eps, device: device.clone() })
+    }
+
+    /// The same part, with nothing of the file in memory. What has been read stays there as long as its mapping does.
+    pub fn mapped_afresh(&self) -> Result<Self> {
+        Ok(Self { file: map(&self.path)?, ..self.clone() })
     }
 
     /// The part whose tensors' names begin with `name`.

@@ -161,6 +161,17 @@ fn place_q8(block: &[u8], row: usize, tile: &mut Q8Tile) {
     }
 }
 
+/// Four sums in each word of 64 bits. The compiler would add the bytes one at a time.
+#[inline(always)]
+fn sum_of(bytes: [i8; SIDE]) -> i32 {
+    const SIGNS: u64 = 0x8080_8080_8080_8080;
+    const EVEN_BYTES: u64 = 0x00FF_00FF_00FF_00FF;
+    const INTO_TOP: u64 = 0x0001_0001_0001_0001;
+    let unsigned = bytemuck::cast::<_, [u64; 4]>(bytes).map(|word| word ^ SIGNS);
+    let sums: u64 = unsigned.iter().map(|word| (word & EVEN_BYTES) + (word >> 8 & EVEN_BYTES)).sum();
+    (sums.wrapping_mul(INTO_TOP) >> 48) as i32 - 128 * SIDE as i32
+}
+
 vectorised! {
     fn quantise_input(values: &[f32], groups: &mut [InputGroup]) {
         // Adding this leaves the nearest integer in the low bits, which vectorises where `round` does not.
@@ -173,7 +184,7 @@ vectorised! {
             for (byte, value) in bytes.iter_mut().zip(values) {
                 *byte = (value * inverse + ROUNDER).to_bits() as i8;
             }
-            let sum: i32 = bytes.iter().map(|&byte| i32::from(byte)).sum();
+            let sum = sum_of(bytes);
             let step = peak / 127.0;
             *group = InputGroup { words: bytemuck::cast(bytes), step, sum: sum as f32 * step, offset: -128 * sum };
         }
