@@ -72,6 +72,17 @@ fn in_latin_letters(text: &str, guess: &Info) -> Option<Lang> {
     as_lang(best).filter(|_| best_odds >= FOREIGN_ODDS && best_odds >= TIMES_LIKELIER * english_odds)
 }
 
+/// Those that are no name and no figure.
+fn telling_words(text: &str) -> impl Iterator<Item = &str> {
+    text.unicode_words().filter(|word| word.starts_with(|first: char| first.is_alphabetic() && !first.is_uppercase()))
+}
+
+fn is_english_but_for_names(text: &str) -> bool {
+    let words: Vec<&str> = telling_words(text).collect();
+    let odds_of_english = || DETECTOR.compute_language_confidence(words.join(" "), lingua::Language::English);
+    words.len() >= FEWEST_WORDS && odds_of_english() >= FOREIGN_ODDS
+}
+
 impl Language {
     /// A text in Latin letters counts as English unless another language is far likelier.
     pub fn of(text: &str) -> Self {
@@ -89,14 +100,16 @@ impl Language {
         match whatlang::detect(text) {
             None => Self::English,
             Some(guess) if guess.script() != Script::Latin => Self::Other(guess.is_reliable().then(|| guess.lang())),
-            Some(guess) => in_latin_letters(text, &guess).map_or(Self::English, |lang| Self::Other(Some(lang))),
+            Some(guess) => match in_latin_letters(text, &guess) {
+                Some(language) if !is_english_but_for_names(text) => Self::Other(Some(language)),
+                _ => Self::English,
+            },
         }
     }
 
     /// `None` if it has too few words, other than names and figures, to tell by.
     pub fn of_passage(text: &str) -> Option<Self> {
-        let is_telling = |word: &&str| word.starts_with(|first: char| first.is_alphabetic() && !first.is_uppercase());
-        text.unicode_words().filter(is_telling).nth(FEWEST_WORDS - 1).map(|_| Self::of(text))
+        telling_words(text).nth(FEWEST_WORDS - 1).map(|_| Self::of(text))
     }
 
     /// Its ISO 639-1 code, if it is one that the shipped weights rule in.
@@ -185,6 +198,10 @@ mod tests {
         {
             assert_eq!(Language::of(text), Language::English, "{text}");
         }
+        assert_eq!(
+            Language::of("Valdria's prime minister, Emil Strand, was born in Korvik in 1974."),
+            Language::English
+        );
         for text in ["河镇公交下月起全部免费", "iPhone 將在台灣停售"] {
             assert_eq!(Language::of(text), Language::Chinese, "{text}");
         }
