@@ -113,7 +113,7 @@ fn evidence(check: &Check) -> String {
 fn has_enough(shape: &Shape, check: &Check) -> bool {
     let evidence = evidence(check);
     match shape {
-        Shape::Order { .. } => quantity::count_dates(&evidence) >= 2,
+        Shape::Order { .. } | Shape::Interval(_) => quantity::count_dates(&evidence) >= 2,
         Shape::Sum(Sum::Amount | Sum::Share, _) => !amounts::all_in(&evidence).is_empty(),
         _ => amounts::all_in(&evidence).len() >= 2,
     }
@@ -126,7 +126,7 @@ fn says_more(shape: &Shape, check: &Check) -> bool {
     let unmatched = claimed.iter().filter(|amount| given.iter().all(|given| given.figure.value != amount.figure.value));
     let accounted_for = match shape {
         Shape::Sum(_, claimed) if claimed.written.contains('/') => 2,
-        Shape::Sum(..) | Shape::Record { since: Some(_), .. } => 1,
+        Shape::Sum(..) | Shape::Interval(_) | Shape::Record { since: Some(_), .. } => 1,
         _ => 0,
     };
     unmatched.count() > accounted_for
@@ -135,6 +135,7 @@ fn says_more(shape: &Shape, check: &Check) -> bool {
 /// `answers` has one for each of `names`, and then one with a record's rivals.
 fn settle(shape: &Shape, names: &[&str], answers: &[String], check: &Check) -> Option<Comparison> {
     let amount = |place: usize| quantity::amount(answers.get(place)?, check);
+    let day = |place: usize| quantity::day(answers.get(place)?, check);
     match shape {
         Shape::Sum(sum, claimed) => {
             let first = amount(0)?;
@@ -158,8 +159,12 @@ fn settle(shape: &Shape, names: &[&str], answers: &[String], check: &Check) -> O
             Some(Comparison::of(outcome, names, &[&[&own], named.as_slice()].concat()))
         }
         Shape::Order { is_before } => {
-            let (one, other) = (quantity::day(answers.first()?, check)?, quantity::day(answers.get(1)?, check)?);
+            let (one, other) = (day(0)?, day(1)?);
             Some(Comparison::of(outcome::of_order(*is_before, &one, &other)?, names, &[&one, &other]))
+        }
+        Shape::Interval(interval) => {
+            let (one, other) = (day(0)?, day(1)?);
+            Some(Comparison::of(outcome::of_interval(interval, &one, &other)?, names, &[&one, &other]))
         }
     }
 }

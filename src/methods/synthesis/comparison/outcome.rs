@@ -4,12 +4,14 @@
 
 use std::cmp::Ordering;
 
+use jiff::civil::Date;
+
 use super::amounts::{self, Amount};
 use super::quantity::Found;
-use super::shape::{Claimed, Relation, Sum};
+use super::shape::{Claimed, Interval, Relation, Sum};
 use super::units::Unit;
 use crate::base::day::Day;
-use crate::base::text::words;
+use crate::base::text::{count, words};
 use crate::methods::synthesis::figures::spelt;
 
 /// A result this near what is claimed, as a share of it, bears it out. People round.
@@ -111,6 +113,7 @@ fn bears_out(sum: Sum, claimed: &Claimed, result: f64) -> Option<bool> {
         Relation::Over => Some(result > claimed.size),
         Relation::AtLeast => Some(result >= claimed.size),
         Relation::Under => Some(result < claimed.size),
+        Relation::AtMost => Some(result <= claimed.size),
     }
 }
 
@@ -152,4 +155,44 @@ pub fn of_order(is_before: bool, one: &Found<Day>, other: &Found<Day>) -> Option
     let is_after = one.value.is_after(other.value);
     let text = format!("{} is {} {}", one.written, if is_after { "after" } else { "before" }, other.written);
     (is_after || other.value.is_after(one.value)).then_some(Outcome { holds: is_after != is_before, text })
+}
+
+/// A date may be only a month or a year, so the shortest and the longest gap must give the same answer.
+pub fn of_interval(interval: &Interval, one: &Found<Day>, other: &Found<Day>) -> Option<Outcome> {
+    let Interval { is_before, unit, claimed } = interval;
+    let is_after = one.value.is_after(other.value);
+    let order = of_order(is_before.unwrap_or(!is_after), one, other)?;
+    if !order.holds {
+        return Some(order);
+    }
+
+    let (earlier, later) = if is_after { (other.value, one.value) } else { (one.value, other.value) };
+    let gap = |from: Date, to: Date| from.until(to).and_then(|span| span.total((*unit, from))).ok();
+    let shortest = gap(earlier.last(), later.first())?;
+    let longest = gap(earlier.first(), later.last())?;
+    let middle = shortest.midpoint(longest);
+    // People count from year to year, or month to month, when that is all that they know.
+    let ends = if claimed.relation == Relation::About { [middle; 2] } else { [shortest, longest] };
+    let [holds, still_holds] = ends.map(|gap| lasts_as_claimed(claimed, gap));
+    let is_too_vague = longest - shortest > 2.0 * (1.0 + NEAR);
+    let holds = holds.filter(|_| holds == still_holds && !(is_too_vague && claimed.relation == Relation::About))?;
+
+    let name = claimed.written.rsplit(' ').next()?.trim_end_matches('s');
+    let hedge = if shortest == longest && middle.fract() == 0.0 { "" } else { "about " };
+    let length = match (middle * 10.0).round() / 10.0 {
+        whole if whole.fract() == 0.0 => count(whole as usize, name),
+        length => format!("{length} {name}s"),
+    };
+    let side = if is_after { "after" } else { "before" };
+    Some(Outcome { holds, text: format!("{} is {hedge}{length} {side} {}", one.written, other.written) })
+}
+
+/// "Three years" is said of anything from two and a half to nearly four.
+fn lasts_as_claimed(claimed: &Claimed, gap: f64) -> Option<bool> {
+    let excess = gap - claimed.size;
+    match claimed.relation {
+        Relation::About if (-0.5..1.0).contains(&excess) || (excess / claimed.size).abs() < NEAR => Some(true),
+        Relation::About => (excess.abs() > 1.0 && (excess / claimed.size).abs() >= FAR).then_some(false),
+        _ => bears_out(Sum::Amount, claimed, gap),
+    }
 }

@@ -2,20 +2,25 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::amounts::{self, Amount};
-use crate::base::day::Day;
+use crate::base::day::{Dated, Day};
 use crate::base::text::{pattern, sentences};
 use crate::methods::synthesis::figures::{Token, tokens};
 use crate::session::citations::{cited, without_footnotes};
 use crate::session::{Check, Entry, PassageId};
 
+const MONTH: &str = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*";
+
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
-    let month = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*";
     pattern(&format!(
-        r"\b(?:(?:[0-9]{{1,2}} )?{month} (?:[0-9]{{1,2}}, )?)?[12][0-9]{{3}}(?:-[0-9]{{2}}-[0-9]{{2}})?\b"
+        r"\b(?:(?:[0-9]{{1,2}} )?{MONTH} (?:[0-9]{{1,2}}, )?)?[12][0-9]{{3}}(?:-[0-9]{{2}}-[0-9]{{2}})?\b"
     ))
+});
+/// News gives most dates with no year.
+static ANY_DATE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!(r"{}|\b(?:(?<day_first>[0-9]{{1,2}} {MONTH})|(?<month_first>{MONTH} [0-9]{{1,2}}))\b", *DATE))
 });
 /// It leaves the figure open, or gives a range.
 static INEXACT: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,15 +43,32 @@ fn sources<'a>(answer: &str, check: &'a Check) -> Vec<&'a Entry> {
 }
 
 pub fn count_dates(text: &str) -> usize {
-    DATE.find_iter(text).count()
+    ANY_DATE.find_iter(text).count()
 }
 
+/// A date with no year is taken to be the one nearest to the day on which its passage was `published`.
+fn day_in(found: &Captures<'_>, published: Option<Day>) -> Option<Day> {
+    let comma = match (found.name("day_first"), found.name("month_first")) {
+        (None, None) => return found[0].parse().ok(),
+        (Some(_), _) => "",
+        _ => ",",
+    };
+    let published = published?.first();
+    let in_year = |year: i16| format!("{}{comma} {year}", &found[0]).parse::<Day>().ok();
+    let days = (published.year() - 1..=published.year() + 1).filter_map(in_year);
+    days.min_by_key(|day| day.first().duration_since(published).abs())
+}
+
+/// The first date that `answer` gives, if a passage holds it.
 pub fn day(answer: &str, check: &Check) -> Option<Found<Day>> {
-    let written = DATE.find(answer)?.as_str();
-    let day: Day = written.parse().ok()?;
-    let holds =
-        |entry: &&Entry| DATE.find_iter(&entry.passage.source.text).any(|date| date.as_str().parse().ok() == Some(day));
-    Some(Found { value: day, written: written.into(), passage: sources(answer, check).into_iter().find(holds)?.id })
+    let picked = ANY_DATE.captures(answer)?;
+    sources(answer, check).into_iter().find_map(|entry| {
+        let source = &entry.passage.source;
+        let published = source.date.as_ref().and_then(Dated::day);
+        let day = day_in(&picked, published)?;
+        let mut given = ANY_DATE.captures_iter(&source.text).filter_map(|found| day_in(&found, published));
+        given.any(|given| given == day).then(|| Found { value: day, written: picked[0].into(), passage: entry.id })
+    })
 }
 
 /// The one amount that `answer` gives, if a passage holds it or its two parts.

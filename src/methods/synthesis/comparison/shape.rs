@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::amounts::{self, in_digits, place_in};
-use crate::base::text::pattern;
+use crate::base::text::{count, pattern};
 use crate::evidence::keywords::negations;
 
 /// From a half.
@@ -62,6 +62,12 @@ static TREND: LazyLock<Regex> = LazyLock::new(|| {
         | (?<down> fell | fallen | dropped | decreased | declined | shr[au]nk ) )\b",
     )
 });
+static INTERVAL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!(
+        r"(?ix) \b(?: {BOUND}\ | (?<within>within)\ )? (?: (?<count>[0-9]+) | a ) \ (?<unit> day | week | month | year ) s?
+        \ (?: (?<before>before) | after | (?<of>of) )\ \w+\ \w+"
+    ))
+});
 static ORDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\w (?:(?<before>before)|after) \w+ \w+"));
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,6 +76,7 @@ pub enum Relation {
     Over,
     AtLeast,
     Under,
+    AtMost,
 }
 
 /// What is done with the figures A and B.
@@ -112,6 +119,16 @@ pub enum Shape {
     Order {
         is_before: bool,
     },
+    Interval(Interval),
+}
+
+/// How long A came before or after B.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Interval {
+    /// Unknown for "within a week of".
+    pub is_before: Option<bool>,
+    pub unit: jiff::Unit,
+    pub claimed: Claimed,
 }
 
 fn relation(found: &Captures<'_>) -> Relation {
@@ -136,7 +153,7 @@ impl Shape {
         if BEYOND_A_SUM.is_match(claim) {
             return None;
         }
-        let plainer = [Self::multiple, Self::share, Self::amount, Self::than, Self::trend, Self::order];
+        let plainer = [Self::interval, Self::multiple, Self::share, Self::amount, Self::than, Self::trend, Self::order];
         Self::record(claim, year)
             .or_else(|| plainer.iter().find_map(|read| read(claim)).filter(|_| negations(claim) == 0))
     }
@@ -148,7 +165,7 @@ impl Shape {
             Self::Sum(sum, _) => sum.into(),
             Self::Than { .. } => "than",
             Self::Record { .. } => "record",
-            Self::Order { .. } => "order",
+            Self::Order { .. } | Self::Interval(_) => "order",
         }
     }
 
@@ -217,6 +234,26 @@ impl Shape {
     fn trend(claim: &str) -> Option<Self> {
         let found = TREND.captures(claim)?;
         Some(Self::Than { is_higher: found.name("down").or(found.name("went_down")).is_none(), is_trend: true })
+    }
+
+    fn interval(claim: &str) -> Option<Self> {
+        let found = INTERVAL.captures(claim)?;
+        let has = |name: &str| found.name(name).is_some();
+        // "Three years of drought" is no interval.
+        if has("of") && !has("within") {
+            return None;
+        }
+        let name = found["unit"].to_lowercase();
+        let unit = match name.as_str() {
+            "day" => jiff::Unit::Day,
+            "week" => jiff::Unit::Week,
+            "month" => jiff::Unit::Month,
+            _ => jiff::Unit::Year,
+        };
+        let size = number(&found, "count").unwrap_or(1.0);
+        let relation = if has("within") { Relation::AtMost } else { relation(&found) };
+        let claimed = Claimed { relation, size, written: count(size as usize, &name) };
+        Some(Self::Interval(Interval { is_before: (!has("of")).then(|| has("before")), unit, claimed }))
     }
 
     fn order(claim: &str) -> Option<Self> {

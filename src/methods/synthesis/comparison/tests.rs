@@ -2,7 +2,9 @@
 
 use super::shape::Shape;
 use super::{lacks_history, settle};
+use crate::base::day::Dated;
 use crate::methods::synthesis::tests::check;
+use crate::session::{Document, Passage};
 
 /// `true: working` or `false: working`. `answers` are parted by " | ".
 fn worked(claim: &str, evidence: &str, answers: &str) -> Option<String> {
@@ -31,6 +33,10 @@ fn ratios_shares_bounds_records_trends_and_dates_are_worked_out() {
         ["It was the coldest night ever", "It fell to -12C, past -9C.", "-12C | -9C", "true: -12 is less than -9"],
         ["Kim broke the course record", "2:27:41, after 2:29:10 and 2:25:58.", "2:27:41 | 2:29:10, 2:25:58", "false: 2:27:41 lies between 2:25:58 and 2:29:10"],
         ["Kim quit before the audit began", "It began in March 2024. Kim quit on 2 May 2024.", "2 May 2024 | March 2024", "false: 2 May 2024 is after March 2024"],
+        ["Kim quit two days after the audit began", "It began on 3 March 2024. Kim quit on 2 May 2024.", "2 May 2024 | 3 March 2024", "false: 2 May 2024 is 60 days after 3 March 2024"],
+        ["The dam opened ten years after the flood", "It opened in 2021. The flood was in 2011.", "2021 | 2011", "true: 2021 is about 10 years after 2011"],
+        ["Kim sold up within a week of the vote", "On 2 May 2024, and on 6 May 2024.", "2 May 2024 | 6 May 2024", "true: 2 May 2024 is about 0.6 weeks before 6 May 2024"],
+        ["Kim left a year before the vote", "In May 2025, and in May 2024.", "May 2025 | May 2024", "false: May 2025 is after May 2024"],
     ];
     for [claim, evidence, answers, expected] in cases {
         assert_eq!(worked(claim, evidence, answers).as_deref(), Some(expected), "{claim}");
@@ -55,11 +61,29 @@ fn nothing_is_worked_out_from_what_is_not_there_or_cannot_be_compared() {
         ["Turnout rose 2%", "From 40% to 42%.", "42% | 40%"],
         ["Debt is over $2 million", "Debt ($m): 3.1", "3.1"],
         ["Kim quit before the audit began", "In 2024, and on 2 May 2024.", "2024 | 2 May 2024"],
+        ["Kim quit three weeks after the audit began", "In 2023, and in 2024.", "2024 | 2023"],
+        ["Kim quit less than a year after the audit began", "In 2023, and in 2024.", "2024 | 2023"],
         ["The mayor opened 2 schools in 2021", "She opened 3.", "3"],
     ];
     for [claim, evidence, answers] in cases {
         assert_eq!(worked(claim, evidence, answers), None, "{claim} {evidence}");
     }
+}
+
+#[test]
+fn a_date_with_no_year_takes_it_from_its_passage_or_is_not_used() {
+    let claim = "Kim quit before the audit began";
+    let text = "Kim quit on 28 December. The audit began on January 4.";
+    let answers = ["28 December".into(), "January 4, 2026".into()];
+    let shape = Shape::of(claim, 2026.0).unwrap();
+    assert!(settle(&shape, &["one", "other"], &answers, &check(claim, &[text])).is_none());
+
+    let mut dated = check(claim, &[]);
+    let source = Document { date: Dated::read("2026-01-06"), ..Document::new(text) };
+    let numbered = dated.ledger.number_new(vec![Passage { source, ..Passage::default() }]);
+    dated.ledger.revise(&numbered, &Default::default());
+    let comparison = settle(&shape, &["one", "other"], &answers, &dated).unwrap();
+    assert_eq!(comparison.working.text, "28 December is before January 4, 2026");
 }
 
 #[test]
