@@ -22,7 +22,7 @@ pub struct Report<'a> {
     pub(super) p_true: Option<f64>,
     pub(super) caveat: Option<String>,
     pub(super) rests_on: Option<&'a str>,
-    reason: Option<&'a str>,
+    pub(super) reason: Option<&'a str>,
     missing: Option<&'a str>,
     parts: Vec<PartVerdict<'a>>,
     workings: &'a [Working],

@@ -14,7 +14,7 @@ static FORMULA: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(^|;[\s"]*)([=+\-@
 
 type Column = (&'static str, fn(&RowReport<'_>) -> Option<String>);
 
-const COLUMNS: [Column; 14] = [
+const COLUMNS: [Column; 15] = [
     ("line", |row| Some(row.line.to_string())),
     ("id", |row| row.id.map(String::from)),
     ("claim", |row| Some(row.report.claim.into())),
@@ -29,6 +29,7 @@ const COLUMNS: [Column; 14] = [
     ("warnings", |row| Some(row.report.warnings.join(" "))),
     ("error", |row| row.report.error.clone()),
     ("session", |row| row.report.session.clone()),
+    ("reason", |row| row.report.reason.map(String::from)),
 ];
 
 fn label_of(opinion: &Opinion) -> String {
