@@ -10,7 +10,7 @@ use super::plan::{Judge, Plan, Reading};
 use super::{Case, Checker, Failures};
 use crate::base::day::Day;
 use crate::base::progress::Reporter;
-use crate::methods::analysis::pooling::{Example, Trust};
+use crate::methods::analysis::pooling::{Example, Trust, load};
 use crate::methods::analysis::{Depth, Ruling};
 use crate::methods::synthesis::trust;
 use crate::session::{Check, Claim, Document, Finding, Label};
@@ -56,7 +56,7 @@ impl Seen {
         let verdict = check.verdict()?;
         let finding = verdict.grounds.findings.first()?.clone();
         let acceptable = labelled.acceptable.clone();
-        let example = Example { network: Ruling::of(verdict), reader: finding.odds, acceptable };
+        let example = Example { network: Ruling::of(verdict), reader: finding.odds, load: load(check), acceptable };
         Some(Self { claim: check.claim.text.clone(), finding, example })
     }
 }
@@ -109,7 +109,9 @@ impl Measured {
 
     pub fn together(&self) -> Score {
         let trusts: [Trust; FOLDS] = std::array::from_fn(|fold| self.fit(|place| place % FOLDS != fold));
-        self.score(|place, case| trusts[place % FOLDS].rule(case.example.network, case.example.reader).label)
+        self.score(|place, Seen { example, .. }| {
+            trusts[place % FOLDS].rule(example.network, example.reader, example.load).label
+        })
     }
 }
 

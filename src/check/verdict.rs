@@ -14,7 +14,7 @@ use crate::methods::analysis::pooling::{self, POOLED, Trust};
 use crate::methods::analysis::{Depth, Ruling, shortfall};
 use crate::methods::synthesis::comparison::{self, Comparison, Footing};
 use crate::methods::synthesis::{self, parts, reason};
-use crate::session::{Caveat, Check, Grounds, Label, Part, Reader, Verdict};
+use crate::session::{Caveat, Check, Grounds, Label, Node, Part, Reader, Verdict};
 
 const REASON_SENTENCES: usize = 2;
 
@@ -90,8 +90,10 @@ async fn with_reading(run: &Run, check: &Check, mut verdict: Verdict, depth: Dep
     if let (Some(trust), [_]) = (trust, weighed.as_slice()) {
         scale_effects(&mut verdict, trust.network);
     }
-    if let [Weighed { is_worked_out: true, .. }] = weighed.as_slice() {
-        verdict.highlights.retain(|highlight| highlight.toward() == ruling.label);
+    if let [Weighed { is_worked_out: true, reading, .. }] = weighed.as_slice() {
+        let sources: Vec<Node> =
+            reading.workings.iter().flat_map(|working| &working.passages).map(|&id| Node::Passage(id)).collect();
+        verdict.highlights.retain(|highlight| sources.contains(&highlight.node) && highlight.toward() == ruling.label);
     }
 
     let setup = run.toolkit.setup();
@@ -162,7 +164,7 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
     }
 
     let worked = comparison.map(|(comparison, _)| comparison.label);
-    let mut ruling = pooling::decide(network, &reading.finding, worked, trust);
+    let mut ruling = pooling::decide(network, &reading.finding, worked, trust, pooling::load(&check));
     if ruling.label == Label::True && comparison::lacks_history(&check) {
         ruling = pooling::doubt(ruling, Label::Unproven);
     }

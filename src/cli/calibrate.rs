@@ -73,7 +73,7 @@ fn object(measured: &Measured, model: &str, trust: Trust, file: &Path) -> Value 
     };
     json!({
         "model": model,
-        "weights": { "network": rounded(trust.network), "reader": rounded(trust.reader) },
+        "weights": { "network": rounded(trust.network), "reader": rounded(trust.reader), "fade": rounded(trust.fade) },
         "network_alone": measured.network_alone(),
         "reader_alone": measured.reader_alone(),
         "together": measured.together(),
@@ -102,6 +102,9 @@ fn lines(measured: &Measured, model: &str, trust: Trust, file: &Path) -> Vec<Str
     } else {
         format!("{model}'s reading added nothing, so verdicts will go without it.")
     });
+    if trust.hears_reader() && trust.fade > 0.0 {
+        lines.push("On a long claim or long evidence, its reading counts for less than that.".into());
+    }
     lines.push(format!("Tokens: {} read, {} written.", measured.tokens_read, measured.tokens_written));
     lines.push(format!("Saved in {}.", file.display()));
     lines

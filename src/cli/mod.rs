@@ -83,7 +83,7 @@ enum Command {
     Library(library::Command),
     /// Score a method on labelled claims; an interrupted run resumes
     Eval(eval::Arguments),
-    /// Measure how well the chosen model reads evidence, so that verdicts can weigh its reading; about 50 short calls
+    /// Measure how well the chosen model reads evidence, so that verdicts can weigh its reading; about 60 short calls
     Calibrate(calibrate::Arguments),
     /// Try the settings, models, server, search, device and terminal, and say how to mend each; downloads nothing
     Doctor {

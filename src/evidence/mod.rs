@@ -6,6 +6,7 @@
 mod article;
 pub mod claim_review;
 mod copies;
+mod dating;
 pub mod earlier;
 pub mod fetch;
 pub mod files;

@@ -8,7 +8,7 @@ use super::copies::Seen;
 use super::keywords::{coverage, stems};
 use super::passages::cut;
 use super::sift::Sieve;
-use super::{Found, earlier, timing};
+use super::{Found, dating, earlier, timing};
 use crate::base::day::Day;
 use crate::base::text::words;
 use crate::models::Readers;
@@ -150,14 +150,19 @@ fn by_similarity(claim: &str, mut passages: Vec<Document>, readers: &Readers) ->
 }
 
 fn with_stances(claim: &Claim, chosen: Vec<Candidate>, readers: &Readers) -> Result<Vec<Passage>> {
-    let texts: Vec<String> = chosen.iter().map(|candidate| candidate.source.titled()).collect();
-    let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
     let today = Day::today();
-    let mut passages = Vec::new();
-    for (Candidate { source, similarity }, reading) in chosen.into_iter().zip(readers.read(&texts, &claim.text)?) {
-        let predates = reading.odds.likeliest() == Stance::Refutes && timing::predates(&source, claim, today);
-        let odds = if predates { StanceOdds::certain(Stance::Neutral) } else { reading.odds };
-        passages.push(Passage { source, similarity, odds, predates, ..Passage::default() });
+    let dated = |Candidate { source, similarity }| {
+        let days = dating::days_meant(&source, claim, today);
+        Passage { source, similarity, days, ..Passage::default() }
+    };
+    let mut passages: Vec<Passage> = chosen.into_iter().map(dated).collect();
+
+    let texts: Vec<String> = passages.iter().map(Passage::as_read).collect();
+    let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+    for (passage, reading) in passages.iter_mut().zip(readers.read(&texts, &claim.text)?) {
+        passage.predates =
+            reading.odds.likeliest() == Stance::Refutes && timing::predates(&passage.source, claim, today);
+        passage.odds = if passage.predates { StanceOdds::certain(Stance::Neutral) } else { reading.odds };
     }
     Ok(passages)
 }

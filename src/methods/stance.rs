@@ -10,7 +10,7 @@ use crate::session::{Check, Passage, Stance, StanceOdds};
 
 pub async fn read(prompts: &Prompts, check: &Check, passages: &mut [Passage], ask: &dyn Ask) -> Result<()> {
     let read = async |passage: &mut Passage| {
-        let request = prompts.request(&prompts.tasks.stance, check, json!({ "passage": passage.source.titled() }))?;
+        let request = prompts.request(&prompts.tasks.stance, check, json!({ "passage": passage.as_read() }))?;
         let stance = chosen(&ask.quietly(request).await?)?.parse().unwrap_or(Stance::Neutral);
         passage.odds = StanceOdds::certain(stance);
         passage.predates = false;

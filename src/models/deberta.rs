@@ -10,6 +10,9 @@ use super::checkpoint::{Checkpoint, Norm, Sizes};
 use super::compute::{DistanceIndex, DistanceTerms, Linear, STRIP};
 use super::layers::Layer;
 
+/// How far up the model each of its inner layers is, in per cent.
+pub const INNER_DEPTHS: [usize; 3] = [67, 80, 92];
+
 pub struct Deberta {
     embeddings: Checkpoint,
     norm: Norm,
@@ -51,7 +54,7 @@ impl Deberta {
         }
 
         Ok(Self {
-            embeddings: weights.within("embeddings"),
+            embeddings: weights.within("embeddings").mapped_afresh()?,
             norm: weights.norm("embeddings.LayerNorm")?,
             layers,
             buckets: table.dim(0)? / 2,
@@ -59,15 +62,19 @@ impl Deberta {
         })
     }
 
-    /// The last layer's `[tokens, hidden]`.
-    pub fn forward(&self, batch: &Batch<'_>) -> Result<Tensor> {
+    /// Each sequence's first token: from the last layer, and from the inner ones side by side.
+    pub fn forward(&self, batch: &Batch<'_>) -> Result<(Tensor, Tensor)> {
         let reach = self.reach(batch)?;
         let words = self.embeddings.rows("word_embeddings", &batch.token_ids())?;
         let mut hidden = self.norm.of(&words)?;
+        let mut firsts = vec![batch.first_tokens(&hidden)?];
         for (layer, distances) in &self.layers {
             hidden = layer.forward(&hidden, batch, &Disentangled { distances, reach: &reach })?;
+            firsts.push(batch.first_tokens(&hidden)?);
         }
-        Ok(hidden)
+        let top = self.layers.len();
+        let inner = INNER_DEPTHS.map(|depth| &firsts[top * depth / 100]);
+        Ok((firsts[top].clone(), Tensor::cat(&inner, 1)?))
     }
 
     fn reach(&self, batch: &Batch<'_>) -> Result<Reach> {

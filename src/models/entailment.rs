@@ -25,6 +25,8 @@ pub struct Reading {
     pub odds: StanceOdds,
     /// The layer that the odds are read from. It tells apart cases that three numbers cannot.
     pub summary: Vec<f32>,
+    /// What some of the layers under it make of the pair, each as wide as the summary.
+    pub inner: Vec<f32>,
 }
 
 pub struct Entailment {
@@ -74,14 +76,14 @@ impl Entailment {
     }
 
     fn read_batch(&self, batch: &Batch<'_>) -> Result<Vec<Reading>> {
-        let hidden = self.model.forward(batch)?;
-        let summaries = self.pooler.forward(&batch.first_tokens(&hidden)?)?.gelu_erf()?;
+        let (last, inner) = self.model.forward(batch)?;
+        let summaries = self.pooler.forward(&last)?.gelu_erf()?;
         let logits = self.classifier.forward(&summaries)?;
         let probabilities = softmax_last_dim(&logits)?.to_vec2::<f32>()?;
 
         let mut readings = Vec::new();
-        for (probabilities, summary) in probabilities.iter().zip(summaries.to_vec2()?) {
-            readings.push(Reading { odds: self.outputs.odds(probabilities), summary });
+        for ((probabilities, summary), inner) in probabilities.iter().zip(summaries.to_vec2()?).zip(inner.to_vec2()?) {
+            readings.push(Reading { odds: self.outputs.odds(probabilities), summary, inner });
         }
         Ok(readings)
     }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use candle_core::Device;
 use serde::{Deserialize, Serialize};
 
+use super::deberta::INNER_DEPTHS;
 use super::hub::Hub;
 use super::{Encoder, Entailment, Memo, Reading, catalog, similarity};
 use crate::base::hashing::{fingerprint, stamp};
@@ -113,12 +114,12 @@ impl Readers {
     /// With no entailment model, every text is neutral.
     pub fn read(&self, texts: &[&str], claim: &str) -> Result<Vec<Reading>> {
         let Some(entailment) = &self.entailment else {
-            let neutral = Reading { odds: StanceOdds::certain(Stance::Neutral), summary: vec![0.0] };
+            let neutral = Reading { odds: StanceOdds::certain(Stance::Neutral), summary: vec![0.0], inner: Vec::new() };
             return Ok(vec![neutral; texts.len()]);
         };
 
         let claim = &calm(claim);
-        let scope = format!("{}\n{claim}", self.entailment_identity);
+        let scope = format!("{} {INNER_DEPTHS:?}\n{claim}", self.entailment_identity);
         let compute = |texts: &[&str]| Ok(entailment.read(texts, claim)?.iter().map(to_vector).collect());
         let vectors = self.memo.vectors(&scope, texts, compute)?;
         vectors.iter().map(|vector| from_vector(vector)).collect()
@@ -140,11 +141,13 @@ fn identify(name: &str, folder: &Path) -> Result<String> {
 fn to_vector(reading: &Reading) -> Vec<f32> {
     let mut vector = vec![reading.odds.supports, reading.odds.refutes, reading.odds.neutral];
     vector.extend(&reading.summary);
+    vector.extend(&reading.inner);
     vector
 }
 
 fn from_vector(vector: &[f32]) -> Result<Reading> {
-    let (&[supports, refutes, neutral], summary) =
+    let (&[supports, refutes, neutral], layers) =
         vector.split_first_chunk().context("the feature cache is damaged. It is safe to delete")?;
-    Ok(Reading { odds: StanceOdds { supports, refutes, neutral }, summary: summary.to_vec() })
+    let (summary, inner) = layers.split_at(layers.len() / (1 + INNER_DEPTHS.len()));
+    Ok(Reading { odds: StanceOdds { supports, refutes, neutral }, summary: summary.to_vec(), inner: inner.to_vec() })
 }

@@ -42,7 +42,7 @@ fn working(Working { text, passages }: &Working) -> String {
 pub fn uncalibrated(grounds: &Grounds) -> Option<String> {
     let Reader { model, .. } = grounds.reader.as_ref().filter(|reader| !reader.is_calibrated)?;
     Some(format!(
-        "{model} is not calibrated, so its reading can only cast doubt. `crossexam calibrate` measures it in about 50 \
+        "{model} is not calibrated, so its reading can only cast doubt. `crossexam calibrate` measures it in about 60 \
         short calls."
     ))
 }

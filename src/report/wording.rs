@@ -130,6 +130,7 @@ pub fn stance(entry: &Entry) -> &'static str {
         Standing::Struck => "struck",
         Standing::TooEarly => "too early to refute",
         Standing::SetAside(doubt) => doubt.title(),
+        Standing::Counts if entry.is_misread => "gives a figure",
         Standing::Counts => entry.passage.odds.likeliest().name(),
     }
 }

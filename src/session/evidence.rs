@@ -81,7 +81,7 @@ impl Document {
         Self { origin: Origin::File(self.origin.to_string()), ..self }
     }
 
-    /// What the models read: a passage may name its subject only in its title.
+    /// A passage may name its subject only in its title.
     pub fn titled(&self) -> String {
         match &self.title {
             Some(title) if !self.text.starts_with(title.as_str()) => format!("{title}: {}", self.text),
@@ -108,9 +108,21 @@ pub struct Passage {
     pub needs_second_site: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub update: Option<Update>,
+    /// Its words for a day, such as "on Friday", each with the date that they mean.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub days: Vec<(String, String)>,
 }
 
 impl Passage {
+    /// What the models read of it: with its title, and with dates in place of its words for a day.
+    pub fn as_read(&self) -> String {
+        let mut source = self.source.clone();
+        for (words, date) in &self.days {
+            source.text = source.text.replace(words, date);
+        }
+        source.titled()
+    }
+
     /// It then takes no side.
     pub fn set_aside(&mut self, doubt: Doubt) {
         self.doubt = Some(doubt);

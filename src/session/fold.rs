@@ -55,7 +55,10 @@ impl Check {
                 self.tokens_written = self.tokens_written.saturating_add(*written);
             }
             Happening::PassagesAdmitted { step, passages } => self.ledger.admit(*step, passages),
-            Happening::StepFinished { step, outcome } => self.settle(*step, Status::Done(outcome.clone())),
+            Happening::StepFinished { step, outcome } => {
+                self.settle(*step, Status::Done(outcome.clone()));
+                self.follow_sums();
+            }
             Happening::StepSkipped { step, reason } => self.settle(*step, Status::Skipped(reason.clone())),
             Happening::StepFailed { step, reason } => self.settle(*step, Status::Failed(reason.clone())),
             Happening::Warned { warning } => self.warnings.push(warning.clone()),
@@ -74,6 +77,7 @@ impl Check {
             Happening::EvidenceRevised { revision } => {
                 self.ledger.revise(&revision.added, &revision.struck);
                 self.revisions.push(revision.clone());
+                self.follow_sums();
             }
             Happening::TeamAsked { exchange } => {
                 self.hosts.extend(exchange.host.clone());
@@ -83,6 +87,12 @@ impl Check {
             Happening::VerdictSigned { signature } => self.signatures.push(signature.clone()),
             Happening::EvidenceBrought { .. } | Happening::Prompted { .. } | Happening::Unknown => {}
         }
+    }
+
+    fn follow_sums(&mut self) {
+        let Some(verdict) = self.verdict() else { return };
+        let (truth, workings) = (verdict.label.truth(), verdict.grounds.workings.clone());
+        self.ledger.follow_sums(truth, &workings);
     }
 
     fn set_up(&mut self, setup: &Setup) {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Doubt, Passage, Stance, Step, Update};
+use super::{Doubt, Passage, Stance, Step, Update, Working};
 use crate::base::address::registrable_domain;
 use crate::base::text::words;
 
@@ -65,9 +65,15 @@ pub struct Entry {
     pub passage: Passage,
     pub found_in: Step,
     pub standing: Standing,
+    /// A sum on its figure has shown that its stance was misread.
+    pub is_misread: bool,
 }
 
 impl Entry {
+    pub fn new(id: PassageId, passage: Passage, found_in: Step) -> Self {
+        Self { id, passage, found_in, standing: Standing::Counts, is_misread: false }
+    }
+
     pub fn is_struck(&self) -> bool {
         self.standing == Standing::Struck
     }
@@ -164,8 +170,7 @@ impl Ledger {
     pub(super) fn admit(&mut self, found_in: Step, passages: &[Numbered]) {
         for Numbered { id, passage } in passages {
             if let Err(place) = self.entries.binary_search_by_key(id, |entry| entry.id) {
-                let entry = Entry { id: *id, passage: passage.clone(), found_in, standing: Standing::Counts };
-                self.entries.insert(place, entry);
+                self.entries.insert(place, Entry::new(*id, passage.clone(), found_in));
             }
         }
         self.settle(&self.struck());
@@ -175,6 +180,16 @@ impl Ledger {
     pub fn revise(&mut self, added: &[Numbered], struck: &BTreeSet<PassageId>) {
         self.admit(Step::Amendment, added);
         self.settle(struck);
+    }
+
+    /// The entailment model cannot compare figures. So where a ruling rests on a sum, it outranks the stances of the
+    /// passages that gave the figures.
+    pub(super) fn follow_sums(&mut self, truth: Option<bool>, workings: &[Working]) {
+        let contrary = truth.map(|is_true| if is_true { Stance::Refutes } else { Stance::Supports });
+        for entry in &mut self.entries {
+            let gave_a_figure = workings.iter().any(|working| working.passages.contains(&entry.id));
+            entry.is_misread = gave_a_figure && Some(entry.stance()) == contrary;
+        }
     }
 
     /// The same passages under the same numbers, without those that do not count.
@@ -221,6 +236,19 @@ mod tests {
         let numbered = ledger.number_new(passages.iter().copied().cloned().collect());
         ledger.revise(&numbered, &struck.iter().copied().collect());
         ledger.entries().iter().map(|entry| entry.standing.name()).collect()
+    }
+
+    #[test]
+    fn a_sum_outranks_the_stance_of_a_passage_that_gave_it_a_figure_and_of_no_other() {
+        let stances = [("a", Stance::Supports), ("b", Stance::Refutes), ("c", Stance::Supports)];
+        let mut ledger = Ledger::default();
+        let numbered = ledger.number_new(stances.map(|(site, stance)| passage(site, "2026-03-01", stance)).into());
+        ledger.admit(Step::Evidence, &numbered);
+        let workings = [Working { text: "4.1% is more than 3.4%".into(), passages: vec![1, 2] }];
+        for (truth, expected) in [(Some(false), [true, false, false]), (None, [false; 3])] {
+            ledger.follow_sums(truth, &workings);
+            assert_eq!(ledger.entries().iter().map(|entry| entry.is_misread).collect::<Vec<_>>(), expected);
+        }
     }
 
     #[test]

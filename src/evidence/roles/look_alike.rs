@@ -4,13 +4,21 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use crate::base::text::{is_among, pattern, words};
-use crate::evidence::keywords::keywords;
+use crate::evidence::keywords::{coverage, keywords, stems};
 use crate::session::Stance;
 
 static CAPITALISED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)*"));
+
+/// As in "Lund, Ohio" or "Ada Quill, a roofer".
+static DESCRIBED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x) \b(?<name> \p{Lu}\p{Ll}+ (?:\ \p{Lu}\p{Ll}+)* ) ,\s
+        (?<description> (?:an?|the|in|on)\ [^,.]{3,40} , | \p{Lu}\p{Ll}+ (?:\ \p{Lu}\p{Ll}+)* (?:,|\ (?:is|has|was)\b) )",
+    )
+});
 
 /// They are written with a capital, and tell no one from anyone else.
 const NO_NAMES: &str = "mr mrs ms miss dr sir dame lord lady jr president vice mayor councillor councilor governor \
@@ -63,9 +71,35 @@ pub fn names_another(claim: &str, passage: &str, stance: Stance) -> bool {
     lacking.iter().any(|ours| others.iter().any(|theirs| are_namesakes(ours, theirs)))
 }
 
+/// Whether each says, after one name, who or where that is, and the two have nothing in common.
+pub fn describes_another(claim: &str, passage: &str) -> bool {
+    let in_passage = stems(passage);
+    DESCRIBED.captures_iter(claim).any(|ours| {
+        let wanted = stems(&ours["description"]);
+        let introduces =
+            |theirs: Captures<'_>| theirs["name"] == ours["name"] && !theirs["description"].starts_with("the ");
+        !wanted.is_empty() && coverage(&wanted, &in_passage) == 0.0 && DESCRIBED.captures_iter(passage).any(introduces)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn one_name_with_another_description_is_another() {
+        let cases = [
+            ("Perth, Scotland has banned scooters", "Perth, in Western Australia, has banned scooters.", true),
+            ("Ada Quill, the bishop, was fined", "Ada Quill, a roofer from Lorne, was fined.", true),
+            ("Ada Quill, the bishop, was fined", "Ada Quill, a bishop since 2019, was cleared.", false),
+            ("Ada Quill, the bishop, was fined", "Ada Quill, the head of the diocese, was cleared.", false),
+            ("Ada Quill, the bishop, was fined", "Ada Quill, 54, was cleared.", false),
+            ("Ada Quill was fined", "Ada Quill, a roofer, was cleared.", false),
+        ];
+        for (claim, passage, expected) in cases {
+            assert_eq!(describes_another(claim, passage), expected, "{claim} | {passage}");
+        }
+    }
 
     #[test]
     fn a_namesake_is_another_and_a_title_a_short_name_or_a_rival_is_not() {

@@ -30,6 +30,7 @@ pub fn weigh(claim: &Claim, passages: &mut [Passage], is_known: impl Fn(&str) ->
 
 fn doubt(claim: &Claim, source: &Document, stance: Stance) -> Option<Doubt> {
     let is_elsewhere = || match stance {
+        Stance::Neutral | Stance::Refutes if look_alike::describes_another(&claim.text, &source.titled()) => true,
         Stance::Neutral => false,
         Stance::Supports if super::timing::is_stale(source, claim, Day::today()) => true,
         _ => look_alike::names_another(&claim.text, &source.titled(), stance),

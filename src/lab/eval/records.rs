@@ -93,7 +93,7 @@ impl Record {
         Ok(records)
     }
 
-    /// A check's passages and debate, with a label from elsewhere.
+    /// A check's passages that count, and its debate, with a label from elsewhere.
     pub fn of_check(check: &Check, label: Label) -> Self {
         let turns = check.turns().map(|(stage, side, speech)| Turn {
             side: side.name().into(),
@@ -104,7 +104,7 @@ impl Record {
             url: check.claim.url.clone(),
             date: check.claim.date.map(Dated::On),
             speaker: check.claim.speaker.clone(),
-            evidence: check.ledger.citable().map(|entry| entry.passage.source.clone()).collect(),
+            evidence: check.ledger.counting().map(|entry| entry.passage.source.clone()).collect(),
             turns: turns.collect(),
             report: check.speech(Step::Synthesis).map(|report| report.text.clone()),
             ..Self::new(&check.claim.text, label)

@@ -150,7 +150,8 @@ mod tests {
     #[test]
     fn a_run_is_resumed_only_by_the_training_that_began_it() {
         let readers = ReaderNames { encoder: "encoder".into(), entailment: "entailment".into() };
-        let sizes = Sizes { embedding: 8, reading: 8, hidden: 8, heads: 2, tuned: None, reads_together: true };
+        let sizes =
+            Sizes { embedding: 8, reading: 8, hidden: 8, heads: 2, tuned: None, reads_together: true, adapted: 0 };
         let plan = Plan { checkpoints: Some(Path::new("cache")), ..Plan::brief(3, 1) };
         let path = |plan: Plan<'_>, label: Label, teaches: Teaches| {
             let records = [(Record::new("Buses are free", label), teaches)];

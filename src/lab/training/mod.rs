@@ -175,6 +175,7 @@ pub fn train(
     let mut runs = Vec::new();
     if plan.epochs > 0 {
         ensure!(!learning.is_empty(), "the files repeat too few different claims. Add more");
+        start::measure_adapter(&mut tensors, &learning, sizes)?;
         let mut random = StdRng::seed_from_u64(plan.seed);
         let varied: Vec<Example> = held_out.iter().map(|example| corpus.vary(example, &mut random)).collect();
         let course = Course {

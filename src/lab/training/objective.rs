@@ -13,7 +13,7 @@ use crate::methods::analysis::graph::Graph;
 use crate::methods::analysis::network::{CLASSES, Dropout, Network, Output};
 
 /// Left to itself, attention spreads evenly over a graph and shows nothing.
-const FOCUS_WEIGHT: f64 = 0.1;
+const FOCUS_WEIGHT: f64 = 0.3;
 /// How hard a claim that is neither true nor false is pulled toward leaning neither way.
 const EVEN_WEIGHT: f32 = 0.15;
 const MAX_CLASS_WEIGHT: f32 = 2.0;
@@ -23,12 +23,11 @@ const LEAST_ATTENTION: f64 = 1e-6;
 const LEANS: usize = 2;
 
 pub struct Objective {
-    class_weights: [f32; CLASSES],
     /// For true and false. They count equally, so that a lean of one half parts them whichever is commoner.
     lean_weights: [f32; LEANS],
 }
 
-/// Rare classes count for more, but only by a square root, which keeps the odds close to true rates.
+/// The rarer lean counts for more, but only by a square root, which keeps the odds close to true rates.
 /// `frequency` is 1 for a class that has an even share.
 fn class_weight(frequency: f32) -> f32 {
     frequency.powf(-0.5).min(MAX_CLASS_WEIGHT)
@@ -44,19 +43,16 @@ impl Objective {
     pub fn new(examples: &[&Example]) -> Self {
         let count = |label| examples.iter().filter(|example| example.label == label).count();
         let counts = LABELS.map(|label| count(label).max(1) as f32);
-        let total: f32 = counts.iter().sum();
         let settled = counts[0] + counts[1];
-        Self {
-            class_weights: counts.map(|count| class_weight(count / total * CLASSES as f32)),
-            lean_weights: from_fn(|class| class_weight(LEANS as f32 * counts[class] / settled)),
-        }
+        Self { lean_weights: from_fn(|class| class_weight(LEANS as f32 * counts[class] / settled)) }
     }
 
-    fn class_targets(&self, example: &Example) -> [f32; CLASSES] {
+    /// No class is weighted, so that the odds of a ruling are its true rate.
+    fn class_targets(example: &Example) -> [f32; CLASSES] {
         if !example.teaches_ruling() {
             return [0.0; CLASSES];
         }
-        from_fn(|class| self.class_weights[class] * f32::from(LABELS[class] == example.label))
+        from_fn(|class| f32::from(LABELS[class] == example.label))
     }
 
     fn lean_targets(&self, example: &Example) -> [f32; LEANS] {
@@ -84,7 +80,7 @@ impl Objective {
         let mut leans = Vec::new();
         let mut focus = Vec::new();
         for example in examples {
-            classes.extend(self.class_targets(example));
+            classes.extend(Self::class_targets(example));
             leans.extend(self.lean_targets(example));
             focus.extend((0..nodes).map(|node| example.focus.get(node).copied().unwrap_or(0.0)));
         }

@@ -17,6 +17,8 @@ use super::objective::Objective;
 use crate::methods::analysis::network::{Dropout, Network, Sizes};
 
 const BATCH: usize = 32;
+/// How hard the adapter's weights are held to zero, against the loss summed over all the claims.
+const CAUTION: f64 = 3.0;
 
 /// What every run shares.
 pub struct Course<'a> {
@@ -98,7 +100,11 @@ impl Course<'_> {
         order.shuffle(&mut random);
         for examples in order.chunks(BATCH) {
             let varied: Vec<Example> = examples.iter().map(|example| self.corpus.vary(example, &mut random)).collect();
-            let loss = learner.objective.loss(&learner.network, &varied, Dropout(Some(&mut random)), self.device)?;
+            let mut loss =
+                learner.objective.loss(&learner.network, &varied, Dropout(Some(&mut random)), self.device)?;
+            if let Some(adapter) = &learner.network.adapter {
+                loss = (loss + (adapter.boldness()? * (CAUTION / order.len() as f64))?)?;
+            }
             adam.step(&learner.variables, &loss.backward()?, rate)?;
         }
         Ok(())

@@ -52,6 +52,8 @@ pub struct Batch {
     pub readings: Tensor,
     /// Where the encoder's top layers are tuned: their input, `[vertices, tokens, embedding]`, and its mask.
     pub tokens: Option<(Tensor, Tensor)>,
+    /// For an adapter: `[graphs, adapted]`, and `[graphs, 1]`, which is 1 where passages were read together.
+    pub inner: Option<(Tensor, Tensor)>,
     /// `[graphs, MEASURES]`
     pub claim_measures: Tensor,
     /// `[vertices, MEASURES]`
@@ -127,6 +129,15 @@ fn readings(inputs: &[Inputs<'_>], width: usize, device: &Device) -> Result<Tens
     table(rows, width, device)
 }
 
+fn inner(graphs: &[&Graph], width: usize, device: &Device) -> Result<(Tensor, Tensor)> {
+    let rows = graphs.iter().map(|graph| {
+        let values = graph.together.iter().flat_map(|together| together.inner.iter().copied());
+        values.chain(std::iter::repeat(0.0)).take(width)
+    });
+    let is_read = graphs.iter().map(|graph| [f32::from(graph.together.is_some())]);
+    Ok((table(rows, width, device)?, table(is_read, 1, device)?))
+}
+
 fn padded_tokens(features: &[&Features], device: &Device) -> Result<Option<(Tensor, Tensor)>> {
     let states: Option<Vec<&Tensor>> = features.iter().map(|features| features.tokens.as_ref()).collect();
     let Some(states) = states else { return Ok(None) };
@@ -184,6 +195,7 @@ impl Batch {
             embeddings: table(embeddings, sizes.embedding, device)?,
             readings: readings(&inputs, sizes.reading, device)?,
             tokens: padded_tokens(&features, device)?,
+            inner: (sizes.adapted > 0).then(|| inner(graphs, sizes.adapted, device)).transpose()?,
             claim_measures: table(claim_measures, MEASURES, device)?,
             measures: table(measures, MEASURES, device)?,
             roles: Tensor::new(roles, device)?,

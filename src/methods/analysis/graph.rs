@@ -58,6 +58,8 @@ pub struct Features {
     pub embedding: Vec<f32>,
     /// The entailment model's summary; empty for the claim itself.
     pub reading: Vec<f32>,
+    /// The same from its inner layers.
+    pub inner: Arc<[f32]>,
     /// For the claim, only the first is set: the lean of its wording.
     pub measures: [f32; MEASURES],
     pub tokens: Option<Tensor>,
@@ -125,6 +127,7 @@ impl Vertex {
             sentences: vec![Sentence { range: 0..claim.len(), embedding: embedding.clone(), closeness: 1.0 }],
             embedding,
             reading: Vec::new(),
+            inner: Arc::default(),
             measures,
             tokens: reader.tokens(&[claim])?.remove(0),
             cues: None,
@@ -147,6 +150,7 @@ impl Vertex {
                 embedding: embedded.whole,
                 sentences: embedded.sentences,
                 reading: reading.summary,
+                inner: reading.inner.into(),
                 tokens: tokens[index].take(),
                 cues: if text.is_passage() { Cues::of_raw_passage(claim, wholes[index]) } else { None },
             };

@@ -1,5 +1,6 @@
 //! The Analysis Agent: it reads the debate as a graph and gives the verdict.
 
+pub mod adapter;
 pub mod batch;
 pub mod blend;
 pub mod calibration;

@@ -7,6 +7,7 @@ use rand::Rng;
 use rand::rngs::StdRng;
 use serde::{Deserialize, Serialize};
 
+use super::adapter::Adapter;
 use super::batch::{Batch, ROLES, STAGES};
 use super::graph::MEASURES;
 use super::tuned::Tuned;
@@ -33,6 +34,9 @@ pub struct Sizes {
     /// Whether it is also given the best passages read as one text.
     #[serde(default)]
     pub reads_together: bool,
+    /// How many values the adapter takes, or 0 if there is none.
+    #[serde(default)]
+    pub adapted: usize,
 }
 
 impl Sizes {
@@ -107,7 +111,7 @@ impl Dropout<'_> {
         values.broadcast_mul(&Tensor::from_vec(factors, shape, values.device())?)
     }
 
-    fn drop_values(&mut self, values: &Tensor, rate: f32) -> Result<Tensor> {
+    pub(super) fn drop_values(&mut self, values: &Tensor, rate: f32) -> Result<Tensor> {
         self.masked(values, values.dims(), rate)
     }
 
@@ -142,6 +146,7 @@ pub struct Network {
     salience: Linear,
     mix: Linear,
     classifier: Linear,
+    pub adapter: Option<Adapter>,
 }
 
 impl Network {
@@ -167,6 +172,7 @@ impl Network {
             salience: linear(source, "salience", MEASURES, sizes.heads)?,
             mix: linear(source, "mix", 3 * hidden, hidden)?,
             classifier: linear(source, "classifier", hidden, CLASSES)?,
+            adapter: (sizes.adapted > 0).then(|| Adapter::new(sizes.adapted, source)).transpose()?,
         })
     }
 
@@ -191,7 +197,11 @@ impl Network {
         let by_graph = self.classifier.forward(&dropout.drop_values(&mixed, 0.1)?)?;
         let direct = batch.claim_measures.narrow(1, 0, self.sizes.direct_measures())?;
         let by_claim = self.direct.forward(&(direct * DIRECT_SCALE)?)?;
-        Ok(Output { logits: (by_graph + by_claim)?, node_attention: attention.mean(1)?, sentence_attention })
+        let mut logits = (by_graph + by_claim)?;
+        if let (Some(adapter), Some((inner, is_read))) = (&self.adapter, &batch.inner) {
+            logits = (logits + adapter.forward(inner, is_read, &mut dropout)?)?;
+        }
+        Ok(Output { logits, node_attention: attention.mean(1)?, sentence_attention })
     }
 
     /// Each node from its own text, measures and role: `[graphs, nodes, hidden]`.

@@ -1,23 +1,27 @@
-//! Weighs a chat model's odds beside the network's, and fits those two weights on labelled claims.
+//! Weighs a chat model's odds beside the network's, and fits those weights on labelled claims.
 //!
 //! The odds are multiplied, each raised to its weight. So two readers that disagree leave a claim unproven, unless one
-//! has proved far better than the other.
+//! has proved far better than the other. A small model loses its way in a long text, so its weight also fades with length.
 
 use serde::{Deserialize, Serialize};
 
 use super::calibration::{Calibration, LABELS, Logits, Ruling, sigmoid};
-use crate::session::{Finding, Label};
+use crate::session::{Check, Finding, Label};
 
 type Odds = [f32; 4];
 
-/// Pooled odds need no cooling. Both readers can be fooled by one passage, so a ruling needs more than either's would.
-pub const POOLED: Calibration = Calibration { temperature: 1.0, threshold: 0.8 };
+/// Pooled odds need no cooling.
+pub const POOLED: Calibration = Calibration { temperature: 1.0, threshold: 0.75 };
 /// A model that has reasoned is always sure, so its odds are held this far from certainty.
 const FLOOR: f32 = 0.03;
 /// A reader with less weight than this is not worth its call.
 const LEAST_WEIGHT: f32 = 0.2;
 /// How hard a fit is pulled toward the network alone. A few dozen cases could otherwise prove any model perfect.
 const CAUTION: f32 = 1.0;
+/// A claim's bytes times its evidence's, up to which a reading has its whole weight: a headline and two short passages.
+const SHORT: f32 = 60.0 * 250.0;
+/// The fades that a fit tries, most cautious first. With no long cases, it keeps that one.
+const FADES: [f32; 3] = [0.5, 0.25, 0.0];
 const STEPS_A_UNIT: f32 = 20.0;
 /// The share of a ruling's odds and of its lean that an uncalibrated reader's dissent takes away.
 const DOUBT: f32 = 0.5;
@@ -29,6 +33,19 @@ const WORKED_ODDS: f32 = 0.6;
 pub struct Trust {
     pub network: f32,
     pub reader: f32,
+    /// The reader's weight is divided by its load to this power.
+    #[serde(default = "most_fade")]
+    pub fade: f32,
+}
+
+fn most_fade() -> f32 {
+    FADES[0]
+}
+
+/// How many times more there is to read than in a short check. It is at least 1.
+pub fn load(check: &Check) -> f32 {
+    let evidence: usize = check.ledger.counting().map(|entry| entry.passage.source.text.len()).sum();
+    (check.claim.text.len() as f32 * evidence as f32 / SHORT).max(1.0)
 }
 
 /// One labelled claim, as both saw it.
@@ -36,36 +53,38 @@ pub struct Trust {
 pub struct Example {
     pub network: Ruling,
     pub reader: Odds,
+    pub load: f32,
     /// The verdicts that would be right.
     pub acceptable: Vec<Label>,
 }
 
 impl Trust {
     pub const HEAVIEST: f32 = 3.0;
-    const NETWORK_ALONE: Self = Self { network: 1.0, reader: 0.0 };
+    const NETWORK_ALONE: Self = Self { network: 1.0, reader: 0.0, fade: FADES[0] };
 
     pub fn is_in_range(self) -> bool {
-        [self.network, self.reader].iter().all(|weight| (0.0..=Self::HEAVIEST).contains(weight))
+        [self.network, self.reader, self.fade].iter().all(|weight| (0.0..=Self::HEAVIEST).contains(weight))
     }
 
     pub fn hears_reader(self) -> bool {
         self.reader >= LEAST_WEIGHT
     }
 
-    fn logits(self, network: Odds, mut reader: Odds) -> Logits {
+    fn logits(self, network: Odds, mut reader: Odds, load: f32) -> Logits {
         // A reader is not offered `mixed`. Where the evidence points both ways, it says `unproven`.
         let [_, _, mixed, unproven] = &mut reader;
         *mixed = *unproven;
+        let faded = self.reader / load.powf(self.fade);
         std::array::from_fn(|class| {
-            self.network * network[class].max(f32::EPSILON).ln() + self.reader * (reader[class] + FLOOR).ln()
+            self.network * network[class].max(f32::EPSILON).ln() + faded * (reader[class] + FLOOR).ln()
         })
     }
 
-    pub fn rule(self, network: Ruling, reader: Odds) -> Ruling {
+    pub fn rule(self, network: Ruling, reader: Odds, load: f32) -> Ruling {
         if !self.hears_reader() {
             return network;
         }
-        let pooled = POOLED.rule(self.logits(network.odds, reader), true);
+        let pooled = POOLED.rule(self.logits(network.odds, reader, load), true);
         // The reader's `unproven` lifts `mixed` too, and must not make a ruling of it.
         let is_lifted = pooled.label == Label::Mixed && network.label != Label::Mixed;
         if is_lifted { Ruling { label: Label::Unproven, ..pooled } } else { pooled }
@@ -73,7 +92,7 @@ impl Trust {
 
     fn loss(self, examples: &[Example]) -> f32 {
         let surprise = |example: &Example| {
-            let odds = POOLED.rule(self.logits(example.network.odds, example.reader), true).odds;
+            let odds = POOLED.rule(self.logits(example.network.odds, example.reader, example.load), true).odds;
             let right = LABELS.iter().zip(odds).filter(|(label, _)| example.acceptable.contains(label));
             -right.map(|(_, odds)| odds).sum::<f32>().max(f32::EPSILON).ln()
         };
@@ -84,7 +103,8 @@ impl Trust {
     pub fn fit(examples: &[Example]) -> Self {
         let steps = 0..=(Self::HEAVIEST * STEPS_A_UNIT) as u8;
         let weights = || steps.clone().map(|step| f32::from(step) / STEPS_A_UNIT);
-        let candidates = weights().flat_map(|network| weights().map(move |reader| Self { network, reader }));
+        let pairs = weights().flat_map(|network| weights().map(move |reader| (network, reader)));
+        let candidates = pairs.flat_map(|(network, reader)| FADES.map(|fade| Self { network, reader, fade }));
         let scored = candidates.map(|trust| (trust, trust.loss(examples)));
         let best = scored.min_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(trust, _)| trust);
         // A model with one answer to everything would get a weight, just for counting against `mixed`.
@@ -98,13 +118,13 @@ fn likeliest(odds: Odds) -> Option<usize> {
 }
 
 /// The ruling on one statement. `worked` is what code found by comparing its figures, which the network cannot do.
-pub fn decide(network: Ruling, reader: &Finding, worked: Option<Label>, trust: Option<Trust>) -> Ruling {
+pub fn decide(network: Ruling, reader: &Finding, worked: Option<Label>, trust: Option<Trust>, load: f32) -> Ruling {
     let ruling = match (trust, worked) {
-        (Some(trust), Some(label)) if label == reader.standing_label() => {
+        (Some(trust), Some(label)) if label == reader.standing_label() && label != network.label => {
             let odds = LABELS.map(|each| if each == label { WORKED_ODDS } else { (1.0 - WORKED_ODDS) / 3.0 });
-            trust.rule(POOLED.rule(odds.map(f32::ln), true), reader.odds)
+            trust.rule(POOLED.rule(odds.map(f32::ln), true), reader.odds, load)
         }
-        (Some(trust), _) => trust.rule(network, reader.odds),
+        (Some(trust), _) => trust.rule(network, reader.odds, load),
         (None, _) => doubt(network, reader.standing_label()),
     };
     worked.map_or(ruling, |label| doubt(ruling, label))
@@ -138,11 +158,16 @@ mod tests {
 
     /// The network is wrong on every fourth claim. `reader` is given each one's number and truth.
     fn fitted(reader: fn(usize, bool) -> bool) -> Trust {
+        fitted_on(reader, |_| 1.0)
+    }
+
+    fn fitted_on(reader: fn(usize, bool) -> bool, load: fn(usize) -> f32) -> Trust {
         let example = |number: usize| {
             let truth = number.is_multiple_of(3);
             Example {
                 network: network(Label::from_truth(truth != number.is_multiple_of(4))),
                 reader: sure_of(Label::from_truth(reader(number, truth))),
+                load: load(number),
                 acceptable: vec![Label::from_truth(truth)],
             }
         };
@@ -150,7 +175,7 @@ mod tests {
     }
 
     fn on_dissent(trust: Trust) -> Label {
-        trust.rule(network(Label::True), sure_of(Label::False)).label
+        trust.rule(network(Label::True), sure_of(Label::False), 1.0).label
     }
 
     #[test]
@@ -163,19 +188,31 @@ mod tests {
     }
 
     #[test]
+    fn only_a_reader_that_has_proved_itself_on_long_evidence_keeps_its_weight_there() {
+        let half_are_long = |number| if number < 24 { 1.0 } else { 16.0 };
+        let on_long_dissent = |trust: Trust| trust.rule(network(Label::True), sure_of(Label::False), 16.0).label;
+        assert_eq!(on_long_dissent(fitted_on(|_, truth| truth, half_are_long)), Label::False);
+
+        let guesses_at_length = fitted_on(|number, truth| truth == (number < 24 || number % 4 < 2), half_are_long);
+        assert_eq!(guesses_at_length.fade, FADES[0]);
+        assert_ne!(on_long_dissent(guesses_at_length), Label::False);
+        assert_eq!(fitted(|_, truth| truth).fade, FADES[0]);
+    }
+
+    #[test]
     fn a_reader_that_cannot_tell_never_makes_a_claim_mixed() {
         let leaning = POOLED.rule([0.05, 0.6, 0.3, 0.05].map(f32::ln), true);
-        let trust = Trust { network: 1.0, reader: 1.0 };
-        assert_eq!(trust.rule(leaning, sure_of(Label::Unproven)).label, Label::Unproven);
-        assert_eq!(trust.rule(network(Label::Mixed), sure_of(Label::Unproven)).label, Label::Mixed);
+        let trust = Trust { network: 1.0, reader: 1.0, fade: 0.0 };
+        assert_eq!(trust.rule(leaning, sure_of(Label::Unproven), 1.0).label, Label::Unproven);
+        assert_eq!(trust.rule(network(Label::Mixed), sure_of(Label::Unproven), 1.0).label, Label::Mixed);
     }
 
     #[test]
     fn a_sum_overturns_the_network_only_with_a_calibrated_reader_and_no_ruling_goes_against_one() {
-        let trust = Some(Trust { network: 1.7, reader: 0.8 });
+        let trust = Some(Trust { network: 1.0, reader: 0.7, fade: 0.5 });
         let ruled = |label, worked, trust| {
             let reader = Finding { label, odds: sure_of(label), reasoning: String::new(), is_discarded: false };
-            decide(network(Label::True), &reader, worked, trust).label
+            decide(network(Label::True), &reader, worked, trust, 1.0).label
         };
         assert_eq!(ruled(Label::False, Some(Label::False), trust), Label::False);
         assert_eq!(ruled(Label::False, Some(Label::False), None), Label::Unproven);

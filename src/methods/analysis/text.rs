@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::base::day::Day;
 use crate::base::text::sentences;
 use crate::session::citations::{cited, without_footnotes};
-use crate::session::{Check, Document, Entry, Node, Passage, PassageId, Standing, Step};
+use crate::session::{Check, Document, Entry, Node, Passage, PassageId, Step};
 
 const MAX_SENTENCES: usize = 8;
 /// A quotation takes in the sentence before its own only if it stays within this.
@@ -24,7 +24,7 @@ impl Text {
     /// A passage that no check has gathered.
     pub fn of_document(id: PassageId, source: Document) -> Self {
         let passage = Passage { source, ..Passage::default() };
-        Self::Passage(Box::new(Entry { id, passage, found_in: Step::Evidence, standing: Standing::Counts }))
+        Self::Passage(Box::new(Entry::new(id, passage, Step::Evidence)))
     }
 
     /// Every node of a check but its claim, and passages that do not count.
@@ -93,7 +93,7 @@ impl Text {
     /// What the models are given.
     pub fn as_read(&self) -> String {
         match self {
-            Self::Passage(entry) => entry.passage.source.titled(),
+            Self::Passage(entry) => entry.passage.as_read(),
             Self::Speech(_, words) => without_footnotes(words),
         }
     }

@@ -19,6 +19,8 @@ const SIDE_WORTH: f32 = 0.3;
 pub struct Together {
     /// The entailment model's summary.
     pub reading: Arc<[f32]>,
+    /// The same from its inner layers.
+    pub inner: Arc<[f32]>,
     pub measures: [f32; MEASURES],
 }
 
@@ -49,12 +51,16 @@ impl Together {
         let text = joined(&chosen, texts);
         let reading = readers.read(&[&text], claim)?.remove(0);
         let measures = measure(claim, &text, &reading, best.features.closeness());
-        Ok(Some(Self { reading: reading.summary.into(), measures }))
+        Ok(Some(Self { reading: reading.summary.into(), inner: reading.inner.into(), measures }))
     }
 
     /// The best passage's own reading, for training's made-up graphs, whose passages were read against other claims.
     pub fn of_best(vertices: &[Vertex]) -> Option<Self> {
         let features = &best_passages(vertices).first()?.features;
-        Some(Self { reading: features.reading.as_slice().into(), measures: features.measures })
+        Some(Self {
+            reading: features.reading.as_slice().into(),
+            inner: features.inner.clone(),
+            measures: features.measures,
+        })
     }
 }

@@ -57,7 +57,7 @@ pub fn passage_values(Entry { id, passage, standing, .. }: &Entry) -> Value {
     let source = &passage.source;
     json!({
         "id": id,
-        "text": without_footnotes(&source.titled()),
+        "text": without_footnotes(&passage.as_read()),
         "site": source.url.as_deref().and_then(site).or_else(|| source.publisher.clone()),
         "date": source.date,
         "doubt": standing.doubt().map(Doubt::title),

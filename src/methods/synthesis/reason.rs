@@ -62,7 +62,7 @@ pub fn borne_out(
         }
 
         let sources = sources(sentence, &fact, check, readers)?;
-        let premise = sources.iter().map(|entry| entry.passage.source.titled()).collect::<Vec<_>>().join(" ");
+        let premise = sources.iter().map(|entry| entry.passage.as_read()).collect::<Vec<_>>().join(" ");
         if has_known_figures(&fact, &premise, &sources, workings, check)
             && readers.read(&[&premise], &fact)?.iter().all(|reading| reading.odds.supports >= BORNE_OUT)
         {

@@ -114,7 +114,7 @@ pub fn on_offer(offer: &Offer) -> Dialog {
     match offer {
         Offer::Calibrate { model, .. } => {
             let advice = format!(
-                "Until {model} is measured, its reading can only cast doubt on a verdict. Measuring it takes about 50 \
+                "Until {model} is measured, its reading can only cast doubt on a verdict. Measuring it takes about 60 \
                 short calls, or 25,000 tokens, on invented cases; nothing of yours is sent. \
                 `crossexam calibrate` does the same at any time."
             );

@@ -141,10 +141,10 @@ impl<'a> Painter<'a> {
         let name = match entry.standing {
             Standing::Struck => return rich(format!("[{}] struck", entry.id), theme.muted),
             Standing::TooEarly => "too early",
-            Standing::SetAside(doubt) => doubt.title(),
-            Standing::Counts => stance.name(),
+            Standing::SetAside(_) | Standing::Counts => wording::stance(entry),
         };
-        let marked = match if entry.standing == Standing::Counts { stance } else { Stance::Neutral } {
+        let takes_a_side = entry.standing == Standing::Counts && !entry.is_misread;
+        let marked = match if takes_a_side { stance } else { Stance::Neutral } {
             Stance::Supports => rich(format!("✓ {name}"), theme.good),
             Stance::Refutes => rich(format!("✗ {name}"), theme.bad),
             Stance::Neutral => rich(format!("– {name}"), theme.muted),

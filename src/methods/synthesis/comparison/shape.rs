@@ -26,6 +26,7 @@ static RECORD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) \b(?: (?:the|its|their|[’']s)\ (?: \w{3,}est | most | least | best | worst ) (?:[\ .,!]|$)
         | than\ (?:in\ )?(?:any|ever) | record (?:\ high|\ low|-breaking) | all-time | never\ before
+        | never\ been\ (?: \w{3,}er | more\ \w+ ) (?: [.,!] | $ | \ (?:in|at|on|for|here)\b )
         | (?:breaks|broke|broken|smash\w+|sets?)\ (?:\S+\ ){0,3} record )",
     )
 });

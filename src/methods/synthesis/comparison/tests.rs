@@ -30,6 +30,7 @@ fn ratios_shares_bounds_records_trends_and_dates_are_worked_out() {
         ["Rents went down", "From £780 to £815.", "£815 | £780", "false: £815 is more than £780"],
         ["Unemployment just hit its lowest level in 50 years", "It is 4.1%. It was 3.4% in 2023.", "4.1% | 3.4% in 2023", "false: 4.1% is more than 3.4%"],
         ["Inflation is the highest in a decade", "It is 9%. It was 4% in 2020, and 24% in 1975.", "9% | 4% and 24%", "true: 9% is more than 4%"],
+        ["Rents have never been higher in Esk", "They are £700. They were £760 in 2019.", "£700 | £760", "false: £700 is less than £760"],
         ["It was the coldest night ever", "It fell to -12C, past -9C.", "-12C | -9C", "true: -12 is less than -9"],
         ["Kim broke the course record", "2:27:41, after 2:29:10 and 2:25:58.", "2:27:41 | 2:29:10, 2:25:58", "false: 2:27:41 lies between 2:25:58 and 2:29:10"],
         ["Kim quit before the audit began", "It began in March 2024. Kim quit on 2 May 2024.", "2 May 2024 | March 2024", "false: 2 May 2024 is after March 2024"],
