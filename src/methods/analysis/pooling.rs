@@ -21,7 +21,7 @@ const CAUTION: f32 = 1.0;
 /// A claim's bytes times its evidence's, up to which a reading has its whole weight: a headline and two short passages.
 const SHORT: f32 = 60.0 * 250.0;
 /// The fades that a fit tries, most cautious first. With no long cases, it keeps that one.
-const FADES: [f32; 3] = [0.5, 0.25, 0.0];
+const FADES: [f32; 3] = [1.0, 0.5, 0.0];
 const STEPS_A_UNIT: f32 = 20.0;
 /// The share of a ruling's odds and of its lean that an uncalibrated reader's dissent takes away.
 const DOUBT: f32 = 0.5;
