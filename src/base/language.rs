@@ -79,8 +79,7 @@ fn telling_words(text: &str) -> impl Iterator<Item = &str> {
 
 fn is_english_but_for_names(text: &str) -> bool {
     let words: Vec<&str> = telling_words(text).collect();
-    let odds_of_english = || DETECTOR.compute_language_confidence(words.join(" "), lingua::Language::English);
-    words.len() >= FEWEST_WORDS && odds_of_english() >= FOREIGN_ODDS
+    words.len() >= FEWEST_WORDS && DETECTOR.detect_language_of(words.join(" ")) == Some(lingua::Language::English)
 }
 
 impl Language {

@@ -193,9 +193,9 @@ mod tests {
         let on_long_dissent = |trust: Trust| trust.rule(network(Label::True), sure_of(Label::False), 16.0).label;
         assert_eq!(on_long_dissent(fitted_on(|_, truth| truth, half_are_long)), Label::False);
 
-        let guesses_at_length = fitted_on(|number, truth| truth == (number < 24 || number % 4 < 2), half_are_long);
-        assert_eq!(guesses_at_length.fade, FADES[0]);
-        assert_ne!(on_long_dissent(guesses_at_length), Label::False);
+        let errs_at_length = fitted_on(|number, truth| truth == (number < 24 || number % 12 < 4), half_are_long);
+        assert_eq!(errs_at_length.fade, FADES[0]);
+        assert_ne!(on_long_dissent(errs_at_length), Label::False);
         assert_eq!(fitted(|_, truth| truth).fade, FADES[0]);
     }
 
