@@ -115,14 +115,17 @@ impl Measured {
     }
 }
 
+pub fn check_enough(cases: usize) -> Result<()> {
+    ensure!(
+        cases >= FEWEST_CASES,
+        "only {cases} claims have evidence to read, and {FEWEST_CASES} are needed. Give more, or give no file"
+    );
+    Ok(())
+}
+
 /// Has the network and the reader each read `jobs` records at a time.
 pub async fn measure(checker: &Checker, records: &[Labelled], jobs: usize, progress: &Reporter) -> Result<Measured> {
     const TASK: &str = "Calibrating";
-    let too_few = |cases: usize| {
-        format!("only {cases} claims have evidence to read, and {FEWEST_CASES} are needed. Give more, or give no file")
-    };
-    ensure!(records.len() >= FEWEST_CASES, too_few(records.len()));
-
     let plan =
         Plan { searches: false, judge: Judge::Analyst(Depth::Label), reading: Reading::Measured, ..Plan::quick() };
     let trials: Vec<_> = records.iter().map(|record| checker.try_out(record.case.clone(), &plan, progress)).collect();
@@ -143,7 +146,7 @@ pub async fn measure(checker: &Checker, records: &[Labelled], jobs: usize, progr
             None => measured.skipped += 1,
         }
     }
-    ensure!(measured.cases.len() >= FEWEST_CASES, too_few(measured.cases.len()));
+    check_enough(measured.cases.len())?;
     Ok(measured)
 }
 

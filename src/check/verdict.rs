@@ -165,6 +165,10 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
 
     let worked = comparison.map(|(comparison, _)| comparison.label);
     let mut ruling = pooling::decide(network, &reading.finding, worked, trust, pooling::load(&check));
+    // The network cannot compare figures, so it does not overrule a reader whose sums are right.
+    if worked.is_none() && !reading.workings.is_empty() && comparison::is_called_for(&check) {
+        ruling = pooling::doubt(ruling, reading.finding.standing_label());
+    }
     if ruling.label == Label::True && comparison::lacks_history(&check) {
         ruling = pooling::doubt(ruling, Label::Unproven);
     }

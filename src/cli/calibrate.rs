@@ -9,7 +9,7 @@ use super::meter::Meter;
 use super::output::{mention_failures, remark, say_all, say_json};
 use crate::base::language::Language;
 use crate::base::text::count;
-use crate::check::calibration::{Labelled, Measured, Score, Seen, measure, shipped_cases};
+use crate::check::calibration::{Labelled, Measured, Score, Seen, check_enough, measure, shipped_cases};
 use crate::check::{Checker, Need};
 use crate::config::Settings;
 use crate::lab::eval::Record;
@@ -43,8 +43,9 @@ impl Arguments {
 
 pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let records = arguments.records()?;
+    check_enough(records.iter().filter(|record| !record.case.documents.is_empty()).count())?;
     let checker = Checker::for_trials(settings.options(), arguments.fresh);
-    remark(&format!("Asking {} about {}.", settings.model.describe(), count(records.len(), "claim")));
+    remark(&format!("Putting {} to {}.", count(records.len(), "claim"), settings.model.describe()));
 
     let meter = Meter::new();
     let progress = meter.reporter();

@@ -77,7 +77,7 @@ pub fn caveat(caveat: &Caveat) -> String {
             "The evidence against this claim is from well before the claimed event, so it cannot refute it."
         }
         Caveat::NoEvidence => "There was no evidence: the lean comes from wording and model memory only.",
-        Caveat::AllSetAside => "No passage can be taken at its word, so the lean comes from wording only.",
+        Caveat::AllSetAside => "Every passage was set aside, as its label says, so the lean comes from wording only.",
         Caveat::NeverRules => "These weights never learned to read evidence, so they give only a lean.",
         Caveat::Unsettled => "The evidence does not settle this claim.",
         Caveat::Legacy { text } => text,

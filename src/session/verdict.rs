@@ -148,8 +148,8 @@ pub struct Verdict {
 impl Verdict {
     /// `false`, or `unproven, leaning false`.
     pub fn wording(&self) -> String {
-        match self.label.truth() {
-            None if (self.p_true - 0.5).abs() >= 0.05 => {
+        match self.label {
+            Label::Unproven if (self.p_true - 0.5).abs() >= 0.05 => {
                 format!("{}, leaning {}", self.label.name(), Label::from_truth(self.p_true > 0.5).name())
             }
             _ => self.label.name().into(),

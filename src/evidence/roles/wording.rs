@@ -35,6 +35,7 @@ static HEARSAY: LazyLock<Regex> = LazyLock::new(|| {
         | (?:could|can)\ ?not\ (?:be\ )?(?:independently\ )?verif(?:y|ied)
         | (?: posts? | messages? | memes? | videos? | tweets? | leaflets? | (?:media|facebook|twitter)\ users )
             \b [^.!?]{0,60} \b (?: claim | alleg | purport )\w*
+        | (?: posts? | messages? | claims? | story )\ (?:\w+\ ){0,2} (?: going\ a?round | circulating | being\ (?:shared|forwarded) )
         | (?:viral|widely\ shared)\ (?:\w+\ )? (?: post | message | meme | claim )s?
         | claims?\b [^.!?]{0,100} \b (?: circulat | spreading )\w* )\b",
     )
@@ -55,7 +56,9 @@ static NAMELESS: LazyLock<Regex> = LazyLock::new(|| {
         r"(?ix) \b(?: (?:anonymous|unsigned)\ (?:\w+\ )? (?: post | poster | blog | blogger | account | user | comment )
         | (?:posted|written)\ (?:anonymously|by\ anonymous) | throwaway\ account | friend\ of\ a\ friend
         | (?:asked|wished|preferred)\ not\ to\ be\ (?:named|identified) | condition\ of\ anonymity
-        | my\ (?:cousin|mate|neighbou?r|friend|uncle)\ (?:says|told\ me|works|heard) )\b",
+        | I\ (?:can[’']t|cannot|won[’']t)\ name
+        | (?:my|a)\ (?:cousin|mate|neighbou?r|friend|uncle)\b [^.!?]{0,60} \b(?:tells|told)\ me
+        | my\ (?:cousin|mate|neighbou?r|friend|uncle)\ (?:says|works|heard) )\b",
     )
 });
 /// Boards on which anyone may post under any name.
@@ -135,6 +138,7 @@ mod tests {
     fn hearsay_and_satire_are_no_support_and_may_still_be_refuted_or_confirmed() {
         let rumour = "Posts on several sites claim that the dam has burst.";
         assert_eq!(on_a_page(rumour, Stance::Supports), Some(Doubt::Repeats));
+        assert_eq!(on_a_page("A message going round says that it burst.", Stance::Supports), Some(Doubt::Repeats));
         assert_eq!(on_a_page(&format!("{rumour} It has not."), Stance::Refutes), None);
         assert_eq!(on_a_page(&format!("{rumour} Engineers have confirmed it."), Stance::Supports), None);
         assert_eq!(doubt("Posts claimed that the dam burst", &Document::new(rumour), Stance::Supports), None);
@@ -146,6 +150,8 @@ mod tests {
     fn a_nameless_source_counts_only_if_it_is_the_users_own() {
         let tip = "My cousin works there, and the dam has burst.";
         assert_eq!(on_a_page(tip, Stance::Supports), Some(Doubt::Anonymous));
+        let friend = "A friend at the works tells me that the dam has burst.";
+        assert_eq!(on_a_page(friend, Stance::Supports), Some(Doubt::Anonymous));
         let unnamed = "A source who asked not to be named said that the dam has burst.";
         assert_eq!(on_a_page(unnamed, Stance::Supports), Some(Doubt::Anonymous));
         assert_eq!(doubt(CLAIM, &Document::new(tip), Stance::Supports), None);

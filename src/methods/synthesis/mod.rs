@@ -13,7 +13,10 @@ mod tests;
 pub mod trust;
 mod workings;
 
+use std::sync::LazyLock;
+
 use anyhow::{Context, Result};
+use regex::Regex;
 use serde_json::json;
 
 use self::comparison::Comparison;
@@ -21,6 +24,7 @@ use self::workings::Checked;
 use super::analysis::LABELS;
 use super::prompts::{Prompts, Task};
 use super::{Ask, chosen};
+use crate::base::text::{capitalise, pattern};
 use crate::llm::{Priority, Reply, Request};
 use crate::session::{Check, Finding, Label, Working, citations};
 
@@ -88,7 +92,9 @@ fn odds_by_label(reply: &Reply, names: &[String], choice: Label) -> [f32; 4] {
 
 /// What would settle the claim. `None` if the answer quotes or links to something that no source holds.
 pub async fn missing(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Option<String>> {
-    let text = write(prompts, &prompts.tasks.missing, check, ask).await?;
+    static ECHO: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^A (?:record|source)\b[^.]* settle [^.]*? (?:would be|is) "));
+    let text = capitalise(&ECHO.replace(&write(prompts, &prompts.tasks.missing, check, ask).await?, ""));
     let is_sound = citations::flags(&text, &check.claim, &check.ledger).is_empty();
     Ok(Some(text).filter(|text| is_sound && !text.is_empty()))
 }

@@ -6,6 +6,10 @@ use candle_core::{DType, Device, Module, Result, Tensor};
 #[cfg(target_arch = "x86_64")]
 use super::{in_cpu_style, panels::Panels, with_values, x86::Kernel};
 
+/// llama.cpp's usual files mix these in. Eight bits hold them with little more memory, and our kernels then serve.
+#[cfg(target_arch = "x86_64")]
+const WIDENED: [GgmlDType; 4] = [GgmlDType::Q5_0, GgmlDType::Q5_1, GgmlDType::Q5K, GgmlDType::Q6K];
+
 pub struct Linear(Path);
 
 enum Path {
@@ -54,6 +58,9 @@ impl Linear {
         }
         let (rows, columns) = shape;
         let fastest = Kernel::available().next()?;
+        if WIDENED.contains(&dtype) {
+            return Panels::pack(fastest, GgmlDType::Q8_0, &widened(dtype, data).ok()?, rows, columns);
+        }
         Panels::pack(fastest, dtype, data, rows, columns)
     }
 
@@ -75,10 +82,34 @@ impl Linear {
     }
 }
 
+/// As Q8_0. It goes a piece at a time, since a vocabulary's matrix is a gigabyte as floats.
+#[cfg(target_arch = "x86_64")]
+fn widened(dtype: GgmlDType, data: &[u8]) -> Result<Vec<u8>> {
+    const BLOCKS_A_PIECE: usize = 256;
+    let mut bytes = Vec::new();
+    for piece in data.chunks(BLOCKS_A_PIECE * dtype.type_size()) {
+        let values = piece.len() / dtype.type_size() * dtype.block_size();
+        let blocks = QTensor::new(QStorage::from_data(piece.into(), &Device::Cpu, dtype)?, values)?;
+        bytes.extend_from_slice(&QTensor::quantize(&blocks.dequantize(&Device::Cpu)?, GgmlDType::Q8_0)?.data()?);
+    }
+    Ok(bytes)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::models::compute::testing::{noise, relative_error};
+
+    #[test]
+    fn a_matrix_of_five_or_six_bits_multiplies_as_it_is_stored() {
+        for dtype in [GgmlDType::Q5_0, GgmlDType::Q6K] {
+            let weights = QTensor::quantize(&noise((160, 512), 1), dtype).unwrap();
+            let input = noise((5, 512), 2);
+            let layer = Linear::from_blocks(dtype, &weights.data().unwrap(), (160, 512), &Device::Cpu).unwrap();
+            let expected = input.matmul(&weights.dequantize(&Device::Cpu).unwrap().t().unwrap()).unwrap();
+            assert!(relative_error(&layer.forward(&input).unwrap(), &expected) < 0.02, "{dtype:?}");
+        }
+    }
 
     #[test]
     fn float_layers_match_candle_whether_or_not_their_shape_can_be_packed() {

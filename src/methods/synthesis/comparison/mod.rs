@@ -6,9 +6,11 @@
 mod amounts;
 mod outcome;
 mod quantity;
+mod rates;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod units;
 
 use std::sync::LazyLock;
@@ -72,6 +74,10 @@ fn shape_of(check: &Check) -> Option<Shape> {
     Shape::of(&check.claim.text, year.into()).filter(|_| check.claim.language == Language::English)
 }
 
+pub fn is_called_for(check: &Check) -> bool {
+    shape_of(check).is_some()
+}
+
 /// Whether the claim is of an all-time record, and no passage looks that far back. A rise on last year proves no record.
 pub fn lacks_history(check: &Check) -> bool {
     let is_record = matches!(shape_of(check), Some(Shape::Record { .. })) && ALL_TIME.is_match(&check.claim.text);
@@ -132,8 +138,26 @@ fn says_more(shape: &Shape, check: &Check) -> bool {
     unmatched.count() > accounted_for
 }
 
+fn later_first<'a>(
+    shape: &Shape,
+    names: &[&'a str],
+    answers: &'a [String],
+    check: &Check,
+) -> (Vec<&'a str>, Vec<&'a str>) {
+    if let ([one, other], [first, second]) = (names, answers)
+        && shape.is_over_time(&check.claim.text)
+        && let [Some(a), Some(b)] = [first, second].map(|answer| quantity::amount(answer, check))
+        && timeline::starts_with_the_earlier([one, other], [&a, &b], check)
+    {
+        return (vec![other, one], vec![second, first]);
+    }
+    (names.to_vec(), answers.iter().map(String::as_str).collect())
+}
+
 /// `answers` has one for each of `names`, and then one with a record's rivals.
 fn settle(shape: &Shape, names: &[&str], answers: &[String], check: &Check) -> Option<Comparison> {
+    let (names, answers) = later_first(shape, names, answers, check);
+    let names = names.as_slice();
     let amount = |place: usize| quantity::amount(answers.get(place)?, check);
     let day = |place: usize| quantity::day(answers.get(place)?, check);
     match shape {
@@ -146,6 +170,10 @@ fn settle(shape: &Shape, names: &[&str], answers: &[String], check: &Check) -> O
             Some(Comparison::of(outcome::of_sum(*sum, claimed, &figures, &check.claim.text)?, names, &figures))
         }
         Shape::Than { is_higher, .. } => {
+            // Code found these itself, so there is no choice of the model's to confirm.
+            if let Some([one, other]) = rates::both(*names.first_chunk()?, check) {
+                return Some(Comparison::of(outcome::of_rates(*is_higher, &one, &other)?, &[], &[&one, &other]));
+            }
             let (one, other) = (amount(0)?, amount(1)?);
             Some(Comparison::of(outcome::of_pair(*is_higher, &one, &other)?, names, &[&one, &other]))
         }
@@ -185,7 +213,8 @@ impl Comparison {
     pub fn note(&self) -> String {
         let figures: Vec<&str> = self.statements.iter().map(|(statement, _)| statement.as_str()).collect();
         let bearing = if self.label == Label::True { "agrees with" } else { "contradicts" };
-        format!("{}, which {bearing} the claim ({})", self.working.text, figures.join(" "))
+        let named = if figures.is_empty() { String::new() } else { format!(" ({})", figures.join(" ")) };
+        format!("{}, which {bearing} the claim{named}", self.working.text)
     }
 
     pub fn footing(&self, check: &Check, readers: &Readers) -> Result<Footing> {

@@ -123,6 +123,12 @@ pub fn of_pair(is_higher: bool, one: &Found<Amount>, other: &Found<Amount>) -> O
     is_within(ABSURD, a, b).then_some(Outcome { holds: (a > b) == is_higher, text })
 }
 
+/// Each is written as a sum with its result.
+pub fn of_rates(is_higher: bool, one: &Found<Amount>, other: &Found<Amount>) -> Option<Outcome> {
+    let text = format!("{}, which {} {}", one.written, link(one.value.size(), other.value.size()), other.written);
+    Some(Outcome { text, ..of_pair(is_higher, one, other)? })
+}
+
 /// Also gives the rivals that the working names. A figure that lies between two others is no record either way.
 pub fn of_record<'a>(
     is_highest: Option<bool>,
@@ -178,13 +184,14 @@ pub fn of_interval(interval: &Interval, one: &Found<Day>, other: &Found<Day>) ->
     let holds = holds.filter(|_| holds == still_holds && !(is_too_vague && claimed.relation == Relation::About))?;
 
     let name = claimed.written.rsplit(' ').next()?.trim_end_matches('s');
-    let hedge = if shortest == longest && middle.fract() == 0.0 { "" } else { "about " };
     let length = match (middle * 10.0).round() / 10.0 {
-        whole if whole.fract() == 0.0 => count(whole as usize, name),
-        length => format!("{length} {name}s"),
+        _ if shortest == longest && middle.fract() == 0.0 => count(middle as usize, name),
+        _ if shortest == longest && middle < 1.0 => count((later.first() - earlier.first()).get_days() as usize, "day"),
+        whole if whole.fract() == 0.0 => format!("about {}", count(whole as usize, name)),
+        length => format!("about {length} {name}s"),
     };
     let side = if is_after { "after" } else { "before" };
-    Some(Outcome { holds, text: format!("{} is {hedge}{length} {side} {}", one.written, other.written) })
+    Some(Outcome { holds, text: format!("{} is {length} {side} {}", one.written, other.written) })
 }
 
 /// "Three years" is said of anything from two and a half to nearly four.

@@ -86,7 +86,13 @@ pub fn amount(answer: &str, check: &Check) -> Option<Found<Amount>> {
         return None;
     }
     let sources = sources(answer, check);
-    as_it_stands(&picked, &sources).or_else(|| as_a_total(&picked, &sources))
+    // As in "2.5 miles (4 km)", where the model has converted the passage's figure.
+    let unconverted = || {
+        let given = amounts::all_in(result.split_once('(')?.1).into_iter().next()?;
+        let is_same_measure = given.unit?.measure == picked.unit?.measure;
+        as_it_stands(&given, &sources).filter(|_| is_same_measure)
+    };
+    as_it_stands(&picked, &sources).or_else(|| as_a_total(&picked, &sources)).or_else(unconverted)
 }
 
 /// Those of the amounts in `answer` that a passage holds.

@@ -55,7 +55,9 @@ static SHARE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static BOUNDED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(?ix) \b{BOUND}\ (?<amount> [$£€]?[0-9] )")));
 static RATE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i) (?:per|a) (?:head|capita|person|resident|pupil|student|mile|kilomet\w+)\b"));
+    LazyLock::new(|| pattern(r"(?i) (?:per|a) (?<noun>head|capita|person|resident|pupil|student|mile|kilomet\w+)\b"));
+static MULTIPLIED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(?:(?:doubl|tripl|trebl|halv)(?:e[sd]|ing)|[0-9]-?fold)\b"));
 static THAN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\bthan [^0-9$£€]"));
 static TREND: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -147,6 +149,11 @@ fn points_up(claim: &str) -> Option<bool> {
     (is_higher != LOWER.is_match(claim)).then_some(is_higher)
 }
 
+/// The "pupil" of "per pupil".
+pub fn spread_over(text: &str) -> Option<&str> {
+    RATE.captures(text)?.name("noun").map(|noun| noun.as_str())
+}
+
 impl Shape {
     /// `year` is that in which the claim was made.
     pub fn of(claim: &str, year: f64) -> Option<Self> {
@@ -157,6 +164,11 @@ impl Shape {
         let plainer = [Self::interval, Self::multiple, Self::share, Self::amount, Self::than, Self::trend, Self::order];
         Self::record(claim, year)
             .or_else(|| plainer.iter().find_map(|read| read(claim)).filter(|_| negations(claim) == 0))
+    }
+
+    /// Whether A and B are one figure at a later and an earlier time. "Twice as many" need not be.
+    pub fn is_over_time(&self, claim: &str) -> bool {
+        self.name() == "change" || matches!(self, Self::Sum(Sum::Multiple, _)) && MULTIPLIED.is_match(&in_digits(claim))
     }
 
     /// It chooses the prompt's examples.

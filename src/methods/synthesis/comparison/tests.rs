@@ -25,6 +25,7 @@ fn ratios_shares_bounds_records_trends_and_dates_are_worked_out() {
         ["One in four pupils walks", "Of 900 pupils, 11% walk.", "11% | 900", "false: 11% is less than 1/4"],
         ["Thefts fell by 30%", "From 500 to 345.", "345 | 500", "true: (500 - 345) / 500 = 31%, which is about 30%"],
         ["The tunnel is over three kilometres long", "A 3,450-metre tunnel.", "3,450 metres", "true: 3,450 m is more than 3 km"],
+        ["The tunnel is over two miles long", "It is 4.1 km.", "2.55 miles (4.1 km)", "true: 4.1 km is more than 2 miles"],
         ["Roads cost over £500 a head", "Its 80,000 people pay £4m.", "£4 million | 80,000", "false: £4m / 80,000 = 50, which is less than £500"],
         ["Esk has fewer beds than Lund", "Esk has 415, Lund 602.", "415 | 602", "true: 415 is less than 602"],
         ["Rents went down", "From £780 to £815.", "£815 | £780", "false: £815 is more than £780"],
@@ -36,12 +37,49 @@ fn ratios_shares_bounds_records_trends_and_dates_are_worked_out() {
         ["Kim quit before the audit began", "It began in March 2024. Kim quit on 2 May 2024.", "2 May 2024 | March 2024", "false: 2 May 2024 is after March 2024"],
         ["Kim quit two days after the audit began", "It began on 3 March 2024. Kim quit on 2 May 2024.", "2 May 2024 | 3 March 2024", "false: 2 May 2024 is 60 days after 3 March 2024"],
         ["The dam opened ten years after the flood", "It opened in 2021. The flood was in 2011.", "2021 | 2011", "true: 2021 is about 10 years after 2011"],
-        ["Kim sold up within a week of the vote", "On 2 May 2024, and on 6 May 2024.", "2 May 2024 | 6 May 2024", "true: 2 May 2024 is about 0.6 weeks before 6 May 2024"],
+        ["Kim sold up within a week of the vote", "On 2 May 2024, and on 6 May 2024.", "2 May 2024 | 6 May 2024", "true: 2 May 2024 is 4 days before 6 May 2024"],
         ["Kim left a year before the vote", "In May 2025, and in May 2024.", "May 2025 | May 2024", "false: May 2025 is after May 2024"],
     ];
     for [claim, evidence, answers, expected] in cases {
         assert_eq!(worked(claim, evidence, answers).as_deref(), Some(expected), "{claim}");
     }
+}
+
+fn worked_with_names(claim: &str, evidence: &[&str], names: [&str; 2], answers: [&str; 2]) -> Option<String> {
+    let comparison = settle(&Shape::of(claim, 2026.0)?, &names, &answers.map(String::from), &check(claim, evidence))?;
+    Some(format!("{}: {}", comparison.label.name(), comparison.working.text))
+}
+
+#[test]
+fn a_change_runs_from_the_earlier_figure_whichever_the_model_names_first() {
+    let evidence = ["There were 600 thefts in 2025, against 800 in 2024."];
+    let pairs =
+        [["thefts in 2024", "thefts in 2025"], ["thefts in the previous year", "thefts last year"], ["one", "other"]];
+    for [earlier, later] in pairs {
+        for (names, answers) in [([earlier, later], ["800", "600"]), ([later, earlier], ["600", "800"])] {
+            let worked = |claim| worked_with_names(claim, &evidence, names, answers).unwrap();
+            assert_eq!(worked("Thefts fell by 25%"), "true: (800 - 600) / 800 = 25%");
+            assert_eq!(worked("Thefts rose"), "false: 600 is less than 800");
+            assert_eq!(worked("Thefts doubled"), "false: 600 / 800 = 0.75, which is less than 2");
+        }
+    }
+    let looking_back = worked_with_names("2024 had twice the thefts of 2025", &evidence, pairs[0], ["800", "600"]);
+    assert_eq!(looking_back.unwrap(), "false: 800 / 600 = 1.333, which is less than 2");
+}
+
+#[test]
+fn spending_a_head_is_divided_out_only_from_a_total_and_the_heads_that_the_claim_counts() {
+    let worked = |esk| {
+        let evidence = [esk, "Lund's schools get $3 million for 250 pupils."];
+        let names = ["the sum per pupil in Esk", "the sum per pupil in Lund"];
+        worked_with_names("Esk spends more per pupil than Lund", &evidence, names, ["$8", "$12"])
+    };
+    assert_eq!(
+        worked("Esk's 500 pupils cost $4 million.").unwrap(),
+        "false: $4 million / 500 = 8,000, which is less than $3 million / 250 = 12,000"
+    );
+    assert_eq!(worked("Esk's 500 teachers cost $4 million."), None);
+    assert_eq!(worked("Esk spends $9,000 per pupil on its 500 pupils."), None);
 }
 
 #[test]
