@@ -123,6 +123,6 @@ fn a_satirical_site_proves_nothing_and_is_named_for_what_it_is() {
     assert_eq!(result["verdict"], "unproven");
     assert_eq!(result["evidence"][0]["standing"], "satire");
     assert_eq!(result["evidence"][0]["stance"], "neutral");
-    assert_says(string(&result["caveat"]), "taken at its word");
+    assert_says(string(&result["caveat"]), "was set aside");
     assert_says(&desk.run(&["replay", string(&result["session"])]).text, "[1] satire");
 }
