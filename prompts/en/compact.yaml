@@ -64,76 +64,54 @@ tasks:
       - { name: "true", bias: 2, then: The findings show that }
       - { name: "false", then: The findings show that }
 
+  query:
+    reads: evidence
+    ask: |
+      {% if their_turns %}
+      Someone asks: "{{ their_turns[-1] }}"
+      Write one short search query that would find the answer. Name the subject.
+      {% else %}
+      The evidence may be incomplete. Write one short search query for a missing fact that would show the claim to be {{ assigned }}. Name the subject.
+      {% endif %}
+    lead: "Query:"
+    tokens: 14
+
   opening:
     reads: evidence
     ask: |
-      You are in a debate. Argue that the claim is {{ assigned }}{% if passages %}, using only the evidence{% endif %}.
-    lead: |
-      {% if ours %}
-      The claim is {{ assigned }}. Passage [{{ ours[0] }}] shows that
-      {% elif passages and assigned == "true" %}
-      I concede that no passage proves the claim, but it could still be true. Even [{{ closest }}] does not rule out that
-      {% elif passages %}
-      I have no direct disproof, but there is room for doubt. Passage [{{ closest }}] does not tell us
-      {% elif assigned == "true" %}
-      I have no sources, but the claim is plausible because
+      This is a debate. Your side says the claim is {{ "true" if assigned == "true" else "false or unproven" }}.
+      {% if passages %}
+      In two sentences, give the fact that helps your side most, and say why it helps. Invent nothing.
       {% else %}
-      I have no sources, but the claim is doubtful because
+      You have no sources, so state no facts. In two sentences, say why it {{ "could be true" if assigned == "true" else "should be doubted" }}.
       {% endif %}
-    tokens: 75
+    lead: '{% if passages %}My best evidence that it is {{ assigned }} is [{% endif %}'
+    tokens: 70
     temperature: 0.3
 
   cross_examination:
     reads: evidence
     ask: |
-      You argue that the claim is {{ assigned }}. The other side said: "{{ their_turns[-1] }}"
-      Ask them one hard question.
-    lead: |
-      {% if ours %}
-      You say the claim is {{ opposite }}. How do you explain [{{ ours[-1] }}], which says that
-      {% elif theirs %}
-      You rely on [{{ theirs[0] }}]. How do you know that
-      {% elif assigned == "true" %}
-      You doubt the claim. But how can you rule out that
-      {% else %}
-      You accept the claim. But where is your proof that
-      {% endif %}
-    tokens: 45
+      This is a debate. The other side says the claim is {{ opposite }}: "{{ their_turns[-1] }}"
+      Ask them one short, hard question about what their argument leaves out.
+    tokens: 36
     temperature: 0.3
 
   rebuttal:
     reads: evidence
     ask: |
-      You argue that the claim is {{ assigned }}. The other side asked: "{{ their_turns[-1] }}"
-      Answer them.
-    lead: |
-      {% if ours %}
-      That does not change the facts. The claim is {{ assigned }} because
-      {% elif theirs %}
-      I concede that [{{ theirs[0] }}] counts against me. Still, it does not tell us whether
-      {% elif assigned == "true" %}
-      I cannot prove it, but I still think the claim is true because
-      {% else %}
-      It is not for me to disprove it. The weak point in the claim is
-      {% endif %}
+      This is a debate. Your side says the claim is {{ assigned }}. The other side asks you: "{{ their_turns[-1] }}"
+      Answer that question honestly in two sentences, citing a passage like [1]. If no passage answers it, say so.
     tokens: 60
     temperature: 0.3
 
   closing:
     reads: evidence
     ask: |
-      You argue that the claim is {{ assigned }}. Give your closing statement.
-    lead: |
-      {% if ours %}
-      In closing, the claim should be rated {{ assigned }}. The key point is that
-      {% elif theirs %}
-      In closing, I concede that the evidence is against my side. My last hope is that a better source than [{{ theirs[0] }}] might
-      {% elif assigned == "true" %}
-      In closing, I concede that the claim is not proven. But it could yet be confirmed by
-      {% else %}
-      In closing, the burden of proof has not been met. Before accepting the claim, we would need
-      {% endif %}
-    tokens: 55
+      This is a debate. You argued that the claim is {{ assigned }}. The other side said: "{{ their_turns[0] }}"
+      Close in two short sentences. If they have shown you wrong, concede. If not, say why your side stands.
+    lead: I
+    tokens: 50
     temperature: 0.3
 
   synthesis:
@@ -142,20 +120,8 @@ tasks:
       {% for turn in turns[-2:] %}
       {{ turn.side }}: {{ turn.text }}
       {% endfor %}
-      Sum up this debate fairly, and say what is still unknown.
-    lead: |
-      {% if supporting and refuting %}
-      The evidence is split: [{{ supporting[0] }}] favours the proponent and [{{ refuting[0] }}] the opponent. The dispute turns on whether
-      {% elif supporting %}
-      The proponent has the stronger evidence, as [{{ supporting[0] }}] shows that
-      {% elif refuting %}
-      The opponent has the stronger evidence, as [{{ refuting[0] }}] shows that
-      {% elif passages %}
-      Neither side found a passage that plainly settles the claim. The nearest is [1], which says that
-      {% else %}
-      Neither side has any evidence. What is missing is
-      {% endif %}
-    tokens: 80
+      Sum up this debate fairly in two sentences: what the passages show, citing them like [1], and what is still unknown.
+    tokens: 70
 
   # Unless it starts with the claim's first word, it copies the examples.
   split:

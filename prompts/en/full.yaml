@@ -31,6 +31,10 @@ shared:
     No evidence is available. Cite nothing. A lack of evidence neither proves nor disproves the claim.
     {% endif %}
 
+# The built-in model begins a sentence again with these words, once it has failed its check.
+second_try: >-
+  {% if passage %}[{{ passage }}]{{ " says" if english }}: "{% elif english %}No source shows it, but it may be that{% endif %}
+
 tasks:
   intake:
     ask: >-
@@ -77,16 +81,31 @@ tasks:
       {% for observation in observations %}
       - {{ observation.title }}{% if observation.cue %} (a cue, not evidence){% endif %}. {{ observation.rule }} Observed ({{ observation.signal }}): {{ observation.text }}
       {% endfor %}
-      Go through the checklist, giving evidence more weight than cues. Is the claim true or false?
+      Go through the checklist. Only evidence can settle the claim, and cues cannot. State no fact that a tool did not
+      observe, and keep its citations. Choose unproven if the evidence leaves the claim open.
     tokens: 90
-    choices: &truth [{ name: "true" }, { name: "false" }]
+    choices: &verdicts [{ name: "true" }, { name: unproven }, { name: "false" }]
+
+  query:
+    reads: evidence
+    ask: |
+      You research for the {{ side }} team in a debate, which must argue that the claim is {{ assigned }}.
+      {% if their_turns %}
+      The other team has asked you: {{ their_turns[-1] }}
+      Write one search query for the record that would answer them.
+      {% else %}
+      Write one search query for the record that would best prove your side, and that the evidence above lacks.
+      {% endif %}
+      Name the subject, use at most twelve words and no operators, and write nothing else.
+    tokens: 24
 
   opening:
     reads: evidence
     ask: |
       You speak for the {{ side }} team in a debate, and are assigned to argue that the claim is {{ assigned }}.
-      Give your opening statement in at most 80 words: your two strongest points, each with the passage it rests on.
-      If nothing supports your side, say so, and make the best honest case that is left.
+      Give your opening statement in at most 80 words: the best honest case for your side, in two points.
+      State each fact in a sentence of its own that ends with its citation, as in [1], and then say what follows from it.
+      Every sentence is checked against what it cites. If the passages are against you, argue from what they leave open.
     tokens: 130
     temperature: 0.6
 
@@ -99,7 +118,8 @@ tasks:
       {% endfor %}
 
       You speak for the {{ side }} team, and are assigned to argue that the claim is {{ assigned }}.
-      Cross-examine the other team in at most 60 words: name the weakest step in their opening, and put two pointed questions to them.
+      Cross-examine the other team in at most 50 words: name one thing that their opening needs and no passage shows, or
+      one passage that it ignores, and end with a single question about it.
     tokens: 100
     temperature: 0.6
 
@@ -112,7 +132,11 @@ tasks:
       {% endfor %}
 
       You speak for the {{ side }} team, and are assigned to argue that the claim is {{ assigned }}.
-      Give your rebuttal in at most 80 words: answer the other team's questions from the evidence. Concede openly any point that you cannot answer.
+      Give your rebuttal in at most 80 words: first answer the very question that the other team put, and then say
+      what that does to your case. Cite each fact. If the evidence gives no answer, or answers against you, say so.
+      {% if found %}
+      Your team has just found {{ found }}.
+      {% endif %}
     tokens: 130
     temperature: 0.6
 
@@ -125,7 +149,8 @@ tasks:
       {% endfor %}
 
       You speak for the {{ side }} team, and are assigned to argue that the claim is {{ assigned }}.
-      Close in at most 60 words: say what of your case still stands, in fresh words. If the evidence has defeated it, concede.
+      Close in at most 60 words: say what of your case still stands, in fresh words. Cite each fact.
+      Concede if the other team has shown you wrong, and only then.
     tokens: 100
     temperature: 0.6
 
@@ -137,8 +162,8 @@ tasks:
       {{ turn.side }}, {{ turn.stage }}: {{ turn.text }}
       {% endfor %}
 
-      You took no side. Report on the debate in at most 120 words: which points held up and on which passages,
-      whether the sources can be checked, whether the claim's wording is loaded, and what is still missing.
+      You took no side. Report on the debate in at most 120 words: which points held up, which questions went
+      unanswered, whether the sources can be checked, and what is still missing. End each fact with its citation.
     tokens: 190
 
   split:
@@ -248,16 +273,18 @@ tasks:
 
   intuitive:
     reads: evidence
-    ask: Analyse the claim against the evidence, and decide whether it is true or false.
+    ask: >-
+      Analyse the claim{% if passages %} against the evidence, ending each fact with its citation, and decide whether it is
+      true, false or unproven{% else %}, and decide whether it is likelier to be true or false. State no fact as known{% endif %}.
     tokens: 110
     temperature: 1
-    choices: *truth
+    choices: *verdicts
 
   informed:
     reads: evidence
-    ask: Suppose that the claim is known to be {{ label }}. Give the soundest analysis that leads there, without mentioning that you were told.
+    ask: Suppose that the claim is known to be {{ label }}. Give the soundest analysis that leads there, without mentioning that you were told. Cite each fact, and invent none.
     tokens: 110
-    choices: *truth
+    choices: &truth [{ name: "true" }, { name: "false" }]
 
   advisor:
     ask: |
@@ -289,8 +316,8 @@ tasks:
     ask: |
       An analyst's reasoning: {{ reasoning }}
 
-      Set aside your own view. Does this reasoning lead to the claim being true, or false?
-    choices: *truth
+      Set aside your own view. Does this reasoning lead to the claim being true, false or unproven?
+    choices: *verdicts
 
   reflect:
     reads: evidence
@@ -316,9 +343,9 @@ tasks:
     reads: evidence
     ask: |
       A lesson from past mistakes: {{ experience.keyword }}. {{ experience.explanation }}
-      Analyse the claim against the evidence, and decide whether it is true or false.
+      Analyse the claim against the evidence, and decide whether it is true, false or unproven.
     tokens: 110
-    choices: *truth
+    choices: *verdicts
 
   merge:
     reads: nothing

@@ -60,15 +60,28 @@ tasks:
       {% for observation in observations %}
       - {{ observation.title }}{% if observation.cue %}（只是线索，不是证据）{% endif %}。{{ observation.rule }}观察（{{ observation.signal }}）：{{ observation.text }}
       {% endfor %}
-      逐项权衡，证据重于线索。这一说法是真（true）还是假（false）？
+      逐项权衡。只有证据能下结论，线索不能。不要写工具没有观察到的事实。这一说法是真（true）、假（false），还是证据不足（unproven）？
     tokens: 150
-    choices: &truth [{ name: "true" }, { name: "false" }]
+    choices: &verdicts [{ name: "true" }, { name: unproven }, { name: "false" }]
+
+  query:
+    reads: evidence
+    ask: |
+      你为辩论的{{ "正方查资料，他们要主张这一说法为真" if assigned == "true" else "反方查资料，他们要主张这一说法为假" }}。
+      {% if their_turns %}
+      对方问：{{ their_turns[-1] }}
+      请写一条检索词，查找能回答这个问题的记录。
+      {% else %}
+      请写一条检索词，查找最能证明你方观点、而上面的证据里还没有的记录。
+      {% endif %}
+      写明对象，不超过 20 字，不要写别的。
+    tokens: 40
 
   opening:
     reads: evidence
     ask: |
       你是辩论的{{ "正方，被指定主张这一说法为真" if assigned == "true" else "反方，被指定主张这一说法为假" }}。
-      请用不超过 130 字立论：给出最有力的两点，每点注明所依据的证据。如果没有证据支持你方，就直说，再诚实地讲出剩下的理由。
+      请用不超过 130 字立论：给出最有力的两点，每点注明所依据的证据。每句话都会与所引证据核对。如果证据对你方不利，就从证据没有说清的地方立论。
     tokens: 200
     temperature: 0.6
 
@@ -81,7 +94,7 @@ tasks:
       {% endfor %}
 
       你是{{ "正方，被指定主张这一说法为真" if assigned == "true" else "反方，被指定主张这一说法为假" }}。
-      请用不超过 100 字质询：指出对方立论中最薄弱的一环，并提出两个尖锐的问题。
+      请用不超过 100 字质询：指出对方立论中最薄弱的一环，并就此提出一个问题。
     tokens: 160
     temperature: 0.6
 
@@ -94,7 +107,7 @@ tasks:
       {% endfor %}
 
       你是{{ "正方，被指定主张这一说法为真" if assigned == "true" else "反方，被指定主张这一说法为假" }}。
-      请用不超过 130 字反驳：依据证据回答对方的问题。答不上来的，坦率承认。
+      请用不超过 130 字反驳：先依据证据正面回答对方的问题，并注明编号。答不上来的，坦率承认。
     tokens: 200
     temperature: 0.6
 
@@ -138,16 +151,16 @@ tasks:
 
   intuitive:
     reads: evidence
-    ask: 对照证据分析这一说法，判断它是真（true）还是假（false）。
+    ask: 对照证据分析这一说法，注明编号，判断它是真（true）、假（false），还是证据不足（unproven）。
     tokens: 180
     temperature: 1
-    choices: *truth
+    choices: *verdicts
 
   informed:
     reads: evidence
     ask: 假定已知这一说法为{{ "真" if label == "true" else "假" }}。请给出通向这一结论的最可靠的分析，不要提到你已被告知答案。
     tokens: 180
-    choices: *truth
+    choices: &truth [{ name: "true" }, { name: "false" }]
 
   advisor:
     ask: |
@@ -178,8 +191,8 @@ tasks:
     ask: |
       一位分析员的推理：{{ reasoning }}
 
-      撇开你自己的看法。按这段推理，这一说法是真（true）还是假（false）？
-    choices: *truth
+      撇开你自己的看法。按这段推理，这一说法是真（true）、假（false），还是证据不足（unproven）？
+    choices: *verdicts
 
   reflect:
     reads: evidence
@@ -198,9 +211,9 @@ tasks:
     reads: evidence
     ask: |
       一条过去的教训：{{ experience.keyword }}。{{ experience.explanation }}
-      对照证据分析这一说法，判断它是真（true）还是假（false）。
+      对照证据分析这一说法，判断它是真（true）、假（false），还是证据不足（unproven）。
     tokens: 180
-    choices: *truth
+    choices: *verdicts
 
   reasoning:
     reads: evidence

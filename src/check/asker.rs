@@ -6,13 +6,18 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use async_trait::async_trait;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 
 use super::chat_model::ChatModel;
 use super::recorder::Recorder;
+use super::referee::Referee;
+use super::toolkit::Toolkit;
 use crate::base::hashing::fingerprint;
 use crate::llm::{Notice, Reply, Request, TRIMS, TooLong};
 use crate::methods::Ask;
-use crate::session::{Answer, Happening, Step, Warning};
+use crate::methods::scrutiny::{finished, unwrapped};
+use crate::session::{Answer, Check, Happening, Sentence, Step, Warning};
 
 /// Text from a fast server is gathered this long, which the eye cannot tell and which keeps sessions small.
 const GATHER: Duration = Duration::from_millis(30);
@@ -24,6 +29,10 @@ pub struct Asker<'a> {
     recorder: &'a Recorder,
     step: Step,
     attempt: AtomicU32,
+    /// Without one, no sentence is checked.
+    toolkit: Option<&'a Arc<Toolkit>>,
+    /// The step's text so far.
+    draft: watch::Sender<String>,
 }
 
 impl<'a> Asker<'a> {
@@ -33,11 +42,24 @@ impl<'a> Asker<'a> {
         step: Step,
         pictures: &'a [Arc<str>],
     ) -> Self {
-        Self { chat_model, pictures, recorder, step, attempt: AtomicU32::new(1) }
+        Self {
+            chat_model,
+            pictures,
+            recorder,
+            step,
+            attempt: AtomicU32::new(1),
+            toolkit: None,
+            draft: Default::default(),
+        }
+    }
+
+    pub fn checking_with(self, toolkit: &'a Arc<Toolkit>) -> Self {
+        Self { toolkit: Some(toolkit), ..self }
     }
 
     fn add_text(&self, gathered: &mut String) {
         if !gathered.is_empty() {
+            self.draft.send_modify(|draft| draft.push_str(gathered));
             self.recorder.record(Happening::TextAdded {
                 step: self.step,
                 attempt: self.attempt.load(Ordering::Relaxed),
@@ -46,8 +68,35 @@ impl<'a> Asker<'a> {
         }
     }
 
+    fn withdraw(&self, text: String) {
+        self.draft.send_modify(|draft| draft.truncate(draft.strip_suffix(&text).map_or(draft.len(), str::len)));
+        self.recorder.record(Happening::TextWithdrawn { step: self.step, text });
+    }
+
+    /// Records each sentence of the draft once the next has begun, until `stop`.
+    async fn mark_as_they_end(&self, referee: &Arc<Referee>, stop: &CancellationToken) -> Result<()> {
+        let mut drafts = self.draft.subscribe();
+        let mut checked = String::new();
+        let mut marked = 0;
+        while stop.run_until_cancelled(drafts.changed()).await.is_some() {
+            let text = finished(&drafts.borrow_and_update()).to_owned();
+            if text == checked {
+                continue;
+            }
+            let sentences = referee.sentences(text.clone()).await?;
+            // A call that started again has a text of its own.
+            let known = if text.starts_with(&checked) { marked } else { 0 };
+            (checked, marked) = (text, sentences.len());
+            for sentence in sentences.into_iter().skip(known) {
+                self.recorder.record(Happening::SentenceChecked { step: self.step, sentence });
+            }
+        }
+        Ok(())
+    }
+
     /// The step's text so far is void.
     fn start_again(&self, reason: String, seconds: f32) {
+        self.draft.send_replace(String::new());
         let attempt = self.attempt.fetch_add(1, Ordering::Relaxed) + 1;
         self.recorder.record(Happening::StepRetried { step: self.step, attempt, reason, seconds });
     }
@@ -72,6 +121,10 @@ impl<'a> Asker<'a> {
                 }
             }
             Notice::Text(_) => {}
+            Notice::Withdrawn(text) => {
+                self.add_text(&mut gathered);
+                self.withdraw(text);
+            }
             Notice::Stalled { reason, seconds } => {
                 self.recorder.record(Happening::StepStalled { step, reason, seconds })
             }
@@ -152,5 +205,21 @@ impl Ask for Asker<'_> {
 
     async fn quietly(&self, request: Request) -> Result<Reply> {
         self.ask(request, false).await
+    }
+
+    async fn checked(&self, mut request: Request, check: &Check) -> Result<(Reply, Vec<Sentence>)> {
+        let tidied = |reply: Reply| Reply { text: unwrapped(&reply.text).into(), ..reply };
+        let Some(referee) = self.toolkit.and_then(|toolkit| Referee::new(toolkit, check)) else {
+            return Ok((tidied(self.aloud(request).await?), Vec::new()));
+        };
+        request.referee = Some(referee.clone());
+        let answered = CancellationToken::new();
+        let call = async {
+            let _guard = answered.drop_guard_ref();
+            self.aloud(request).await
+        };
+        let ((), reply) = tokio::try_join!(biased; self.mark_as_they_end(&referee, &answered), call)?;
+        let sentences = referee.sentences(reply.text.clone()).await?;
+        Ok((tidied(reply), sentences))
     }
 }

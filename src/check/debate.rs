@@ -1,14 +1,32 @@
-//! TED's steps: four stages of turns, the Synthesis Agent's report, and the verdict.
+//! TED's steps: four stages of searches and turns, the Synthesis Agent's report, and the verdict.
 
 use anyhow::Result;
 use futures_util::future::join_all;
 
 use super::plan::{Judge, Plan};
+use super::research::Shelves;
 use super::run::Run;
 use super::verdict::decide;
 use crate::methods::{baseline, debate};
 use crate::session::{Outcome, Side, Stage, Step};
 
+/// The debate as far as the last search, after which the ledger is complete.
+pub async fn through_the_searches(run: &Run, shelves: &Shelves<'_>) -> Result<()> {
+    for stage in Stage::all() {
+        // A resumed debate may be past this search.
+        let has_spoken = Side::BOTH.into_iter().any(|side| run.recorder.is_done(Step::Turn(stage, side)));
+        if stage.has_searches() && !has_spoken {
+            join_all(Side::BOTH.map(|side| shelves.search(run, stage, side))).await;
+        }
+        if !Stage::all().any(|later| later > stage && later.has_searches()) {
+            break;
+        }
+        both_turns(run, stage).await?;
+    }
+    Ok(())
+}
+
+/// Goes on from any turns that have been taken.
 pub async fn verdict(run: &Run, plan: &Plan) -> Result<()> {
     if plan.debates {
         for stage in Stage::all() {

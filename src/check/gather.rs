@@ -12,7 +12,9 @@ use crate::evidence::reputation::Reputations;
 use crate::evidence::{Found, Query, Searched, Sources, earlier, roles};
 use crate::methods::prompts::Style;
 use crate::methods::stance;
-use crate::session::{Check, Claim, Document, Doubt, Gathering, LeftOut, Outcome, Passage, SourceId, Step, Warning};
+use crate::session::{
+    Check, Claim, Document, Doubt, Gathering, LeftOut, Outcome, Passage, SearchReport, SourceId, Step, Warning,
+};
 
 /// A small model reads slowly, and loses its way in a long prompt.
 fn room(style: Style) -> Room {
@@ -24,29 +26,36 @@ fn room(style: Style) -> Room {
 
 pub async fn evidence(run: &Run, plan: &Plan, sources: &Sources, brought: Vec<Document>) -> Result<()> {
     let work = |check: Check, _| async move {
-        let mut searched = sources.search(&Query::of(&check.claim)).await;
+        let mut query = Query::of(&check.claim);
+        let mut room = room(run.prompts().style);
+        if let Some(passages) = plan.passages {
+            query.depth = passages;
+            room = Room { passages, bytes: room.bytes * passages / room.passages };
+        }
+        let mut searched = sources.search(&query).await;
         if plan.is_blind {
             searched.found.fact_checks.clear();
             searched.found.documents.retain(|document| !reads_as_ruling(document));
         }
-        admit_best(run, &check.claim, brought, searched).await.map(Outcome::Gathering)
+        admit_best(run, brought, searched, room).await.map(Outcome::Gathering)
     };
     run.step(Step::Evidence, work).await
 }
 
-async fn admit_best(run: &Run, claim: &Claim, brought: Vec<Document>, searched: Searched) -> Result<Gathering> {
-    let Searched { found, reports: mut searches, unread, library_checks } = searched;
-    for search in &searches {
+pub fn note_failures(run: &Run, searches: &[SearchReport]) {
+    for search in searches {
         if let Some(reason) = &search.failure {
             run.recorder.warn_once(Warning::SearchFailed { source: search.provider, reason: reason.clone() });
         }
     }
+}
 
-    let chosen = choose(run, Step::Evidence, brought, found, room(run.prompts().style)).await?;
+async fn admit_best(run: &Run, brought: Vec<Document>, searched: Searched, room: Room) -> Result<Gathering> {
+    let Searched { found, reports: mut searches, unread, library_checks } = searched;
+    note_failures(run, &searches);
+
+    let chosen = choose(run, Step::Evidence, brought, found, room).await?;
     let Chosen { passages, considered, mut earlier, left_out, brought_left_out } = chosen;
-    if let Some(date) = unclear_date(claim, &passages) {
-        run.recorder.warn_once(Warning::UnclearDate { date });
-    }
     if brought_left_out > 0 {
         run.recorder.warn_once(Warning::BroughtLeftOut { documents: brought_left_out });
     }
@@ -64,20 +73,29 @@ async fn admit_best(run: &Run, claim: &Claim, brought: Vec<Document>, searched: 
     Ok(Gathering { considered, searches, earlier, left_out: LeftOut { unread, ..left_out } })
 }
 
-/// The best passages, each with its stance. Where the entailment model cannot give that, the chat model does.
+/// The best passages, each with its stance and its standing.
 pub async fn choose(run: &Run, step: Step, brought: Vec<Document>, found: Found, room: Room) -> Result<Chosen> {
-    let check = run.recorder.check();
-    let claim = check.claim.clone();
+    let claim = run.recorder.check().claim;
     let mut chosen = run.compute(move |toolkit| rank::choose(&claim, brought, found, room, &toolkit.readers)).await?;
+    settle_standing(run, step, &mut chosen.passages).await?;
+    Ok(chosen)
+}
+
+/// Sets aside those that cannot count. Where the entailment model cannot give their stances, the chat model does.
+pub async fn settle_standing(run: &Run, step: Step, passages: &mut [Passage]) -> Result<()> {
+    let check = run.recorder.check();
     // An evaluation of the Analysis Agent alone has no chat model, and makes no use of stances.
     if !run.toolkit.reads_stances(check.claim.language) && run.toolkit.chat_model().is_ok() {
-        stance::read(run.prompts(), &check, &mut chosen.passages, &run.asker(step)).await?;
+        stance::read(run.prompts(), &check, passages, &run.asker(step)).await?;
     }
-    set_aside_unread_languages(run, &check.claim, &mut chosen.passages);
+    set_aside_unread_languages(run, &check.claim, passages);
     let reputations = Reputations::open(&run.options.paths.library());
-    reputations.weigh(&check.claim.text, &mut chosen.passages);
-    roles::weigh(&check.claim, &mut chosen.passages, |address| reputations.is_known(address));
-    Ok(chosen)
+    reputations.weigh(&check.claim.text, passages);
+    roles::weigh(&check.claim, passages, |address| reputations.is_known(address));
+    if let Some(date) = unclear_date(&check.claim, passages) {
+        run.recorder.warn_once(Warning::UnclearDate { date });
+    }
+    Ok(())
 }
 
 /// No ruling may rest on a language that the weights have not learned. A mere lean may.

@@ -2,7 +2,7 @@
 //!
 //! Every front end goes through a `Checker`. It reads a `Draft` of what was typed, and starts a `Job`. Each job gets a
 //! `Run`, which is its recorder and its models. `order` says which step waits for which, and the steps themselves are
-//! in `gather`, `debate`, `verdict`, `fact_agent` and `roe`. A `Plan` leaves some of them out.
+//! in `gather`, `research`, `debate`, `verdict`, `fact_agent` and `roe`. A `Plan` leaves some of them out.
 
 mod amend;
 mod asker;
@@ -22,6 +22,8 @@ mod options;
 mod order;
 pub mod plan;
 mod recorder;
+mod referee;
+mod research;
 mod roe;
 mod run;
 mod running;

@@ -5,11 +5,13 @@ use std::pin::pin;
 use anyhow::Result;
 use futures_util::future::maybe_done;
 
-use super::plan::{Goal, Plan};
+use super::plan::{Goal, Judge, Plan};
+use super::research::Shelves;
 use super::run::Run;
-use super::{Case, debate, fact_agent, gather, roe};
+use super::{Case, debate, fact_agent, gather, roe, verdict};
 use crate::base::text::explain;
 use crate::evidence::Sources;
+use crate::methods::analysis::Depth;
 use crate::methods::{baseline, intake};
 use crate::session::{Outcome, SecondOpinion, SourceId, Step, Warning};
 
@@ -19,21 +21,22 @@ pub async fn follow(run: &Run, plan: &Plan, sources: &Sources, case: Case) -> Re
     if has_chat_model && !case.anyway && !is_checkable(run).await {
         return Ok(());
     }
+    let brought = if plan.debates && plan.researches { case.documents.clone() } else { Vec::new() };
     let evidence = gather::evidence(run, plan, sources, case.documents);
     let mut claim_tools = pin!(maybe_done(fact_agent::claim_tools(run, plan)));
+    let is_whole = plan.goal == Goal::Everything;
     let waits_for_the_web = sources.ids().into_iter().any(SourceId::is_remote);
-    if plan.goal == Goal::Everything && waits_for_the_web {
-        let meanwhile = async {
-            claim_tools.as_mut().await;
-            std::future::pending().await
-        };
-        tokio::select! {
-            gathered = evidence => gathered?,
-            () = meanwhile => {}
-        }
-    } else {
-        // Ranking is quick, and a model that had begun on the tools would hold up the debate.
-        evidence.await?;
+    // Ranking is quick, and a model that had begun on the tools would hold up the debate.
+    beside(evidence, (is_whole && waits_for_the_web).then_some(claim_tools.as_mut())).await?;
+    let has_verdict = is_whole || plan.goal == Goal::Verdict;
+    if has_verdict && plan.judge == Judge::Analyst(Depth::Sentences) {
+        verdict::first_reading(run).await?;
+    }
+
+    let shelves = Shelves::after(&run.recorder.check(), plan, sources, brought);
+    if let Some(shelves) = shelves.filter(|_| has_verdict) {
+        // The second opinions wait for what the teams find.
+        beside(debate::through_the_searches(run, &shelves), is_whole.then_some(claim_tools.as_mut())).await?;
     }
 
     match plan.goal {
@@ -47,6 +50,21 @@ pub async fn follow(run: &Run, plan: &Plan, sources: &Sources, case: Case) -> Re
             Ok(())
         }
         Goal::Evidence => Ok(()),
+    }
+}
+
+/// `other` gets as far as it can meanwhile.
+async fn beside(work: impl Future<Output = Result<()>>, other: Option<impl Future<Output = ()>>) -> Result<()> {
+    let meanwhile = async {
+        if let Some(other) = other {
+            other.await;
+        }
+        std::future::pending().await
+    };
+    tokio::select! {
+        biased;
+        done = work => done,
+        never = meanwhile => never,
     }
 }
 

@@ -65,7 +65,11 @@ pub struct Plan {
     pub searches: bool,
     /// Leaves out found fact-checks, and pages from those who publish them, which would give a labelled claim away.
     pub is_blind: bool,
+    /// How many passages the first search takes, in place of the usual number.
+    pub passages: Option<usize>,
     pub debates: bool,
+    /// Whether the teams search for themselves.
+    pub researches: bool,
     /// Whether the Synthesis Agent reports on the debate.
     pub reports: bool,
     pub reading: Reading,
@@ -82,7 +86,9 @@ impl Default for Plan {
             goal: Goal::Everything,
             searches: true,
             is_blind: false,
+            passages: None,
             debates: true,
+            researches: true,
             reports: true,
             reading: Reading::Weighed,
             judge: Judge::Analyst(Depth::Sentences),

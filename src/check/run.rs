@@ -30,7 +30,7 @@ impl Run {
         // Pictures cost many tokens, so later turns go by what the openings saw.
         let sees = matches!(step, Step::Intuitive(_) | Step::Informed | Step::Turn(Stage::Opening, _));
         let pictures: &[Arc<str>] = if sees { &self.frames } else { &[] };
-        Asker::new(self.toolkit.chat_model().ok(), &self.recorder, step, pictures)
+        Asker::new(self.toolkit.chat_model().ok(), &self.recorder, step, pictures).checking_with(&self.toolkit)
     }
 
     /// Records `work` as `step`. It is given the check so far, and a line to the model.

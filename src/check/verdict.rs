@@ -14,7 +14,7 @@ use crate::methods::analysis::pooling::{self, POOLED, Trust};
 use crate::methods::analysis::{Depth, Ruling, shortfall};
 use crate::methods::synthesis::comparison::{self, Comparison, Footing};
 use crate::methods::synthesis::{self, parts, reason};
-use crate::session::{Caveat, Check, Grounds, Label, Node, Part, Reader, Verdict};
+use crate::session::{Caveat, Check, Grounds, Happening, Label, Node, Part, Reader, Verdict};
 
 const REASON_SENTENCES: usize = 2;
 
@@ -52,6 +52,16 @@ pub async fn decide(run: &Run, check: Check, reading: Reading, depth: Depth, ask
         tracing::warn!(check = run.recorder.number, cause = %Cause(&error), "the reader failed");
         without_reading(alone, explain(&error))
     }))
+}
+
+/// Records the network's verdict on the evidence so far, which takes seconds. With no evidence there is none.
+pub async fn first_reading(run: &Run) -> Result<()> {
+    let check = run.recorder.check();
+    if check.first_reading.is_none() && check.verdict().is_none() && run.toolkit.analyst.can_use_a_reading(&check) {
+        let Verdict { label, p_true, .. } = score(run, for_reader(&check, &check.claim.text), Depth::Label).await?;
+        run.recorder.record(Happening::FirstReading { label, p_true });
+    }
+    Ok(())
 }
 
 /// The network's own verdict, which says why it is no more than that.

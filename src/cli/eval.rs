@@ -40,6 +40,9 @@ pub struct Arguments {
     /// Search for each claim's evidence as --search says, in place of using the file's
     #[arg(long)]
     retrieve: bool,
+    /// Let the first search take up to N passages
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=30))]
+    passages: Option<u8>,
     /// Also write each claim with its passages and debate, for `crossexam train`
     #[arg(long, value_name = "FILE")]
     save_debates: Option<PathBuf>,
@@ -120,6 +123,7 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         ablated: arguments.ablate.clone(),
         lookup: arguments.retrieval,
         retrieves: arguments.retrieve,
+        passages: arguments.passages.map(usize::from),
     };
     // A bank that cannot serve this variant is refused before any model is loaded.
     trial.plan().roe.bank(&settings.bank)?;

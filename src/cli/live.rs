@@ -6,8 +6,8 @@ use super::meter::Meter;
 use super::output::{remark, say, say_json};
 use crate::base::signals::stop_requested;
 use crate::check::{Checker, Job, Need, Record};
-use crate::report::{Report, plain, wording};
-use crate::session::{Check, Event, Happening};
+use crate::report::{Report, debate, plain, wording};
+use crate::session::{Check, Event, Happening, Step};
 
 /// A shorter wait before another try goes unmentioned.
 const NOTABLE_WAIT_SECONDS: f32 = 1.0;
@@ -38,12 +38,24 @@ impl Printer {
                 self.has_mentioned_stall = true;
                 remark(&format!("{reason}. Waiting up to {seconds:.0} s more; Ctrl-C stops, and keeps what is done."));
             }
-            // It completes no block.
-            Happening::TextAdded { .. } => {}
+            Happening::FirstReading { .. } if self.prints_blocks => {
+                debate::first_reading(&self.check).iter().for_each(|text| remark(text))
+            }
+            // These complete no block.
+            Happening::TextAdded { .. } | Happening::SentenceChecked { .. } => {}
+            Happening::StepFinished { step: Step::Verdict, .. } if self.prints_blocks => self.mention_early_verdict(),
             _ if self.prints_blocks => self.print_new_blocks()?,
             _ => {}
         }
         Ok(())
+    }
+
+    /// The verdict's own block comes last, since it says whether the second opinions agree.
+    fn mention_early_verdict(&self) {
+        let is_waiting = self.check.steps.values().any(|state| state.is_active());
+        if let Some(verdict) = self.check.verdict().filter(|_| is_waiting) {
+            remark(&format!("The verdict is {}. The second opinions are still to come.", wording::score(verdict)));
+        }
     }
 
     fn print_new_blocks(&mut self) -> Result<()> {

@@ -17,6 +17,7 @@ mod options;
 pub mod passages;
 pub mod rank;
 pub mod reputation;
+pub mod research;
 pub mod roles;
 pub mod search;
 mod sift;

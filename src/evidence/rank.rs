@@ -21,7 +21,7 @@ pub const RELEVANT: f32 = 0.3;
 /// Nor is a result kept that falls this far short of the best one.
 const FAR_BEHIND: f32 = 0.25;
 /// So that one page found by a search cannot pass for many sources.
-const MOST_FROM_A_PAGE: usize = 3;
+pub(super) const MOST_FROM_A_PAGE: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Room {
@@ -31,7 +31,7 @@ pub struct Room {
 
 impl Room {
     /// The first passage fits however long it is.
-    fn takes(self, chosen: &[Candidate], next: &Candidate) -> bool {
+    pub(super) fn takes(self, chosen: &[Candidate], next: &Candidate) -> bool {
         let used: usize = chosen.iter().map(|candidate| candidate.source.text.len()).sum();
         chosen.len() < self.passages && (used == 0 || used + next.source.text.len() <= self.bytes)
     }
@@ -47,9 +47,9 @@ pub struct Chosen {
     pub brought_left_out: usize,
 }
 
-struct Candidate {
-    source: Document,
-    similarity: f32,
+pub(super) struct Candidate {
+    pub source: Document,
+    pub similarity: f32,
 }
 
 /// Earlier fact-checks come first, then what the user `brought`, then what searches `found`.
@@ -103,7 +103,7 @@ fn rulings(claim: &str, earlier: &[EarlierCheck], readers: &Readers) -> Result<V
     Ok(rulings)
 }
 
-fn distinct_passages(documents: &[Document], wordings: &mut HashSet<String>) -> Vec<Document> {
+pub(super) fn distinct_passages(documents: &[Document], wordings: &mut HashSet<String>) -> Vec<Document> {
     documents.iter().flat_map(cut).filter(|passage| wordings.insert(words(&passage.text).join(" "))).collect()
 }
 
@@ -135,7 +135,7 @@ fn in_order_of_preference(
     Ok(ordered)
 }
 
-fn by_similarity(claim: &str, mut passages: Vec<Document>, readers: &Readers) -> Result<Vec<Candidate>> {
+pub(super) fn by_similarity(claim: &str, mut passages: Vec<Document>, readers: &Readers) -> Result<Vec<Candidate>> {
     if passages.len() > SHORTLIST {
         let wanted = stems(claim);
         passages.sort_by_cached_key(|passage| (coverage(&wanted, &stems(&passage.titled())) * -1000.0) as i32);
@@ -149,7 +149,7 @@ fn by_similarity(claim: &str, mut passages: Vec<Document>, readers: &Readers) ->
     Ok(ranked)
 }
 
-fn with_stances(claim: &Claim, chosen: Vec<Candidate>, readers: &Readers) -> Result<Vec<Passage>> {
+pub(super) fn with_stances(claim: &Claim, chosen: Vec<Candidate>, readers: &Readers) -> Result<Vec<Passage>> {
     let today = Day::today();
     let dated = |Candidate { source, similarity }| {
         let days = dating::days_meant(&source, claim, today);

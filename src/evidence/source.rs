@@ -8,6 +8,8 @@ use crate::base::day::Day;
 use crate::base::language::Language;
 use crate::session::{Claim, Document, FactCheck, SourceId};
 
+const USUAL_DEPTH: usize = 5;
+
 #[derive(Clone, Debug)]
 pub struct Query {
     /// Each source reduces it to what it needs, and a provider is sent only keywords.
@@ -15,6 +17,8 @@ pub struct Query {
     pub language: Language,
     /// Sources that can are asked for nothing later.
     pub until: Option<Day>,
+    /// How many passages are asked of the library.
+    pub depth: usize,
 }
 
 impl Query {
@@ -24,7 +28,7 @@ impl Query {
     }
 
     pub fn of(claim: &Claim) -> Self {
-        Self { text: claim.text.clone(), language: claim.language, until: claim.until }
+        Self { text: claim.text.clone(), language: claim.language, until: claim.until, depth: USUAL_DEPTH }
     }
 }
 

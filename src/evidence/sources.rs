@@ -63,11 +63,24 @@ impl Sources {
     }
 
     pub async fn search(&self, query: &Query) -> Searched {
-        let answers = join_all(self.sources.iter().map(|source| ask(source.as_ref(), query))).await;
+        self.search_each(|_| Some(query)).await
+    }
+
+    /// A source for which there is no query is not asked.
+    pub async fn search_each<'a>(&self, query_for: impl Fn(SourceId) -> Option<&'a Query>) -> Searched {
+        let sources = self.sources.iter().map(Box::as_ref);
+        let asked: Vec<_> = sources.filter_map(|source| Some((source, query_for(source.id())?))).collect();
+        let mut calls = Vec::new();
+        for &(source, query) in &asked {
+            calls.push(ask(source, query));
+        }
+        let answers = join_all(calls).await;
+        let until = asked.first().and_then(|(_, query)| query.until);
+
         let mut searched = Searched::default();
         let mut readings = Vec::new();
         let mut seen_pages = HashSet::new();
-        for (source, (mut report, mut found)) in self.sources.iter().zip(answers) {
+        for ((source, _), (mut report, mut found)) in asked.into_iter().zip(answers) {
             if source.id().is_remote() {
                 found.documents.retain(|document| is_new_page(document, &mut seen_pages));
             } else {
@@ -76,7 +89,7 @@ impl Sources {
             }
             let mut pages_left = source.pages_to_read();
             for document in found.documents {
-                let is_worth_reading = pages_left > 0 && !is_later(document.date.as_ref(), query.until);
+                let is_worth_reading = pages_left > 0 && !is_later(document.date.as_ref(), until);
                 pages_left -= usize::from(is_worth_reading);
                 readings.push(self.fill(document, is_worth_reading));
             }
@@ -87,7 +100,7 @@ impl Sources {
             searched.unread += usize::from(reading.is_err());
             let (Ok(document) | Err(document)) = reading;
             // A later one goes on even with no text, so that it is counted among those left out.
-            if !document.text.is_empty() || is_later(document.date.as_ref(), query.until) {
+            if !document.text.is_empty() || is_later(document.date.as_ref(), until) {
                 searched.found.documents.push(document);
             }
         }

@@ -129,14 +129,16 @@ fn calls(events: &[Event]) -> [Figure; 3] {
     ]
 }
 
-fn moments(events: &[Event]) -> [Figure; 3] {
+fn moments(events: &[Event]) -> [Figure; 4] {
     let time = |event: Option<&Event>| event.map_or(0, |event| event.t);
     let is_spoken = |event: &&Event| matches!(event.what, Happening::TextAdded { step: Step::Turn(..), .. });
     let is_scoring = |event: &&Event| event.step() == Some(Step::Verdict);
     let first_word = time(events.iter().find(is_spoken));
     let scoring_start = time(events.iter().find(is_scoring));
     let verdict = time(events.iter().rfind(is_scoring));
+    let first_reading = time(events.iter().find(|event| matches!(event.what, Happening::FirstReading { .. })));
     [
+        figure("first_reading_seconds", "  first reading, seconds", seconds(first_reading)),
         figure("first_word_seconds", "  first word of the debate, seconds", seconds(first_word)),
         figure("verdict_seconds", "  verdict, seconds", seconds(verdict)),
         figure("scoring_seconds", "  of which scoring and highlights", seconds(verdict - scoring_start)),

@@ -7,7 +7,7 @@ use crate::check::plan::{Goal, Judge, Lookup, Plan, Reading, Stock, Variant};
 use crate::check::{Case, Checker};
 use crate::methods::analysis::{Depth, Ruling};
 use crate::methods::workflow::Workflow;
-use crate::session::{Check, Label, Outcome, Signal, Status, Step};
+use crate::session::{Check, Label, Opinion, Outcome, Signal, Status, Step};
 
 const METHODS: [(&str, Goal); 6] = [
     ("full", Goal::Everything),
@@ -36,6 +36,8 @@ pub fn goal_named(name: &str, workflow: &Workflow) -> Result<Goal> {
 pub enum Part {
     /// The turns, and so the report too
     Debate,
+    /// The teams' own searches
+    Research,
     /// The Synthesis Agent's report
     Synthesis,
     /// The Synthesis Agent's own reading and odds, and so the claim's parts too
@@ -67,6 +69,8 @@ pub struct Trial {
     pub lookup: Lookup,
     /// Whether evidence is searched for, in place of each claim's own.
     pub retrieves: bool,
+    /// How many passages the first search takes, in place of the usual number.
+    pub passages: Option<usize>,
 }
 
 impl Trial {
@@ -80,7 +84,9 @@ impl Trial {
             goal: self.goal,
             searches: self.retrieves && self.has(Part::Search) && self.has(Part::Evidence),
             is_blind: true,
+            passages: self.passages,
             debates: self.has(Part::Debate),
+            researches: self.has(Part::Research),
             reports: self.has(Part::Synthesis),
             reading: if self.has(Part::Reader) { Reading::Weighed } else { Reading::Left },
             judge: if self.has(Part::Analysis) { Judge::Analyst(Depth::Nodes) } else { Judge::ChatModel },
@@ -125,7 +131,7 @@ impl Trial {
     }
 }
 
-/// Only the Analysis Agent gives odds. Any other answer counts as certain, or as even.
+/// Only the Analysis Agent gives odds. Any other answer, or its lean, counts as certain; none counts as even.
 fn ruling_in(check: &Check, step: Step) -> Result<Ruling> {
     let label = match (check.status(step), check.opinion(step)) {
         (Some(Status::Done(Outcome::Verdict(verdict))), _) => return Ok(Ruling::of(verdict)),
@@ -136,5 +142,6 @@ fn ruling_in(check: &Check, step: Step) -> Result<Ruling> {
         (Some(Status::Failed(reason)), _) => bail!("{reason}"),
         _ => Label::Unproven,
     };
-    Ok(Ruling { label, p_true: label.truth().map_or(0.5, f32::from), odds: [0.0; 4] })
+    let leaning = check.opinion(step).and_then(Opinion::leaning).unwrap_or(label);
+    Ok(Ruling { label, p_true: leaning.truth().map_or(0.5, f32::from), odds: [0.0; 4] })
 }

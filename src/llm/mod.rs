@@ -53,6 +53,14 @@ pub struct Request {
     pub pictures: Vec<Arc<str>>,
     /// The passages, turns and other long texts in the prompt, which can be cut short if it does not fit.
     pub quoted: Vec<String>,
+    /// The built-in model waits for its word at the end of each sentence.
+    #[serde(skip)]
+    pub referee: Option<Arc<dyn Referee>>,
+}
+
+pub trait Referee: std::fmt::Debug + Send + Sync {
+    /// If the last sentence of `text` must be written again, the words to begin it with. It may block.
+    fn objection(&self, text: &str) -> Option<String>;
 }
 
 impl Request {
@@ -116,6 +124,8 @@ pub struct Reply {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
     Text(String),
+    /// This end of the text so far is taken back.
+    Withdrawn(String),
     /// Nothing has come for a while. If that goes on for `seconds`, the call counts as failed.
     Stalled {
         reason: String,

@@ -1,15 +1,20 @@
-//! TED: the two teams' turns, and the Synthesis Agent's report.
+//! TED: the two teams' queries and turns, and the Synthesis Agent's report.
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::Ask;
 use super::prompts::Prompts;
-use crate::llm::{Priority, Request};
-use crate::session::{Check, Entry, PassageId, Side, Speech, Stage, citations};
+use crate::base::text::{one_line, shorten};
+use crate::evidence::keywords::keywords;
+use crate::llm::{Priority, Reply, Request};
+use crate::session::citations::{self, without_footnotes};
+use crate::session::{Check, Entry, PassageId, Sentence, Side, Speech, Stage, Step};
 
 /// The stance odds from which a passage counts as being on a side.
 const ON_SIDE: f32 = 0.5;
+const QUERY_CHARACTERS: usize = 160;
+const QUOTATION_MARKS: [char; 3] = ['"', '“', '”'];
 
 /// The passages on `side`, strongest first.
 pub fn strongest(check: &Check, side: Side) -> Vec<PassageId> {
@@ -28,8 +33,13 @@ fn least_harmful(check: &Check, side: Side) -> Option<PassageId> {
     check.ledger.citable().max_by(|a, b| worth(a).total_cmp(&worth(b))).map(|entry| entry.id)
 }
 
+/// No team and no judge is given a sentence that failed its check.
+fn standing(speech: &Speech) -> String {
+    Sentence::without_failed(&speech.sentences, &speech.text)
+}
+
 fn turn_values((stage, side, speech): (Stage, Side, &Speech)) -> Value {
-    json!({ "stage": stage.title(), "side": side.title(), "text": speech.text })
+    json!({ "stage": stage.title(), "side": side.title(), "text": standing(speech) })
 }
 
 /// Every finished turn, as templates take them.
@@ -37,22 +47,42 @@ pub fn transcript(check: &Check) -> Value {
     check.turns().map(turn_values).collect()
 }
 
-/// A turn sees only earlier stages, so both sides of a stage can speak at once.
-pub async fn turn(prompts: &Prompts, stage: Stage, side: Side, check: &Check, ask: &dyn Ask) -> Result<Speech> {
+/// A team sees only earlier stages, so both sides of a stage can work at once.
+fn team_values(stage: Stage, side: Side, check: &Check) -> Value {
     let earlier = || check.turns().filter(|(earlier, ..)| *earlier < stage);
-    let their_turns = earlier().filter(|(_, speaker, _)| *speaker != side).map(|(.., speech)| speech.text.as_str());
-    let values = json!({
+    let turns_of = |team: Side| earlier().filter(move |(_, speaker, _)| *speaker == team);
+    let texts_of = |team: Side| turns_of(team).map(|(.., speech)| standing(speech)).collect::<Value>();
+    let found = check.ledger.citable().filter(|entry| entry.found_in == Step::Search(stage, side));
+    json!({
         "side": side.name(),
         "assigned": side.assigned(),
         "opposite": side.other().assigned(),
+        "turns": earlier().map(turn_values).collect::<Value>(),
+        "our_turns": texts_of(side),
+        "their_turns": texts_of(side.other()),
+        "found": found.map(|entry| entry.id).collect::<Value>(),
+        // Our own prompts leave these three out, so that no team is told what the verdict's model makes of a passage.
         "ours": strongest(check, side),
         "theirs": strongest(check, side.other()),
         "closest": least_harmful(check, side),
-        "turns": earlier().map(turn_values).collect::<Value>(),
-        "their_turns": their_turns.collect::<Value>(),
-    });
-    let mut request = prompts.request(prompts.tasks.turn(stage), check, values)?;
-    request.avoid = earlier().map(|(.., speech)| speech.text.clone()).collect();
+    })
+}
+
+/// What a team would search for before its turn.
+pub async fn query(prompts: &Prompts, stage: Stage, side: Side, check: &Check, ask: &dyn Ask) -> Result<String> {
+    let request = prompts.request(&prompts.tasks.query, check, team_values(stage, side, check))?;
+    let reply = ask.aloud(Request { priority: Priority::Watched, citable: Vec::new(), ..request }).await?;
+    let first_line = reply.text.lines().next().unwrap_or_default();
+    let query = one_line(&without_footnotes(first_line).replace(QUOTATION_MARKS, ""));
+    let query = shorten(query.trim_end_matches(['.', '…']), QUERY_CHARACTERS);
+    ensure!(!keywords(&query).is_empty(), "the model wrote nothing to search for");
+    Ok(query)
+}
+
+pub async fn turn(prompts: &Prompts, stage: Stage, side: Side, check: &Check, ask: &dyn Ask) -> Result<Speech> {
+    let mut request = prompts.request(prompts.tasks.turn(stage), check, team_values(stage, side, check))?;
+    let earlier = check.turns().filter(|(earlier, ..)| *earlier < stage);
+    request.avoid = earlier.map(|(.., speech)| speech.text.clone()).collect();
     speak(request, check, ask).await
 }
 
@@ -77,24 +107,8 @@ pub async fn synthesise(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Resu
 }
 
 async fn speak(request: Request, check: &Check, ask: &dyn Ask) -> Result<Speech> {
-    let reply = ask.aloud(Request { priority: Priority::Watched, ..request }).await?;
-    let text = unwrapped(&reply.text).to_owned();
+    let (Reply { text, .. }, sentences) =
+        ask.checked(Request { priority: Priority::Watched, ..request }, check).await?;
     ensure!(!text.trim().is_empty(), "the model wrote nothing. Try again, or use another model");
-    Ok(Speech { flags: citations::flags(&text, &check.claim, &check.ledger), text })
-}
-
-/// Some models put their whole speech in quotation marks, which would be flagged as an invented quotation.
-fn unwrapped(text: &str) -> &str {
-    const MARKS: [char; 3] = ['"', '“', '”'];
-    let inside = text.strip_prefix(MARKS).map(|rest| rest.strip_suffix(MARKS).unwrap_or(rest));
-    inside.filter(|inside| !inside.contains(MARKS)).unwrap_or(text)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn only_marks_round_a_whole_speech_are_dropped() {
-        let speeches = ["\"I concede.\"", "“I concede.", "\"Free\" is not \"cheap\""];
-        assert_eq!(speeches.map(super::unwrapped), ["I concede.", "I concede.", speeches[2]]);
-    }
+    Ok(Speech { flags: citations::flags(&text, &check.claim, &check.ledger), text, sentences })
 }

@@ -6,10 +6,11 @@ use serde_json::json;
 
 use super::prompts::Prompts;
 use super::workflow::{Decision, Design, Need, Tool};
-use super::{Ask, chosen, opinion};
+use super::{Ask, checked_opinion, chosen, has_evidence, offer_unproven_only_with_evidence, opinion};
 use crate::base::address::site;
 use crate::evidence::library::History;
-use crate::session::{Check, Label, Observation, Opinion, Side, Signal};
+use crate::llm::Request;
+use crate::session::{Check, Label, Observation, Opinion, Sentence, Side, Signal};
 
 const NOTHING_OBSERVED: &str = "no tool gave an observation to weigh";
 
@@ -59,37 +60,52 @@ pub async fn observe(
         "supporting": super::debate::strongest(check, Side::Proponent),
         "refuting": super::debate::strongest(check, Side::Opponent),
     });
-    let reply = ask.aloud(prompts.request(tool.task(prompts.style)?, check, values)?).await?;
-    let signal = chosen(&reply)?.parse().unwrap_or(Signal::Unsure);
+    let task = tool.task(prompts.style)?;
+    let request = prompts.request(task, check, values)?;
+    let (reply, sentences) = if task.reads_evidence() {
+        ask.checked(request, check).await?
+    } else {
+        (ask.aloud(request).await?, Vec::new())
+    };
+    let signal = if Sentence::are_unfounded(&sentences) { None } else { chosen(&reply)?.parse().ok() };
     let text = match history.summary() {
         Some(record) => format!("{record} {}", reply.text),
         None => reply.text,
     };
-    Ok(Observation { signal: history.signal().unwrap_or(signal), text })
+    Ok(Observation { signal: history.signal().or(signal).unwrap_or(Signal::Unsure), text, sentences })
 }
 
 pub async fn decide(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
     if prompts.workflow.decision == Decision::Majority {
         let observations = check.tools().filter_map(|(step, _)| check.observation(step));
         let signals: Vec<Signal> = observations.map(|observation| observation.signal).collect();
-        return majority(&signals);
+        let opinion = majority(&signals)?;
+        return Ok(if has_evidence(check) { opinion } else { opinion.withheld() });
     }
 
     let mut observations = Vec::new();
     for ((step, info), tool) in check.tools().zip(&prompts.workflow.tools) {
-        if let Some(Observation { signal, text }) = check.observation(step) {
+        if let Some(Observation { signal, text, sentences }) = check.observation(step) {
             observations.push(json!({
                 "title": info.title,
                 "cue": info.cue,
                 "signal": signal,
-                "text": text,
+                "text": Sentence::without_failed(sentences, text),
                 "rule": tool.checklist,
             }));
         }
     }
     ensure!(!observations.is_empty(), NOTHING_OBSERVED);
-    let request = prompts.request(&prompts.tasks.checklist, check, json!({ "observations": observations }))?;
-    opinion(ask.aloud(request).await?)
+    let mut request = prompts.request(&prompts.tasks.checklist, check, json!({ "observations": observations }))?;
+    if has_evidence(check) {
+        let opinion = checked_opinion(request, check, ask).await?;
+        return Ok(if Sentence::are_unfounded(&opinion.sentences) { opinion.withheld() } else { opinion });
+    }
+
+    // Asked for a reason, a model would invent findings.
+    offer_unproven_only_with_evidence(&mut request, check);
+    let lean = opinion(ask.quietly(Request { tokens: 0, ..request }).await?)?.label;
+    Ok(Opinion::new(lean, format!("There is no evidence to go by. The cues alone lean {}.", lean.name())).withheld())
 }
 
 /// Each tool has one vote, and one that is unsure abstains.
@@ -99,7 +115,7 @@ fn majority(signals: &[Signal]) -> Result<Opinion> {
     let clear = votes(Signal::Clear);
     let warning = votes(Signal::Warning);
     let label = if clear == warning { Label::Unproven } else { Label::from_truth(clear > warning) };
-    Ok(Opinion { label, text: format!("By majority vote of the tools: {clear} clear, {warning} with a warning.") })
+    Ok(Opinion::new(label, format!("By majority vote of the tools: {clear} clear, {warning} with a warning.")))
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::prompts::{Prompts, Style};
-use super::{Ask, opinion};
+use super::{Ask, offer_unproven_only_with_evidence, opinion};
 use crate::base::language::{han_pairs, is_han};
 use crate::base::text::{capitalise, one_line, sentences, shorten, words};
 use crate::evidence::keywords::keywords;
@@ -99,7 +99,8 @@ pub async fn reflect(prompts: &Prompts, check: &Check, [right, wrong]: [&Opinion
 
 /// The safeguard: what the IntuitiveAnalyst concludes with the lesson in front of it.
 pub async fn retry_with(prompts: &Prompts, lesson: &Lesson, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
-    let request = prompts.request(&prompts.tasks.safeguard, check, json!({ "experience": lesson }))?;
+    let mut request = prompts.request(&prompts.tasks.safeguard, check, json!({ "experience": lesson }))?;
+    offer_unproven_only_with_evidence(&mut request, check);
     opinion(ask.quietly(request).await?)
 }
 

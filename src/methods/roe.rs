@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result};
 use futures_util::future::try_join_all;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::prompts::Prompts;
-use super::{Ask, chosen, opinion};
+use super::{Ask, checked_opinion, chosen, has_evidence, offer_unproven_only_with_evidence, opinion};
 use crate::llm::Reply;
-use crate::session::{Check, Experience, Judgement, Label, Opinion, Rating, Retrieval, Step};
+use crate::session::{Check, Experience, Judgement, Label, Opinion, Rating, Retrieval, Sentence, Step};
 
 /// An experience less like the Advisor's query than this is not close. It suits the default encoder.
 pub const RETRIEVAL_THRESHOLD: f32 = 0.3;
@@ -15,8 +15,14 @@ const MAX_QUERIES: usize = 2;
 
 /// The model's own first reading of the claim.
 pub async fn intuitive(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
-    let request = prompts.request(&prompts.tasks.intuitive, check, json!({}))?;
-    opinion(ask.aloud(request).await?)
+    let mut request = prompts.request(&prompts.tasks.intuitive, check, json!({}))?;
+    offer_unproven_only_with_evidence(&mut request, check);
+    checked_opinion(request, check, ask).await
+}
+
+/// The Advisor and the Judger are given no sentence that failed its check.
+fn standing(analysis: &Opinion) -> Value {
+    json!({ "label": analysis.label, "text": Sentence::without_failed(&analysis.sentences, &analysis.text) })
 }
 
 fn intuition(check: &Check) -> Result<&Opinion> {
@@ -30,17 +36,18 @@ pub fn analyses(check: &Check) -> Result<[&Opinion; 2]> {
     Ok([intuitive, informed])
 }
 
-/// The best case for the label that intuition did not choose.
+/// The best case for a ruling that intuition did not make. If it made none, that is the way it leans.
 pub async fn informed(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
-    let opposite = Label::from_truth(intuition(check)?.label != Label::True);
-    informed_of(prompts, opposite, check, ask).await
+    let intuition = intuition(check)?;
+    let opposite = intuition.label.truth().map(|is_true| Label::from_truth(!is_true));
+    informed_of(prompts, opposite.or(intuition.lean).unwrap_or(Label::False), check, ask).await
 }
 
 /// The best case for `label`.
 pub async fn informed_of(prompts: &Prompts, label: Label, check: &Check, ask: &dyn Ask) -> Result<Opinion> {
     let mut request = prompts.request(&prompts.tasks.informed, check, json!({ "label": label }))?;
     request.choices.retain(|choice| choice.name == label.name());
-    opinion(ask.aloud(request).await?)
+    checked_opinion(request, check, ask).await
 }
 
 /// Asks what the analyses disagree on, and asks once more if the bank has nothing close to that.
@@ -58,7 +65,7 @@ where
     let best = |experiences: &[Experience]| experiences.first().map_or(-1.0, |experience| experience.similarity);
     let mut retrieval = Retrieval { queries: Vec::new(), experiences: Vec::new(), close: false };
     while !retrieval.close && retrieval.queries.len() < MAX_QUERIES {
-        let values = json!({ "analyses": analyses, "first_query": retrieval.queries.first() });
+        let values = json!({ "analyses": analyses.map(standing), "first_query": retrieval.queries.first() });
         let request = prompts.request(&prompts.tasks.advisor, check, values)?;
         let query = ask.quietly(request).await?.text;
         let found = search(query.clone()).await?;
@@ -80,6 +87,14 @@ pub async fn judge(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Ju
         rate(prompts, check, second, experiences, ask)
     )?;
     let opinion = if informed_wins(&intuitive, &informed) { second } else { first }.clone();
+    let opinion = if !has_evidence(check) {
+        let text = format!("There is no evidence to go by. The better analysis leans {}.", opinion.label.name());
+        Opinion::new(opinion.label, text).withheld()
+    } else if Sentence::are_unfounded(&opinion.sentences) {
+        opinion.withheld()
+    } else {
+        opinion
+    };
     Ok(Judgement { intuitive, informed, opinion })
 }
 
@@ -102,7 +117,7 @@ pub async fn scores(
     ask: &dyn Ask,
 ) -> Result<Vec<(u8, String)>> {
     let score_by = async |experience: &Experience| {
-        let values = json!({ "analysis": analysis, "experience": experience });
+        let values = json!({ "analysis": standing(analysis), "experience": experience });
         let request = prompts.request(&prompts.tasks.score, check, values)?;
         let points: Vec<f32> = request.choices.iter().filter_map(|choice| choice.name.parse().ok()).collect();
         let reply = ask.quietly(request).await?;
@@ -120,12 +135,15 @@ async fn rate(
     ask: &dyn Ask,
 ) -> Result<Rating> {
     let conclusion = async {
-        let request = prompts.request(&prompts.tasks.consistency, check, json!({ "reasoning": analysis.text }))?;
-        opinion(ask.quietly(request).await?)
+        let mut request = prompts.request(&prompts.tasks.consistency, check, json!({ "reasoning": analysis.text }))?;
+        offer_unproven_only_with_evidence(&mut request, check);
+        // A user's own prompt may not offer `unproven`.
+        let is_offered = request.choices.iter().any(|choice| choice.name == analysis.label.name());
+        anyhow::Ok(!is_offered || opinion(ask.quietly(request).await?)?.label == analysis.label)
     };
-    let (scored, conclusion) = tokio::try_join!(scores(prompts, check, analysis, experiences, ask), conclusion)?;
+    let (scored, consistent) = tokio::try_join!(scores(prompts, check, analysis, experiences, ask), conclusion)?;
     let (scores, reasons) = scored.into_iter().unzip();
-    Ok(Rating { label: analysis.label, scores, reasons, consistent: conclusion.label == analysis.label })
+    Ok(Rating { label: analysis.label, scores, reasons, consistent })
 }
 
 /// The expected score where the model shows its odds, which is steadier than a small model's pick.

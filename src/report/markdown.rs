@@ -1,6 +1,6 @@
 //! A check as Markdown, for an editor: the finding and its sources first, then the record.
 
-use super::{grounds, link, plain, remarks, wording};
+use super::{debate, grounds, link, plain, remarks, wording};
 use crate::base::text::one_line;
 use crate::session::{Check, Entry, Speech, Step};
 
@@ -73,7 +73,7 @@ fn finding(check: &Check) -> Vec<String> {
 
 fn passage(entry: &Entry) -> String {
     let source = &entry.passage.source;
-    let from = linked(&wording::source(source), source.url.as_deref());
+    let from = linked(&debate::source(entry), source.url.as_deref());
     format!("**\\[{}\\]** {from} · *{}*\n\n> {}", entry.id, wording::stance(entry), escaped(&source.text))
 }
 
@@ -95,16 +95,17 @@ fn sources(check: &Check) -> Vec<String> {
 }
 
 fn speech(title: &str, speech: &Speech) -> String {
-    let mut text = format!("**{title}**\n\n> {}", escaped(&speech.text));
-    for flag in remarks::flags(speech) {
+    let mut text = format!("**{title}**\n\n> {}", escaped(&debate::marked(&speech.text, &speech.sentences)));
+    for flag in remarks::inventions(speech) {
         text += &format!("\n\n*Flagged:* it {}.", escaped(&flag));
     }
     text
 }
 
-fn debate(check: &Check) -> Vec<String> {
+fn turns(check: &Check) -> Vec<String> {
     let mut parts = Vec::new();
     for (stage, side, turn) in check.turns() {
+        parts.extend(debate::search(check, stage, side).map(|search| escaped(&search)));
         parts.push(speech(&format!("{} · {}", stage.title(), wording::team(side)), turn));
     }
     if !parts.is_empty() {
@@ -130,7 +131,7 @@ pub fn report(check: &Check) -> String {
         ("Sources", sources(check)),
         ("Notes", list(check.notes.iter().map(wording::note))),
         ("Warnings", list(remarks::warnings(check))),
-        ("Debate", debate(check)),
+        ("Debate", turns(check)),
         ("Questions", questions(check)),
         ("Where the Analysis Agent looked", highlights(check)),
         ("FactAgent, a second opinion", without_heading(plain::fact_agent(check))),

@@ -3,6 +3,7 @@
 //! All of it is made from a folded `Check`, so none of it needs a model, a key or the network.
 
 mod claim_review;
+pub mod debate;
 pub mod grounds;
 pub mod json;
 pub mod lesson;

@@ -6,11 +6,12 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::json::rounded;
-use super::{remarks, wording};
+use super::{debate, remarks, wording};
 use crate::base::day::{Dated, Day};
 use crate::session::{
-    Check, EarlierCheck, Entry, Exchange, Experience, Grounds, Highlight, Label, LeftOut, Node, Note, Opinion, Part,
-    PassageId, SearchReport, Side, Signal, Signature, Speech, Stage, Stance, Step, ToolInfo, Verdict, Working,
+    Check, EarlierCheck, Entry, Exchange, Experience, Grounds, Highlight, Label, LeftOut, Node, Note, Observation,
+    Opinion, Part, PassageId, Research, SearchReport, Sentence, Side, Signal, Signature, Speech, Stage, Stance, Step,
+    ToolInfo, Verdict, Working,
 };
 
 #[derive(Serialize)]
@@ -43,11 +44,13 @@ pub struct Report<'a> {
     evidence: Vec<Evidence<'a>>,
     searches: &'a [SearchReport],
     left_out: LeftOut,
+    research: Vec<TeamSearch<'a>>,
     observations: Vec<Observed<'a>>,
     turns: Vec<Turn<'a>>,
     experiences: Vec<Retrieved<'a>>,
     report: Option<&'a str>,
     report_flags: Vec<String>,
+    report_sentences: &'a [Sentence],
     highlights: Vec<Highlighted<'a>>,
 }
 
@@ -98,11 +101,13 @@ impl<'a> Report<'a> {
             evidence: check.ledger.entries().iter().map(Evidence::of).collect(),
             searches: gathering.map(|gathering| gathering.searches.as_slice()).unwrap_or_default(),
             left_out: gathering.map(|gathering| gathering.left_out).unwrap_or_default(),
+            research: TeamSearch::all_of(check),
             observations: check.tools().filter_map(|(step, tool)| Observed::of(check, step, tool)).collect(),
             turns: check.turns().map(|(stage, side, speech)| Turn::of(stage, side, speech)).collect(),
             experiences: experiences.iter().map(Retrieved::of).collect(),
             report: synthesis.map(|speech| speech.text.as_str()),
             report_flags: synthesis.map(remarks::flags).unwrap_or_default(),
+            report_sentences: synthesis.map(|speech| speech.sentences.as_slice()).unwrap_or_default(),
             highlights: highlights.iter().map(Highlighted::of).collect(),
         }
     }
@@ -167,6 +172,7 @@ struct Question<'a> {
     question: &'a str,
     text: &'a str,
     flags: Vec<String>,
+    sentences: &'a [Sentence],
     at: Timestamp,
 }
 
@@ -178,6 +184,7 @@ impl<'a> Question<'a> {
             question: &exchange.question,
             text: &exchange.answer.text,
             flags: remarks::flags(&exchange.answer),
+            sentences: &exchange.answer.sentences,
             at: exchange.at,
         }
     }
@@ -196,6 +203,7 @@ struct Evidence<'a> {
     publisher: Option<&'a str>,
     origin: String,
     found_in: Step,
+    found_by: Option<Side>,
     standing: &'static str,
 }
 
@@ -214,8 +222,31 @@ impl<'a> Evidence<'a> {
             publisher: source.publisher.as_deref(),
             origin: source.origin.to_string(),
             found_in: entry.found_in,
+            found_by: entry.found_by(),
             standing: entry.standing.name(),
         }
+    }
+}
+
+#[derive(Serialize)]
+struct TeamSearch<'a> {
+    side: Side,
+    stage: Stage,
+    query: &'a str,
+    sent: Option<&'a str>,
+    found: Vec<PassageId>,
+    searches: &'a [SearchReport],
+}
+
+impl<'a> TeamSearch<'a> {
+    fn all_of(check: &'a Check) -> Vec<Self> {
+        let of_turn = |step| {
+            let Step::Turn(stage, side) = step else { return None };
+            let Research { query, sent, gathering } = check.research(stage, side)?;
+            let found = debate::finds(check, stage, side);
+            Some(Self { side, stage, query, sent: sent.as_deref(), found, searches: &gathering.searches })
+        };
+        Step::turns().filter_map(of_turn).collect()
     }
 }
 
@@ -225,12 +256,13 @@ struct Observed<'a> {
     text: &'a str,
     signal: Signal,
     cue: bool,
+    sentences: &'a [Sentence],
 }
 
 impl<'a> Observed<'a> {
     fn of(check: &'a Check, step: Step, tool: &'a ToolInfo) -> Option<Self> {
-        let observation = check.observation(step)?;
-        Some(Self { tool: &tool.name, text: &observation.text, signal: observation.signal, cue: tool.cue })
+        let Observation { signal, text, sentences } = check.observation(step)?;
+        Some(Self { tool: &tool.name, text, signal: *signal, cue: tool.cue, sentences })
     }
 }
 
@@ -241,11 +273,19 @@ struct Turn<'a> {
     text: &'a str,
     flags: Vec<String>,
     assigned: Label,
+    sentences: &'a [Sentence],
 }
 
 impl<'a> Turn<'a> {
     fn of(stage: Stage, side: Side, speech: &'a Speech) -> Self {
-        Self { side, stage, text: &speech.text, flags: remarks::flags(speech), assigned: side.assigned() }
+        Self {
+            side,
+            stage,
+            text: &speech.text,
+            flags: remarks::flags(speech),
+            assigned: side.assigned(),
+            sentences: &speech.sentences,
+        }
     }
 }
 

@@ -9,10 +9,12 @@ use serde_json::{Value, json};
 
 use super::lesson::{self, Guide};
 use super::pieces::{Piece, pieces};
-use super::{grounds, link, plain, remarks, wording};
+use super::{debate, grounds, link, plain, remarks, wording};
 use crate::base::text::harmless;
 use crate::session::citations::cited;
-use crate::session::{Check, EarlierCheck, Entry, Exchange, Highlight, Node, Side, Speech, Stage, Step, Verdict};
+use crate::session::{
+    Check, EarlierCheck, Entry, Exchange, Highlight, Node, Sentence, Side, Speech, Stage, Step, Verdict,
+};
 
 const PARTS: &str = include_str!("pages/parts.html");
 
@@ -95,10 +97,10 @@ fn passage(check: &Check, entry: &Entry) -> Value {
     json!({
         "id": entry.id,
         "stance": wording::stance(entry),
-        "source": wording::source(source),
+        "source": debate::source(entry),
         "url": link(source.url.as_deref()),
         "text": source.text,
-        "prose": prose(check, &source.text, Some(node)),
+        "prose": prose(check, &source.text, Some(node), &[]),
         "attention": attention(check, node),
         "source_for_class": lesson::source(&entry.passage),
         "is_for_class": lesson::is_for_class(entry),
@@ -111,6 +113,7 @@ fn stage(check: &Check, stage: Stage) -> Value {
         Some(json!({
             "side": side,
             "team": wording::team(side),
+            "search": debate::search(check, stage, side),
             "speech": speech(check, spoken, Some(Node::Turn(stage, side))),
         }))
     };
@@ -132,7 +135,8 @@ fn exchange(check: &Check, exchange: &Exchange) -> Value {
 fn speech(check: &Check, speech: &Speech, node: Option<Node>) -> Value {
     json!({
         "text": speech.text,
-        "prose": prose(check, &speech.text, node),
+        "prose": prose(check, &speech.text, node, &speech.sentences),
+        "inventions": remarks::inventions(speech),
         "flags": remarks::flags(speech),
         "attention": node.and_then(|node| attention(check, node)),
     })
@@ -144,9 +148,9 @@ fn attention(check: &Check, node: Node) -> Option<String> {
 }
 
 /// A text in pieces, which the templates paint and link.
-fn prose(check: &Check, text: &str, node: Option<Node>) -> Value {
+fn prose(check: &Check, text: &str, node: Option<Node>, sentences: &[Sentence]) -> Value {
     let highlights = check.verdict().map(|verdict| verdict.highlights.as_slice()).unwrap_or_default();
-    pieces(text, node, highlights).iter().map(piece).collect()
+    pieces(text, node, highlights, sentences).iter().map(piece).collect()
 }
 
 fn piece(piece: &Piece<'_>) -> Value {
@@ -156,5 +160,7 @@ fn piece(piece: &Piece<'_>) -> Value {
         "toward": piece.highlight.map(toward),
         "about": piece.highlight.map(wording::highlight),
         "cites": cited(piece.text).first().filter(|_| piece.is_citation),
+        "check": piece.ends.map(|sentence| sentence.check),
+        "mark": piece.ends.and_then(debate::mark),
     })
 }

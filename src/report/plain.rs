@@ -1,8 +1,8 @@
 //! A check as plain text. Blocks come in a fixed order, so a live check can print each once it is whole.
 
-use super::{grounds, remarks, wording};
+use super::{debate, grounds, remarks, wording};
 use crate::base::text::one_line;
-use crate::session::{Check, Exchange, Experience, Speech, Step, Verdict};
+use crate::session::{Check, Entry, Exchange, Experience, Opinion, Side, Speech, Stage, Step, Verdict};
 
 /// A heading, and the lines under it. It is empty if there is nothing to say.
 type Section = Vec<String>;
@@ -27,6 +27,9 @@ fn final_sections(check: &Check) -> Vec<Section> {
 
     let mut sections = vec![heading(check)];
     for step in steps.take_while(is_settled) {
+        if let Step::Turn(stage, Side::Proponent) = step {
+            sections.push(searches(check, stage));
+        }
         sections.push(match step {
             Step::Evidence => evidence(check),
             Step::Checklist => fact_agent(check),
@@ -67,12 +70,20 @@ pub fn finding(check: &Check) -> Option<String> {
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
+fn marked(speech: &Speech) -> String {
+    debate::marked(&speech.text, &speech.sentences)
+}
+
+fn reasoning(opinion: &Opinion) -> String {
+    debate::marked(&opinion.text, &opinion.sentences)
+}
+
 fn flagged(speech: &Speech) -> impl Iterator<Item = String> {
-    remarks::flags(speech).into_iter().map(|flag| format!("Flagged: it {flag}."))
+    remarks::inventions(speech).into_iter().map(|flag| format!("Flagged: it {flag}."))
 }
 
 pub fn exchange(exchange: &Exchange) -> Vec<String> {
-    let mut lines = vec![wording::question(exchange), format!("Answer: {}", exchange.answer.text)];
+    let mut lines = vec![wording::question(exchange), format!("Answer: {}", marked(&exchange.answer))];
     lines.extend(flagged(&exchange.answer));
     lines
 }
@@ -101,17 +112,29 @@ fn evidence(check: &Check) -> Section {
         let link = earlier.check.url.as_deref().unwrap_or_default();
         lines.push(format!("{}: {} {link}", wording::relation(earlier.relation), wording::earlier_check(earlier)));
     }
-    for entry in check.ledger.entries() {
-        let source = &entry.passage.source;
-        let link = source.url.as_deref().unwrap_or_default();
-        lines.push(format!("[{}] {} · {} {link}", entry.id, wording::stance(entry), wording::source(source)));
-        lines.push(source.text.clone());
-    }
-    if check.ledger.is_empty() {
+    let first: Vec<&Entry> = check.ledger.entries().iter().filter(|entry| entry.found_by().is_none()).collect();
+    lines.extend(first.iter().copied().flat_map(passage));
+    if first.is_empty() {
         lines.push(wording::no_evidence(gathering));
     }
     lines.extend(wording::search_notes(gathering));
     section("Evidence", lines)
+}
+
+fn passage(entry: &Entry) -> [String; 2] {
+    let source = &entry.passage.source;
+    let link = source.url.as_deref().unwrap_or_default();
+    [format!("[{}] {} · {} {link}", entry.id, wording::stance(entry), debate::source(entry)), source.text.clone()]
+}
+
+fn searches(check: &Check, stage: Stage) -> Section {
+    let mut lines = Vec::new();
+    for side in Side::BOTH {
+        lines.extend(debate::search(check, stage, side));
+        let finds = debate::finds(check, stage, side);
+        lines.extend(finds.into_iter().filter_map(|id| check.ledger.get(id)).flat_map(passage));
+    }
+    section(&format!("Searches before the {}", stage.title().to_lowercase()), lines)
 }
 
 pub fn speech(check: &Check, step: Step) -> Section {
@@ -120,7 +143,7 @@ pub fn speech(check: &Check, step: Step) -> Section {
         Step::Turn(stage, side) => format!("{} · {}", stage.title(), wording::team(side)),
         _ => "Report of the Synthesis Agent".into(),
     };
-    let mut lines = vec![title, speech.text.clone()];
+    let mut lines = vec![title, marked(speech)];
     lines.extend(flagged(speech));
     lines
 }
@@ -129,7 +152,7 @@ pub(super) fn fact_agent(check: &Check) -> Section {
     let observations = check.tools().filter_map(|(step, tool)| wording::observation(check, step, tool));
     let mut lines: Vec<String> = observations.map(|parts| parts.join(": ")).collect();
     if let Some(opinion) = check.opinion(Step::Checklist) {
-        lines.push(format!("Opinion: {}. {}", opinion.label.name(), opinion.text));
+        lines.push(format!("Opinion: {}. {}", opinion.label.name(), reasoning(opinion)));
     }
     section("FactAgent", lines)
 }
@@ -138,10 +161,14 @@ pub(super) fn roe(check: &Check) -> Section {
     let mut lines = Vec::new();
     if let Some((opinion, votes)) = check.intuition() {
         let analyses = Step::INTUITIVE.len();
-        lines.push(format!("Intuitive analysis: {} ({votes} of {analyses}). {}", opinion.label.name(), opinion.text));
+        lines.push(format!(
+            "Intuitive analysis: {} ({votes} of {analyses}). {}",
+            opinion.label.name(),
+            reasoning(opinion)
+        ));
     }
     if let Some(opinion) = check.opinion(Step::Informed) {
-        lines.push(format!("Informed analysis, assigned {}. {}", opinion.label.name(), opinion.text));
+        lines.push(format!("Informed analysis, assigned {}. {}", opinion.label.name(), reasoning(opinion)));
     }
     if let Some(retrieval) = check.retrieval() {
         for Experience { keyword, explanation, origin, similarity } in &retrieval.experiences {

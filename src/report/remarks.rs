@@ -1,10 +1,10 @@
 //! Warnings, caveats and flags as sentences. A session holds them as values, so that no code goes by their words.
 
-use super::grounds;
+use super::{debate, grounds};
 use crate::base::language::Language;
 use crate::base::text::{count, shorten};
 use crate::session::citations::bare_link;
-use crate::session::{Caveat, Check, Fault, Flag, Speech, Warning};
+use crate::session::{Caveat, Check, Fault, Flag, Sentence, Speech, Warning};
 
 const QUOTED_CHARACTERS: usize = 60;
 const DATE_CHARACTERS: usize = 40;
@@ -98,8 +98,18 @@ pub fn caveat(caveat: &Caveat) -> String {
     fixed.into()
 }
 
-/// What a speech does wrong, each said once, to follow "it".
+/// All that a speech does wrong, to follow "it".
 pub fn flags(speech: &Speech) -> Vec<String> {
+    let mut worded = inventions(speech);
+    for (place, sentence) in Sentence::places(&speech.sentences, &speech.text) {
+        let is_explained = speech.flags.iter().any(|flag| place.contains(&flag.span.start));
+        worded.extend(debate::fault(sentence).filter(|_| !is_explained));
+    }
+    worded
+}
+
+/// Its citations, quotations and links that lead nowhere, each said once. For where its sentences have their marks.
+pub fn inventions(speech: &Speech) -> Vec<String> {
     let mut worded = Vec::new();
     for wording in speech.flags.iter().map(|found| flag(found, &speech.text)) {
         if !worded.contains(&wording) {
@@ -136,6 +146,7 @@ mod tests {
                 flag(30..33, Fault::NoSuchPassage(9)),
                 flag(10..999, Fault::Link),
             ],
+            sentences: Vec::new(),
         };
         assert_eq!(
             flags(&speech),

@@ -12,8 +12,8 @@ use crate::session::{
     SourceId, Standing, Status, Step, ToolInfo, Verdict,
 };
 
-pub const ASSIGNED: &str =
-    "A language model wrote the turns, for sides that it was assigned. An argument is not evidence.";
+pub const ASSIGNED: &str = "A language model wrote the turns, for sides that it was assigned. An argument is not evidence. \
+    A ✓ only means that the passages say what the sentence does.";
 
 /// A smaller change in the log-odds than this has no direction worth naming.
 const SLIGHT: f32 = 0.1;
@@ -138,7 +138,11 @@ pub fn stance(entry: &Entry) -> &'static str {
 /// A tool's title, and what it found or why it found nothing.
 pub fn observation(check: &Check, step: Step, tool: &ToolInfo) -> Option<[String; 2]> {
     let finding = match (check.observation(step), check.status(step)?) {
-        (Some(observation), _) => format!("{}. {}", signal(observation.signal), observation.text),
+        (Some(observation), _) => format!(
+            "{}. {}",
+            signal(observation.signal),
+            super::debate::marked(&observation.text, &observation.sentences)
+        ),
         (_, Status::Skipped(reason)) => format!("skipped, as {reason}."),
         (_, Status::Failed(_)) => "failed.".into(),
         _ => return None,
@@ -165,7 +169,8 @@ pub fn destination(check: &Check) -> String {
     let remote = check.setup.search.iter().filter(|source| source.is_remote());
     let providers: Vec<String> = remote.map(SourceId::to_string).collect();
     if !providers.is_empty() {
-        parts.push(format!("keywords to {}", providers.join(", ")));
+        let whose = if check.setup.quick { "keywords" } else { "keywords and the teams' queries" };
+        parts.push(format!("{whose} to {}", providers.join(", ")));
     }
     if parts.is_empty() { "nothing sent".into() } else { parts.join(", ") }
 }

@@ -26,6 +26,8 @@ pub struct StepState {
     pub status: Status,
     /// Text streamed so far in the current attempt.
     pub draft: String,
+    /// Those of the draft that have been checked.
+    pub sentences: Vec<Sentence>,
     pub(super) attempt: u32,
 }
 
@@ -43,6 +45,8 @@ pub struct Check {
     pub hosts: BTreeSet<String>,
     pub steps: BTreeMap<Step, StepState>,
     pub ledger: Ledger,
+    /// A provisional label, and its odds of true. Stepping never shows it.
+    pub first_reading: Option<(Label, f32)>,
     pub warnings: Vec<Warning>,
     pub ending: Option<Ending>,
     /// Oldest first. The last one stands.
@@ -99,6 +103,10 @@ impl Check {
     /// How the first search for evidence went, once it has ended.
     pub fn gathering(&self) -> Option<&Gathering> {
         outcome!(self, Step::Evidence, Gathering)
+    }
+
+    pub fn research(&self, stage: Stage, side: Side) -> Option<&Research> {
+        outcome!(self, Step::Search(stage, side), Research)
     }
 
     /// As it is shown: a passage never points against what it says.
@@ -159,11 +167,15 @@ impl Check {
         }
     }
 
-    /// The first of the intuitive analyses whose label has a majority, and how many share it.
+    /// The first of the intuitive analyses whose label has a majority, and how many share it. If each has another
+    /// label, it is the one that finds the claim unproven.
     pub fn intuition(&self) -> Option<(&Opinion, usize)> {
         let analyses = || Step::INTUITIVE.into_iter().filter_map(|step| self.opinion(step));
         let votes = |opinion: &Opinion| analyses().filter(|other| other.label == opinion.label).count();
-        analyses().map(|opinion| (opinion, votes(opinion))).find(|(_, votes)| *votes * 2 > Step::INTUITIVE.len())
+        let majority = analyses().find(|opinion| votes(opinion) * 2 > Step::INTUITIVE.len());
+        let are_all_in = analyses().count() == Step::INTUITIVE.len();
+        let undecided = || analyses().find(|opinion| are_all_in && opinion.label == Label::Unproven);
+        majority.or_else(undecided).map(|opinion| (opinion, votes(opinion)))
     }
 
     pub fn retrieval(&self) -> Option<&Retrieval> {

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Claim, Document, Exchange, Gathering, Judgement, Kind, Label, Note, Numbered, Observation, Opinion, Retrieval,
-    Revision, Signature, SourceId, Speech, Step, Verdict, Warning,
+    Claim, Document, Exchange, Gathering, Judgement, Kind, Label, Note, Numbered, Observation, Opinion, Research,
+    Retrieval, Revision, Sentence, Signature, SourceId, Speech, Step, Verdict, Warning,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,7 @@ pub struct Setup {
 pub enum Outcome {
     Intake(Kind),
     Gathering(Gathering),
+    Research(Research),
     /// The names of the tools that the model chose for itself.
     Plan(Vec<String>),
     Political(bool),
@@ -100,6 +101,21 @@ pub enum Happening {
         step: Step,
         attempt: u32,
         text: String,
+    },
+    /// One that has ended, while its step goes on. The step's outcome has them all.
+    SentenceChecked {
+        step: Step,
+        sentence: Sentence,
+    },
+    /// The end of the step's text so far failed its check, and is being written again.
+    TextWithdrawn {
+        step: Step,
+        text: String,
+    },
+    /// What the network alone makes of the first evidence, before any debate.
+    FirstReading {
+        label: Label,
+        p_true: f32,
     },
     /// A call failed. `attempt` begins after `seconds`, and replaces the step's text so far.
     StepRetried {
@@ -187,6 +203,8 @@ impl Event {
             StepStarted { step, .. }
             | Prompted { step, .. }
             | TextAdded { step, .. }
+            | SentenceChecked { step, .. }
+            | TextWithdrawn { step, .. }
             | StepRetried { step, .. }
             | StepStalled { step, .. }
             | CallFinished { step, .. }
@@ -196,6 +214,7 @@ impl Event {
             | StepFailed { step, .. } => Some(step),
             CheckStarted { .. }
             | EvidenceBrought { .. }
+            | FirstReading { .. }
             | Warned { .. }
             | CheckEnded { .. }
             | CheckResumed { .. }

@@ -196,6 +196,15 @@ pub struct Gathering {
     pub left_out: LeftOut,
 }
 
+/// A team's own search.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Research {
+    pub query: String,
+    /// The words of it that left the machine, if any did.
+    pub sent: Option<String>,
+    pub gathering: Gathering,
+}
+
 /// How many sources were set aside, by reason.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::PassageId;
+use super::{PassageId, Sentence};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr, strum::EnumString)]
 #[serde(rename_all = "snake_case")]
@@ -54,13 +54,19 @@ pub enum Signal {
 pub struct Observation {
     pub signal: Signal,
     pub text: String,
+    /// Empty for a tool that reads no evidence.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sentences: Vec<Sentence>,
 }
 
 /// A turn, or the Synthesis Agent's report.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Speech {
     pub text: String,
     pub flags: Vec<Flag>,
+    /// Empty if they were not checked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sentences: Vec<Sentence>,
 }
 
 /// Something in a speech that the evidence does not bear out.
@@ -89,6 +95,27 @@ pub enum Fault {
 pub struct Opinion {
     pub label: Label,
     pub text: String,
+    /// What one that is `unproven` would say if it had to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lean: Option<Label>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sentences: Vec<Sentence>,
+}
+
+impl Opinion {
+    pub fn new(label: Label, text: impl Into<String>) -> Self {
+        Self { label, text: text.into(), lean: None, sentences: Vec::new() }
+    }
+
+    /// Its label if that is true or false, or else its lean.
+    pub fn leaning(&self) -> Option<Label> {
+        self.label.truth().map(Label::from_truth).or(self.lean)
+    }
+
+    /// The same as a mere lean.
+    pub fn withheld(self) -> Self {
+        Self { label: Label::Unproven, lean: self.leaning(), ..self }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

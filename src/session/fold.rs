@@ -18,6 +18,7 @@ impl Check {
         let is_shown =
             |event: &&Event| event.step().is_none_or(|step| step <= last) && (is_last || !event.is_amendment());
         let mut check = Self::fold(events.iter().filter(is_shown));
+        check.first_reading = None;
         if !is_last && check.uncheckable().is_none() {
             check.ending.take_if(|ending| matches!(ending, Ending::Finished { .. }));
         }
@@ -45,9 +46,17 @@ impl Check {
                     state.status = Status::Running;
                 }
             }
+            Happening::SentenceChecked { step, sentence } => {
+                self.steps.entry(*step).or_default().sentences.push(sentence.clone());
+            }
+            Happening::TextWithdrawn { step, text } => {
+                let draft = &mut self.steps.entry(*step).or_default().draft;
+                draft.truncate(draft.strip_suffix(text).map_or(draft.len(), str::len));
+            }
+            Happening::FirstReading { label, p_true } => self.first_reading = Some((*label, *p_true)),
             Happening::StepRetried { step, attempt, reason, seconds } => {
                 let status = waiting(reason, *seconds);
-                self.steps.insert(*step, StepState { status, draft: String::new(), attempt: *attempt });
+                self.steps.insert(*step, StepState { status, attempt: *attempt, ..StepState::default() });
             }
             Happening::StepStalled { step, reason, seconds } => self.settle(*step, waiting(reason, *seconds)),
             Happening::CallFinished { read, written, .. } => {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Doubt, Passage, Stance, Step, Update, Working};
+use super::{Doubt, Passage, Side, Stance, Step, Update, Working};
 use crate::base::address::registrable_domain;
 use crate::base::text::words;
 
@@ -72,6 +72,11 @@ pub struct Entry {
 impl Entry {
     pub fn new(id: PassageId, passage: Passage, found_in: Step) -> Self {
         Self { id, passage, found_in, standing: Standing::Counts, is_misread: false }
+    }
+
+    /// The team whose search added it, if one did.
+    pub fn found_by(&self) -> Option<Side> {
+        if let Step::Search(_, side) = self.found_in { Some(side) } else { None }
     }
 
     pub fn is_struck(&self) -> bool {

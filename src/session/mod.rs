@@ -16,6 +16,7 @@ mod format_1;
 mod grounds;
 mod ledger;
 mod origin;
+mod sentences;
 mod step;
 mod summary;
 #[cfg(test)]
@@ -33,6 +34,7 @@ pub use self::findings::*;
 pub use self::grounds::*;
 pub use self::ledger::{Entry, Ledger, Numbered, PassageId, Standing};
 pub use self::origin::{Origin, SourceId};
+pub use self::sentences::{Sentence, Support};
 pub use self::step::{Side, Stage, Step};
 pub use self::summary::Summary;
 pub use self::verdict::*;

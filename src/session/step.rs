@@ -69,6 +69,11 @@ pub enum Stage {
 }
 
 impl Stage {
+    /// Whether each team may search before its turn.
+    pub fn has_searches(self) -> bool {
+        matches!(self, Self::Opening | Self::Rebuttal)
+    }
+
     /// In the order of the debate.
     pub fn all() -> StageIter {
         Self::iter()
@@ -146,16 +151,17 @@ impl Step {
         Stage::all().flat_map(|stage| Side::BOTH.map(|side| Self::Turn(stage, side)))
     }
 
-    /// Both teams search before either speaks, so that no turn is shown before a passage that it cites.
+    /// Both teams search before either speaks, and the second opinions follow the debate, so that no text is shown
+    /// before a passage that it cites.
     fn position(self) -> Position {
         match self {
             Self::Intake => (0, 0, 0),
             Self::Evidence => (1, 0, 0),
-            Self::Plan => (2, 0, 0),
-            Self::Political => (3, 0, 0),
-            Self::Tool(index) => (4, index, 0),
-            Self::Search(stage, side) => (5, stage as u8, side as u8),
-            Self::Turn(stage, side) => (5, stage as u8, Side::BOTH.len() as u8 + side as u8),
+            Self::Search(stage, side) => (2, stage as u8, side as u8),
+            Self::Turn(stage, side) => (2, stage as u8, Side::BOTH.len() as u8 + side as u8),
+            Self::Plan => (3, 0, 0),
+            Self::Political => (4, 0, 0),
+            Self::Tool(index) => (5, index, 0),
             Self::Intuitive(index) => (6, index, 0),
             Self::Informed => (7, 0, 0),
             Self::Advisor => (8, 0, 0),

@@ -11,8 +11,6 @@ use crate::evidence::{Found, Query, Source};
 use crate::models::Readers;
 use crate::session::SourceId;
 
-const PASSAGES: usize = 5;
-
 #[derive(Clone)]
 pub struct LibrarySource {
     /// Opened for each search, so that a library that cannot be read costs only that search.
@@ -23,7 +21,7 @@ pub struct LibrarySource {
 impl LibrarySource {
     fn search(&self, query: &Query) -> Result<Found> {
         let library = Library::open(&self.file)?;
-        let hits = library.search(query, PASSAGES, self.readers.embedder())?;
+        let hits = library.search(query, query.depth, self.readers.embedder())?;
         let documents = hits.into_iter().map(|hit| hit.passage).collect();
         Ok(Found { documents, fact_checks: library.fact_checks(query)? })
     }

@@ -1,6 +1,7 @@
 //! Labelled claims, and how well rulings match them.
 
 mod attention;
+mod debates;
 mod layouts;
 mod records;
 mod scores;

@@ -13,7 +13,7 @@ use crate::check::Case;
 use crate::check::calibration::Labelled;
 use crate::desk::archive::Source;
 use crate::methods::analysis::LABELS;
-use crate::session::{Check, Claim, Document, Label, Node, Side, Step, label_or_bool};
+use crate::session::{Check, Claim, Document, Label, Node, Sentence, Side, Step, label_or_bool};
 
 const MAX_BYTES: u64 = 1_000_000_000;
 
@@ -22,6 +22,9 @@ pub struct Turn {
     side: String,
     stage: String,
     pub text: String,
+    /// Nothing reads them back.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    sentences: Vec<Sentence>,
 }
 
 impl Turn {
@@ -99,6 +102,7 @@ impl Record {
             side: side.name().into(),
             stage: stage.name().into(),
             text: speech.text.clone(),
+            sentences: speech.sentences.clone(),
         });
         Self {
             url: check.claim.url.clone(),

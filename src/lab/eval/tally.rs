@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::attention::Faithfulness;
+use super::debates::Debates;
 use super::scores::{Over, Score};
 use super::{Record, Scores};
 use crate::check::Failures;
@@ -16,6 +17,7 @@ pub struct Tally {
     rulings: Vec<(Ruling, Label)>,
     /// Those whose attention was measured.
     verdicts: Vec<Verdict>,
+    debates: Debates,
     acceptable: usize,
     /// Verdicts other than `unproven` that are not acceptable.
     wrong_rulings: usize,
@@ -39,6 +41,7 @@ impl Tally {
         self.wrong_rulings += usize::from(!is_acceptable && ruling.label != Label::Unproven);
         self.verdicts.extend(check.verdict().filter(|verdict| !verdict.attention.is_empty()).cloned());
         self.unread.extend(check.verdict().and_then(|verdict| verdict.grounds.unread.clone()));
+        self.debates.add(record, check);
         self.tokens_read += check.tokens_read;
         self.tokens_written += check.tokens_written;
     }
@@ -72,6 +75,7 @@ impl Tally {
             ("confusion", by_label(|labelled| by_label(|ruled| self.count(labelled, ruled).into()))),
             ("tokens_per_claim", tokens),
             ("attention", json!(Faithfulness::of(&self.verdicts))),
+            ("debates", json!(self.debates)),
         ];
         object.extend(others.map(|(field, value)| (field.to_owned(), value)));
         object
@@ -91,6 +95,7 @@ impl Tally {
             ));
             costs.push(format!("The turns have {:.0}% of the attention.", turns_share * 100.0));
         }
+        costs.extend(self.debates.lines());
         [self.scores_table(), self.confusion_table(), costs].map(|lines| lines.join("\n")).join("\n\n")
     }
 

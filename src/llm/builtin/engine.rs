@@ -2,7 +2,7 @@
 //!
 //! Writing one token costs a read of all the weights, and a few more tokens in the same pass cost
 //! almost nothing. So every job that is writing advances in every pass, and background prompts
-//! are read a little at a time beside the debate.
+//! are read a little at a time beside the debate. What room is left goes to guesses at the next tokens.
 
 use std::sync::mpsc::Receiver;
 
@@ -21,6 +21,15 @@ pub const WATCHED_PASS: usize = 96;
 const BACKGROUND_PASS: usize = 48;
 /// Tokens in a pass while watched jobs are writing.
 const SHARED_PASS: usize = 12;
+/// Past this many tokens in a pass, a wrong guess costs more than a right one saves.
+const GUESSING_PASS: usize = 8;
+
+/// A job whose logits a pass gives.
+struct Waiting {
+    job: usize,
+    /// What it has read, and then its guesses.
+    ahead: Sequence,
+}
 
 pub struct Engine {
     model: Llama,
@@ -55,10 +64,13 @@ impl Engine {
         let (batch, waiting) = self.plan();
         match self.model.forward(&batch, &mut self.store) {
             Ok(logits) => {
-                for (index, logits) in waiting.into_iter().zip(logits) {
-                    self.jobs[index].advance(&logits);
+                let mut logits = logits.as_slice();
+                for Waiting { job, ahead } in waiting {
+                    let (own, others) = logits.split_at(1 + ahead.len() - self.jobs[job].read.len());
+                    self.advance(job, &ahead, own);
+                    logits = others;
                 }
-                self.retire(Job::is_done);
+                self.retire(|job| job.is_done() || job.is_paused());
             }
             Err(error) => {
                 tracing::error!(tokens = batch.tokens.len(), cause = %Cause(&error), "a pass of the chat model failed");
@@ -71,14 +83,30 @@ impl Engine {
         }
     }
 
+    /// `logits` follow the job's last token, and then each guess. They serve for as long as the guesses are right.
+    fn advance(&mut self, index: usize, ahead: &Sequence, logits: &[Vec<f32>]) {
+        let job = &mut self.jobs[index];
+        for logits in logits {
+            job.advance(logits);
+            let was_guessed = job.is_writing() && ahead.shared_with(&job.tokens) == job.tokens.len();
+            if !was_guessed {
+                break;
+            }
+            job.read = ahead.prefix(job.tokens.len());
+            job.count_pass();
+        }
+        self.pages.retract(ahead, job.read.len());
+    }
+
     fn retire(&mut self, leaves: fn(&Job) -> bool) {
-        for job in self.jobs.extract_if(.., |job| leaves(job)) {
-            self.pages.keep(job.read);
+        for mut job in self.jobs.extract_if(.., |job| leaves(job)) {
+            self.pages.keep(std::mem::take(&mut job.read));
+            job.hand_back();
         }
     }
 
-    /// The next batch, and the job that waits for each of its outputs.
-    fn plan(&mut self) -> (Batch, Vec<usize>) {
+    /// The next batch, and the jobs that wait for its outputs.
+    fn plan(&mut self) -> (Batch, Vec<Waiting>) {
         let mut batch = Batch::default();
         let mut waiting = Vec::new();
         for index in 0..self.jobs.len() {
@@ -90,10 +118,27 @@ impl Engine {
             }
             if self.jobs[index].unread() == 0 {
                 batch.want_last();
-                waiting.push(index);
+                waiting.push(Waiting { job: index, ahead: self.place_guesses(index, &mut batch) });
             }
         }
         (batch, waiting)
+    }
+
+    /// They take only pages that are free.
+    fn place_guesses(&mut self, index: usize, batch: &mut Batch) -> Sequence {
+        let job = &self.jobs[index];
+        let room = GUESSING_PASS.saturating_sub(batch.tokens.len() + self.writing_after(index));
+        let mut ahead = job.read.clone();
+        for &token in job.guess(room) {
+            let Some(placement) = self.pages.append(&mut ahead, token) else { break };
+            batch.push(token, placement);
+            batch.want_last();
+        }
+        ahead
+    }
+
+    fn writing_after(&self, index: usize) -> usize {
+        self.jobs[index + 1..].iter().filter(|job| job.is_writing()).count()
     }
 
     /// How many of its tokens a job may add to `batch`.
@@ -105,8 +150,7 @@ impl Engine {
             Priority::Background if any_watched => SHARED_PASS,
             Priority::Background => BACKGROUND_PASS,
         };
-        let writing_later = self.jobs[index + 1..].iter().filter(|job| job.is_writing()).count();
-        let room = pass_tokens.saturating_sub(batch.tokens.len() + writing_later);
+        let room = pass_tokens.saturating_sub(batch.tokens.len() + self.writing_after(index));
 
         // A job that is writing always advances, and no pass is empty.
         let least = usize::from(job.is_writing() || batch.tokens.is_empty());

@@ -5,15 +5,18 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use tokio::sync::mpsc::UnboundedSender;
 
+use super::guess;
 use super::pages::Sequence;
 use super::prose::Prose;
 use super::sampling::{pick, softmax};
 use super::vocabulary::Vocabulary;
-use crate::llm::{Choice, Priority, Reply, Request};
+use crate::llm::{Choice, Notice, Priority, Referee, Reply, Request};
 
 /// What the engine tells the caller.
 pub enum Update {
-    Text(String),
+    Notice(Notice),
+    /// It has ended a sentence, and is handed back so that other jobs need not wait for the referee.
+    Paused(Box<Job>),
     Done(Result<Reply>),
 }
 
@@ -55,6 +58,11 @@ impl Candidate {
     }
 }
 
+/// What the model picked to follow a sentence that the referee has yet to see.
+struct Held {
+    next: Option<u32>,
+}
+
 pub struct Job {
     pub priority: Priority,
     /// The prompt, then whatever has been written.
@@ -68,6 +76,7 @@ pub struct Job {
     temperature: f32,
     /// None if a choice alone is asked for.
     prose: Option<Prose>,
+    held: Option<Held>,
     /// The next token to be read is one that the model wrote, and so is counted already.
     last_was_written: bool,
     reply: Reply,
@@ -100,6 +109,7 @@ impl Job {
             conclusion,
             temperature: request.temperature,
             prose,
+            held: None,
             last_was_written: false,
             reply: Reply::default(),
             updates: Some(updates),
@@ -126,6 +136,20 @@ impl Job {
         self.updates.is_none()
     }
 
+    pub fn is_paused(&self) -> bool {
+        self.held.is_some()
+    }
+
+    /// At most `most` tokens that it is likely to write next.
+    pub fn guess(&self, most: usize) -> &[u32] {
+        let is_in_prose = self.prose.is_some() && !self.is_choosing();
+        if is_in_prose { guess::continuation(&self.tokens, most) } else { &[] }
+    }
+
+    fn is_choosing(&self) -> bool {
+        !self.candidates.is_empty() && self.conclusion.is_empty()
+    }
+
     pub fn is_abandoned(&self) -> bool {
         self.updates.as_ref().is_some_and(UnboundedSender::is_closed)
     }
@@ -140,10 +164,52 @@ impl Job {
 
     /// Takes the logits that follow the last token.
     pub fn advance(&mut self, logits: &[f32]) {
-        let is_choosing = !self.candidates.is_empty() && self.conclusion.is_empty();
-        let goes_on = if is_choosing { self.choose(logits) } else { self.write(logits) || self.conclude() };
+        if self.is_choosing() {
+            let goes_on = self.choose(logits);
+            return self.report(goes_on);
+        }
+        let next = self.prose.as_ref().and_then(|prose| prose.pick(logits, self.temperature));
+        if let Some(prose) = self.prose.as_mut().filter(|prose| prose.awaits_referee(next)) {
+            if !prose.is_on_second_try() {
+                self.held = Some(Held { next });
+                return;
+            }
+            prose.accept_sentence();
+        }
+        self.go_on_with(next);
+    }
+
+    /// Gives the caller a job that is paused. Any other is dropped.
+    pub fn hand_back(self) {
+        if let Some(updates) = self.updates.clone().filter(|_| self.is_paused()) {
+            // A caller that has gone needs it no more.
+            let _ = updates.send(Update::Paused(Box::new(self)));
+        }
+    }
+
+    /// Ends a pause, which may complete the job. It blocks while the referee reads.
+    pub fn hear(&mut self, referee: &dyn Referee) -> Result<()> {
+        let (Some(Held { next }), Some(prose)) = (self.held.take(), &mut self.prose) else { return Ok(()) };
+        let Some(words) = referee.objection(prose.text()) else {
+            prose.accept_sentence();
+            self.go_on_with(next);
+            return Ok(());
+        };
+        let void = prose.try_again(&words, &mut self.tokens)?;
+        self.send(Update::Notice(Notice::Withdrawn(void)));
+        self.report(true);
+        Ok(())
+    }
+
+    fn go_on_with(&mut self, next: Option<u32>) {
+        let goes_on = self.write(next) || self.conclude();
+        self.report(goes_on);
+    }
+
+    /// Sends any new text, and the reply unless the job `goes_on`.
+    fn report(&mut self, goes_on: bool) {
         if let Some(text) = self.prose.as_mut().and_then(Prose::unsent) {
-            self.send(Update::Text(text));
+            self.send(Update::Notice(Notice::Text(text)));
         }
         if !goes_on {
             self.finish_text();
@@ -196,9 +262,9 @@ impl Job {
     }
 
     /// False if the text is complete.
-    fn write(&mut self, logits: &[f32]) -> bool {
-        let Some(prose) = &mut self.prose else { return false };
-        let Some(token) = prose.next(logits, self.temperature) else { return false };
+    fn write(&mut self, next: Option<u32>) -> bool {
+        let (Some(prose), Some(token)) = (&mut self.prose, next) else { return false };
+        prose.write(token);
         self.tokens.push(token);
         self.reply.tokens_written += 1;
         self.last_was_written = true;

@@ -8,6 +8,7 @@ mod convert;
 mod engine;
 mod files;
 mod gguf;
+mod guess;
 mod job;
 mod layer;
 mod llama;
@@ -36,7 +37,7 @@ use self::job::{Job, Update};
 use self::llama::Llama;
 pub use self::rates::{Rates, measure_rates};
 use self::vocabulary::Vocabulary;
-use super::{BUILTIN, LanguageModel, Listener, NEEDS_VISION, Notice, Reply, Request, TooLong, outcome};
+use super::{BUILTIN, LanguageModel, Listener, NEEDS_VISION, Reply, Request, TooLong, outcome};
 use crate::base::log::Cause;
 
 /// Tokens whose keys and values are kept: 0.8 GB for the default model when all are in use.
@@ -92,7 +93,14 @@ impl Builtin {
         self.jobs.send(job).map_err(|_| stopped())?;
         loop {
             match updates.recv().await.ok_or_else(stopped)? {
-                Update::Text(text) => listener(Notice::Text(text)),
+                Update::Notice(notice) => listener(notice),
+                Update::Paused(mut job) => {
+                    let referee = request.referee.clone().ok_or_else(stopped)?;
+                    let job = tokio::task::spawn_blocking(move || job.hear(&*referee).map(|()| job)).await??;
+                    if !job.is_done() {
+                        self.jobs.send(*job).map_err(|_| stopped())?;
+                    }
+                }
                 Update::Done(reply) => return reply,
             }
         }

@@ -77,6 +77,14 @@ impl Pages {
         Some(Placement(sequence.spans.clone()))
     }
 
+    /// Frees the slots of the tokens after the first `length`. They must be the last that were appended.
+    pub fn retract(&mut self, sequence: &Sequence, length: usize) {
+        let page_of_each = sequence.spans.iter().flat_map(|span| std::iter::repeat_n(span.page, span.length));
+        for page in page_of_each.skip(length) {
+            self.filled[page] -= 1;
+        }
+    }
+
     /// Forgets finished sequences until a page is free. False if `live` holds them all.
     pub fn reclaim<'a>(&mut self, live: impl Iterator<Item = &'a Sequence>, planned: &[Placement]) -> bool {
         let mut needed = vec![false; self.filled.len()];

@@ -39,6 +39,17 @@ pub struct Prose {
     citable: Vec<String>,
     said: HashSet<[u32; REPEAT]>,
     may_repeat: bool,
+    /// `None` if no referee waits for each sentence.
+    sentence: Option<Sentence>,
+}
+
+/// The one that is being written.
+#[derive(Clone, Copy, Default)]
+struct Sentence {
+    /// Its first token's place.
+    start: usize,
+    written_before: usize,
+    is_second_try: bool,
 }
 
 impl Prose {
@@ -62,6 +73,7 @@ impl Prose {
             citable: request.citable.iter().map(usize::to_string).collect(),
             said,
             may_repeat: request.may_repeat,
+            sentence: request.referee.as_ref().map(|_| Sentence::default()),
         })
     }
 
@@ -76,7 +88,7 @@ impl Prose {
     }
 
     /// The next token, or `None` when the answer is complete.
-    pub fn next(&mut self, logits: &[f32], temperature: f32) -> Option<u32> {
+    pub fn pick(&self, logits: &[f32], temperature: f32) -> Option<u32> {
         if self.written >= self.hard_limit() {
             return None;
         }
@@ -92,7 +104,7 @@ impl Prose {
             let logit = logits[token as usize];
             let closes = token == self.vocabulary.end || piece.is_empty() || piece.contains('\n');
             // Only the next token shows whether a full stop ended the sentence or sits inside "2.50".
-            let begins_needless_sentence = long_enough && piece.starts_with(' ');
+            let begins_needless_sentence = long_enough && piece.starts_with(' ') && !self.is_in_checked_quotation();
             if at_sentence_end && (closes || begins_needless_sentence) {
                 options.push(None);
                 scores.push(logit);
@@ -103,10 +115,59 @@ impl Prose {
         }
 
         let picked = pick(&scores, temperature, PROBABILITY_FLOOR);
-        let token = options.get(picked).copied().flatten()?;
+        options.get(picked).copied().flatten()
+    }
+
+    pub fn write(&mut self, token: u32) {
         self.push(token);
         self.written += 1;
-        Some(token)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn is_quoting(&self) -> bool {
+        self.text.matches('"').count() % 2 == 1
+    }
+
+    /// A quotation is checked whole, however many sentences it holds.
+    fn is_in_checked_quotation(&self) -> bool {
+        self.sentence.is_some() && self.is_quoting()
+    }
+
+    /// Whether the referee must see a sentence before `next` is written.
+    pub fn awaits_referee(&self, next: Option<u32>) -> bool {
+        let has_begun = self.sentence.is_some_and(|sentence| self.written > sentence.written_before);
+        let begins_another = |token| self.vocabulary.piece(token).starts_with(' ') && !self.is_quoting();
+        has_begun && ends_sentence(&self.text) && next.is_none_or(begins_another)
+    }
+
+    pub fn is_on_second_try(&self) -> bool {
+        self.sentence.is_some_and(|sentence| sentence.is_second_try)
+    }
+
+    pub fn accept_sentence(&mut self) {
+        self.sentence = Some(Sentence { start: self.tokens.len(), written_before: self.written, is_second_try: false });
+    }
+
+    /// Puts `words` in the place of the last sentence, also at the end of `all_tokens`. Gives the text that is void.
+    pub fn try_again(&mut self, words: &str, all_tokens: &mut Vec<u32>) -> Result<String> {
+        let sentence = self.sentence.unwrap_or_default();
+        let taken_back = self.tokens.split_off(sentence.start);
+        let follows_words = taken_back.first().is_some_and(|&first| self.vocabulary.piece(first).starts_with(' '));
+        let beginning = self.vocabulary.encode(&format!("{}{words}", if follows_words { " " } else { "" }))?;
+        all_tokens.truncate(all_tokens.len() - taken_back.len());
+        all_tokens.extend(&beginning);
+
+        let kept = self.decoded();
+        let void = self.text.get(kept.len()..self.sent).unwrap_or_default().to_owned();
+        self.sent = kept.len().min(self.sent);
+        self.text = kept;
+        self.written = sentence.written_before;
+        self.sentence = Some(Sentence { is_second_try: true, ..sentence });
+        beginning.into_iter().for_each(|token| self.write(token));
+        Ok(void)
     }
 
     fn allows(&self, piece: &str) -> bool {
@@ -139,8 +200,8 @@ impl Prose {
 
         // Steering away inside a name or a number would change a fact, so only plain words are steered.
         let plain_word = piece.strip_prefix(' ').is_some_and(|word| word.starts_with(char::is_lowercase));
-        let quoting = self.text.matches('"').count() % 2 == 1;
-        if plain_word && !quoting && !self.may_repeat && self.would_repeat(token) { -REPEAT_PENALTY } else { 0.0 }
+        let is_steered = plain_word && !self.is_quoting() && !self.may_repeat;
+        if is_steered && self.would_repeat(token) { -REPEAT_PENALTY } else { 0.0 }
     }
 
     fn would_repeat(&self, token: u32) -> bool {
@@ -153,7 +214,11 @@ impl Prose {
     fn push(&mut self, token: u32) {
         self.tokens.push(token);
         self.said.extend(self.tokens.last_chunk::<REPEAT>());
-        self.text = self.vocabulary.decode(&self.tokens).trim_start().to_owned();
+        self.text = self.decoded();
+    }
+
+    fn decoded(&self) -> String {
+        self.vocabulary.decode(&self.tokens).trim_start().to_owned()
     }
 
     /// Text not yet passed on. Half of a character waits for its other half.

@@ -42,7 +42,7 @@ fn check(passages: &[&str]) -> Check {
     let turns = Side::BOTH.map(|side| {
         (
             Step::Turn(Stage::Opening, side),
-            Outcome::Speech(Speech { text: "Ça, c'est 公交 [1]. It is so.".into(), flags: Vec::new() }),
+            Outcome::Speech(Speech { text: "Ça, c'est 公交 [1]. It is so.".into(), ..Speech::default() }),
         )
     });
     let events: Vec<Event> = turns
@@ -243,7 +243,7 @@ async fn highlights_point_at_their_own_words_in_any_text() {
 
         for highlight in &highlights {
             let Node::Passage(id) = highlight.node else { continue };
-            let pieces = pieces(&passages[id - 1], Some(highlight.node), &highlights);
+            let pieces = pieces(&passages[id - 1], Some(highlight.node), &highlights, &[]);
             let painted = pieces.iter().filter(|piece| piece.highlight == Some(highlight));
             assert_eq!(painted.map(|piece| piece.text).collect::<String>(), highlight.text);
             assert_eq!(pieces.iter().map(|piece| piece.text).collect::<String>(), passages[id - 1]);

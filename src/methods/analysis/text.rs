@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::base::day::Day;
-use crate::base::text::sentences;
+use crate::base::text::{one_line, sentences};
 use crate::session::citations::{cited, without_footnotes};
-use crate::session::{Check, Document, Entry, Node, Passage, PassageId, Step};
+use crate::session::{Check, Document, Entry, Ledger, Node, Passage, PassageId, Sentence, Speech, Step, Support};
 
 const MAX_SENTENCES: usize = 8;
 /// A quotation takes in the sentence before its own only if it stays within this.
@@ -20,6 +20,22 @@ pub enum Text {
     Speech(Node, String),
 }
 
+/// The sentences that passages which count bear out. Line breaks stand for the rest, so that highlights keep their
+/// places. A speech from before sentences were checked is kept whole.
+fn borne_out(speech: &Speech, ledger: &Ledger) -> String {
+    if speech.sentences.is_empty() {
+        return speech.text.clone();
+    }
+    let counts = |id: &PassageId| ledger.counting().any(|entry| entry.id == *id);
+    let mut words = "\n".repeat(speech.text.len());
+    for (place, sentence) in Sentence::places(&speech.sentences, &speech.text) {
+        if sentence.check == Support::BorneOut && sentence.against.iter().all(counts) {
+            words.replace_range(place, &sentence.text);
+        }
+    }
+    words
+}
+
 impl Text {
     /// A passage that no check has gathered.
     pub fn of_document(id: PassageId, source: Document) -> Self {
@@ -27,17 +43,18 @@ impl Text {
         Self::Passage(Box::new(Entry::new(id, passage, Step::Evidence)))
     }
 
-    /// Every node of a check but its claim, and passages that do not count.
+    /// Every node of a check but its claim, passages that do not count, and speeches of which nothing is borne out.
     pub fn all_of(check: &Check) -> Vec<Self> {
         let mut texts = Vec::new();
         for entry in check.ledger.counting() {
             texts.push(Self::Passage(Box::new(entry.clone())));
         }
-        for (stage, side, speech) in check.turns() {
-            texts.push(Self::Speech(Node::Turn(stage, side), speech.text.clone()));
-        }
-        if let Some(report) = check.speech(Step::Synthesis) {
-            texts.push(Self::Speech(Node::Report, report.text.clone()));
+        let turns = check.turns().map(|(stage, side, speech)| (Node::Turn(stage, side), speech));
+        for (node, speech) in turns.chain(check.speech(Step::Synthesis).map(|report| (Node::Report, report))) {
+            let words = borne_out(speech, &check.ledger);
+            if !words.trim().is_empty() {
+                texts.push(Self::Speech(node, words));
+            }
         }
         texts
     }
@@ -94,7 +111,7 @@ impl Text {
     pub fn as_read(&self) -> String {
         match self {
             Self::Passage(entry) => entry.passage.as_read(),
-            Self::Speech(_, words) => without_footnotes(words),
+            Self::Speech(_, words) => one_line(&without_footnotes(words)),
         }
     }
 

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::task::{Reads, Tasks};
 use self::values::{claim_values, defuse, passage_values, quoted};
@@ -17,7 +17,7 @@ use super::workflow::{Decision, Workflow};
 use crate::base::bundled::{self, Near};
 use crate::base::language::Language;
 use crate::llm::{Choice, Request};
-use crate::session::{Check, Entry};
+use crate::session::{Check, Entry, Sentence};
 
 pub use self::task::Task;
 
@@ -41,6 +41,7 @@ struct Contexts {
 #[serde(deny_unknown_fields)]
 struct File {
     shared: Option<Contexts>,
+    second_try: Option<String>,
     #[serde(default)]
     tasks: BTreeMap<String, Task>,
 }
@@ -50,6 +51,9 @@ impl File {
         if let Some(shared) = &self.shared {
             template::check_syntax(&shared.claim)?;
             template::check_syntax(&shared.evidence)?;
+        }
+        if let Some(second_try) = &self.second_try {
+            template::check_syntax(second_try).near("second_try:")?;
         }
         for (name, task) in &self.tasks {
             validate_task(name, task).near(format!(" {name}:"))?;
@@ -94,27 +98,31 @@ pub struct Prompts {
     pub tasks: Tasks,
     pub workflow: Workflow,
     shared: Contexts,
+    /// How the built-in model begins a sentence again, once it has failed its check.
+    second_try: String,
 }
 
 impl Prompts {
     pub fn load(options: &PromptOptions, language: Language) -> Result<Self> {
         let workflow = Workflow::load(options, language)?;
         let mut shared = None;
+        let mut second_try = String::new();
         let mut tasks = BTreeMap::new();
         for name in file_names(options.style, language) {
             for file in bundled::layers(&options.config_folder, &name, File::validate)? {
                 shared = file.shared.or(shared);
+                second_try = file.second_try.unwrap_or(second_try);
                 tasks.extend(file.tasks);
             }
         }
         let shared = shared.context("the built-in prompts lack their shared text")?;
         let tasks = Tasks::take(tasks).context("the built-in prompts lack a task")?;
-        Ok(Self { style: options.style, tasks, shared, workflow })
+        Ok(Self { style: options.style, tasks, shared, second_try, workflow })
     }
 
     /// `values` is an object whose fields the task's templates can use, beside `claim` and `passages`.
     pub fn request(&self, task: &Task, check: &Check, mut values: Value) -> Result<Request> {
-        let shown: Vec<&Entry> = check.ledger.citable().filter(|_| task.reads == Reads::Evidence).collect();
+        let shown: Vec<&Entry> = check.ledger.citable().filter(|_| task.reads_evidence()).collect();
         values["claim"] = claim_values(&check.claim);
         values["passages"] = shown.iter().copied().map(passage_values).collect();
         defuse(&mut values);
@@ -142,6 +150,12 @@ impl Prompts {
             quoted: quoted(&values),
             ..Request::default()
         })
+    }
+
+    /// Empty if `failed` is to stand.
+    pub fn second_try(&self, failed: &Sentence, check: &Check) -> Result<String> {
+        let values = json!({ "passage": failed.against.first(), "english": check.claim.language == Language::English });
+        template::render(&self.second_try, &values)
     }
 
     /// A language with no prompts of its own is asked for here.

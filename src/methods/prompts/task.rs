@@ -59,6 +59,10 @@ impl Task {
         Ok(())
     }
 
+    pub fn reads_evidence(&self) -> bool {
+        self.reads == Reads::Evidence
+    }
+
     /// A misspelt variable would quietly be left blank.
     pub fn check_variables(&self, known: &[&str]) -> Result<()> {
         for source in [&self.ask, &self.lead] {
@@ -71,6 +75,7 @@ impl Task {
 }
 
 const TRUTH: &[&str] = &["true", "false"];
+const VERDICTS: &[&str] = &["true", "false", "unproven"];
 const YES_OR_NO: &[&str] = &["yes", "no"];
 const PROSE: &[&str] = &[];
 
@@ -97,7 +102,8 @@ tasks! {
     stance: &["supports", "refutes", "neutral"],
     political: YES_OR_NO,
     plan: YES_OR_NO,
-    checklist: TRUTH,
+    checklist: VERDICTS,
+    query: PROSE,
     opening: PROSE,
     cross_examination: PROSE,
     rebuttal: PROSE,
@@ -107,17 +113,17 @@ tasks! {
     quantities: PROSE,
     quantity: PROSE,
     rivals: PROSE,
-    reading: &["true", "false", "unproven"],
+    reading: VERDICTS,
     missing: PROSE,
     question: PROSE,
-    intuitive: TRUTH,
+    intuitive: VERDICTS,
     informed: TRUTH,
     advisor: PROSE,
     score: &["1", "2", "3", "4", "5", "6", "7", "8", "9", "10"],
-    consistency: TRUTH,
+    consistency: VERDICTS,
     reflect: PROSE,
     keyword: PROSE,
-    safeguard: TRUTH,
+    safeguard: VERDICTS,
     merge: PROSE,
     reasoning: PROSE,
     answer: TRUTH,

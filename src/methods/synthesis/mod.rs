@@ -5,7 +5,7 @@
 //! `reason` keeps only the sentences that the passages bear out.
 
 pub mod comparison;
-mod figures;
+pub(super) mod figures;
 pub mod parts;
 pub mod reason;
 #[cfg(test)]

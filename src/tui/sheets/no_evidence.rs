@@ -21,7 +21,10 @@ fn text(offline: bool, width: usize, theme: &Theme) -> Lines {
     let mut lines = Rich::default().plain(WHY).wrap(width);
     lines.push(Line::default());
     if !offline {
-        lines.extend(choice("w", "Search Wikipedia and GDELT until you quit. They get each claim's keywords."));
+        lines.extend(choice(
+            "w",
+            "Search Wikipedia and GDELT until you quit. They get each claim's keywords, and the teams' queries.",
+        ));
     }
     lines.extend(choice("e", "Go back and add evidence of your own."));
     lines.extend(choice("enter", "Run without evidence."));

@@ -172,7 +172,7 @@ fn a_question_put_through_a_server_shows_in_where_text_went() {
     let exchange = Exchange {
         side: Side::Opponent,
         question: "Why?".into(),
-        answer: Speech { text: "So.".into(), flags: Vec::new() },
+        answer: Speech { text: "So.".into(), ..Speech::default() },
         model: "m".into(),
         host: Some("llm.example".into()),
         at: Timestamp::UNIX_EPOCH,

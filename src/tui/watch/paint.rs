@@ -3,10 +3,10 @@
 use ratatui::style::Style;
 
 use crate::report::pieces::pieces;
-use crate::report::{remarks, wording};
+use crate::report::{debate, remarks, wording};
 use crate::session::{
-    Check, EarlierCheck, Entry, Exchange, Highlight, Label, Node, Relation, Signal, Speech, Stance, Standing, Status,
-    Step,
+    Check, EarlierCheck, Entry, Exchange, Highlight, Label, Node, Opinion, Relation, Sentence, Signal, Speech, Stance,
+    Standing, Status, Step, Support,
 };
 use crate::tui::chrome::Look;
 use crate::tui::theme::Theme;
@@ -53,13 +53,18 @@ impl<'a> Painter<'a> {
 
     /// `text` with its citations marked and, if it is a node's, its highlights painted in.
     pub fn prose(self, text: &str, node: Option<Node>) -> Rich {
+        self.checked(text, node, &[])
+    }
+
+    /// The same, with a mark after each of `sentences`.
+    pub fn checked(self, text: &str, node: Option<Node>, sentences: &[Sentence]) -> Rich {
         let is_struck = match node {
             Some(Node::Passage(id)) => self.check.ledger.get(id).is_some_and(Entry::is_struck),
             _ => false,
         };
 
         let mut prose = Rich::default();
-        for piece in pieces(text, node, self.shown_highlights()) {
+        for piece in pieces(text, node, self.shown_highlights(), sentences) {
             let tint = piece.highlight.map_or(Style::new(), |highlight| self.tint(highlight));
             let style = if is_struck {
                 self.theme.muted.crossed_out()
@@ -68,9 +73,22 @@ impl<'a> Painter<'a> {
             } else {
                 tint
             };
-            prose = prose.and(piece.text, style);
+            prose = prose.and(piece.text, style).join(piece.ends.map(|last| self.mark(last)).unwrap_or_default());
         }
         prose
+    }
+
+    fn mark(self, sentence: &Sentence) -> Rich {
+        let style = match sentence.check {
+            Support::NoClaim | Support::BorneOut => self.theme.good,
+            Support::NotInPassage => self.theme.warning.bold(),
+            Support::Contradicted => self.theme.bad.bold(),
+        };
+        debate::mark(sentence).map(|mark| rich(format!(" {mark}"), style)).unwrap_or_default()
+    }
+
+    pub fn reasoning(self, opinion: &Opinion) -> Rich {
+        self.checked(&opinion.text, None, &opinion.sentences)
     }
 
     pub fn passage(self, entry: &Entry) -> Rich {
@@ -95,7 +113,7 @@ impl<'a> Painter<'a> {
     pub fn unfinished(self, step: Step) -> Rich {
         let Some(state) = self.check.steps.get(&step) else { return Rich::default() };
         let theme = self.theme;
-        let draft = self.prose(&state.draft, None);
+        let draft = self.checked(&state.draft, None, &state.sentences);
         let gap = if state.draft.is_empty() { "" } else { " " };
         match &state.status {
             Status::Running if state.draft.is_empty() => rich(self.look.spinner(), theme.muted),
@@ -115,20 +133,20 @@ impl<'a> Painter<'a> {
     pub fn speech(self, step: Step) -> Lines {
         let Some(speech) = self.check.speech(step) else { return self.unfinished(step).wrap(self.width) };
         let node = if let Step::Turn(stage, side) = step { Node::Turn(stage, side) } else { Node::Report };
-        let mut lines = self.prose(&speech.text, Some(node)).wrap(self.width);
+        let mut lines = self.checked(&speech.text, Some(node), &speech.sentences).wrap(self.width);
         lines.extend(self.flags(speech));
         lines
     }
 
     fn flags(self, speech: &Speech) -> Lines {
-        let flags = remarks::flags(speech);
+        let flags = remarks::inventions(speech);
         flags.iter().flat_map(|flag| self.warning(&format!("⚑ It {flag}."))).collect()
     }
 
     /// A person's question, and the team's answer with its flags.
     pub fn exchange(self, exchange: &Exchange) -> Lines {
         let question = rich(format!("{}\n", exchange.question), Style::new().italic());
-        let answer = self.prose(&exchange.answer.text, None);
+        let answer = self.checked(&exchange.answer.text, None, &exchange.answer.sentences);
         let mut lines = question.join(answer).wrap(self.width);
         lines.extend(self.flags(&exchange.answer));
         lines
@@ -154,7 +172,7 @@ impl<'a> Painter<'a> {
 
     /// A passage's number and stance, and where it is from.
     pub fn passage_heading(self, entry: &Entry) -> Rich {
-        let source = wording::source(&entry.passage.source);
+        let source = debate::source(entry);
         self.stance(entry).and(format!("  {source}"), self.theme.muted)
     }
 
@@ -183,7 +201,7 @@ impl<'a> Painter<'a> {
     /// A step's label and reason, or how far it has got.
     pub fn opinion(self, step: Step) -> Rich {
         match self.check.opinion(step) {
-            Some(opinion) => self.label(opinion.label).plain(" · ").join(self.prose(&opinion.text, None)),
+            Some(opinion) => self.label(opinion.label).plain(" · ").join(self.reasoning(opinion)),
             None => self.unfinished(step),
         }
     }

@@ -23,8 +23,8 @@ impl Pane {
 
     pub fn of(step: Step) -> Self {
         match step {
-            Step::Evidence | Step::Search(..) => Self::Evidence,
-            Step::Turn(_, side) => Self::Team(side),
+            Step::Evidence => Self::Evidence,
+            Step::Search(_, side) | Step::Turn(_, side) => Self::Team(side),
             Step::Plan | Step::Political | Step::Tool(_) | Step::Checklist => Self::FactAgent,
             Step::Intuitive(_) | Step::Informed | Step::Advisor | Step::Judger | Step::Reflection => Self::Roe,
             Step::Intake | Step::Synthesis | Step::Verdict | Step::Amendment => Self::Verdict,

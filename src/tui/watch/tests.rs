@@ -17,7 +17,7 @@ fn admitted(step: Step, id: PassageId, text: &str) -> Happening {
 
 fn events() -> Vec<Event> {
     let gathering = Gathering { considered: 4, ..Gathering::default() };
-    let speech = Speech { text: "See [5].".into(), flags: Vec::new() };
+    let speech = Speech { text: "See [5].".into(), ..Speech::default() };
     let happenings = [
         Happening::CheckStarted { claim: Claim::new("All buses are free"), setup: Setup::default() },
         admitted(Step::Evidence, 2, "Fares stay as they are."),

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use candle_core::Device;
 use futures_util::future::join_all;
 
-use super::{largest_gap, tiny_file};
+use super::{Decoder, largest_gap, tiny_file};
 use crate::llm::builtin::Builtin;
 use crate::llm::builtin::gguf::Gguf;
+use crate::llm::builtin::job::{Job, Update};
 use crate::llm::builtin::llama::Llama;
+use crate::llm::builtin::pages::Sequence;
 use crate::llm::builtin::prose::Prose;
 use crate::llm::builtin::vocabulary::Vocabulary;
-use crate::llm::{Choice, LanguageModel, Reply, Request};
+use crate::llm::{Choice, LanguageModel, Notice, Referee, Reply, Request};
 
 const TINY_VOCABULARY: usize = 288;
 
@@ -107,7 +109,75 @@ async fn only_the_listed_passages_can_be_cited_and_control_tokens_stay_text() {
         for (token, logit) in vocabulary.encode(liked).unwrap().into_iter().zip([9.0, 8.0]) {
             logits[token as usize] = logit;
         }
-        prose.next(&logits, 0.0).unwrap();
+        prose.write(prose.pick(&logits, 0.0).unwrap());
     }
     assert_eq!(prose.finish(), "A[2][13].");
+}
+
+#[tokio::test]
+async fn guessing_ahead_writes_what_one_token_a_pass_writes() {
+    let home = tempfile::tempdir().unwrap();
+    let path = tiny_file(home.path()).await;
+    let file = Gguf::open(&path).unwrap();
+    let vocabulary = Arc::new(Vocabulary::load(&file, &path).unwrap());
+    let request = Request { tokens: 40, may_repeat: true, choices: Vec::new(), ..request("Well?") };
+
+    let (sender, mut updates) = tokio::sync::mpsc::unbounded_channel();
+    let mut job = Job::new(&request, vocabulary, sender).unwrap();
+    let mut decoder = Decoder::load(&file).unwrap();
+    let mut read = Sequence::default();
+    let mut right_guesses = 0;
+    while !job.is_done() {
+        let guess = job.guess(1).first().copied();
+        let unread = &job.tokens[read.len()..];
+        job.advance(decoder.logits_after_each(&mut read, unread).last().unwrap());
+        right_guesses += usize::from(guess == job.tokens.last().copied());
+    }
+    assert!(right_guesses > 3, "{right_guesses}");
+
+    let Some(Update::Done(Ok(slowly))) = std::iter::from_fn(|| updates.try_recv().ok()).last() else { panic!() };
+    let model = start(&path, 512);
+    for _ in 0..2 {
+        assert_eq!(answer(&model, &request).await.text, slowly.text);
+    }
+}
+
+#[derive(Debug)]
+struct DislikesLies;
+
+impl Referee for DislikesLies {
+    fn objection(&self, text: &str) -> Option<String> {
+        text.ends_with("lie.").then(|| "Or".into())
+    }
+}
+
+#[tokio::test]
+async fn a_sentence_that_the_referee_refuses_is_written_once_more() {
+    let home = tempfile::tempdir().unwrap();
+    let path = tiny_file(home.path()).await;
+    let vocabulary = Arc::new(Vocabulary::load(&Gguf::open(&path).unwrap(), &path).unwrap());
+    let request = Request { tokens: 200, referee: Some(Arc::new(DislikesLies)), ..Request::default() };
+    let (sender, mut updates) = tokio::sync::mpsc::unbounded_channel();
+    let mut job = Job::new(&request, vocabulary.clone(), sender).unwrap();
+    let prompt = job.tokens.len();
+
+    // The space after a refused sentence is never written.
+    for token in vocabulary.encode("So. One lie.  two lie. Fin.\n").unwrap() {
+        let mut logits = vec![0.0; TINY_VOCABULARY];
+        logits[token as usize] = 9.0;
+        job.advance(&logits);
+        job.hear(&DislikesLies).unwrap();
+    }
+
+    let expected = "So. Or two lie. Fin.";
+    assert_eq!(vocabulary.decode(&job.tokens[prompt..]), expected);
+    let mut shown = String::new();
+    loop {
+        match updates.try_recv().unwrap() {
+            Update::Notice(Notice::Text(text)) => shown += &text,
+            Update::Notice(Notice::Withdrawn(text)) => shown = shown.strip_suffix(&text).unwrap().into(),
+            Update::Done(reply) => break assert_eq!([shown, reply.unwrap().text], [expected; 2]),
+            _ => panic!(),
+        }
+    }
 }

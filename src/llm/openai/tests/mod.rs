@@ -73,7 +73,7 @@ impl Call {
             match notice {
                 Notice::Text(text) => shown += text,
                 Notice::Retrying { .. } => shown.clear(),
-                Notice::Stalled { .. } => {}
+                Notice::Stalled { .. } | Notice::Withdrawn(_) => {}
             }
         }
         shown

@@ -131,8 +131,8 @@ impl Setup {
             page.note("None is ticked, so no claim is sent to a search service.");
         } else {
             page.note(
-                "These get each claim's keywords and date, and the pages that they list are fetched. Mind this with \
-                unpublished tips.",
+                "These get each claim's keywords and date, and the queries that the teams write after reading your \
+                evidence. The pages that they list are fetched. Mind this with unpublished tips.",
             );
         }
     }

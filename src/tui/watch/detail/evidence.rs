@@ -2,9 +2,9 @@
 
 use super::{attention, unfinished};
 use crate::base::text::count;
-use crate::report::wording;
+use crate::report::{debate, wording};
 use crate::session::citations::cited;
-use crate::session::{Check, Doubt, Entry, Gathering, Node, PassageId, StanceOdds, Standing, Step};
+use crate::session::{Check, Doubt, Entry, Gathering, Node, PassageId, Side, Stage, StanceOdds, Standing, Step};
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, rich};
 
@@ -32,6 +32,17 @@ pub fn cited_in(painter: Painter<'_>, text: &str) -> Vec<Lines> {
 pub fn found_in(painter: Painter<'_>, step: Step) -> Vec<Lines> {
     let mut paragraphs = quoted_if(painter, |entry| entry.found_in == step);
     paragraphs.extend(unfinished(painter, step));
+    paragraphs
+}
+
+/// What a team looked for and where, and what it found.
+pub fn team_search(painter: Painter<'_>, stage: Stage, side: Side) -> Vec<Lines> {
+    let step = Step::Search(stage, side);
+    let Some(research) = painter.check.research(stage, side) else { return found_in(painter, step) };
+    let told = debate::search(painter.check, stage, side).unwrap_or_default();
+    let mut paragraphs = vec![painter.prose(&told, None).wrap(painter.width)];
+    paragraphs.extend(quoted_if(painter, |entry| entry.found_in == step));
+    paragraphs.push(painter.muted(&wording::search_notes(&research.gathering).join(" ")));
     paragraphs
 }
 

@@ -72,7 +72,8 @@ fn prompts(painter: Painter<'_>, wanted: Step, events: &[Event]) -> Vec<Lines> {
 fn of_step(painter: Painter<'_>, step: Step) -> Vec<Lines> {
     match step {
         Step::Evidence => evidence::gathering(painter),
-        Step::Search(..) | Step::Amendment => evidence::found_in(painter, step),
+        Step::Search(stage, side) => evidence::team_search(painter, stage, side),
+        Step::Amendment => evidence::found_in(painter, step),
         Step::Turn(stage, side) => speech(painter, step, Node::Turn(stage, side)),
         Step::Synthesis => speech(painter, step, Node::Report),
         Step::Plan | Step::Political | Step::Tool(_) => opinions::tool(painter, step),

@@ -13,7 +13,7 @@ pub fn tool(painter: Painter<'_>, step: Step) -> Vec<Lines> {
 
     let mark = painter.signal(observation.signal);
     let signal = bold(format!(" {} · ", wording::signal(observation.signal)));
-    let text = painter.prose(&observation.text, None);
+    let text = painter.checked(&observation.text, None, &observation.sentences);
     let mut paragraphs = vec![mark.join(signal).join(text).wrap(width)];
 
     if check.tools().any(|(own, tool)| own == step && tool.cue) {

@@ -42,7 +42,7 @@ fn observation(painter: Painter<'_>, step: Step, tool: &ToolInfo, room: usize) -
     let title = bold(&tool.title).and(" · ", theme.muted);
     match check.observation(step) {
         Some(observation) => {
-            let text = title.join(painter.prose(&observation.text, None));
+            let text = title.join(painter.checked(&observation.text, None, &observation.sentences));
             hanging(painter.signal(observation.signal), &text, width, room)
         }
         None => hanging(rich("·", theme.muted), &title.join(painter.unfinished(step)), width, room),

@@ -33,7 +33,7 @@ fn listed(painter: Painter<'_>, room: usize) -> Vec<Item> {
     {
         let tally = format!(" {votes}/{}", Step::INTUITIVE.len());
         let label = painter.label(opinion.label).and(tally, theme.muted);
-        let text = label.plain(" · ").join(painter.prose(&opinion.text, None));
+        let text = label.plain(" · ").join(painter.reasoning(opinion));
         items.push(item(Step::Intuitive(0), "Intuitive ", text));
     } else {
         for step in Step::INTUITIVE {

@@ -1,6 +1,6 @@
 //! The verdict, the second opinions beside it, what it rests on, and the report.
 
-use crate::report::{grounds, remarks, wording};
+use crate::report::{debate, grounds, remarks, wording};
 use crate::session::{Node, Relation, SecondOpinion, Signature, Step, Verdict};
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, Rich, bold, plain, rich};
@@ -46,6 +46,10 @@ fn outcome(painter: Painter<'_>) -> Lines {
         Vec::new()
     };
 
+    if let Some(reading) = debate::first_reading(check) {
+        lines.extend(plain(reading).and(" It comes from the network alone, and may change.", theme.muted).wrap(width));
+    }
+
     if let Some(reason) = wording::ending(check) {
         let lead = if lines.is_empty() { "No verdict. " } else { "" };
         lines.extend(rich(lead, theme.bad.bold()).and(reason, theme.bad).wrap(width));
@@ -65,7 +69,7 @@ fn report(painter: Painter<'_>) -> Lines {
     let text = match check.speech(Step::Synthesis) {
         Some(report) => {
             let flagged = if report.flags.is_empty() { "" } else { "⚑ flagged " };
-            rich(flagged, theme.warning).join(painter.prose(&report.text, Some(Node::Report)))
+            rich(flagged, theme.warning).join(painter.checked(&report.text, Some(Node::Report), &report.sentences))
         }
         None => painter.unfinished(Step::Synthesis),
     };

@@ -1,5 +1,7 @@
 //! Whole checks through a `Checker`, against a scripted server.
 
+mod teams;
+
 use std::future::pending;
 
 use super::*;

@@ -1,0 +1,51 @@
+//! Checks one text's sentences while it is being written.
+
+use std::fmt;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::toolkit::Toolkit;
+use crate::base::log::Logged;
+use crate::llm;
+use crate::methods::scrutiny::{Scrutineer, unwrapped};
+use crate::session::{Check, Sentence};
+
+pub struct Referee {
+    toolkit: Arc<Toolkit>,
+    /// As the writer saw it.
+    check: Check,
+}
+
+impl Referee {
+    /// `None` in a language that the entailment model cannot read.
+    pub fn new(toolkit: &Arc<Toolkit>, check: &Check) -> Option<Arc<Self>> {
+        let can_read = toolkit.readers.entailment.is_some() && toolkit.analyst.knows(check.claim.language);
+        can_read.then(|| Arc::new(Self { toolkit: Arc::clone(toolkit), check: check.clone() }))
+    }
+
+    fn read(&self, text: &str) -> Result<Vec<Sentence>> {
+        Scrutineer { check: &self.check, readers: &self.toolkit.readers }.sentences(unwrapped(text))
+    }
+
+    pub async fn sentences(self: &Arc<Self>, text: String) -> Result<Vec<Sentence>> {
+        let referee = Arc::clone(self);
+        tokio::task::spawn_blocking(move || referee.read(&text)).await?
+    }
+}
+
+impl llm::Referee for Referee {
+    /// A failure here comes again, and is reported, when the whole text is checked.
+    fn objection(&self, text: &str) -> Option<String> {
+        let failed = self.read(text).ok()?.pop().filter(|last| last.check.fails())?;
+        let words = self.toolkit.prompts.second_try(&failed, &self.check).or_log("word a second try")?;
+        Some(words).filter(|words| !words.is_empty())
+    }
+}
+
+/// Its check holds the claim, which no log may.
+impl fmt::Debug for Referee {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Referee")
+    }
+}

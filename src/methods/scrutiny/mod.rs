@@ -1,0 +1,139 @@
+//! Checks each sentence that a model writes against the passages that it cites.
+//!
+//! `split` finds the sentences, and `statements` what each says of the world. The entailment model then judges the
+//! meaning, and code the figures and quotations.
+
+mod split;
+mod statements;
+
+use anyhow::Result;
+
+pub use self::split::{finished, unwrapped};
+use self::statements::Statement;
+use super::synthesis::figures::values;
+use crate::base::language::Language;
+use crate::evidence::keywords::negations;
+use crate::models::Readers;
+use crate::session::citations::{cited, flags, without_footnotes};
+use crate::session::{Check, Entry, PassageId, Sentence, Stance, StanceOdds, Support};
+
+/// The entailment model's odds from which a statement is borne out, and from which it is contradicted.
+const BORNE_OUT: f32 = 0.5;
+const CONTRADICTED: f32 = 0.7;
+/// A statement that cites nothing is compared with this many passages.
+const LIKELIEST: usize = 2;
+
+pub struct Scrutineer<'a> {
+    pub check: &'a Check,
+    pub readers: &'a Readers,
+}
+
+impl Scrutineer<'_> {
+    /// The readers remember what they have read, so a text that has grown costs only its new sentences.
+    pub fn sentences(&self, text: &str) -> Result<Vec<Sentence>> {
+        let mut checked: Vec<Sentence> = Vec::new();
+        for range in split::sentences(text) {
+            let last_cited = checked.iter().rfind(|earlier| !earlier.cites.is_empty());
+            let sentence = self.sentence(&text[range], last_cited.map_or(&[], |earlier| &earlier.cites))?;
+            checked.push(sentence);
+        }
+        Ok(checked)
+    }
+
+    fn sentence(&self, text: &str, last_cited: &[PassageId]) -> Result<Sentence> {
+        let cites = cited(text);
+        let statements = match self.check.claim.language {
+            Language::English => statements::in_english(text),
+            _ => statements::in_any_language(text),
+        };
+
+        let mut check = Support::NoClaim;
+        let mut against = Vec::new();
+        for (statement, own_cites) in statements {
+            let named = if own_cites.is_empty() { &cites } else { &own_cites };
+            let sources = self.sources(&statement, named, last_cited)?;
+            let support = self.support(&statement, &sources)?;
+            if support > check {
+                against.clear();
+            }
+            if support >= check {
+                check = support;
+                against.extend(sources.iter().map(|entry| entry.id));
+            }
+        }
+        if !flags(text, &self.check.claim, &self.check.ledger).is_empty() {
+            check = check.max(Support::NotInPassage);
+        }
+        against.sort_unstable();
+        against.dedup();
+        Ok(Sentence { text: text.into(), cites, check, against })
+    }
+
+    /// The passages that are `named`, or else those that the statement is likeliest to rest on.
+    fn sources(&self, statement: &Statement, named: &[PassageId], last_cited: &[PassageId]) -> Result<Vec<&Entry>> {
+        let citable = self.check.ledger.citable();
+        if !named.is_empty() {
+            return Ok(citable.filter(|entry| named.contains(&entry.id)).collect());
+        }
+        let entries: Vec<&Entry> = citable.collect();
+        let texts: Vec<String> = entries.iter().map(|entry| entry.passage.as_read()).collect();
+        let likeness = self.readers.likeness(statement.words(&self.check.claim.text), &texts)?;
+        let mut ranked: Vec<(&Entry, f32)> = entries.into_iter().zip(likeness).collect();
+        ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+
+        let is_wanted = |(rank, entry): &(usize, &Entry)| *rank < LIKELIEST || last_cited.first() == Some(&entry.id);
+        Ok(ranked.into_iter().map(|(entry, _)| entry).enumerate().filter(is_wanted).map(|(_, entry)| entry).collect())
+    }
+
+    fn support(&self, statement: &Statement, sources: &[&Entry]) -> Result<Support> {
+        if sources.is_empty() {
+            let is_silence = matches!(statement, Statement::Unsaid(_));
+            return Ok(if is_silence { Support::NoClaim } else { Support::NotInPassage });
+        }
+        let words = statement.words(&self.check.claim.text);
+        if matches!(statement, Statement::Fact(_)) && split::is_copied(words, &premise(sources)) {
+            return Ok(Support::BorneOut);
+        }
+        let odds = self.readers.read(&[&premise(sources)], words)?[0].odds;
+        Ok(match statement {
+            Statement::Fact(fact) => match by_meaning(odds) {
+                Support::BorneOut if !self.has_known_figures(fact, sources) => Support::NotInPassage,
+                support => support,
+            },
+            Statement::Unsaid(_) if odds.supports >= CONTRADICTED => Support::Contradicted,
+            Statement::Unsaid(_) => Support::BorneOut,
+            Statement::Takes(Stance::Refutes) => {
+                by_meaning(StanceOdds { supports: odds.refutes, refutes: odds.supports, ..odds })
+            }
+            Statement::Takes(_) => by_meaning(odds),
+        })
+    }
+
+    /// The entailment model is careless with figures. One may also be in a source's date.
+    fn has_known_figures(&self, fact: &str, sources: &[&Entry]) -> bool {
+        let mut known = values(&premise(sources));
+        for date in sources.iter().filter_map(|entry| entry.passage.source.date.as_ref()) {
+            known.extend(values(&date.to_string()));
+        }
+        // As in "$2.50, and not $2".
+        if negations(fact) > 0 || fact.contains(" than ") {
+            known.extend(values(&self.check.claim.text));
+        }
+        values(fact).iter().all(|value| known.contains(value))
+    }
+}
+
+fn premise(sources: &[&Entry]) -> String {
+    let texts: Vec<String> = sources.iter().map(|entry| without_footnotes(&entry.passage.as_read())).collect();
+    texts.join(" ")
+}
+
+fn by_meaning(odds: StanceOdds) -> Support {
+    if odds.supports >= BORNE_OUT {
+        Support::BorneOut
+    } else if odds.refutes >= CONTRADICTED {
+        Support::Contradicted
+    } else {
+        Support::NotInPassage
+    }
+}

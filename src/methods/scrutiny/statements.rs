@@ -1,0 +1,192 @@
+//! What a debater's sentence states, apart from its argument.
+//!
+//! No passage entails "this shows that the claim is false", so the entailment model would refuse every sentence that
+//! argues. It is given only the clauses that say something of the world, or of a passage.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::base::text::{capitalise, one_line, pattern, words};
+use crate::session::citations::{cited, without_footnotes};
+use crate::session::{PassageId, Stance};
+
+/// A clause of fewer words is a fragment.
+const FEWEST_WORDS: usize = 3;
+
+/// A passage as the subject of a verb, as in "passage [2]", "[1] and [3]" or "the evidence".
+const SOURCE: &str = r"(?: (?:the\ )? (?:evidence|passages?|sources?) (?:\ (?:provided|given))? (?:\ (?:in|from))? \s* )*?
+    (?: \[[0-9,\s–-]+\] (?: ,?\s* (?:and\s+)? (?:passage\ )? \[[0-9,\s–-]+\] )* | (?:the\ )? (?:evidence|passages?|sources?) (?:\ provided)? )";
+const SAYS: &str = r"(?: say | state | show | report | confirm | indicate | mention | note | add | suggest | explain | reveal
+    | describe | highlight | prove | specif(?:y|ie) | tell(?:s?\ us) | clarif(?:y|ie) )";
+const ADVERBS: &str =
+    r"(?: (?: also | only | both | all | clearly | explicitly | directly | further | actually | merely | even ) \s+ )*";
+
+#[derive(Debug, PartialEq)]
+pub enum Statement {
+    Fact(String),
+    /// The passages do not say this.
+    Unsaid(String),
+    /// The passages take this side on the claim.
+    Takes(Stance),
+}
+
+impl Statement {
+    /// What the passages are read against.
+    pub fn words<'a>(&'a self, claim: &'a str) -> &'a str {
+        match self {
+            Self::Fact(words) | Self::Unsaid(words) => words,
+            Self::Takes(_) => claim,
+        }
+    }
+}
+
+fn built(source: &str) -> Regex {
+    pattern(&format!("(?ix){source}").replace("SOURCE", SOURCE).replace("SAYS", SAYS).replace("ADVERBS", ADVERBS))
+}
+
+/// What follows one of these is a clause of its own. After `infers`, it is a conclusion and no statement.
+static JOINT: LazyLock<Regex> = LazyLock::new(|| {
+    built(
+        r"(?<infers> ,\s+ (?: which\ (?: \w+ly\ )? (?: suggest|impl|indicat|mean|show|support|contradict|confirm|prove|undermine|align|is\ (?:consistent|not)|does\ not|could|would|may|might )\w*
+            | (?: suggest|imply|indicat|mean|show|support|contradict|confirm|prov|undermin|demonstrat|mak|leav|align )ing
+            | so | thus | therefore | and\ (?:so|thus|therefore) ) \b )
+        | ;\s+ | ,\s+ (?: but | while | whereas | yet | although | though | as | since ) \s | \s because\s",
+    )
+});
+static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+    built(
+        r"^ (?: (?: however | but | and | yet | also | still | moreover | furthermore | additionally | meanwhile | first | second
+            | finally | indeed | instead | in\ (?:fact|addition|closing|conclusion|summary|contrast) | for\ (?:example|instance) | yes | no(?:,) ) [,:]?\s+
+          | (?:I|we)\ (?:concede|accept|admit|agree|acknowledge|grant)\ that\s+ | the\ key\ facts?\ (?:is|are)\ that\s+ )*",
+    )
+});
+static ATTRIBUTED: LazyLock<Regex> = LazyLock::new(|| {
+    built(
+        r#"(?: (?:according\ to|as\ (?:stated|shown|noted)\ in)\s+ SOURCE ,\s* | SOURCE (?:,\ which)? \s+ ADVERBS SAYS s? (?: \s+that\s+ | [:,]?\s*["“] | :\s* ) )
+        (?<words> .* )"#,
+    )
+});
+static SILENT: LazyLock<Regex> = LazyLock::new(|| {
+    built(
+        r"(?: SOURCE \s+ (?:do|does|did)(?:\ not|n['’]t) | \b(?:no|none\ of\ the|neither)\ (?:direct\ )?(?:evidence|passages?|sources?)\b )
+        (?: \s+ ADVERBS SAYS s? \s+that\s+ (?<words> .* ) )?",
+    )
+});
+static TAKES_A_SIDE: LazyLock<Regex> = LazyLock::new(|| {
+    built(
+        r"^ SOURCE \s+ ADVERBS (?: (?<bears_out> confirm|prove ) | contradict|refute|disprove ) s? \s+ (?:the|this)\ claim",
+    )
+});
+/// It speaks of the debate, or of what might be.
+static ARGUES: LazyLock<Regex> = LazyLock::new(|| {
+    built(
+        r"\b(?: claim(?:'s|’s)? | I | we | you | your | our | my | opponents? | proponents? | other\ side | debate | arguments? | evidence
+            | passages? | may | might | could | would | should | possible | possibly | perhaps | unclear | unproven | unknown | whether )\b
+        | ^(?: this | that | these | therefore | thus | so | hence | if | without )\b",
+    )
+});
+
+/// Without its citations, the marks round it, and its full stop.
+fn bare(clause: &str) -> String {
+    let plain = one_line(&without_footnotes(clause).replace("()", "")).replace(" ,", ",");
+    capitalise(plain.trim_matches(['"', '“', '”', '.', '?', ',', ' ']))
+}
+
+fn is_question(sentence: &str) -> bool {
+    without_footnotes(sentence).trim_end().ends_with(['?', '？'])
+}
+
+/// Those that are not conclusions.
+fn clauses(sentence: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    let mut start = Some(0);
+    for joint in JOINT.captures_iter(sentence) {
+        let place = joint.get_match();
+        let is_quoted = sentence[..place.start()].matches(['"', '“', '”']).count() % 2 == 1;
+        if !is_quoted {
+            found.extend(start.map(|start| &sentence[start..place.start()]));
+            start = joint.name("infers").is_none().then_some(place.end());
+        }
+    }
+    found.extend(start.map(|start| &sentence[start..]));
+    found
+}
+
+fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
+    let clause = OPENING.replace(clause, "");
+    if let Some(silent) = SILENT.captures(&clause) {
+        return Some(Statement::Unsaid(bare(silent.name("words")?.as_str()))).filter(|_| !is_asked);
+    }
+    if let Some(attributed) = ATTRIBUTED.captures(&clause) {
+        return Some(Statement::Fact(bare(&attributed["words"])));
+    }
+    if let Some(side) = TAKES_A_SIDE.captures(&clause) {
+        return Some(Statement::Takes(side.name("bears_out").map_or(Stance::Refutes, |_| Stance::Supports)));
+    }
+    let fact = bare(&clause);
+    (!is_asked && !ARGUES.is_match(&fact)).then_some(Statement::Fact(fact))
+}
+
+/// Each with the passages that its own clause cites.
+pub fn in_english(sentence: &str) -> Vec<(Statement, Vec<PassageId>)> {
+    let is_whole = |statement: &Statement| match statement {
+        Statement::Fact(text) | Statement::Unsaid(text) => words(text).len() >= FEWEST_WORDS,
+        Statement::Takes(_) => true,
+    };
+    let with_cites = |clause| Some((statement_in(clause, is_question(sentence)).filter(is_whole)?, cited(clause)));
+    clauses(sentence).into_iter().filter_map(with_cites).collect()
+}
+
+/// With no cues to go by, only a citation shows that a sentence states something.
+pub fn in_any_language(sentence: &str) -> Vec<(Statement, Vec<PassageId>)> {
+    let cites = cited(sentence);
+    if cites.is_empty() || is_question(sentence) { Vec::new() } else { vec![(Statement::Fact(bare(sentence)), cites)] }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stated(sentence: &str) -> Vec<String> {
+        let describe = |(statement, cites): (Statement, Vec<PassageId>)| match statement {
+            Statement::Fact(fact) => format!("{fact} {cites:?}"),
+            Statement::Unsaid(fact) => format!("unsaid: {fact} {cites:?}"),
+            Statement::Takes(stance) => format!("{} {cites:?}", stance.name()),
+        };
+        in_english(sentence).into_iter().map(describe).collect()
+    }
+
+    #[test]
+    fn what_is_stated_is_found_inside_the_argument() {
+        let cases: [(&str, &[&str]); 7] = [
+            (
+                "Passage [2] clearly states that fares will stay, which suggests that buses cost.",
+                &["Fares will stay [2]"],
+            ),
+            ("Fares stay at $2 [1], but pupils ride free [3].", &["Fares stay at $2 [1]", "Pupils ride free [3]"]),
+            ("The claim is false because the dam is 40 m high [1].", &["The dam is 40 m high [1]"]),
+            ("How do you explain [4], which says that the vote was lost?", &["The vote was lost [4]"]),
+            ("[1] says: \"It rose, but then it fell.\"", &["It rose, but then it fell [1]"]),
+            ("However, [2] does not say that the mayor knew.", &["unsaid: The mayor knew [2]"]),
+            ("Passage [3] refutes the claim.", &["refutes [3]"]),
+        ];
+        for (sentence, expected) in cases {
+            assert_eq!(stated(sentence), expected, "{sentence}");
+        }
+    }
+
+    #[test]
+    fn a_question_a_concession_a_plea_or_a_guess_states_nothing() {
+        let sentences = [
+            "Where is the record of that vote?",
+            "I concede the point.",
+            "The claim should be rated false.",
+            "The council may yet change its mind.",
+            "No passage gives a date.",
+        ];
+        for sentence in sentences {
+            assert!(stated(sentence).is_empty(), "{sentence}");
+        }
+    }
+}
