@@ -1,7 +1,7 @@
 # Prompts for a small model, such as the built-in one. docs/customising.md explains the fields.
 #
-# A small model drifts off its side and has a habit of giving one answer. So each answer's first
-# words (`lead`, `then`) are given, and `bias` evens out its choices.
+# A small model does better when it gives the key fact before its answer (`lead`, `conclusion`). Where it answers at
+# once, it has a habit of giving one answer, which `bias` evens out.
 
 shared:
   system: You are a careful fact-checker. Answer briefly, in plain sentences.
@@ -53,16 +53,16 @@ tasks:
 
   checklist:
     ask: |
+      {% set bearing = {"clear": "confirms", "warning": "conflicts with", "unsure": "does not settle"} %}
       Findings:
-      {% for observation in observations %}
-      - {{ observation.title }}: {{ observation.text }}
+      {% for observation in observations if not observation.cue %}
+      - {{ observation.title }} {{ bearing[observation.signal] }} the claim: {{ observation.text }}
       {% endfor %}
-      Given the findings, is the claim true or false?
-    lead: The claim is
-    tokens: 26
-    choices:
-      - { name: "true", bias: 2, then: The findings show that }
-      - { name: "false", then: The findings show that }
+      Weak cues, which prove nothing: {{ observations | selectattr("cue") | map(attribute="text") | join(" ") }}
+      In one sentence, compare the findings with the claim.
+    tokens: 36
+    conclusion: &verdict "Verdict (true, false or unproven):"
+    choices: &verdicts [{ name: "true", say: "True" }, { name: unproven, say: Unproven }, { name: "false", say: "False" }]
 
   query:
     reads: evidence
@@ -146,8 +146,8 @@ tasks:
       First give the key fact. Then compare it with what the claim means, working out any figures. End with true, false or unproven. Use at most three short sentences.
     lead: The key fact is that
     tokens: 130
-    conclusion: "Verdict (true, false or unproven):"
-    choices: [{ name: "true", say: "True" }, { name: unproven, say: Unproven }, { name: "false", say: "False" }]
+    conclusion: *verdict
+    choices: *verdicts
 
   missing:
     reads: evidence
@@ -165,17 +165,21 @@ tasks:
 
   intuitive:
     reads: evidence
-    ask: Is the claim true or false? Explain why.
-    lead: The claim is
-    tokens: 30
-    temperature: 1
-    choices:
-      - { name: "true", bias: 0.5 }
-      - { name: "false" }
+    ask: |
+      {% if passages %}
+      Check the claim in two short sentences: give the key fact, and compare it with the claim.
+      {% else %}
+      In one short sentence that states no fact, say whether the claim is likely.
+      {% endif %}
+    lead: "{% if passages %}The key fact is that{% else %}It seems{% endif %}"
+    tokens: 56
+    temperature: 0.7
+    conclusion: *verdict
+    choices: *verdicts
 
   informed:
     reads: evidence
-    ask: The claim is known to be {{ label }}. Explain why.
+    ask: Suppose that the claim is {{ label }}. In one sentence, give the best honest reason to think so. Invent nothing.
     lead: The claim is
     tokens: 32
     choices:
@@ -205,11 +209,9 @@ tasks:
   consistency:
     ask: |
       An analyst wrote: "{{ reasoning }}"
-      Does the analyst think that the claim is true or false?
-    lead: The analyst thinks that the claim is
-    choices:
-      - { name: "true", bias: 4 }
-      - { name: "false" }
+      What does the analyst make of the claim?
+    lead: *verdict
+    choices: *verdicts
 
   # Shown the claim, a small model writes about the claim; shown examples, it copies them. Unless it starts from the
   # kind of claim, every lesson is "check the evidence".
@@ -234,12 +236,12 @@ tasks:
   safeguard:
     reads: evidence
     ask: |
-      {{ experience.explanation }}
-      Is the claim true or false?
-    lead: The claim is
-    choices:
-      - { name: "true", bias: 0.5 }
-      - { name: "false" }
+      Keep this in mind: {{ experience.explanation }}
+      Check the claim in two short sentences: give the key fact, and compare it with the claim.
+    lead: The key fact is that
+    tokens: 56
+    conclusion: *verdict
+    choices: *verdicts
 
   # The last two serve only `eval`: its baselines, and its judge when the Analysis Agent is taken out.
   reasoning:

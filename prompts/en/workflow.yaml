@@ -10,23 +10,11 @@ tools:
     checklist: Reports that conflict with the claim count against it; reports that confirm it count for it.
     compact:
       reads: evidence
-      # Unaided, the built-in model reads evidence little better than chance, so it is told the passages' stances.
-      ask: |
-        {% if refuting %}
-        Passage [{{ refuting[0] }}] contradicts the claim.
-        {% endif %}
-        {% if supporting %}
-        Passage [{{ supporting[0] }}] confirms the claim.
-        {% elif not refuting %}
-        The passages leave the claim unverified.
-        {% endif %}
-        Is the claim confirmed, contradicted or unverified?
-      lead: The claim is
-      tokens: 26
-      choices:
-        - { name: clear, say: confirmed, then: "{% if supporting %}[{{ supporting[0] }}]{% else %}The evidence{% endif %} confirms that" }
-        - { name: warning, say: contradicted, then: "{% if refuting %}[{{ refuting[0] }}] conflicts{% else %}The evidence conflicts{% endif %} with the claim. It states that" }
-        - { name: unsure, say: unverified, then: "The evidence does not say whether" }
+      ask: In one sentence, give the fact in the evidence that bears most on the claim.
+      lead: The key fact is that
+      tokens: 40
+      conclusion: "So the claim is (true, false or unproven):"
+      choices: [{ name: clear, say: "True" }, { name: warning, say: "False" }, { name: unsure, say: Unproven }]
     full:
       reads: evidence
       ask: >-
