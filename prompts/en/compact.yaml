@@ -81,11 +81,11 @@ tasks:
     ask: |
       This is a debate. Your side says the claim is {{ "true" if assigned == "true" else "false or unproven" }}.
       {% if passages %}
-      In two sentences, give the fact that helps your side most, and say why it helps. Invent nothing.
+      In two short sentences, give the fact that helps your side most, and then what it suggests. Invent nothing.
       {% else %}
       You have no sources, so state no facts. In two sentences, say why it {{ "could be true" if assigned == "true" else "should be doubted" }}.
       {% endif %}
-    lead: '{% if passages %}My best evidence that it is {{ assigned }} is [{% endif %}'
+    lead: '{% if passages %}The best evidence {{ "for" if assigned == "true" else "against" }} the claim is that{% endif %}'
     tokens: 70
     temperature: 0.3
 
@@ -93,25 +93,31 @@ tasks:
     reads: evidence
     ask: |
       This is a debate. The other side says the claim is {{ opposite }}: "{{ their_turns[-1] }}"
-      Ask them one short, hard question about what their argument leaves out.
-    tokens: 36
+      Ask them one short, hard question about the weakest point of that argument.
+    lead: '{{ "Can you rule out that" if assigned == "true" else "What shows that" }}'
+    tokens: 22
     temperature: 0.3
 
   rebuttal:
     reads: evidence
     ask: |
       This is a debate. Your side says the claim is {{ assigned }}. The other side asks you: "{{ their_turns[-1] }}"
-      Answer that question honestly in two sentences, citing a passage like [1]. If no passage answers it, say so.
-    tokens: 60
+      {% if found %}
+      You have just found passage {{ found }}.
+      {% endif %}
+      Answer that question honestly, in two short sentences, from the evidence. If no passage answers it, say so.
+    tokens: 56
     temperature: 0.3
 
   closing:
     reads: evidence
     ask: |
-      This is a debate. You argued that the claim is {{ assigned }}. The other side said: "{{ their_turns[0] }}"
-      Close in two short sentences. If they have shown you wrong, concede. If not, say why your side stands.
-    lead: I
-    tokens: 50
+      This is a debate. You argued that the claim is {{ assigned }}.
+      They said: "{{ their_turns[0] }} {{ their_turns[-1] }}"
+      You answered: "{{ our_turns[-1] }}"
+      Close in two short sentences. First give the fact that decides the matter. Then concede if that fact is against you, or else hold your ground.
+    lead: '{% if passages %}The deciding fact is that{% endif %}'
+    tokens: 60
     temperature: 0.3
 
   synthesis:

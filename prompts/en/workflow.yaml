@@ -10,9 +10,11 @@ tools:
     checklist: Reports that conflict with the claim count against it; reports that confirm it count for it.
     compact:
       reads: evidence
-      ask: In one sentence, give the fact in the evidence that bears most on the claim.
+      ask: >-
+        Does any passage conflict with the claim, or confirm all of it? In two short sentences, give the key fact, and
+        compare it with the claim.
       lead: The key fact is that
-      tokens: 40
+      tokens: 64
       conclusion: "So the claim is (true, false or unproven):"
       choices: [{ name: clear, say: "True" }, { name: warning, say: "False" }, { name: unsure, say: Unproven }]
     full:

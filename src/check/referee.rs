@@ -24,8 +24,12 @@ impl Referee {
         can_read.then(|| Arc::new(Self { toolkit: Arc::clone(toolkit), check: check.clone() }))
     }
 
+    fn scrutineer(&self) -> Scrutineer<'_> {
+        Scrutineer { check: &self.check, readers: &self.toolkit.readers }
+    }
+
     fn read(&self, text: &str) -> Result<Vec<Sentence>> {
-        Scrutineer { check: &self.check, readers: &self.toolkit.readers }.sentences(unwrapped(text))
+        self.scrutineer().sentences(unwrapped(text))
     }
 
     pub async fn sentences(self: &Arc<Self>, text: String) -> Result<Vec<Sentence>> {
@@ -38,7 +42,9 @@ impl llm::Referee for Referee {
     /// A failure here comes again, and is reported, when the whole text is checked.
     fn objection(&self, text: &str) -> Option<String> {
         let failed = self.read(text).ok()?.pop().filter(|last| last.check.fails())?;
-        let words = self.toolkit.prompts.second_try(&failed, &self.check).or_log("word a second try")?;
+        // Not the one that it cites, since a small model often gives the wrong number.
+        let meant = self.scrutineer().ranked_by_likeness(&failed.text).ok()?.first().map(|entry| entry.id);
+        let words = self.toolkit.prompts.second_try(meant, &self.check).or_log("word a second try")?;
         Some(words).filter(|words| !words.is_empty())
     }
 }

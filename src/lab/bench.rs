@@ -1,5 +1,6 @@
 //! The chat model's rates, and the cost of one whole check of a fixed claim.
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
@@ -12,15 +13,15 @@ use crate::check::{Case, Checker, Job, Need, Options};
 use crate::desk::archive::Source;
 use crate::llm::ModelChoice;
 use crate::llm::builtin::{self, Rates};
-use crate::models::Readers;
 use crate::models::compute::instruction_set;
+use crate::models::{Entailment, Readers};
 use crate::report::wording;
 use crate::session::{Check, Event, Happening, Stage, Step};
 
 /// The sample whose claim and four passages are checked.
 const SAMPLE: &str = "free-buses";
 const CONTEXT_TOKENS: usize = 1000;
-const ENCODER_RUNS: usize = 5;
+const READER_RUNS: usize = 5;
 
 pub struct Figure {
     /// Its name in JSON.
@@ -48,7 +49,10 @@ pub async fn measure(mut options: Options, progress: &Reporter) -> Result<Vec<Fi
     let scratch = tempfile::tempdir()?;
     options.paths.data = scratch.path().into();
     options.search = Default::default();
-    let rates = rates(&options, progress).await?;
+    let model_file = model_file(&options, progress).await?;
+    progress.working("Timing the language model");
+    let rates_of = |file: &PathBuf| builtin::measure_rates(file, &options.device.open()?, CONTEXT_TOKENS);
+    let rates = model_file.as_ref().map(rates_of).transpose()?;
 
     let checker = Checker::new(options);
     let loading = Instant::now();
@@ -61,6 +65,7 @@ pub async fn measure(mut options: Options, progress: &Reporter) -> Result<Vec<Fi
     let rate = |pick: fn(&Rates) -> f64| rates.as_ref().map(pick).map(rounded);
     let mut figures = vec![
         figure("model", "Model", check.setup.model),
+        figure("model_file", "  its file", model_file.map(|file| file.display().to_string())),
         figure("device", "Device", check.setup.device),
         figure("instructions", "Vector instructions", json!(instruction_set())),
         figure("threads", "Threads", rayon::current_num_threads()),
@@ -80,16 +85,16 @@ pub async fn measure(mut options: Options, progress: &Reporter) -> Result<Vec<Fi
     figures.extend(moments(&events));
     let encoder_seconds = rounded(time_encoder(&toolkit.readers)?);
     figures.push(figure("encoder_seconds", "Encoding 10 texts of 128 tokens, seconds", encoder_seconds));
+    let entailment_seconds = time_entailment(&toolkit.readers)?.map(rounded);
+    figures.push(figure("entailment_seconds", "Reading them against a claim, seconds", entailment_seconds));
     figures.push(figure("peak_memory_bytes", "Peak memory, bytes", peak_memory()));
     Ok(figures)
 }
 
 /// `None` for a server's model.
-async fn rates(options: &Options, progress: &Reporter) -> Result<Option<Rates>> {
+async fn model_file(options: &Options, progress: &Reporter) -> Result<Option<PathBuf>> {
     let ModelChoice::Builtin(name) = &options.model else { return Ok(None) };
-    let file = builtin::model_file(name, &options.hub(), &options.paths.cache, progress).await?;
-    progress.working("Timing the language model");
-    builtin::measure_rates(&file, &options.device.open()?, CONTEXT_TOKENS).map(Some)
+    builtin::model_file(name, &options.hub(), &options.paths.cache, progress).await.map(Some)
 }
 
 async fn check_the_sample(checker: &Checker, progress: &Reporter) -> Result<Vec<Event>> {
@@ -145,18 +150,29 @@ fn moments(events: &[Event]) -> [Figure; 4] {
     ]
 }
 
-/// The median run.
 fn time_encoder(readers: &Readers) -> Result<f64> {
     // With its two marker tokens, this is 128 long.
     let text = "bus ".repeat(126);
+    median_seconds(|| readers.encoder.embed(&[text.as_str(); 10]))
+}
+
+/// `None` for weights that use no entailment model.
+fn time_entailment(readers: &Readers) -> Result<Option<f64>> {
+    // With the claim and three marker tokens, this is 128 long.
+    let text = "bus ".repeat(122);
+    let time = |entailment: &Entailment| median_seconds(|| entailment.read(&[text.trim(); 10], "Buses are free"));
+    readers.entailment.as_ref().map(time).transpose()
+}
+
+fn median_seconds<T>(work: impl Fn() -> Result<T>) -> Result<f64> {
     let mut times = Vec::new();
-    for _ in 0..ENCODER_RUNS {
+    for _ in 0..READER_RUNS {
         let start = Instant::now();
-        readers.encoder.embed(&[text.as_str(); 10])?;
+        work()?;
         times.push(start.elapsed());
     }
     times.sort();
-    Ok(times[ENCODER_RUNS / 2].as_secs_f64())
+    Ok(times[READER_RUNS / 2].as_secs_f64())
 }
 
 /// Known on Linux only.

@@ -71,8 +71,9 @@ fn team_values(stage: Stage, side: Side, check: &Check) -> Value {
 /// What a team would search for before its turn.
 pub async fn query(prompts: &Prompts, stage: Stage, side: Side, check: &Check, ask: &dyn Ask) -> Result<String> {
     let request = prompts.request(&prompts.tasks.query, check, team_values(stage, side, check))?;
+    let lead = request.lead.clone();
     let reply = ask.aloud(Request { priority: Priority::Watched, citable: Vec::new(), ..request }).await?;
-    let first_line = reply.text.lines().next().unwrap_or_default();
+    let first_line = reply.text.strip_prefix(&lead).unwrap_or(&reply.text).lines().next().unwrap_or_default();
     let query = one_line(&without_footnotes(first_line).replace(QUOTATION_MARKS, ""));
     let query = shorten(query.trim_end_matches(['.', '…']), QUERY_CHARACTERS);
     ensure!(!keywords(&query).is_empty(), "the model wrote nothing to search for");

@@ -54,6 +54,7 @@ pub fn search(check: &Check, stage: Stage, side: Side) -> Option<String> {
 pub fn mark(sentence: &Sentence) -> Option<String> {
     match sentence.check {
         Support::NoClaim => None,
+        Support::BorneOut if sentence.cites.is_empty() => Some(format!("✓ {:?}", sentence.against)),
         Support::BorneOut => Some("✓".into()),
         Support::NotInPassage if sentence.cites.is_empty() => Some("⚑ in no passage".into()),
         Support::NotInPassage => Some("⚑ not in the passage".into()),

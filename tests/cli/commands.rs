@@ -81,7 +81,7 @@ fn the_built_in_engine_runs_a_whole_check() {
     assert!(result["verdict"].is_string(), "{result}");
     assert!(result["opinions"]["roe"].is_object(), "{result}");
     assert_eq!(result["warnings"], json!([]));
-    assert!(string(&result["turns"][7]["text"]).starts_with("In closing"));
+    assert_eq!([&result["turns"][7]["stage"], &result["turns"][7]["side"]], ["closing", "opponent"]);
     assert_eq!(desk.calls(), 0);
 }
 

@@ -17,7 +17,7 @@ use super::workflow::{Decision, Workflow};
 use crate::base::bundled::{self, Near};
 use crate::base::language::Language;
 use crate::llm::{Choice, Request};
-use crate::session::{Check, Entry, Sentence};
+use crate::session::{Check, Entry, PassageId};
 
 pub use self::task::Task;
 
@@ -152,9 +152,9 @@ impl Prompts {
         })
     }
 
-    /// Empty if `failed` is to stand.
-    pub fn second_try(&self, failed: &Sentence, check: &Check) -> Result<String> {
-        let values = json!({ "passage": failed.against.first(), "english": check.claim.language == Language::English });
+    /// `passage` is the likest to the sentence that failed. The words are empty if that sentence is to stand.
+    pub fn second_try(&self, passage: Option<PassageId>, check: &Check) -> Result<String> {
+        let values = json!({ "passage": passage, "english": check.claim.language == Language::English });
         template::render(&self.second_try, &values)
     }
 

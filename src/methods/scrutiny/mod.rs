@@ -20,8 +20,8 @@ use crate::session::{Check, Entry, PassageId, Sentence, Stance, StanceOdds, Supp
 /// The entailment model's odds from which a statement is borne out, and from which it is contradicted.
 const BORNE_OUT: f32 = 0.5;
 const CONTRADICTED: f32 = 0.7;
-/// A statement that cites nothing is compared with this many passages.
-const LIKELIEST: usize = 2;
+/// A statement that cites nothing may rest on this many passages together.
+const LIKEST: usize = 3;
 
 pub struct Scrutineer<'a> {
     pub check: &'a Check,
@@ -51,8 +51,12 @@ impl Scrutineer<'_> {
         let mut against = Vec::new();
         for (statement, own_cites) in statements {
             let named = if own_cites.is_empty() { &cites } else { &own_cites };
-            let sources = self.sources(&statement, named, last_cited)?;
-            let support = self.support(&statement, &sources)?;
+            let (support, sources) = if named.is_empty() {
+                self.support_anywhere(&statement, last_cited)?
+            } else {
+                let sources: Vec<&Entry> = self.check.ledger.citable().filter(|it| named.contains(&it.id)).collect();
+                (self.support(&statement, &sources)?, sources)
+            };
             if support > check {
                 against.clear();
             }
@@ -69,20 +73,26 @@ impl Scrutineer<'_> {
         Ok(Sentence { text: text.into(), cites, check, against })
     }
 
-    /// The passages that are `named`, or else those that the statement is likeliest to rest on.
-    fn sources(&self, statement: &Statement, named: &[PassageId], last_cited: &[PassageId]) -> Result<Vec<&Entry>> {
-        let citable = self.check.ledger.citable();
-        if !named.is_empty() {
-            return Ok(citable.filter(|entry| named.contains(&entry.id)).collect());
-        }
-        let entries: Vec<&Entry> = citable.collect();
+    /// The passages that may be cited, with the likest first.
+    pub fn ranked_by_likeness(&self, text: &str) -> Result<Vec<&Entry>> {
+        let entries: Vec<&Entry> = self.check.ledger.citable().collect();
         let texts: Vec<String> = entries.iter().map(|entry| entry.passage.as_read()).collect();
-        let likeness = self.readers.likeness(statement.words(&self.check.claim.text), &texts)?;
-        let mut ranked: Vec<(&Entry, f32)> = entries.into_iter().zip(likeness).collect();
+        let mut ranked: Vec<(&Entry, f32)> = entries.into_iter().zip(self.readers.likeness(text, &texts)?).collect();
         ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        Ok(ranked.into_iter().map(|(entry, _)| entry).collect())
+    }
 
-        let is_wanted = |(rank, entry): &(usize, &Entry)| *rank < LIKELIEST || last_cited.first() == Some(&entry.id);
-        Ok(ranked.into_iter().map(|(entry, _)| entry).enumerate().filter(is_wanted).map(|(_, entry)| entry).collect())
+    /// For a statement that cites nothing. Most rest on the likest passage alone, which is also the quickest to read.
+    fn support_anywhere(&self, statement: &Statement, last_cited: &[PassageId]) -> Result<(Support, Vec<&Entry>)> {
+        let ranked = self.ranked_by_likeness(statement.words(&self.check.claim.text))?;
+        if let (Statement::Fact(_), Some(&likest)) = (statement, ranked.first())
+            && self.support(statement, &[likest])? == Support::BorneOut
+        {
+            return Ok((Support::BorneOut, vec![likest]));
+        }
+        let is_wanted = |(rank, entry): &(usize, &Entry)| *rank < LIKEST || last_cited.first() == Some(&entry.id);
+        let sources: Vec<&Entry> = ranked.into_iter().enumerate().filter(is_wanted).map(|(_, entry)| entry).collect();
+        Ok((self.support(statement, &sources)?, sources))
     }
 
     fn support(&self, statement: &Statement, sources: &[&Entry]) -> Result<Support> {

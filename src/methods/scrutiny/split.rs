@@ -26,9 +26,22 @@ fn stray_mark(sentence: &str) -> usize {
     if is_subject { 0 } else { end }
 }
 
+/// Unicode's rules see no new sentence in "Fares stay. [2] says so", since its first letter is a small one.
+fn rough_sentences(speech: &str) -> Vec<Range<usize>> {
+    let follows_sentence = |&start: &usize| speech[..start].ends_with(' ') && text::ends_sentence(&speech[..start]);
+    let starts = marks(speech).map(|mark| mark.start).filter(follows_sentence);
+    let mut found = Vec::new();
+    let mut from = 0;
+    for to in starts.chain([speech.len()]) {
+        found.extend(text::sentences(&speech[from..to]).into_iter().map(|range| from + range.start..from + range.end));
+        from = to;
+    }
+    found
+}
+
 pub fn sentences(speech: &str) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
-    for mut range in text::sentences(speech) {
+    for mut range in rough_sentences(speech) {
         if let Some(last) = found.last_mut() {
             let is_closed_later = speech[range.start..].contains(['"', '”']);
             let is_quoting = has_open_quotation(&speech[last.clone()]) && is_closed_later;
@@ -63,10 +76,11 @@ pub fn unwrapped(text: &str) -> &str {
     inside.filter(|inside| !inside.contains(MARKS)).unwrap_or(text)
 }
 
-/// Whether `statement` is a whole sentence of `passages`, word for word. A part of one may leave out what matters.
+/// Whether `statement` is whole sentences of `passages`, word for word. A part of one may leave out what matters.
 pub fn is_copied(statement: &str, passages: &str) -> bool {
-    let wording = words(statement);
-    text::sentences(passages).into_iter().any(|range| words(&passages[range]) == wording)
+    let wordings = |text: &str| text::sentences(text).into_iter().map(|range| words(&text[range])).collect::<Vec<_>>();
+    let copy = wordings(statement);
+    !copy.is_empty() && wordings(passages).windows(copy.len()).any(|run| run == copy)
 }
 
 #[cfg(test)]

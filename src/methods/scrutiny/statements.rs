@@ -45,12 +45,12 @@ fn built(source: &str) -> Regex {
     pattern(&format!("(?ix){source}").replace("SOURCE", SOURCE).replace("SAYS", SAYS).replace("ADVERBS", ADVERBS))
 }
 
-/// What follows one of these is a clause of its own. After `infers`, it is a conclusion and no statement.
+/// Each is the end of a clause. One that `infers` is also the first word of a conclusion.
 static JOINT: LazyLock<Regex> = LazyLock::new(|| {
     built(
-        r"(?<infers> ,\s+ (?: which\ (?: \w+ly\ )? (?: suggest|impl|indicat|mean|show|support|contradict|confirm|prove|undermine|align|is\ (?:consistent|not)|does\ not|could|would|may|might )\w*
-            | (?: suggest|imply|indicat|mean|show|support|contradict|confirm|prov|undermin|demonstrat|mak|leav|align )ing
-            | so | thus | therefore | and\ (?:so|thus|therefore) ) \b )
+        r",\s+ (?<infers> which\ (?: \w+ly\ )? (?: suggest|impl|indicat|mean|show|support|contradict|confirm|prove|undermine|align|is\ (?:consistent|not)|does\ not|could|would|may|might )\w*
+            | (?: \w+ly\ )? (?: suggest|imply|indicat|mean|show|support|contradict|confirm|prov|undermin|demonstrat|mak|leav|align )ing
+            | so | thus | therefore | and\ (?:so|thus|therefore) ) \b
         | ;\s+ | ,\s+ (?: but | while | whereas | yet | although | though | as | since ) \s | \s because\s",
     )
 });
@@ -58,13 +58,31 @@ static OPENING: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"^ (?: (?: however | but | and | yet | also | still | moreover | furthermore | additionally | meanwhile | first | second
             | finally | indeed | instead | in\ (?:fact|addition|closing|conclusion|summary|contrast) | for\ (?:example|instance) | yes | no(?:,) ) [,:]?\s+
-          | (?:I|we)\ (?:concede|accept|admit|agree|acknowledge|grant)\ that\s+ | the\ key\ facts?\ (?:is|are)\ that\s+ )*",
+          | (?:I|we)\ (?:must\ )? (?:concede|accept|admit|agree|acknowledge|grant|know|maintain)\ that\s+
+          | (?:the|my|our)\ (?:key|best|strongest|main|deciding)\ (?:facts?|evidence|point|reason) (?:\ (?:for|against)\ the\ claim)? \ (?:is|are)\ that\s+
+          | .* \b (?:ignores?|overlooks?|leaves?\ out|omits?)\ (?:the\ fact\ )? that\s+ )*",
+    )
+});
+/// An attribution at the end of a clause.
+static CREDIT: LazyLock<Regex> = LazyLock::new(|| {
+    built(
+        r",?\s+ \(? (?: (?:as\ )? (?:stated|shown|noted|reported|mentioned|confirmed|indicated)\ (?:in|by) | according\ to | (?:as\ )? per | in ) \s+ SOURCE \)? [.\s]* $",
     )
 });
 static ATTRIBUTED: LazyLock<Regex> = LazyLock::new(|| {
     built(
-        r#"(?: (?:according\ to|as\ (?:stated|shown|noted)\ in)\s+ SOURCE ,\s* | SOURCE (?:,\ which)? \s+ ADVERBS SAYS s? (?: \s+that\s+ | [:,]?\s*["“] | :\s* ) )
+        r#"(?: (?:according\ to|as\ (?:stated|shown|noted)\ in)\s+ SOURCE ,\s*
+            | (?: SOURCE (?:,\ which)? | ^it | ^they ) \s+ ADVERBS SAYS s? (?: \s+that\s+ | [:,]?\s*["“] (?<quoted> [^"”]* ) | :\s* )
+            | SOURCE \s+ ADVERBS (?: say | state | show | report | confirm | indicate ) s? \s+ )
         (?<words> .* )"#,
+    )
+});
+/// A conclusion that is put as a fact, and not as a suggestion.
+static CONCLUDES: LazyLock<Regex> = LazyLock::new(|| {
+    built(
+        r"^ (?: (?: (?: this | that | these | which ) (?:\ facts?)? \s+ )? ADVERBS
+                (?: show | indicat | confirm | prov | mean | demonstrat ) (?: e | e?s | ing ) ? \s+that
+            | (?:and\ )? (?: so | thus | therefore | hence ) ,? ) \s+ (?<words> .* )",
     )
 });
 static SILENT: LazyLock<Regex> = LazyLock::new(|| {
@@ -78,12 +96,14 @@ static TAKES_A_SIDE: LazyLock<Regex> = LazyLock::new(|| {
         r"^ SOURCE \s+ ADVERBS (?: (?<bears_out> confirm|prove ) | contradict|refute|disprove ) s? \s+ (?:the|this)\ claim",
     )
 });
+static THE_CLAIM: LazyLock<Regex> = LazyLock::new(|| built(r"\b (?: the | this | their | your | my | our ) \ claim\b"));
 /// It speaks of the debate, or of what might be.
 static ARGUES: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"\b(?: claim(?:'s|’s)? | I | we | you | your | our | my | opponents? | proponents? | other\ side | debate | arguments? | evidence
             | passages? | may | might | could | would | should | possible | possibly | perhaps | unclear | unproven | unknown | whether )\b
-        | ^(?: this | that | these | therefore | thus | so | hence | if | without )\b",
+        | ^(?: this | that | these | if | without )\b
+        | ^it\ ADVERBS (?: provides | supports | suggests | implies | contradicts | helps | (?:does\ not|doesn['’]t)\ (?:address|prove|mention|say|show) )\b",
     )
 });
 
@@ -97,20 +117,23 @@ fn is_question(sentence: &str) -> bool {
     without_footnotes(sentence).trim_end().ends_with(['?', '？'])
 }
 
-/// Those that are not conclusions.
+/// A conclusion is left out, unless it is put as a fact.
 fn clauses(sentence: &str) -> Vec<&str> {
     let mut found = Vec::new();
-    let mut start = Some(0);
+    let mut start = 0;
+    let mut is_conclusion = false;
     for joint in JOINT.captures_iter(sentence) {
         let place = joint.get_match();
         let is_quoted = sentence[..place.start()].matches(['"', '“', '”']).count() % 2 == 1;
         if !is_quoted {
-            found.extend(start.map(|start| &sentence[start..place.start()]));
-            start = joint.name("infers").is_none().then_some(place.end());
+            found.push((&sentence[start..place.start()], is_conclusion));
+            is_conclusion = joint.name("infers").is_some();
+            start = joint.name("infers").map_or(place.end(), |first_word| first_word.start());
         }
     }
-    found.extend(start.map(|start| &sentence[start..]));
-    found
+    found.push((&sentence[start..], is_conclusion));
+    found.retain(|(clause, is_conclusion)| !is_conclusion || CONCLUDES.is_match(clause));
+    found.into_iter().map(|(clause, _)| clause).collect()
 }
 
 fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
@@ -118,13 +141,15 @@ fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
     if let Some(silent) = SILENT.captures(&clause) {
         return Some(Statement::Unsaid(bare(silent.name("words")?.as_str()))).filter(|_| !is_asked);
     }
-    if let Some(attributed) = ATTRIBUTED.captures(&clause) {
-        return Some(Statement::Fact(bare(&attributed["words"])));
-    }
     if let Some(side) = TAKES_A_SIDE.captures(&clause) {
         return Some(Statement::Takes(side.name("bears_out").map_or(Stance::Refutes, |_| Stance::Supports)));
     }
-    let fact = bare(&clause);
+    if let Some(attributed) = ATTRIBUTED.captures(&clause) {
+        let words = attributed.name("quoted").map_or(&attributed["words"], |quoted| quoted.as_str());
+        return (!THE_CLAIM.is_match(words)).then(|| Statement::Fact(bare(words)));
+    }
+    let clause = CONCLUDES.replace(&clause, "$words");
+    let fact = bare(&CREDIT.replace(&clause, ""));
     (!is_asked && !ARGUES.is_match(&fact)).then_some(Statement::Fact(fact))
 }
 
@@ -159,7 +184,12 @@ mod tests {
 
     #[test]
     fn what_is_stated_is_found_inside_the_argument() {
-        let cases: [(&str, &[&str]); 7] = [
+        let cases: [(&str, &[&str]); 12] = [
+            ("The depot shut [1], indicating that the town is broke.", &["The depot shut [1]", "The town is broke []"]),
+            ("This shows that the mayor knew.", &["The mayor knew []"]),
+            ("The best evidence for the claim is that fares fell, according to [2].", &["Fares fell [2]"]),
+            ("Their argument leaves out the fact that two depots are open.", &["Two depots are open []"]),
+            ("The evidence shows the vote was lost.", &["The vote was lost []"]),
             (
                 "Passage [2] clearly states that fares will stay, which suggests that buses cost.",
                 &["Fares will stay [2]"],
@@ -184,6 +214,9 @@ mod tests {
             "The claim should be rated false.",
             "The council may yet change its mind.",
             "No passage gives a date.",
+            "It is in [1].",
+            "The evidence shows that the claim is false.",
+            "This supports my side, as it provides a clear example of a closure.",
         ];
         for sentence in sentences {
             assert!(stated(sentence).is_empty(), "{sentence}");
