@@ -58,7 +58,10 @@ tasks:
       {% for observation in observations if not observation.cue %}
       - {{ observation.title }} {{ bearing[observation.signal] }} the claim: {{ observation.text }}
       {% endfor %}
-      Weak cues, which prove nothing: {{ observations | selectattr("cue") | map(attribute="text") | join(" ") }}
+      Cues in the claim itself, which prove nothing:
+      {% for observation in observations if observation.cue %}
+      - {{ observation.title }}: {{ "suspect" if observation.signal == "warning" else "no warning" }}
+      {% endfor %}
       In one sentence, compare the findings with the claim.
     tokens: 36
     conclusion: &verdict "Verdict (true, false or unproven):"

@@ -34,8 +34,8 @@ tools:
       lead: The claim is
       tokens: 20
       choices:
-        - { name: clear, say: plausible, then: It is plausible because }
-        - { name: warning, say: implausible, bias: 2, then: It is hard to believe because }
+        - { name: clear, say: plausible, then: "It is plausible because, in general," }
+        - { name: warning, say: implausible, bias: 2, then: "It is hard to believe because, in general," }
     full:
       ask: >-
         From what you know, is the claim reasonable? Choose warning if it defies common knowledge or reads like gossip,

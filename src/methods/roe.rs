@@ -135,11 +135,13 @@ async fn rate(
     ask: &dyn Ask,
 ) -> Result<Rating> {
     let conclusion = async {
+        // "Nothing supports it" is readily taken for `false`, which would hand the win to an assigned ruling.
+        if analysis.label == Label::Unproven {
+            return Ok(true);
+        }
         let mut request = prompts.request(&prompts.tasks.consistency, check, json!({ "reasoning": analysis.text }))?;
         offer_unproven_only_with_evidence(&mut request, check);
-        // A user's own prompt may not offer `unproven`.
-        let is_offered = request.choices.iter().any(|choice| choice.name == analysis.label.name());
-        anyhow::Ok(!is_offered || opinion(ask.quietly(request).await?)?.label == analysis.label)
+        anyhow::Ok(opinion(ask.quietly(request).await?)?.label == analysis.label)
     };
     let (scored, consistent) = tokio::try_join!(scores(prompts, check, analysis, experiences, ask), conclusion)?;
     let (scores, reasons) = scored.into_iter().unzip();

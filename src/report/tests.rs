@@ -4,7 +4,9 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::session::{Event, Happening, Label, Revision, Signature, Verdict};
+use crate::session::{
+    Event, Happening, Label, Outcome, Revision, Sentence, Side, Signature, Speech, Stage, Step, Support, Verdict,
+};
 use crate::test_support::sample;
 
 const HOSTILE: &str = "</script><img src=x onerror=alert(1)> ![a](https://evil.example/p)\n# Forged \x1b[2J";
@@ -45,6 +47,24 @@ fn signed(mut check: Check, rating: &str, note: &str) -> Check {
 fn render(format: Format, check: &Check) -> String {
     let options = ExportOptions { config_folder: "nowhere".into(), scale: Grade::standard_scale(), organisation: None };
     format.render(check, None, &options).unwrap()
+}
+
+#[test]
+fn a_sentence_that_failed_is_marked_in_every_record_and_stays_text() {
+    let text = "Fares are <b>free</b> [1].";
+    let sentence = Sentence { text: text.into(), cites: vec![1], check: Support::Contradicted, against: vec![1] };
+    let outcome = Outcome::Speech(Speech { text: text.into(), flags: Vec::new(), sentences: vec![sentence] });
+    let mut check = Check::fold(&sample("free-buses").events);
+    let step = Step::Turn(Stage::Opening, Side::Proponent);
+    check.apply(&Event { t: 0, what: Happening::StepFinished { step, outcome } });
+
+    for format in [Format::Md, Format::Html] {
+        let record = render(format, &check);
+        assert!(record.contains("✗ contradicted by") && !record.contains("<b>free"), "{format:?}");
+    }
+    let turn = &serde_json::from_str::<Value>(&render(Format::Json, &check)).unwrap()["turns"][0];
+    assert_eq!(turn["sentences"][0]["check"], "contradicted");
+    assert_eq!(turn["flags"], json!([format!("says “{text}”, which [1] contradicts")]));
 }
 
 #[test]

@@ -113,6 +113,16 @@ async fn only_a_sentence_that_is_borne_out_reaches_the_verdict_and_a_failed_one_
 }
 
 #[tokio::test]
+async fn an_analysis_that_finds_the_claim_unproven_does_not_lose_to_an_assigned_one_for_that() {
+    let server = Server::start(|request| match prompt(request) {
+        asked if asked.contains("Analyse the claim") => stream(r#"{"reason": "Who knows?", "choice": "unproven"}"#),
+        _ => agreeable(request),
+    });
+    let check = run(&server, case()).await;
+    assert_eq!(check.opinion(SecondOpinion::Roe.step()).unwrap().label, Label::Unproven);
+}
+
+#[tokio::test]
 async fn with_no_evidence_both_second_opinions_only_lean() {
     let check = run(&Server::start(agreeable), Case { documents: Vec::new(), ..case() }).await;
     for method in SecondOpinion::BOTH {

@@ -15,10 +15,12 @@ use crate::session::{PassageId, Stance};
 const FEWEST_WORDS: usize = 3;
 
 /// A passage as the subject of a verb, as in "passage [2]", "[1] and [3]" or "the evidence".
-const SOURCE: &str = r"(?: (?:the\ )? (?:evidence|passages?|sources?) (?:\ (?:provided|given))? (?:\ (?:in|from))? \s* )*?
-    (?: \[[0-9,\s–-]+\] (?: ,?\s* (?:and\s+)? (?:passage\ )? \[[0-9,\s–-]+\] )* | (?:the\ )? (?:evidence|passages?|sources?) (?:\ provided)? )";
-const SAYS: &str = r"(?: say | state | show | report | confirm | indicate | mention | note | add | suggest | explain | reveal
-    | describe | highlight | prove | specif(?:y|ie) | tell(?:s?\ us) | clarif(?:y|ie) )";
+const SOURCE: &str = r"(?:
+    (?: (?:the\ )? (?:evidence|passages?|sources?) (?:\ (?:provided|given))? (?:\ (?:in|from))? \s* )*?
+    (?: \[[0-9,\s–-]+\] (?: ,?\s* (?:and\s+)? (?:passage\ )? \[[0-9,\s–-]+\] )*
+      | (?:the\ )? (?:evidence|passages?|sources?) (?:\ provided)? ) )";
+const SAYS: &str = r"(?: say | state | show | report | confirm | indicate | mention | note | add | suggest | explain
+    | reveal | describe | highlight | prove | specif(?:y|ie) | tell(?:s?\ us) | clarif(?:y|ie) )";
 const ADVERBS: &str =
     r"(?: (?: also | only | both | all | clearly | explicitly | directly | further | actually | merely | even ) \s+ )*";
 
@@ -48,31 +50,38 @@ fn built(source: &str) -> Regex {
 /// Each is the end of a clause. One that `infers` is also the first word of a conclusion.
 static JOINT: LazyLock<Regex> = LazyLock::new(|| {
     built(
-        r",\s+ (?<infers> which\ (?: \w+ly\ )? (?: suggest|impl|indicat|mean|show|support|contradict|confirm|prove|undermine|align|is\ (?:consistent|not)|does\ not|could|would|may|might )\w*
-            | (?: \w+ly\ )? (?: suggest|imply|indicat|mean|show|support|contradict|confirm|prov|undermin|demonstrat|mak|leav|align )ing
+        r",\s+ (?<infers>
+            which\ (?: \w+ly\ )? (?: suggest | impl | indicat | mean | show | support | contradict | confirm | prove
+                | undermine | align | is\ (?:consistent|not) | does\ not | could | would | may | might )\w*
+            | (?: \w+ly\ )? (?: suggest | imply | indicat | mean | show | support | contradict | confirm | prov
+                | undermin | demonstrat | mak | leav | align )ing
             | so | thus | therefore | and\ (?:so|thus|therefore) ) \b
         | ;\s+ | ,\s+ (?: but | while | whereas | yet | although | though | as | since ) \s | \s because\s",
     )
 });
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
     built(
-        r"^ (?: (?: however | but | and | yet | also | still | moreover | furthermore | additionally | meanwhile | first | second
-            | finally | indeed | instead | in\ (?:fact|addition|closing|conclusion|summary|contrast) | for\ (?:example|instance) | yes | no(?:,) ) [,:]?\s+
+        r"^ (?: (?: however | but | and | yet | also | still | moreover | furthermore | additionally | meanwhile | first
+                | second | finally | indeed | instead | in\ (?:fact|addition|closing|conclusion|summary|contrast)
+                | for\ (?:example|instance) | yes | no, ) [,:]?\s+
           | (?:I|we)\ (?:must\ )? (?:concede|accept|admit|agree|acknowledge|grant|know|maintain)\ that\s+
-          | (?:the|my|our)\ (?:key|best|strongest|main|deciding)\ (?:facts?|evidence|point|reason) (?:\ (?:for|against)\ the\ claim)? \ (?:is|are)\ that\s+
+          | (?:the|my|our)\ (?:key|best|strongest|main|deciding)\ (?:facts?|evidence|point|reason)
+                (?:\ (?:for|against)\ the\ claim)? \ (?:is|are)\ that\s+
           | .* \b (?:ignores?|overlooks?|leaves?\ out|omits?)\ (?:the\ fact\ )? that\s+ )*",
     )
 });
 /// An attribution at the end of a clause.
 static CREDIT: LazyLock<Regex> = LazyLock::new(|| {
     built(
-        r",?\s+ \(? (?: (?:as\ )? (?:stated|shown|noted|reported|mentioned|confirmed|indicated)\ (?:in|by) | according\ to | (?:as\ )? per | in ) \s+ SOURCE \)? [.\s]* $",
+        r",?\s+ \(? (?: (?:as\ )? (?:stated|shown|noted|reported|mentioned|confirmed|indicated)\ (?:in|by)
+            | according\ to | (?:as\ )? per | in ) \s+ SOURCE \)? [.\s]* $",
     )
 });
 static ATTRIBUTED: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r#"(?: (?:according\ to|as\ (?:stated|shown|noted)\ in)\s+ SOURCE ,\s*
-            | (?: SOURCE (?:,\ which)? | ^it | ^they ) \s+ ADVERBS SAYS s? (?: \s+that\s+ | [:,]?\s*["“] (?<quoted> [^"”]* ) | :\s* )
+            | (?: SOURCE (?:,\ which)? | ^it | ^they ) \s+ ADVERBS SAYS s?
+                (?: \s+that\s+ | [:,]?\s*["“] (?<quoted> [^"”]* ) | :\s* )
             | SOURCE \s+ ADVERBS (?: say | state | show | report | confirm | indicate ) s? \s+ )
         (?<words> .* )"#,
     )
@@ -87,23 +96,28 @@ static CONCLUDES: LazyLock<Regex> = LazyLock::new(|| {
 });
 static SILENT: LazyLock<Regex> = LazyLock::new(|| {
     built(
-        r"(?: SOURCE \s+ (?:do|does|did)(?:\ not|n['’]t) | \b(?:no|none\ of\ the|neither)\ (?:direct\ )?(?:evidence|passages?|sources?)\b )
+        r"(?: SOURCE \s+ (?:do|does|did)(?:\ not|n['’]t)
+            | \b(?:no|none\ of\ the|neither)\ (?:direct\ )?(?:evidence|passages?|sources?)\b )
         (?: \s+ ADVERBS SAYS s? \s+that\s+ (?<words> .* ) )?",
     )
 });
 static TAKES_A_SIDE: LazyLock<Regex> = LazyLock::new(|| {
     built(
-        r"^ SOURCE \s+ ADVERBS (?: (?<bears_out> confirm|prove ) | contradict|refute|disprove ) s? \s+ (?:the|this)\ claim",
+        r"^ SOURCE \s+ ADVERBS (?: (?<bears_out> confirm|prove ) | contradict|refute|disprove ) s?
+            \s+ (?:the|this)\ claim",
     )
 });
 static THE_CLAIM: LazyLock<Regex> = LazyLock::new(|| built(r"\b (?: the | this | their | your | my | our ) \ claim\b"));
 /// It speaks of the debate, or of what might be.
 static ARGUES: LazyLock<Regex> = LazyLock::new(|| {
     built(
-        r"\b(?: claim(?:'s|’s)? | I | we | you | your | our | my | opponents? | proponents? | other\ side | debate | arguments? | evidence
-            | passages? | may | might | could | would | should | possible | possibly | perhaps | unclear | unproven | unknown | whether )\b
+        r"\b(?: claim(?:'s|’s)? | I | we | you | your | our | my | opponents? | proponents? | other\ side | debate
+            | arguments? | evidence | passages?
+            | may | might | could | would | should | possible | possibly | perhaps
+            | unclear | unproven | unknown | whether )\b
         | ^(?: this | that | these | if | without )\b
-        | ^it\ ADVERBS (?: provides | supports | suggests | implies | contradicts | helps | (?:does\ not|doesn['’]t)\ (?:address|prove|mention|say|show) )\b",
+        | ^it\ ADVERBS (?: provides | supports | suggests | implies | contradicts | helps
+            | (?:does\ not|doesn['’]t)\ (?:address|prove|mention|say|show) )\b",
     )
 });
 
