@@ -8,11 +8,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::text::{capitalise, one_line, pattern, words};
+use crate::evidence::keywords::keywords;
 use crate::session::citations::{cited, without_footnotes};
 use crate::session::{PassageId, Stance};
 
 /// A clause of fewer words is a fragment.
-const FEWEST_WORDS: usize = 3;
+const FEWEST_WORDS: usize = 2;
 
 /// A passage as the subject of a verb, as in "passage [2]", "[1] and [3]" or "the evidence".
 const SOURCE: &str = r"(?:
@@ -170,7 +171,9 @@ fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
 /// Each with the passages that its own clause cites.
 pub fn in_english(sentence: &str) -> Vec<(Statement, Vec<PassageId>)> {
     let is_whole = |statement: &Statement| match statement {
-        Statement::Fact(text) | Statement::Unsaid(text) => words(text).len() >= FEWEST_WORDS,
+        Statement::Fact(text) | Statement::Unsaid(text) => {
+            words(text).len() >= FEWEST_WORDS && !keywords(text).is_empty()
+        }
         Statement::Takes(_) => true,
     };
     let with_cites = |clause| Some((statement_in(clause, is_question(sentence)).filter(is_whole)?, cited(clause)));

@@ -84,7 +84,9 @@ impl<'a> Painter<'a> {
             Support::NotInPassage => self.theme.warning.bold(),
             Support::Contradicted => self.theme.bad.bold(),
         };
-        debate::mark(sentence).map(|mark| rich(format!(" {mark}"), style)).unwrap_or_default()
+        // With no colour, its words would run into the next sentence.
+        let set_apart = |mark| if sentence.check.fails() { format!(" ({mark})") } else { format!(" {mark}") };
+        debate::mark(sentence).map(|mark| rich(set_apart(mark), style)).unwrap_or_default()
     }
 
     pub fn reasoning(self, opinion: &Opinion) -> Rich {

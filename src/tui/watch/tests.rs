@@ -84,7 +84,7 @@ fn the_teams_panes_show_queries_finds_and_marks_with_no_colour() {
     let as_text =
         |items: Vec<panes::Item>| items.iter().flat_map(|item| &item.lines).map(ToString::to_string).collect();
     let [proponent, opponent]: [String; 2] = panes::debate::items(painter).map(as_text);
-    assert!(proponent.contains("One is free. ✓ [5] All are [5]. ✗ contradicted by [5]"), "{proponent}");
+    assert!(proponent.contains("One is free. ✓ [5] All are [5]. (✗ contradicted by [5])"), "{proponent}");
     assert!(opponent.contains("Search free Sunday buses → found [5]"), "{opponent}");
     assert!(in_full(Target::Passage(5)).contains("found by the opponent"));
 }
