@@ -24,7 +24,7 @@ pub struct Size {
 }
 
 pub const SIZES: &[Size] = &[
-    Size { name: "3b", title: "SmolLM3 3B, built in", memory: "3.7 GB" },
+    Size { name: "3b", title: "SmolLM3 3B, built in", memory: "3.4 GB" },
     Size { name: "1.7b", title: "SmolLM2 1.7B, faster but weaker", memory: "2.5 GB" },
     Size { name: "360m", title: "SmolLM2 360M, for a small machine", memory: "1.2 GB" },
 ];
