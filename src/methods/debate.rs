@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Ask;
 use super::prompts::Prompts;
-use crate::base::text::{one_line, shorten};
+use crate::base::text::{QUOTATION_MARKS, one_line, shorten};
 use crate::evidence::keywords::keywords;
 use crate::llm::{Priority, Reply, Request};
 use crate::session::citations::{self, without_footnotes};
@@ -14,7 +14,6 @@ use crate::session::{Check, Entry, PassageId, Sentence, Side, Speech, Stage, Ste
 /// The stance odds from which a passage counts as being on a side.
 const ON_SIDE: f32 = 0.5;
 const QUERY_CHARACTERS: usize = 160;
-const QUOTATION_MARKS: [char; 3] = ['"', '“', '”'];
 
 /// The passages on `side`, strongest first.
 pub fn strongest(check: &Check, side: Side) -> Vec<PassageId> {

@@ -9,6 +9,8 @@ use unicode_segmentation::UnicodeSegmentation;
 pub use self::decode::decode;
 pub use self::sentences::{ends_sentence, sentences, whole_sentences};
 
+pub const QUOTATION_MARKS: [char; 3] = ['"', '“', '”'];
+
 const BYTE_ORDER_MARK: char = '\u{FEFF}';
 /// With RUST_BACKTRACE set, candle puts a backtrace into its messages. It starts like this.
 const FIRST_FRAME: &str = "\n   0: ";

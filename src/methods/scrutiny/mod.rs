@@ -101,13 +101,14 @@ impl Scrutineer<'_> {
             return Ok(if is_silence { Support::NoClaim } else { Support::NotInPassage });
         }
         let words = statement.words(&self.check.claim.text);
-        if matches!(statement, Statement::Fact(_)) && split::is_copied(words, &premise(sources)) {
+        let premise = premise(sources);
+        if matches!(statement, Statement::Fact(_)) && split::is_copied(words, &premise) {
             return Ok(Support::BorneOut);
         }
-        let odds = self.readers.read(&[&premise(sources)], words)?[0].odds;
+        let odds = self.readers.read(&[&premise], words)?[0].odds;
         Ok(match statement {
             Statement::Fact(fact) => match by_meaning(odds) {
-                Support::BorneOut if !self.has_known_figures(fact, sources) => Support::NotInPassage,
+                Support::BorneOut if !self.has_known_figures(fact, &premise, sources) => Support::NotInPassage,
                 support => support,
             },
             Statement::Unsaid(_) if odds.supports >= CONTRADICTED => Support::Contradicted,
@@ -120,8 +121,8 @@ impl Scrutineer<'_> {
     }
 
     /// The entailment model is careless with figures. One may also be in a source's date.
-    fn has_known_figures(&self, fact: &str, sources: &[&Entry]) -> bool {
-        let mut known = values(&premise(sources));
+    fn has_known_figures(&self, fact: &str, premise: &str, sources: &[&Entry]) -> bool {
+        let mut known = values(premise);
         for date in sources.iter().filter_map(|entry| entry.passage.source.date.as_ref()) {
             known.extend(values(&date.to_string()));
         }

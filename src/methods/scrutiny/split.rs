@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::base::text::{self, words};
+use crate::base::text::{self, QUOTATION_MARKS, words};
 use crate::session::citations::marks;
 
 /// A mark that is still being written is no longer than this.
@@ -71,9 +71,8 @@ pub fn finished(draft: &str) -> &str {
 
 /// Some models put their whole speech in quotation marks, which would be flagged as an invented quotation.
 pub fn unwrapped(text: &str) -> &str {
-    const MARKS: [char; 3] = ['"', '“', '”'];
-    let inside = text.strip_prefix(MARKS).map(|rest| rest.strip_suffix(MARKS).unwrap_or(rest));
-    inside.filter(|inside| !inside.contains(MARKS)).unwrap_or(text)
+    let inside = text.strip_prefix(QUOTATION_MARKS).map(|rest| rest.strip_suffix(QUOTATION_MARKS).unwrap_or(rest));
+    inside.filter(|inside| !inside.contains(QUOTATION_MARKS)).unwrap_or(text)
 }
 
 /// Whether `statement` is whole sentences of `passages`, word for word. A part of one may leave out what matters.

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::base::text::{capitalise, one_line, pattern, words};
+use crate::base::text::{QUOTATION_MARKS, capitalise, one_line, pattern, words};
 use crate::evidence::keywords::keywords;
 use crate::session::citations::{cited, without_footnotes};
 use crate::session::{PassageId, Stance};
@@ -139,7 +139,7 @@ fn clauses(sentence: &str) -> Vec<&str> {
     let mut is_conclusion = false;
     for joint in JOINT.captures_iter(sentence) {
         let place = joint.get_match();
-        let is_quoted = sentence[..place.start()].matches(['"', '“', '”']).count() % 2 == 1;
+        let is_quoted = sentence[..place.start()].matches(QUOTATION_MARKS).count() % 2 == 1;
         if !is_quoted {
             found.push((&sentence[start..place.start()], is_conclusion));
             is_conclusion = joint.name("infers").is_some();
