@@ -12,7 +12,7 @@ use crate::check::{Draft, Input};
 use crate::config::{ConfigFile, Flags};
 use crate::desk::batch;
 use crate::evidence::library::Import;
-use crate::evidence::{files, passages};
+use crate::evidence::{files, passages, typed};
 use crate::lab::eval::Record;
 use crate::methods::bank::Bank;
 use crate::methods::workflow::Workflow;
@@ -61,7 +61,7 @@ fn sheets_of_headlines_and_ratings() {
     ];
     fuzz(&sheets, |bytes| {
         let text = decode(bytes);
-        let batches = ["csv", "txt"].map(|extension| batch::read(&text, extension, None));
+        let batches = ["a.csv", "a.txt"].map(|name| batch::read(bytes, name.as_ref(), None));
         assert!(batches.iter().flatten().all(|rows| rows.is_sorted_by_key(|row| row.line)));
         Import::parse(&text).is_ok() || batches.iter().any(Result::is_ok)
     });
@@ -91,7 +91,12 @@ fn labelled_claims_reviews_and_evidence_files() {
             let path = folder.path().join(name);
             std::fs::write(&path, bytes).unwrap();
             let documents = files::read(&path);
-            assert!(documents.iter().flatten().all(|document| document.text.contains(char::is_alphanumeric)));
+            assert!(
+                documents
+                    .iter()
+                    .flat_map(|read| &read.documents)
+                    .all(|document| document.text.contains(char::is_alphanumeric))
+            );
             is_accepted |= Record::read_all(&path).is_ok() || documents.is_ok();
         }
         is_accepted
@@ -119,7 +124,7 @@ fn prose() {
 
         let cut = passages::cut(&Document::new(&text));
         assert_eq!(cut.iter().map(|passage| letters(&passage.text)).sum::<usize>(), letters(&harmless(&text)));
-        assert!(files::pasted(&text).iter().all(|document| document.url.is_some() || !document.text.is_empty()));
+        assert!(typed::read(&text).0.iter().all(|document| document.url.is_some() || !document.text.is_empty()));
 
         let flags = citations::flags(&text, &Claim::new("Buses"), &Ledger::default());
         assert!(flags.into_iter().all(|flag| text.get(flag.span).is_some()));

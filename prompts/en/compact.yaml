@@ -67,6 +67,24 @@ tasks:
     conclusion: &verdict "Verdict (true, false or unproven):"
     choices: &verdicts [{ name: "true", say: "True" }, { name: unproven, say: Unproven }, { name: "false", say: "False" }]
 
+  referent:
+    reads: nothing
+    ask: |
+      <text>{{ before }} {{ sentence }}</text>
+      In the last sentence, who or what is "{{ pronoun }}"? Copy the name from the text.
+    lead: 'It refers to'
+    tokens: 8
+
+  searches:
+    reads: nothing
+    ask: |
+      Write short search queries to check each fact in a claim. Keep its names, its figures and its language.
+      Claim: The Esk bridge opened late and cost $9m
+      Queries: Esk bridge opening date; Esk bridge final cost $9m; Esk bridge delay.
+      Claim: {{ claim.text }}
+    lead: "Queries:"
+    tokens: 30
+
   query:
     reads: evidence
     ask: |

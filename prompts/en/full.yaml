@@ -86,6 +86,23 @@ tasks:
     tokens: 90
     choices: &verdicts [{ name: "true" }, { name: unproven }, { name: "false" }]
 
+  referent:
+    reads: nothing
+    ask: |
+      <text>{{ before }}</text>
+      The next sentence is: <text>{{ sentence }}</text>
+      Who or what does "{{ pronoun }}" stand for there? Answer with that name or phrase alone, copied from the first text.
+    tokens: 16
+
+  # These leave the machine, so the model is shown the claim and nothing else.
+  searches:
+    reads: nothing
+    ask: |
+      <claim>{{ claim.text }}</claim>
+      Write web search queries that would find records to test this claim: two for each separate fact in it, and four at most.
+      Keep its names and figures, and its language. Put each on a line of its own, with no operators and nothing else.
+    tokens: 90
+
   query:
     reads: evidence
     ask: |

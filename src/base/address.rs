@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use url::Url;
+use url::{Host, Url};
 
 use super::network::is_web;
 
@@ -66,6 +66,16 @@ pub fn page_key(address: &str) -> Option<String> {
 /// Whether `text` is a link and nothing else.
 pub fn is_link(text: &str) -> bool {
     (text.starts_with("http://") || text.starts_with("https://")) && !text.contains(char::is_whitespace)
+}
+
+/// Going by its name alone. An office's own names end in no public suffix.
+pub fn is_on_the_public_web(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => psl::suffix(name.as_bytes()).is_some_and(|suffix| suffix.is_known()),
+        Some(Host::Ipv4(address)) => is_public(address.into()),
+        Some(Host::Ipv6(address)) => is_public(address.into()),
+        None => false,
+    }
 }
 
 /// Whether the address is on the public internet, by IANA's special-purpose registries.

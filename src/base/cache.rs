@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -17,7 +17,16 @@ use crate::base::{hashing, storage};
 const FRESH_MILLISECONDS: i64 = 3_600_000;
 const TABLES: &str =
     "CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, saved INTEGER NOT NULL, json TEXT NOT NULL);
-    CREATE TABLE IF NOT EXISTS turns (service TEXT PRIMARY KEY, next INTEGER NOT NULL)";
+    CREATE TABLE IF NOT EXISTS bookings (service TEXT NOT NULL, at INTEGER NOT NULL)";
+const MINUTE_MILLISECONDS: i64 = 60_000;
+
+/// How often a service may be asked.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// The least time between two requests.
+    pub gap: Duration,
+    pub a_minute: Option<u32>,
+}
 
 /// Everything works without it, so a failure to read or write it is only logged.
 pub struct Cache {
@@ -83,17 +92,30 @@ impl Cache {
         Ok(answer)
     }
 
-    /// Books the next request to a service that wants `gap` between them, and gives the wait for it.
-    /// `None` if that would be longer than `patience`.
-    pub fn book_turn(&self, service: &str, gap: Duration, patience: Duration) -> Option<Duration> {
-        const BOOK: &str = "INSERT INTO turns VALUES (?1, ?2 + ?3)
-            ON CONFLICT DO UPDATE SET next = max(next, ?2) + ?3 WHERE next <= ?2 + ?4 RETURNING next - ?3 - ?2";
-        let values = (service, now(), gap.as_millis() as i64, patience.as_millis() as i64);
-        let booked = self.database.lock().query_row(BOOK, values, |row| row.get::<_, u32>(0));
-        match booked.optional().or_log("book a turn at a service") {
-            Some(wait) => wait.map(|milliseconds| Duration::from_millis(milliseconds.into())),
-            None => Some(gap),
+    /// Books the next request to a service, and gives the wait for it. `None` if that would be longer than `patience`.
+    pub fn book_turn(&self, service: &str, pace: Pace, patience: Duration) -> Option<Duration> {
+        self.book(service, pace, patience).or_log("book a turn at a service").unwrap_or(Some(pace.gap))
+    }
+
+    fn book(&self, service: &str, pace: Pace, patience: Duration) -> Result<Option<Duration>> {
+        const EARLIER: &str = "SELECT at FROM bookings WHERE service = ? ORDER BY at DESC LIMIT 1 OFFSET ?";
+        let mut database = self.database.lock();
+        let booking = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let earlier =
+            |back: u32| booking.query_row(EARLIER, (service, back - 1), |row| row.get::<_, i64>(0)).optional();
+        let after_the_last = earlier(1)?.map(|at| at + pace.gap.as_millis() as i64);
+        let after_the_minute = pace.a_minute.map(earlier).transpose()?.flatten().map(|at| at + MINUTE_MILLISECONDS);
+
+        let now = now();
+        let at = after_the_last.max(after_the_minute).unwrap_or(now).max(now);
+        let wait = Duration::from_millis((at - now) as u64);
+        if wait > patience {
+            return Ok(None);
         }
+        booking.execute("DELETE FROM bookings WHERE service = ? AND at < ?", (service, now - MINUTE_MILLISECONDS))?;
+        booking.execute("INSERT INTO bookings VALUES (?, ?)", (service, at))?;
+        booking.commit()?;
+        Ok(Some(wait))
     }
 }
 
@@ -105,9 +127,23 @@ mod tests {
     fn turns_queue_across_processes_up_to_a_limit() {
         let folder = tempfile::tempdir().unwrap();
         let hour = Duration::from_secs(3600);
-        let book = |service| Cache::open(&folder.path().join("cache")).unwrap().book_turn(service, hour, hour * 5 / 2);
+        let book = |service| {
+            Cache::open(&folder.path().join("cache")).unwrap().book_turn(
+                service,
+                Pace { gap: hour, a_minute: None },
+                hour * 5 / 2,
+            )
+        };
         let hours =
             ["a", "a", "b", "a", "a"].map(|service| book(service).map(|wait| wait.div_duration_f32(hour).round()));
         assert_eq!(hours, [Some(0.0), Some(1.0), Some(0.0), Some(2.0), None]);
+    }
+
+    #[test]
+    fn a_minutes_requests_go_at_once_and_the_next_must_wait() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::open(&folder.path().join("cache")).unwrap();
+        let book = |_| cache.book_turn("a", Pace { gap: Duration::ZERO, a_minute: Some(3) }, Duration::from_secs(1));
+        assert_eq!([(); 4].map(book).map(|wait| wait.is_some()), [true, true, true, false]);
     }
 }

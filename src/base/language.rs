@@ -123,6 +123,15 @@ impl Language {
         }
     }
 
+    /// Its ISO 639-1 code, if it is one of the most written.
+    pub fn code(self) -> Option<&'static str> {
+        const CODES: &str = "por:pt ita:it nld:nl rus:ru ukr:uk pol:pl ces:cs ron:ro hun:hu ell:el swe:sv dan:da fin:fi \
+            tur:tr ara:ar heb:he pes:fa hin:hi ben:bn urd:ur tam:ta ind:id vie:vi tha:th jpn:ja kor:ko";
+        let Self::Other(Some(language)) = self else { return self.measured_code() };
+        let listed = || CODES.split(' ').find_map(|pair| pair.strip_prefix(language.code())?.strip_prefix(':'));
+        self.measured_code().or_else(listed)
+    }
+
     /// In English. `None` if the language could not be told.
     pub fn name(self) -> Option<&'static str> {
         match self {

@@ -16,12 +16,14 @@ pub fn is_web(url: &Url) -> bool {
     ["http", "https"].contains(&url.scheme())
 }
 
+pub fn user_agent(contact: Option<&str>) -> String {
+    format!("crossexam/{} ({})", env!("CARGO_PKG_VERSION"), contact.unwrap_or("a terminal fact-checking tool"))
+}
+
 /// A client that says who it is, and follows no redirect by itself.
 pub fn client(contact: Option<&str>) -> ClientBuilder {
-    let contact = contact.unwrap_or("a terminal fact-checking tool");
-    let agent = format!("crossexam/{} ({contact})", env!("CARGO_PKG_VERSION"));
     Client::builder()
-        .user_agent(agent)
+        .user_agent(user_agent(contact))
         .redirect(redirect::Policy::none())
         .connect_timeout(TIME_TO_CONNECT)
         .timeout(TIME_LIMIT)

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use anyhow::Result;
-use csv::{Position, ReaderBuilder, StringRecord};
+use csv::{ReaderBuilder, StringRecord};
 
 use super::text::words;
 
@@ -12,18 +12,22 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const NO_SEPARATOR: u8 = 0x1f;
 /// How far down the header may stand.
 const MAX_TITLE_ROWS: usize = 20;
+/// How much of a file is looked at to tell its separator.
+const OPENING_BYTES: usize = 100_000;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Row {
+    /// Where it starts in its file, or its number in its sheet.
     pub line: u64,
-    cells: Vec<String>,
+    pub cells: Vec<String>,
 }
 
 impl Row {
-    fn of(record: &StringRecord) -> Self {
-        let line = record.position().map_or(0, Position::line);
-        let cells = record.iter().map(|cell| cell.trim().to_owned()).collect();
-        Self { line, cells }
+    /// `text` is all that the reader was given. A record's own position is before the empty lines above it.
+    fn of(record: &StringRecord, text: &[u8]) -> Self {
+        let (line, byte) = record.position().map_or((0, 0), |position| (position.line(), position.byte() as usize));
+        let empty_lines = text[byte..].iter().take_while(|&&byte| byte == b'\n').count();
+        Self { line: line + empty_lines as u64, cells: record.iter().map(|cell| cell.trim().to_owned()).collect() }
     }
 
     fn is_blank(&self) -> bool {
@@ -89,9 +93,28 @@ fn without_stray_quotes(text: &str, separator: u8) -> Vec<u8> {
 /// The rows that are not blank.
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
     let text = Cursor::new(without_stray_quotes(text, separator));
-    let reader = ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text);
-    let rows = reader.into_records().map(|record| Ok(Row::of(&record?)));
+    let mut reader = ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text);
+    let mut record = StringRecord::new();
+    let rows = std::iter::from_fn(move || match reader.read_record(&mut record) {
+        Ok(is_read) => is_read.then(|| Ok(Row::of(&record, reader.get_ref().get_ref()))),
+        Err(error) => Some(Err(error.into())),
+    });
     rows.filter(|row| !row.as_ref().is_ok_and(Row::is_blank))
+}
+
+/// For a table whose columns are not known. Its separator is the one that gives most rows the same width.
+pub fn all_rows(text: &str) -> impl Iterator<Item = Result<Row>> {
+    let opening = &text[..text.floor_char_boundary(OPENING_BYTES)];
+    let evenness = |separator: &u8| {
+        let widths: Vec<usize> = rows(opening, *separator).flatten().take(100).map(|row| row.cells.len()).collect();
+        let rows_as_wide = |width: &usize| widths.iter().filter(|other| *other == width).count();
+        widths.iter().filter(|width| **width > 1).map(rows_as_wide).max().unwrap_or(0)
+    };
+    // Of two as even the later wins, since commas are also common within cells.
+    let separator =
+        [b',', b'|', b';', b'\t'].into_iter().max_by_key(evenness).filter(|separator| evenness(separator) > 0);
+    let is_hint = |row: &Row| row.line == 1 && row.cells[0].starts_with("sep=");
+    rows(text, separator.unwrap_or(NO_SEPARATOR)).filter(move |row| !row.as_ref().is_ok_and(is_hint))
 }
 
 struct Header {
@@ -130,6 +153,19 @@ impl Table {
         // Sheets that were joined together repeat their header.
         rows.retain(|row| row.column_names() != header.names);
         Ok(Some(Self { header: header.names, rows }))
+    }
+
+    /// As `parse`, for a spreadsheet's rows.
+    pub fn of_rows(mut rows: Vec<Row>, key: &[&str]) -> Option<Self> {
+        let early = rows.iter().take(MAX_TITLE_ROWS).map(Row::column_names).enumerate().rev();
+        let keyed = early.filter(|(_, names)| names.iter().any(|name| key.contains(&name.as_str())));
+        let (rows_above, header) =
+            keyed.max_by_key(|(_, names)| names.iter().filter(|name| !name.is_empty()).count())?;
+        rows.drain(..=rows_above);
+        rows.retain(|row| row.column_names() != header);
+        // A cell with no header above it is a column all the same, and no sign of a stray separator.
+        let width = rows.iter().map(|row| row.cells.len()).fold(header.len(), usize::max);
+        Some(Self { header: header.into_iter().chain(std::iter::repeat(String::new())).take(width).collect(), rows })
     }
 
     /// Whether `row` has cells past the header's end, as when a separator in a text was not quoted.

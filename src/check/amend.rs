@@ -113,7 +113,7 @@ impl Checker {
             struck != check.ledger.struck() || !brought.is_empty(),
             "nothing was struck, restored or added, so the score would be the same"
         );
-        let documents = brought.read(&self.options.search).await?.documents;
+        let Brought { documents, warnings, .. } = brought.read(check.claim.until, &self.options.search).await?;
         let run = self.run_aside(check, &documents, Need::Scoring, progress).await?;
         if !documents.is_empty() && !run.toolkit.reads_stances(check.claim.language) {
             self.prepare(check.claim.language, Need::Everything, progress).await?;
@@ -133,7 +133,7 @@ impl Checker {
         let mut revised = check.clone();
         revised.ledger.revise(&added, &struck);
         let verdict = self.decide_again(&run, revised, progress).await?;
-        Ok(Revision { struck, added, verdict, at: Timestamp::now() })
+        Ok(Revision { struck, added, verdict, warnings, at: Timestamp::now() })
     }
 
     /// Only the model that read the evidence before reads it again. With another, the verdict would move for a reason

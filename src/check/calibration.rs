@@ -38,7 +38,7 @@ pub fn shipped_cases() -> Result<Vec<Labelled>> {
     let labelled = |line: &str| {
         let Line { claim, date, accept, evidence } = serde_json::from_str(line)?;
         let claim = Claim { date, until: date, ..Claim::new(claim) };
-        Ok(Labelled { case: Case { claim, documents: evidence, anyway: true }, acceptable: accept })
+        Ok(Labelled { case: Case { claim, documents: evidence, anyway: true, ..Case::default() }, acceptable: accept })
     };
     SHIPPED_CASES.lines().map(labelled).collect()
 }

@@ -13,8 +13,8 @@ use super::{Case, Draft, Job, Options, Running, order};
 use crate::base::hashing;
 use crate::base::language::{Language, Languages};
 use crate::base::progress::Reporter;
-use crate::evidence::Sources;
 use crate::evidence::search::Scope;
+use crate::evidence::{Sources, Usage};
 use crate::methods::analysis::pooling::Trust;
 use crate::methods::bank::Bank;
 use crate::methods::prompts::Prompts;
@@ -49,7 +49,8 @@ impl Checker {
 
     /// Keeps readings and replies on disk, so that a long run resumes and its variants share their calls.
     /// With `fresh`, earlier replies are not used.
-    pub fn for_trials(options: Options, fresh: bool) -> Self {
+    pub fn for_trials(mut options: Options, fresh: bool) -> Self {
+        options.search.usage = Usage::Trial;
         Self { options: Arc::new(options), models: Arc::new(Models::new(Purpose::Trials { fresh })) }
     }
 
@@ -82,7 +83,7 @@ impl Checker {
 
     /// Reads a draft's files, links and media.
     pub async fn read(&self, mut draft: Draft, progress: &Reporter) -> Result<Draft> {
-        draft.brought = draft.brought.read(&self.options.search).await?;
+        draft.brought = draft.brought.read(draft.claim.until, &self.options.search).await?;
         draft.read_own_page(&self.options.search).await?;
         if !draft.claim.media.is_empty() {
             draft.read_media(self, progress).await?;

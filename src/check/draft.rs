@@ -15,12 +15,14 @@ use crate::base::progress::Reporter;
 use crate::base::text::{harmless, is_harmful, one_line, shorten};
 use crate::evidence::{SearchOptions, fetch};
 use crate::llm::NEEDS_VISION;
+use crate::methods::claims::Statement;
 use crate::methods::prompts::Prompts;
 use crate::methods::{claims, media};
 use crate::session::{Check, Claim, Step};
 
 pub const MAX_CLAIM_CHARACTERS: usize = 1000;
 pub const MAX_ARTICLE_CHARACTERS: usize = 50_000;
+const MOST_CLAIMS: usize = 12;
 const MAX_DETAIL_CHARACTERS: usize = 2000;
 
 /// Just what was typed or pasted. A blank detail counts as not given.
@@ -43,6 +45,10 @@ pub struct Draft {
     pub brought: Brought,
     /// The claim that a model read in the media.
     pub seen: Option<String>,
+    /// Its claims in their author's words, each with the wording in which a model resolved its pronoun.
+    pub resolved: Vec<(String, String)>,
+    /// What each claim's embedding says of its being worth checking.
+    pub worths: Vec<(String, f32)>,
 }
 
 fn detail(name: &str, typed: Option<String>) -> Result<Option<String>> {
@@ -96,7 +102,7 @@ impl Draft {
             verbatim: Some(input.text).filter(|typed| typed.contains(is_odd)),
             ..Claim::default()
         };
-        Ok(Self { claim, brought: input.brought, seen: None })
+        Ok(Self { claim, brought: input.brought, ..Self::default() })
     }
 
     /// Whether files, links or media are still to be read.
@@ -110,12 +116,19 @@ impl Draft {
         if !is_link(&claim.text) {
             return Ok(());
         }
-        let page = fetch::named_page(&claim.text, options).await?;
+        let fetch::Page { document: page, warnings, is_post } =
+            fetch::named_page(&claim.text, claim.until, options).await?;
+        self.brought.warnings.extend(warnings);
+        claim.page_reviews = page.claim_reviews;
         let body = shorten(&harmless(&page.text), MAX_ARTICLE_CHARACTERS);
         claim.text = page.title.unwrap_or_else(|| body.clone());
         claim.url = page.url;
         claim.date = claim.date.or_else(|| page.date?.day());
-        claim.body = Some(body);
+        if is_post {
+            claim.speaker = claim.speaker.take().or(page.publisher);
+        } else {
+            claim.body = Some(body);
+        }
         Ok(())
     }
 
@@ -151,9 +164,33 @@ impl Draft {
         Some(one_line(&self.claim.text)).filter(|text| fits_a_claim(text))
     }
 
+    /// Those of its separate claims that are offered.
+    pub(super) fn statements(&self) -> Vec<Statement> {
+        self.all_statements().into_iter().take(MOST_CLAIMS).collect()
+    }
+
+    /// Other than the whole.
+    pub(super) fn all_statements(&self) -> Vec<Statement> {
+        let Claim { text, body, speaker, .. } = &self.claim;
+        let all = body.as_ref().map_or_else(|| text.clone(), |body| format!("{text}\n\n{body}"));
+        let whole = self.whole();
+        let by_meaning =
+            |text: &str| self.worths.iter().find(|(known, _)| known == text).map_or(0.0, |(_, worth)| *worth);
+        let mut statements = claims::claims(&all, speaker.as_deref(), by_meaning);
+        statements.retain(|statement| Some(&statement.text) != whole.as_ref());
+        statements
+    }
+
+    /// Whether models could put its claims in a better order, or resolve their pronouns.
+    pub fn needs_study(&self) -> bool {
+        let statements = self.statements();
+        let has_pronouns = statements.iter().any(|statement| statement.loose_pronoun().is_some());
+        self.claim.media.is_empty() && (has_pronouns || statements.len() >= claims::FEWEST_TO_RANK)
+    }
+
     /// The claims that could be checked: the whole, and then its parts if it has several.
     pub fn choices(&self) -> Vec<String> {
-        let Claim { text, body, media, .. } = &self.claim;
+        let Claim { text, body, media, page_reviews, .. } = &self.claim;
         let whole = self.whole();
         if !media.is_empty() {
             let mut choices = vec![whole.unwrap_or_else(|| shorten(text, MAX_CLAIM_CHARACTERS))];
@@ -161,11 +198,14 @@ impl Draft {
             choices.dedup();
             return choices;
         }
-        let mut parts = match body {
-            Some(body) => claims::claims(&format!("{text}\n\n{body}")),
-            None => claims::claims(text),
+        let resolved = |statement: &Statement| {
+            let by_a_model = self.resolved.iter().find(|(written, _)| *written == statement.text);
+            by_a_model.map_or_else(|| statement.plainly_resolved(), |(_, resolved)| resolved.clone())
         };
-        parts.retain(|part| Some(part) != whole.as_ref() && fits_a_claim(part));
+        let mut parts: Vec<String> = self.statements().iter().map(resolved).collect();
+        // A fact-check's page is most likely given for the claim that it rules on.
+        parts.splice(..0, page_reviews.iter().map(|review| review.claim.clone()));
+        parts.retain(|part| fits_a_claim(part));
         match whole {
             Some(whole) if parts.len() < 2 && body.is_none() => vec![whole],
             whole => whole.into_iter().chain(parts).collect(),
@@ -185,7 +225,8 @@ impl Draft {
         if claim.body.is_none() && one_line(&claim.text) != text {
             claim.body = Some(claim.text.clone());
         }
-        Ok(Case { claim: claim.with_text(text), documents: self.brought.documents.clone(), anyway: false })
+        let Brought { documents, warnings, .. } = self.brought.clone();
+        Ok(Case { claim: claim.with_text(text), documents, warnings, anyway: false })
     }
 
     /// The whole text as one claim.

@@ -17,6 +17,8 @@ const KEPT_EVIDENCE_BYTES: usize = 500_000;
 pub struct Case {
     pub claim: Claim,
     pub documents: Vec<Document>,
+    /// From the reading of the user's files and links.
+    pub warnings: Vec<Warning>,
     /// Check it even if it reads as an opinion, a question or a prediction.
     pub anyway: bool,
 }
@@ -41,11 +43,12 @@ impl Case {
                 used.filter(|source| source.origin != Origin::FactCheck).cloned().collect()
             }
         };
-        Self { documents, anyway: check.uncheckable().is_some(), claim: check.claim }
+        Self { documents, warnings: Vec::new(), anyway: check.uncheckable().is_some(), claim: check.claim }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "there is one for each check")]
 pub enum Job {
     New(Case),
     Resume { session: PathBuf, languages: Languages },
@@ -78,6 +81,9 @@ fn begin(case: &Case, setup: Setup, options: &Options, sink: Sink) -> Recorder {
     let brought_bytes: usize = case.documents.iter().map(|document| document.text.len()).sum();
     if (1..=KEPT_EVIDENCE_BYTES).contains(&brought_bytes) {
         recorder.record(Happening::EvidenceBrought { documents: case.documents.clone() });
+    }
+    for warning in &case.warnings {
+        recorder.warn_once(warning.clone());
     }
     if options.search.offline && !options.search.scope.providers.is_empty() {
         recorder.warn(Warning::Offline);

@@ -5,6 +5,7 @@
 //! in `gather`, `research`, `debate`, `verdict`, `fact_agent` and `roe`. A `Plan` leaves some of them out.
 
 mod amend;
+mod article;
 mod asker;
 mod brought;
 pub mod calibration;

@@ -11,6 +11,7 @@ use crate::evidence::SearchOptions;
 use crate::llm::{ModelChoice, builtin};
 use crate::methods::analysis::{Shipped, Weights};
 use crate::methods::prompts::PromptOptions;
+use crate::models::Reranker;
 use crate::models::catalog::{self, Pinned};
 use crate::models::device::DeviceChoice;
 use crate::models::hub::Hub;
@@ -98,7 +99,9 @@ impl Options {
         let weights = self.weights_beside(builtin, Language::English.into());
         let Some(weights) = weights.or_log("open the weights") else { return chat };
         let readers = weights.card.readers;
-        chat + hub.missing_bytes(&readers.encoder) + hub.missing_bytes(&readers.entailment)
+        let reranker =
+            if Reranker::goes_with(&readers.encoder) { hub.missing_bytes(catalog::RERANKER.repo) } else { 0 };
+        chat + reranker + hub.missing_bytes(&readers.encoder) + hub.missing_bytes(&readers.entailment)
     }
 
     /// False only where the chosen chat model is known not to.

@@ -26,7 +26,7 @@ pub struct Recorder {
     started: Instant,
     /// For a resumed check: the milliseconds that it had run, and the replies that it had got.
     offset: u64,
-    answers: Vec<Answer>,
+    answers: Mutex<Vec<Answer>>,
     pub path: Option<PathBuf>,
     /// Tells the checks of one process apart in the log, which cannot name their claims.
     pub number: u64,
@@ -53,7 +53,7 @@ impl Recorder {
         for event in events {
             recorder.state.get_mut().pass_on(event.clone());
             if let Happening::CallFinished { answer: Some(answer), .. } = &event.what {
-                recorder.answers.push(answer.clone());
+                recorder.answers.get_mut().push(answer.clone());
             }
         }
         recorder.record(Happening::CheckResumed { setup });
@@ -75,7 +75,7 @@ impl Recorder {
         Self {
             started: Instant::now(),
             offset: check.elapsed,
-            answers: Vec::new(),
+            answers: Mutex::default(),
             path: writer.as_ref().map(|writer| writer.path.clone()),
             number: RECORDERS.fetch_add(1, Ordering::Relaxed),
             state: Mutex::new(State { check, writer, sink }),
@@ -119,9 +119,10 @@ impl Recorder {
         }
     }
 
-    /// The reply that this check got to the same request before it was cut off.
+    /// The reply that this check got to the same request before it was cut off. Each serves once, as a step may put
+    /// one question twice.
     pub fn earlier_answer(&self, to: &str) -> Option<Answer> {
-        self.answers.iter().find(|answer| answer.to == to).cloned()
+        self.answers.lock().extract_if(.., |answer| answer.to == to).next()
     }
 
     /// Whether the file holds every event so far.

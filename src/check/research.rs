@@ -11,7 +11,7 @@ use super::run::Run;
 use super::toolkit::Toolkit;
 use crate::evidence::claim_review::reads_as_ruling;
 use crate::evidence::rank::{Chosen, Room};
-use crate::evidence::{Query, Searched, Sources, research};
+use crate::evidence::{Purpose, Query, Searched, Sources, research};
 use crate::methods::debate;
 use crate::session::{Check, Document, Gathering, LeftOut, Outcome, Research, Side, SourceId, Stage, Step};
 
@@ -33,10 +33,10 @@ impl<'a> Shelves<'a> {
     /// `None` if the first search has left nothing to find.
     pub fn after(check: &Check, plan: &Plan, sources: &'a Sources, brought: Vec<Document>) -> Option<Self> {
         let first = check.gathering().filter(|_| plan.debates && plan.researches)?;
-        let has_failed = |id: &SourceId| first.searches.iter().any(|it| it.provider == *id && it.failure.is_some());
+        let has_answered = |id: &SourceId| first.searches.iter().any(|it| it.provider == *id && it.failure.is_none());
         let mut open = sources.ids();
         // Earlier rulings are looked up by the claim alone.
-        open.retain(|id| *id != SourceId::FactCheckTools && !has_failed(id));
+        open.retain(|id| *id != SourceId::FactCheckTools && has_answered(id));
 
         let first_chosen = check.ledger.entries().iter().filter(|entry| entry.found_in == Step::Evidence).count();
         let has_more_brought = !brought.is_empty() && first.considered > first_chosen + first.left_out.copies;
@@ -59,7 +59,7 @@ impl<'a> Shelves<'a> {
     }
 
     async fn ask_sources(&self, query: &str, sent: Option<&str>, check: &Check) -> Searched {
-        let first = Query::of(&check.claim);
+        let first = Query { purpose: Purpose::Team, ..Query::of(&check.claim) };
         let worded = |text: &str| Query { text: text.into(), depth: first.depth + check.ledger.len(), ..first.clone() };
         let (local, remote) = (worded(query), sent.map(worded));
         let query_for = |id: SourceId| {
@@ -84,6 +84,6 @@ impl<'a> Shelves<'a> {
         let Chosen { mut passages, considered, left_out, .. } = run.compute(choose).await?;
         settle_standing(run, step, &mut passages).await?;
         run.recorder.admit(step, passages);
-        Ok(Gathering { considered, searches, earlier: Vec::new(), left_out: LeftOut { unread, ..left_out } })
+        Ok(Gathering { considered, searches, left_out: LeftOut { unread, ..left_out }, ..Gathering::default() })
     }
 }

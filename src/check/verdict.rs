@@ -11,7 +11,7 @@ use crate::base::log::{Cause, Logged};
 use crate::base::text::explain;
 use crate::methods::Ask;
 use crate::methods::analysis::pooling::{self, POOLED, Trust};
-use crate::methods::analysis::{Depth, Ruling, shortfall};
+use crate::methods::analysis::{Depth, Ruling, ratings, shortfall};
 use crate::methods::synthesis::comparison::{self, Comparison, Footing};
 use crate::methods::synthesis::{self, parts, reason};
 use crate::session::{Caveat, Check, Grounds, Happening, Label, Node, Part, Reader, Verdict};
@@ -37,7 +37,12 @@ impl Weighed {
 }
 
 /// The verdict on `check`, which is not recorded.
-pub async fn decide(run: &Run, check: Check, reading: Reading, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
+pub async fn decide(run: &Run, mut check: Check, reading: Reading, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
+    let ratings = check.ledger.take_ratings();
+    Ok(ratings::weigh(on_the_passages(run, check, reading, depth, ask).await?, &ratings))
+}
+
+async fn on_the_passages(run: &Run, check: Check, reading: Reading, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
     let alone = score(run, check.clone(), depth).await?;
     let has_reader = reading != Reading::Left && run.options.chat_model_reads(check.claim.language);
     if !has_reader || !run.toolkit.analyst.can_use_a_reading(&check) {
@@ -58,7 +63,9 @@ pub async fn decide(run: &Run, check: Check, reading: Reading, depth: Depth, ask
 pub async fn first_reading(run: &Run) -> Result<()> {
     let check = run.recorder.check();
     if check.first_reading.is_none() && check.verdict().is_none() && run.toolkit.analyst.can_use_a_reading(&check) {
-        let Verdict { label, p_true, .. } = score(run, for_reader(&check, &check.claim.text), Depth::Label).await?;
+        let mut bare = for_reader(&check, &check.claim.text);
+        let ratings = bare.ledger.take_ratings();
+        let Verdict { label, p_true, .. } = ratings::weigh(score(run, bare, Depth::Label).await?, &ratings);
         run.recorder.record(Happening::FirstReading { label, p_true });
     }
     Ok(())

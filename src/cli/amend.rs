@@ -6,12 +6,12 @@ use anyhow::Result;
 
 use super::BadUsage;
 use super::meter::Meter;
-use super::output::say_all;
+use super::output::{remark, say_all};
 use crate::base::text::one_line;
 use crate::check::{Amendment, Brought, Checker};
 use crate::config::Settings;
 use crate::desk::archive::Source;
-use crate::report::{plain, wording};
+use crate::report::{plain, remarks, wording};
 use crate::session::{Check, Event, Happening, Recording, Side};
 
 #[derive(Debug, clap::Args)]
@@ -53,7 +53,7 @@ impl Acts {
             let mut struck = check.ledger.struck();
             struck.extend(self.strike);
             struck.retain(|id| !self.restore.contains(id));
-            let brought = Brought { documents: Vec::new(), places: self.evidence };
+            let brought = Brought::named(self.evidence);
             amendments.push(Amendment::Revise { struck, brought });
         }
         amendments.extend(self.ask_proponent.map(|question| Amendment::Ask(Side::Proponent, question)));
@@ -78,7 +78,9 @@ pub async fn run(Arguments { session, acts }: Arguments, settings: &Settings) ->
     let checker = Checker::new(settings.options());
     for amendment in acts.amendments(&check) {
         let event = checker.amend(&path, amendment, &Meter::new().reporter()).await?;
+        let earlier_warnings = check.warnings.len();
         check.apply(&event);
+        check.warnings[earlier_warnings..].iter().for_each(|warning| remark(&remarks::warning(warning)));
         say_all(describe(&event, &check).iter().map(|line| one_line(line)))?;
     }
     Ok(())

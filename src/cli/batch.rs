@@ -14,10 +14,11 @@ use super::output::{check_writable, is_dash, keep_safe, remark, save, say};
 use crate::base::day::Order;
 use crate::base::signals::stop_requested;
 use crate::base::storage::{extension, read_all, read_bytes};
-use crate::base::text::{count, decode};
+use crate::base::text::count;
 use crate::check::{Checker, Options};
 use crate::config::Settings;
 use crate::desk::batch::{self, Row, Runner};
+use crate::evidence::{SearchOptions, Usage};
 use crate::report::{RowReport, json, table};
 
 const MAX_BYTES: u64 = 100_000_000;
@@ -25,7 +26,7 @@ const TASK: &str = "Checking";
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
-    /// CSV, TSV, JSON Lines, or one headline a line; - reads standard input
+    /// CSV, TSV, .xlsx, .ods, JSON Lines, or one headline a line; - reads standard input
     file: PathBuf,
     /// Write one JSON object a line, in place of CSV
     #[arg(long)]
@@ -107,7 +108,7 @@ impl Counts {
 
 fn read_rows(Arguments { file, dates, .. }: &Arguments) -> Result<Vec<Row>> {
     let bytes = if is_dash(file) { read_all(std::io::stdin(), MAX_BYTES)? } else { read_bytes(file, MAX_BYTES)? };
-    batch::read(&decode(&bytes), &extension(file), *dates)
+    batch::read(&bytes, file, *dates)
 }
 
 fn cancel_on_request(stop: CancellationToken) {
@@ -125,7 +126,9 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let rows = read_rows(arguments).with_context(|| format!("could not read the headlines in {}", file.display()))?;
     output.map(check_writable).transpose()?;
 
-    let checker = Checker::new(Options { quick: arguments.quick, ..settings.options() });
+    let search = SearchOptions { usage: Usage::Batch, ..settings.search_options() };
+    search.check_terms()?;
+    let checker = Checker::new(Options { quick: arguments.quick, search, ..settings.options() });
     let brings_nothing = |row: &Row| row.draft.as_ref().is_ok_and(|draft| draft.brought.is_empty());
     if !checker.has_anywhere_to_look() && rows.iter().all(brings_nothing) {
         remark(

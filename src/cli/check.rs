@@ -31,7 +31,7 @@ pub struct Arguments {
     /// Who made the claim
     #[arg(long)]
     speaker: Option<String>,
-    /// A text, Markdown, HTML, PDF or JSON Lines file, a folder of them, or a link; may be repeated
+    /// A document, spreadsheet, page, e-mail or transcript, a folder of them, or a link; may be repeated
     #[arg(long, value_name = "PATH")]
     evidence: Vec<PathBuf>,
     /// A screenshot, photo or short video, beside the headline or in place of it; needs a vision model
@@ -75,7 +75,7 @@ impl Arguments {
             date: self.date.clone(),
             speaker: self.speaker.clone(),
             media: self.media.clone(),
-            brought: Brought { documents: Vec::new(), places: self.evidence.clone() },
+            brought: Brought::named(self.evidence.clone()),
         })
     }
 }
@@ -95,8 +95,15 @@ pub async fn run(arguments: Arguments, settings: Settings) -> Result<()> {
     let draft = Draft::new(arguments.input()?).map_err(BadUsage)?;
     let checker = Checker::new(settings.options());
     checker.options().search.check_providers().map_err(BadUsage)?;
-    let draft = checker.read(draft, &Meter::new().reporter()).await?;
-    if is_on_screen && arguments.pick.is_none() && !arguments.anyway {
+    let mut draft = checker.read(draft, &Meter::new().reporter()).await?;
+    checker.rank_claims(&mut draft, &Meter::new().reporter()).await;
+    let is_chosen_on_screen = is_on_screen && arguments.pick.is_none() && !arguments.anyway;
+    // A text that is checked whole has its claims only mentioned, which is not worth a wait.
+    if is_chosen_on_screen || arguments.pick.is_some() || draft.whole().is_none() {
+        let picked = arguments.pick.and_then(|number| draft.choices().into_iter().nth(number.checked_sub(1)?));
+        checker.resolve_pronouns(&mut draft, picked.as_deref(), &Meter::new().reporter()).await;
+    }
+    if is_chosen_on_screen {
         return show(Start::Choose(draft), settings).await;
     }
 

@@ -75,6 +75,7 @@ impl Arguments {
             options.search.scope = Default::default();
         }
         let checker = Checker::for_trials(options, self.fresh);
+        checker.options().search.check_terms().map_err(BadUsage)?;
         ensure!(
             !self.retrieve || checker.has_anywhere_to_look(),
             BadUsage(anyhow!("--retrieve has nowhere to search. Add to the library, or give --search"))

@@ -15,12 +15,14 @@ mod live;
 mod manual;
 mod meter;
 mod output;
+mod passages;
 mod replay;
 mod resume;
 mod sessions;
 mod sign;
 mod teach;
 mod train;
+mod worth;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -78,6 +80,8 @@ enum Command {
     Export(export::Arguments),
     /// Check a file of headlines; an interrupted run resumes
     Batch(batch::Arguments),
+    /// Show the passages that files or links give as evidence; needs no model
+    Passages(passages::Arguments),
     /// Keep an archive, earlier fact-checks and ratings of sites, for every check to search
     #[command(subcommand)]
     Library(library::Command),
@@ -93,6 +97,9 @@ enum Command {
     },
     /// Train the Analysis Agent on labelled claims; an interrupted run resumes
     Train(train::Arguments),
+    /// Score or train the model that puts an article's claims in order
+    #[command(hide = true)]
+    Worth(worth::Arguments),
     /// Build RoE's experiences from its mistakes on labelled claims; an interrupted run resumes
     Learn(learn::Arguments),
     /// List, import and export RoE's experiences
@@ -165,6 +172,8 @@ async fn dispatch(command: Option<Command>, flags: Flags) -> Result<()> {
         Command::Sign(arguments) => sign::run(&arguments, &settings()?),
         Command::Export(arguments) => export::run(&arguments, &settings()?),
         Command::Batch(arguments) => batch::run(&arguments, &settings()?).await,
+        Command::Passages(arguments) => passages::run(arguments, &settings()?).await,
+        Command::Worth(arguments) => worth::run(arguments, &settings()?).await,
         Command::Library(command) => library::run(command, &settings()?).await,
         Command::Eval(arguments) => eval::run(&arguments, &settings()?).await,
         Command::Calibrate(arguments) => calibrate::run(&arguments, &settings()?).await,

@@ -37,7 +37,7 @@ pub struct ConfigFile {
     /// Seconds that a server may be silent.
     pub timeout: Option<u32>,
     pub mouse: Option<bool>,
-    /// An address or e-mail for Wikipedia, which limits anonymous clients together.
+    /// An address or e-mail for Wikipedia and Crossref, which allow anonymous clients less.
     pub contact: Option<String>,
     pub search_urls: BTreeMap<Provider, String>,
     /// Lets links from search results and redirects lead to private and loopback addresses.

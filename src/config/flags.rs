@@ -25,7 +25,7 @@ pub struct Flags {
     #[arg(long, global = true, value_name = "NAME")]
     pub model: Option<String>,
     /// Where to look for evidence: library (the default), none, or the library and any of web (wikipedia and gdelt),
-    /// serpapi, brave, searxng, factcheck
+    /// tavily, europepmc, worldbank, wayback, serpapi, brave, searxng, factcheck
     #[arg(long, global = true, value_name = "NAME[,NAME]")]
     pub search: Option<String>,
     /// Where local models run

@@ -3,7 +3,7 @@
 use super::Settings;
 use crate::check::{Options, RoeOptions, learn};
 use crate::desk::signing::Signer;
-use crate::evidence::SearchOptions;
+use crate::evidence::{SearchOptions, Usage};
 use crate::methods::prompts::{PromptOptions, Style};
 use crate::methods::roe;
 use crate::report::ExportOptions;
@@ -28,6 +28,7 @@ impl Settings {
 
     pub fn search_options(&self) -> SearchOptions {
         SearchOptions {
+            usage: Usage::Watched,
             scope: self.search.clone(),
             accesses: self.accesses.clone(),
             offline: self.offline,

@@ -2,12 +2,14 @@
 
 use std::sync::LazyLock;
 
+use html_escape::decode_html_entities;
 use regex::Regex;
 use serde_json::Value;
 
+use super::rating::label_of;
 use crate::base::address::{is_link, site};
 use crate::base::day::Dated;
-use crate::base::text::{one_line, pattern, shorten, words};
+use crate::base::text::{one_line, pattern, shorten};
 use crate::session::{Document, FactCheck, Label};
 
 const MAX_CHARACTERS: usize = 1000;
@@ -38,8 +40,32 @@ fn first(value: &Value) -> &Value {
     value.get(0).unwrap_or(value)
 }
 
+/// A text may also come as an object, and with HTML's entities and tags left in it.
 fn text(value: &Value) -> Option<String> {
-    Some(shorten(&one_line(first(value).as_str()?), MAX_CHARACTERS)).filter(|text| !text.is_empty())
+    static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"</?[a-z]+(?:\s[^<>]*)?/?>"));
+    let value = first(value);
+    let written =
+        value.as_str().or_else(|| ["@value", "text", "name"].iter().find_map(|field| first(&value[field]).as_str()))?;
+    // Some publishers escape twice.
+    let decoded = decode_html_entities(&decode_html_entities(written)).into_owned();
+    Some(shorten(&one_line(&TAG.replace_all(&decoded, " ")), MAX_CHARACTERS)).filter(|text| !text.is_empty())
+}
+
+/// With `https://`, if its scheme is missing.
+fn address(value: &Value) -> Option<String> {
+    let written = one_line(first(value).as_str()?).replace("&amp;", "&");
+    let is_bare = !written.contains(':') && !written.contains(' ') && site(written.trim_start_matches("//")).is_some();
+    let is_path = written.starts_with('/') && !written.starts_with("//");
+    Some(if is_bare && !is_path { format!("https://{}", written.trim_start_matches("//")) } else { written })
+        .filter(|url| is_link(url))
+}
+
+/// The body that stands behind a review. A person who wrote it is named only if nothing else is.
+fn publisher(review: &Value) -> Option<String> {
+    let author = first(&review["author"]);
+    let is_a_body = author["@type"] != "Person";
+    let site = || site(&address(&review["url"])?);
+    text(author).filter(|_| is_a_body).or_else(|| text(&review["publisher"])).or_else(site).or_else(|| text(author))
 }
 
 fn fact_check(
@@ -49,12 +75,12 @@ fn fact_check(
     url: &Value,
     date: &Value,
 ) -> Option<FactCheck> {
-    let url = text(url).filter(|url| is_link(url));
+    let url = address(url);
     Some(FactCheck {
         claim: text(claim)?,
         label: label_of(&rating),
         rating: shorten(&rating, MAX_RATING_CHARACTERS),
-        publisher: publisher.or_else(|| site(url.as_ref()?)).unwrap_or_else(|| "An unnamed publisher".into()),
+        publisher: publisher.or_else(|| site(url.as_ref()?)).unwrap_or_else(|| FactCheck::UNNAMED.into()),
         date: text(date).as_deref().and_then(Dated::read),
         url,
     })
@@ -96,12 +122,12 @@ impl Score {
 fn from_schema(review: &Value) -> Option<FactCheck> {
     let rating = first(&review["reviewRating"]);
     let score = Score::of(rating);
-    let wordings = [&rating["alternateName"], &rating["name"], &review["reviewBody"]];
-    let wording = wordings.into_iter().find_map(text).or(score.map(Score::in_words))?;
-    let author = first(&review["author"]);
-    let publisher = text(&author["name"]).or_else(|| text(author));
+    let wordings = [&rating["alternateName"], &rating["name"], &review["reviewRating"]];
+    let in_words = text(&rating["ratingValue"]).filter(|value| value.parse::<f64>().is_err());
+    let wording = wordings.into_iter().find_map(text).or(in_words).or(score.map(Score::in_words))?;
 
-    let mut check = fact_check(&review["claimReviewed"], wording, publisher, &review["url"], &review["datePublished"])?;
+    let mut check =
+        fact_check(&review["claimReviewed"], wording, publisher(review), &review["url"], &review["datePublished"])?;
     if let Some(score) = score.filter(|score| score.contradicts(check.label)) {
         // The words and the number disagree, so neither is trusted.
         check.label = None;
@@ -116,25 +142,6 @@ pub fn reads_as_ruling(document: &Document) -> bool {
     SIGNS.is_match(&document.titled()) || document.url.as_ref().is_some_and(|url| SIGNS.is_match(url))
 }
 
-/// What a rating in English counts as, going by its first clause.
-pub fn label_of(rating: &str) -> Option<Label> {
-    let clause = format!(" {} ", words(rating.split(['.', ':', ';']).next()?).join(" "));
-    let has = |starts: &str| starts.split(',').any(|start| clause.contains(&format!(" {start}")));
-    if has("part,half,mostly,mixed,mixture,mislead,context,exaggerat,distort,cherry,but ") {
-        Some(Label::Mixed)
-    } else if has("unproven,unsupported,unsubstantiated,unverifi,no evidence") {
-        Some(Label::Unproven)
-    } else if has("not true,not correct,not accurate,untrue") {
-        Some(Label::False)
-    } else if has("not ,no ,isn't,attribution") {
-        None
-    } else if has("false,fake,incorrect,inaccurate,wrong,hoax,fabricated,pants on fire,four pinocchios") {
-        Some(Label::False)
-    } else {
-        has("true ,correct ,accurate ").then_some(Label::True)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -142,21 +149,27 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_plain_ratings_count_as_true_or_false() {
-        use Label::*;
-        let ratings = [
-            ("Pants on Fire!", Some(False)),
-            ("Not true", Some(False)),
-            ("False. It is true that…", Some(False)),
-            ("Accurate", Some(True)),
-            ("Half True", Some(Mixed)),
-            ("Unsupported", Some(Unproven)),
-            ("Not fake", None),
-            ("Falso", None),
-        ];
-        for (rating, label) in ratings {
-            assert_eq!(label_of(rating), label, "{rating}");
-        }
+    fn a_review_is_read_however_its_publisher_wrote_it() {
+        let review = json!({
+            "claimReviewed": {"@type": "Claim", "text": "Esk&#039;s pool &amp;amp; gym <b>shut</b>"},
+            "url": "www.check.example/pool",
+            "author": {"@type": "Person", "name": "A Writer"},
+            "publisher": {"name": "Check It"},
+            "reviewRating": [{"alternateName": {"@value": "Pants&nbsp;on&nbsp;Fire"}}],
+        });
+        let expected = FactCheck {
+            claim: "Esk's pool & gym shut".into(),
+            rating: "Pants on Fire".into(),
+            label: Some(Label::False),
+            publisher: "Check It".into(),
+            url: Some("https://www.check.example/pool".into()),
+            date: None,
+        };
+        assert_eq!(find_all(&review), [expected]);
+        assert!(
+            find_all(&json!({"claimReviewed": "Buses are free", "reviewBody": "True to form, they are not."}))
+                .is_empty()
+        );
     }
 
     #[test]

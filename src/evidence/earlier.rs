@@ -1,13 +1,16 @@
 //! Finds the earlier fact-checks that bear on a claim, and whether their ratings carry over to it.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use anyhow::Result;
+use regex::Regex;
 
 use super::keywords::negations;
-use crate::base::text::{shorten, words};
+use super::speech::speaker_label;
+use crate::base::text::{pattern, words};
 use crate::models::Readers;
-use crate::session::{Document, EarlierCheck, FactCheck, Label, Origin, Relation, StanceOdds};
+use crate::session::{Document, EarlierCheck, FactCheck, Label, Origin, Passage, Relation, Stance, StanceOdds};
 
 const SHOWN: usize = 3;
 /// Claims less alike than this are about different things.
@@ -17,7 +20,12 @@ const NEAR: f32 = 0.75;
 /// The odds at which one claim is taken to follow from another, and to conflict with it.
 const SURE: f32 = 0.7;
 const CONFLICTING: f32 = 0.5;
-const QUOTED_CHARACTERS: usize = 400;
+
+static SAYING: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)\S .*\b(?:said|says|claim(?:ed|s)|wrote|tweeted|stated|told|called|according to)\b|^\S+ (?:said|says|wrote)\b",
+    )
+});
 
 /// Checks of the same claim first, and among those the newest.
 pub fn relate(claim: &str, checks: Vec<FactCheck>, readers: &Readers) -> Result<Vec<EarlierCheck>> {
@@ -30,14 +38,23 @@ pub fn relate(claim: &str, checks: Vec<FactCheck>, readers: &Readers) -> Result<
 
     let mut earlier = Vec::new();
     for (check, alike) in near.into_iter().take(SHOWN + 1) {
-        let to_ours = readers.read(&[&check.claim], claim)?[0].odds;
-        let to_theirs = readers.read(&[claim], &check.claim)?[0].odds;
+        let [ours, theirs] = [claim, &check.claim].map(as_a_sentence);
+        let to_ours = readers.read(&[&theirs], &ours)?[0].odds;
+        let to_theirs = readers.read(&[&ours], &theirs)?[0].odds;
         let relation = relation(claim, &check, alike, to_ours, to_theirs);
         earlier.push(EarlierCheck { check, relation, passage: None });
     }
     earlier.sort_by(|a, b| a.relation.cmp(&b.relation).then(b.check.date.cmp(&a.check.date)));
     earlier.truncate(SHOWN);
     Ok(earlier)
+}
+
+/// `Quill: "Pools are a waste"` is a claim about what Quill said.
+fn as_a_sentence(claim: &str) -> String {
+    match speaker_label(claim).filter(|(_, said)| said.starts_with(['"', '“', '\'', '‘'])) {
+        Some((speaker, said)) => format!("{speaker} said {}", said.trim_matches(['"', '“', '”', '\'', '‘', '’'])),
+        None => claim.into(),
+    }
 }
 
 /// A publisher's last word on each claim.
@@ -50,8 +67,13 @@ fn newest_of_each(mut checks: Vec<FactCheck>) -> Vec<FactCheck> {
 
 /// `to_ours` reads the checked claim as evidence for ours, and `to_theirs` the other way round.
 fn relation(claim: &str, check: &FactCheck, alike: f32, to_ours: StanceOdds, to_theirs: StanceOdds) -> Relation {
-    if words(claim) == words(&check.claim) {
+    let [ours, theirs] = [claim, &check.claim].map(as_a_sentence);
+    if words(&ours) == words(&theirs) {
         return Relation::Same;
+    }
+    // That a thing is false does not show that no one said it, nor the other way round.
+    if SAYING.is_match(&ours) != SAYING.is_match(&theirs) {
+        return Relation::Related;
     }
     if to_ours.refutes.max(to_theirs.refutes) >= CONFLICTING {
         return Relation::Conflicting;
@@ -71,26 +93,23 @@ fn relation(claim: &str, check: &FactCheck, alike: f32, to_ours: StanceOdds, to_
     if holds_both_ways || holds_one_way { Relation::Same } else { Relation::Related }
 }
 
-/// The entailment model read this wording rightly where others misled it.
-pub fn ruling(claim: &str, is_true: bool) -> String {
-    let truth = if is_true { "true" } else { "not true" };
-    format!(
-        "It is {truth} that “{}”, according to a fact-check.",
-        shorten(claim, QUOTED_CHARACTERS).trim_end_matches('.')
-    )
-}
-
-/// A plain ruling on the same claim, as a passage. Any other would be read as evidence for the claim that it quotes.
-pub fn passage(EarlierCheck { check, relation, .. }: &EarlierCheck) -> Option<Document> {
-    let label = check.label.filter(|label| label.truth().is_some() && *relation == Relation::Same)?;
-    Some(Document {
-        text: ruling(&check.claim, label == Label::True),
-        title: None,
+/// A plain ruling on the same claim, as a passage that can be cited and struck. Its stance is the rating's, and is not
+/// read from its words. Those leave the claim out, since a model takes a claim that is quoted for one that is made.
+pub fn passage(EarlierCheck { check, relation, .. }: &EarlierCheck) -> Option<Passage> {
+    let is_true = check.label.and_then(Label::truth).filter(|_| *relation == Relation::Same)?;
+    let source = Document {
         url: check.url.clone(),
         date: check.date.clone(),
         publisher: Some(check.publisher.clone()),
         origin: Origin::FactCheck,
-    })
+        ..Document::new(format!(
+            "{} checked this claim and rated it “{}”.",
+            check.publisher,
+            check.rating.trim_end_matches('.')
+        ))
+    };
+    let odds = StanceOdds::certain(if is_true { Stance::Supports } else { Stance::Refutes });
+    Some(Passage { source, odds, similarity: 1.0, ..Passage::default() })
 }
 
 #[cfg(test)]
@@ -116,5 +135,22 @@ mod tests {
             let passage = passage(&EarlierCheck { check: check.clone(), relation, passage: None });
             assert_eq!(passage.is_some(), expected == Relation::Same);
         }
+    }
+
+    #[test]
+    fn a_rating_of_what_was_said_is_no_rating_of_what_is_so() {
+        let yes = StanceOdds::certain(Stance::Supports);
+        let rated = |claim: &str| FactCheck { claim: claim.into(), label: Some(Label::False), ..FactCheck::default() };
+        let quoted = rated("Ana Quill: “Pools are a waste”");
+        assert_eq!(relation("Ana Quill said pools are a waste", &quoted, 0.9, yes, yes), Relation::Same);
+        assert_eq!(relation("Pools are a waste", &quoted, 0.9, yes, yes), Relation::Related);
+        assert_eq!(
+            relation("Ana Quill said pools are a waste", &rated("Pools are a waste"), 0.9, yes, yes),
+            Relation::Related
+        );
+
+        let ruling = passage(&EarlierCheck { check: quoted, relation: Relation::Same, passage: None }).unwrap();
+        assert_eq!(ruling.odds.likeliest(), Stance::Refutes);
+        assert!(!ruling.as_read().contains("waste"));
     }
 }

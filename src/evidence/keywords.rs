@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::base::language::{Language, han_pairs, is_han};
 use crate::base::text::{is_among, words};
@@ -28,7 +29,7 @@ static COMMON: LazyLock<HashSet<&str>> = LazyLock::new(|| {
 });
 
 /// `keywords` leaves out only the common words of English and Chinese.
-pub fn is_common_in(language: Language, word: &str) -> bool {
+fn is_common_in(language: Language, word: &str) -> bool {
     let list = match language.measured_code() {
         Some("es") => stop_words::Language::Spanish,
         Some("fr") => stop_words::Language::French,
@@ -58,6 +59,36 @@ pub fn keywords(text: &str) -> Vec<String> {
     spaced_keywords(text).chain(chinese_phrases(text)).filter(|word| seen.insert(word.clone())).collect()
 }
 
+/// WHO, US, the May of a date and the New of New York. A capital that only starts a sentence marks no name.
+pub fn names_like_common_words(text: &str) -> impl Iterator<Item = &str> {
+    let written: Vec<(usize, &str)> = text.unicode_word_indices().collect();
+    let is_shouted = text.matches(char::is_uppercase).count() > text.matches(char::is_lowercase).count();
+    let is_name = move |&(at, word): &(usize, &str)| {
+        let is_initials = word.len() > 1 && word.len() <= 4 && !word.contains(char::is_lowercase) && !is_shouted;
+        let is_before_a_name =
+            text[at + word.len()..].trim_start().starts_with(|next: char| next.is_uppercase() || next.is_numeric());
+        let may_be_one = ["May", "New", "Will", "Don"].contains(&word) && (at > 0 || is_before_a_name);
+        COMMON.contains(word.to_lowercase().as_str())
+            && (is_initials || may_be_one)
+            && !is_among(word, "NOT AND OR ALL NO")
+    };
+    written
+        .into_iter()
+        .map(|(at, word)| (at, word.trim_end_matches("'s").trim_end_matches("’s")))
+        .filter(is_name)
+        .map(|(_, word)| word)
+}
+
+/// Keywords for a search service, in their own letters, and with the names that look like common words.
+pub fn search_words(text: &str, language: Language) -> Vec<String> {
+    let mut wanted: HashSet<String> = keywords(text).into_iter().filter(|word| !is_common_in(language, word)).collect();
+    let mut names: HashSet<&str> = names_like_common_words(text).collect();
+    let written = text.unicode_words().map(|word| word.trim_end_matches("'s").trim_end_matches("’s"));
+    let spaced =
+        written.filter(|word| !word.starts_with(is_han) && (names.remove(word) || wanted.remove(&word.to_lowercase())));
+    spaced.map(String::from).chain(chinese_phrases(text)).collect()
+}
+
 /// Keywords cut to their stems, so that "vaccinated" meets "vaccines".
 pub fn stems(text: &str) -> HashSet<String> {
     let stemmer = Stemmer::create(Algorithm::English);
@@ -83,6 +114,14 @@ mod tests {
         assert_eq!(keywords("BREAKING: The mayor's buses are free, says the mayor"), ["mayor", "buses", "free"]);
         assert_eq!(keywords("They've done it themselves, again"), ["done"]);
         assert_eq!(keywords("河镇的5G公交将免费"), ["5g", "河镇", "公交", "免费"]);
+    }
+
+    #[test]
+    fn a_search_keeps_the_names_that_look_like_common_words() {
+        let sent = |text: &str| search_words(text, Language::of(text)).join(" ");
+        assert_eq!(sent("WHO bans US meat in New York from May, it tells us"), "WHO bans US meat New York May tells");
+        assert_eq!(sent("New rules may ban those who smoke"), "rules ban smoke");
+        assert_eq!(sent("El hospital de los niños cerrará en enero"), "hospital niños cerrará enero");
     }
 
     #[test]

@@ -3,29 +3,31 @@
 //! The user's `files` and each `source` give documents. `rank` sifts them, cuts them into passages, and keeps the best.
 //! Nothing here numbers a passage or records one: a check admits them to its ledger.
 
-mod article;
 pub mod claim_review;
 mod copies;
 mod dating;
 pub mod earlier;
 pub mod fetch;
 pub mod files;
+pub mod formats;
 pub mod keywords;
 pub mod library;
-mod markdown;
 mod options;
 pub mod passages;
 pub mod rank;
+pub mod rating;
 pub mod reputation;
 pub mod research;
 pub mod roles;
+mod rows;
 pub mod search;
 mod sift;
 mod source;
 mod sources;
-mod tables;
+pub mod speech;
 mod timing;
+pub mod typed;
 
-pub use self::options::SearchOptions;
-pub use self::source::{Found, Query, Source};
+pub use self::options::{SearchOptions, Usage};
+pub use self::source::{Found, Purpose, Query, Source};
 pub use self::sources::{Searched, Sources};

@@ -8,7 +8,7 @@ use super::copies::Seen;
 use super::keywords::{coverage, stems};
 use super::passages::cut;
 use super::sift::Sieve;
-use super::{Found, dating, earlier, timing};
+use super::{Found, dating, earlier, rows, timing};
 use crate::base::day::Day;
 use crate::base::text::words;
 use crate::models::Readers;
@@ -16,6 +16,8 @@ use crate::session::{Claim, Document, EarlierCheck, LeftOut, Passage, Stance, St
 
 /// How many passages of each kind are embedded. Shared words pick them, which costs next to nothing.
 const SHORTLIST: usize = 48;
+/// Of so few, all or nearly all are kept, and their order is not worth a second reading.
+const ALL_KEPT: usize = 8;
 /// A search result less like the claim than this is about something else.
 pub const RELEVANT: f32 = 0.3;
 /// Nor is a result kept that falls this far short of the best one.
@@ -60,47 +62,41 @@ pub fn choose(
     room: Room,
     readers: &Readers,
 ) -> Result<Chosen> {
-    let Found { documents: mut found, mut fact_checks } = found;
+    let Found { documents: mut found, mut fact_checks, .. } = found;
     let mut sieve = Sieve::new(claim);
     let brought_left_out = brought.extract_if(.., |document| !sieve.passes(document)).count();
     found.retain(|document| sieve.passes(document));
+    fact_checks.extend(brought.iter().chain(&found).flat_map(|page| page.claim_reviews.clone()));
+    fact_checks.extend(claim.page_reviews.clone());
     fact_checks.retain(|check| sieve.is_in_time(check.date.as_ref()));
     let mut left_out = sieve.left_out;
     let mut stories = Seen::default();
     left_out.copies = found.extract_if(.., |document| !stories.admit(&document.text)).count();
 
     let earlier = earlier::relate(&claim.text, fact_checks, readers)?;
-    let mut chosen = rulings(&claim.text, &earlier, readers)?;
+    let mut passages: Vec<Passage> = earlier.iter().filter_map(earlier::passage).collect();
+    let room = Room { passages: room.passages.saturating_sub(passages.len()), ..room };
 
     let mut wordings = HashSet::new();
     let brought = distinct_passages(&brought, &mut wordings);
     let found = distinct_passages(&found, &mut wordings);
-    let considered = chosen.len() + brought.len() + found.len();
-    let best_ruling = chosen.first().map_or(0.0, |ruling| ruling.similarity);
+    let considered = passages.len() + brought.len() + found.len();
 
+    let mut chosen = Vec::new();
     let mut taken = Seen::default();
-    for candidate in in_order_of_preference(&claim.text, brought, found, best_ruling, readers)? {
+    for candidate in in_order_of_preference(&claim.text, brought, found, readers)? {
         if !room.takes(&chosen, &candidate) {
             continue;
         }
-        if taken.admit(&candidate.source.text) {
+        // Rows share their caption and headers, and are no copies for that.
+        if candidate.source.locator.row.is_some() || taken.admit(&candidate.source.text) {
             chosen.push(candidate);
         } else {
             left_out.copies += 1;
         }
     }
-    Ok(Chosen { passages: with_stances(claim, chosen, readers)?, considered, earlier, left_out, brought_left_out })
-}
-
-/// A passage for each earlier fact-check that plainly rules on this very claim.
-fn rulings(claim: &str, earlier: &[EarlierCheck], readers: &Readers) -> Result<Vec<Candidate>> {
-    let mut rulings = Vec::new();
-    for check in earlier {
-        if let Some(source) = earlier::passage(check) {
-            rulings.push(Candidate { source, similarity: readers.likeness(claim, &[&check.check.claim])?[0] });
-        }
-    }
-    Ok(rulings)
+    passages.extend(with_stances(claim, chosen, readers)?);
+    Ok(Chosen { passages, considered, earlier, left_out, brought_left_out })
 }
 
 pub(super) fn distinct_passages(documents: &[Document], wordings: &mut HashSet<String>) -> Vec<Document> {
@@ -111,15 +107,14 @@ fn in_order_of_preference(
     claim: &str,
     brought: Vec<Document>,
     mut found: Vec<Document>,
-    best_ruling: f32,
     readers: &Readers,
 ) -> Result<Vec<Candidate>> {
     // A page that only repeats the claim shows that it is going round, and no more.
     found.retain(|passage| words(&passage.text) != words(claim) || passage.url.is_none());
-    let mut ordered = by_similarity(claim, brought, readers)?;
-    let mut found = by_similarity(claim, found, readers)?;
+    let mut ordered = by_similarity(claim, rows::about(claim, brought), readers)?;
+    let mut found = by_similarity(claim, rows::about(claim, found), readers)?;
 
-    let best = found.first().map_or(best_ruling, |first| first.similarity.max(best_ruling));
+    let best = found.iter().map(|candidate| candidate.similarity).fold(0.0, f32::max);
     found.retain(|candidate| candidate.similarity >= RELEVANT.max(best - FAR_BEHIND));
     let mut from_page: HashMap<String, usize> = HashMap::new();
     found.retain(|candidate| {
@@ -130,7 +125,7 @@ fn in_order_of_preference(
     });
 
     // The far parts of a long file should not crowd out a search's near ones.
-    let near = ordered.iter().take_while(|candidate| candidate.similarity >= RELEVANT).count();
+    let near = ordered.iter().rposition(|candidate| candidate.similarity >= RELEVANT).map_or(0, |last| last + 1);
     ordered.splice(near..near, found);
     Ok(ordered)
 }
@@ -146,6 +141,9 @@ pub(super) fn by_similarity(claim: &str, mut passages: Vec<Document>, readers: &
     let mut ranked: Vec<Candidate> =
         passages.into_iter().zip(likeness).map(|(source, similarity)| Candidate { source, similarity }).collect();
     ranked.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+    if let Some(reranker) = readers.reranker.as_ref().filter(|_| ranked.len() > ALL_KEPT) {
+        reranker.reorder(claim, &mut ranked, |candidate| (candidate.source.titled(), candidate.similarity))?;
+    }
     Ok(ranked)
 }
 

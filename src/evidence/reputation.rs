@@ -7,10 +7,11 @@ use super::library::{Library, SiteRating};
 use crate::base::address::{place, registrable_domain, site};
 use crate::base::log::Logged;
 use crate::base::text::{is_among, words};
-use crate::session::{Doubt, Origin, Passage};
+use crate::session::{Document, Doubt, FactCheck, Origin, Passage};
 
 /// assets/README.md has its credit.
 const SHIPPED_LIST: &str = include_str!("../../assets/cred-1.csv");
+const FACT_CHECKERS: &str = include_str!("../../assets/fact-checkers.txt");
 /// A mean score under this is too low for a verdict to rest on.
 const UNRELIABLE_SCORE: f32 = 0.25;
 const UNRELIABLE_CATEGORIES: &str = "fake unreliable conspiracy rumor rumour";
@@ -46,6 +47,31 @@ impl Reputations {
                 passage.set_aside(doubt);
             }
         }
+    }
+
+    /// Any page can mark up a rating, so one from the web is given no label unless its site is trusted.
+    pub fn vet_reviews(&self, page: &mut Document) {
+        let is_from_the_web = matches!(page.origin, Origin::Link | Origin::Search(_));
+        if is_from_the_web {
+            self.vet(&mut page.claim_reviews);
+        }
+    }
+
+    /// For reviews whose addresses are those that they were fetched from.
+    pub fn vet(&self, reviews: &mut [FactCheck]) {
+        for review in reviews {
+            review.label =
+                review.label.filter(|_| review.url.as_deref().is_some_and(|address| self.trusts_ratings_of(address)));
+        }
+    }
+
+    /// The user's own scores come before the shipped list of fact-checkers.
+    pub fn trusts_ratings_of(&self, address: &str) -> bool {
+        let page = place(address).unwrap_or_default();
+        let covers = |place: &str| SiteRating { place: place.into(), score: None, category: None }.covers(&page);
+        let is_listed =
+            || FACT_CHECKERS.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace).any(covers);
+        mean_score(&ratings(address, self.0.as_ref())).map_or_else(is_listed, |score| score >= GOOD_SCORE)
     }
 
     pub fn is_known(&self, address: &str) -> bool {
@@ -99,7 +125,7 @@ fn doubt(ratings: &[SiteRating]) -> Option<Doubt> {
 mod tests {
     use super::*;
     use crate::evidence::library::Import;
-    use crate::session::{Document, Stance, StanceOdds};
+    use crate::session::{Stance, StanceOdds};
 
     fn doubt_of(claim: &str, address: Option<&str>, library: &Path) -> Option<Doubt> {
         let source = Document { url: address.map(String::from), ..Document::new("It is so.") };

@@ -73,7 +73,7 @@ pub fn choose(
 
 /// Each has its similarity to the claim, as the first search's passages do.
 fn ranked(query: &str, claim: &str, passages: Vec<Document>, readers: &Readers) -> Result<Vec<Candidate>> {
-    let by_query = rank::by_similarity(query, passages, readers)?;
+    let by_query = rank::by_similarity(query, super::rows::about(claim, passages), readers)?;
     let texts: Vec<String> = by_query.iter().map(|candidate| candidate.source.titled()).collect();
     let mut scored = Vec::new();
     for (Candidate { source, similarity: to_query }, to_claim) in

@@ -3,17 +3,28 @@
 use anyhow::Result;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
 
 use crate::base::day::Day;
 use crate::base::language::Language;
-use crate::session::{Claim, Document, FactCheck, SourceId};
+use crate::session::{Claim, Document, FactCheck, SearchReport, SourceId};
 
 const USUAL_DEPTH: usize = 5;
 
+/// Whose words a query is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Purpose {
+    Claim,
+    /// The model's other wording of the claim, or of a part of it.
+    Variant,
+    Team,
+}
+
 #[derive(Clone, Debug)]
 pub struct Query {
-    /// Each source reduces it to what it needs, and a provider is sent only keywords.
+    /// Each source reduces it to what it needs.
     pub text: String,
+    pub purpose: Purpose,
     pub language: Language,
     /// Sources that can are asked for nothing later.
     pub until: Option<Day>,
@@ -28,7 +39,13 @@ impl Query {
     }
 
     pub fn of(claim: &Claim) -> Self {
-        Self { text: claim.text.clone(), language: claim.language, until: claim.until, depth: USUAL_DEPTH }
+        Self {
+            text: claim.text.clone(),
+            purpose: Purpose::Claim,
+            language: claim.language,
+            until: claim.until,
+            depth: USUAL_DEPTH,
+        }
     }
 }
 
@@ -37,6 +54,12 @@ impl Query {
 pub struct Found {
     pub documents: Vec<Document>,
     pub fact_checks: Vec<FactCheck>,
+    /// Results whose pages could not be read.
+    #[serde(skip)]
+    pub unread: usize,
+    /// The failure of another service that the search relied on.
+    #[serde(skip)]
+    pub setback: Option<SearchReport>,
 }
 
 impl Found {
@@ -47,7 +70,7 @@ impl Found {
 
 impl FromIterator<Document> for Found {
     fn from_iter<Documents: IntoIterator<Item = Document>>(documents: Documents) -> Self {
-        Self { documents: documents.into_iter().collect(), fact_checks: Vec::new() }
+        Self { documents: documents.into_iter().collect(), ..Self::default() }
     }
 }
 
@@ -55,11 +78,21 @@ impl FromIterator<Document> for Found {
 pub trait Source: Send + Sync {
     fn id(&self) -> SourceId;
 
-    /// Finding nothing is not a failure.
-    async fn find(&self, query: &Query) -> Result<Found>;
+    /// A specialist is asked only about its subject.
+    fn suits(&self, _query: &Query) -> bool {
+        true
+    }
+
+    /// Finding nothing is not a failure. One that makes several requests gives what it has by `deadline`.
+    async fn find(&self, query: &Query, deadline: Option<Instant>) -> Result<Found>;
 
     /// How many of its best results are links whose pages are worth reading.
-    fn pages_to_read(&self) -> usize {
+    fn pages_to_read(&self, _query: &Query) -> usize {
         0
+    }
+
+    /// If not, its terms allow only the pages behind its links to be kept.
+    fn lets_results_be_kept(&self) -> bool {
+        true
     }
 }

@@ -12,7 +12,7 @@ use regex::Regex;
 use crate::base::day::{Dated, Day};
 use crate::base::language::Language;
 use crate::base::text::{is_among, pattern, words};
-use crate::session::{Claim, Document, Origin};
+use crate::session::{Claim, Document};
 
 /// A passage this many days older than an event is well before it.
 const WELL_BEFORE: i32 = 120;
@@ -79,7 +79,7 @@ fn event_day(claim: &Claim, today: Day) -> Option<Date> {
 pub fn predates(passage: &Document, claim: &Claim, today: Day) -> bool {
     let Some(written) = passage.date.as_ref().and_then(Dated::day) else { return false };
     let Some(event) = event_day(claim, today) else { return false };
-    passage.origin != Origin::FactCheck && written.last() < event.saturating_sub(WELL_BEFORE.days())
+    written.last() < event.saturating_sub(WELL_BEFORE.days())
 }
 
 /// Whether what seems to support a claim tells of another year, as last winter's fog does not ground this winter's planes.

@@ -10,3 +10,4 @@ pub mod learning;
 pub mod recall;
 pub mod training;
 pub mod trial;
+pub mod worth;

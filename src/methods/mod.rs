@@ -17,6 +17,7 @@ pub mod prompts;
 pub mod reflect;
 pub mod roe;
 pub mod scrutiny;
+pub mod searches;
 pub mod stance;
 pub mod synthesis;
 pub mod workflow;

@@ -119,6 +119,11 @@ impl Batch<'_> {
         self.encodings.iter().flat_map(Encoding::get_ids).copied().collect()
     }
 
+    /// For each token, which text of a pair it is from.
+    pub fn type_ids(&self) -> Vec<u32> {
+        self.encodings.iter().flat_map(Encoding::get_type_ids).copied().collect()
+    }
+
     /// Splits `[tokens, hidden]` into one tensor a sequence.
     pub fn split(&self, hidden: &Tensor) -> Result<Vec<Tensor>> {
         self.sequences.iter().map(|rows| Ok(hidden.narrow(0, rows.start, rows.len())?)).collect()

@@ -50,7 +50,7 @@ impl Bert {
 
         let mut places = tables.rows("position_embeddings", &positions)?;
         if tables.has("token_type_embeddings.weight") {
-            places = places.broadcast_add(&tables.rows("token_type_embeddings", &[0])?)?;
+            places = places.add(&tables.rows("token_type_embeddings", &batch.type_ids())?)?;
         }
 
         let words = tables.rows("word_embeddings", &batch.token_ids())?;

@@ -76,6 +76,17 @@ pub const ENCODER: Pinned = Pinned {
     bytes: 91_335_235,
 };
 
+pub const RERANKER: Pinned = Pinned {
+    repo: "cross-encoder/ms-marco-MiniLM-L6-v2",
+    commit: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    files: &[
+        ("config.json", "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc"),
+        ("tokenizer.json", "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"),
+        ("model.safetensors", "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"),
+    ],
+    bytes: 91_582_788,
+};
+
 pub const MULTILINGUAL_ENCODER: Pinned = Pinned {
     repo: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     commit: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
@@ -120,12 +131,13 @@ pub const MULTILINGUAL_ENTAILMENT: Pinned = Pinned {
     bytes: 573_969_290,
 };
 
-const ALL: [&Pinned; 9] = [
+const ALL: [&Pinned; 10] = [
     &CHAT_3B,
     &CHAT_1_7B,
     &CHAT_360M,
     &CHAT_135M,
     &ENCODER,
+    &RERANKER,
     &MULTILINGUAL_ENCODER,
     &ENTAILMENT,
     &LIGHT_ENTAILMENT,

@@ -18,6 +18,7 @@ mod layers;
 mod memo;
 mod padding;
 mod readers;
+mod reranker;
 #[cfg(test)]
 mod tests;
 
@@ -25,3 +26,4 @@ pub use encoder::{Encoder, TopLayers, similarity};
 pub use entailment::{Entailment, Reading};
 pub use memo::Memo;
 pub use readers::{Embedder, NO_ENTAILMENT, ReaderNames, Readers};
+pub use reranker::Reranker;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::deberta::INNER_DEPTHS;
 use super::hub::Hub;
-use super::{Encoder, Entailment, Memo, Reading, catalog, similarity};
+use super::{Encoder, Entailment, Memo, Reading, Reranker, catalog, similarity};
 use crate::base::hashing::{fingerprint, stamp};
 use crate::base::progress::Reporter;
 use crate::base::text::calm;
@@ -29,13 +29,15 @@ pub struct ReaderNames {
 pub struct Embedder<'a> {
     pub name: &'a str,
     pub encoder: &'a Encoder,
+    pub reranker: Option<&'a Reranker>,
 }
 
-/// The two models that read text without writing any.
+/// The models that read text without writing any.
 pub struct Readers {
     pub names: ReaderNames,
     pub encoder: Encoder,
     pub entailment: Option<Entailment>,
+    pub reranker: Option<Reranker>,
     encoder_identity: String,
     entailment_identity: String,
     memo: Memo,
@@ -59,10 +61,13 @@ impl Readers {
             folders.entailment = Some(hub.folder(&names.entailment, progress).await?);
         }
 
+        let reranker = Reranker::beside(&names.encoder, hub, device, progress).await;
+
         progress.working("Loading the encoder and the entailment model");
         let names = names.clone();
         let device = device.clone();
-        tokio::task::spawn_blocking(move || Self::from_folders(names, &folders, memo, &device)).await?
+        let readers = tokio::task::spawn_blocking(move || Self::from_folders(names, &folders, memo, &device)).await??;
+        Ok(Self { reranker, ..readers })
     }
 
     /// For models whose names are their folders. All the loading is done in the caller's thread pool.
@@ -83,7 +88,15 @@ impl Readers {
             || Encoder::load(&folders.encoder, device),
             || folders.entailment.as_ref().map(|folder| Entailment::load(folder, device)).transpose(),
         );
-        Ok(Self { names, encoder: encoder?, entailment: entailment?, encoder_identity, entailment_identity, memo })
+        Ok(Self {
+            names,
+            encoder: encoder?,
+            entailment: entailment?,
+            reranker: None,
+            encoder_identity,
+            entailment_identity,
+            memo,
+        })
     }
 
     /// Changes when either model does, even under the same name. For the keys of what is worked out from them.
@@ -99,7 +112,7 @@ impl Readers {
         // Libraries know a pinned encoder by its name, and keep their embeddings only while that stays so.
         let is_pinned = catalog::find(&self.names.encoder).is_some();
         let name = if is_pinned { &self.names.encoder } else { &self.encoder_identity };
-        Embedder { name, encoder: &self.encoder }
+        Embedder { name, encoder: &self.encoder, reranker: self.reranker.as_ref() }
     }
 
     /// How like `query` each text is.

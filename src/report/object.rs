@@ -9,9 +9,9 @@ use super::json::rounded;
 use super::{debate, remarks, wording};
 use crate::base::day::{Dated, Day};
 use crate::session::{
-    Check, EarlierCheck, Entry, Exchange, Experience, Grounds, Highlight, Label, LeftOut, Node, Note, Observation,
-    Opinion, Part, PassageId, Research, SearchReport, Sentence, Side, Signal, Signature, Speech, Stage, Stance, Step,
-    ToolInfo, Verdict, Working,
+    Check, EarlierCheck, Entry, Exchange, Experience, Grounds, Highlight, Label, LeftOut, Locator, Node, Note,
+    Observation, Opinion, Part, PassageId, Research, SearchReport, Sentence, Side, Signal, Signature, Speech, Stage,
+    Stance, Step, ToolInfo, Verdict, Working,
 };
 
 #[derive(Serialize)]
@@ -19,6 +19,7 @@ pub struct Report<'a> {
     pub(super) claim: &'a str,
     pub(super) url: Option<&'a str>,
     pub(super) date: Option<Day>,
+    speaker: Option<&'a str>,
     pub verdict: Option<Label>,
     pub(super) p_true: Option<f64>,
     pub(super) caveat: Option<String>,
@@ -76,6 +77,7 @@ impl<'a> Report<'a> {
             claim: &check.claim.text,
             url: check.claim.url.as_deref(),
             date: check.claim.date,
+            speaker: check.claim.speaker.as_deref(),
             verdict: check.label(),
             p_true: verdict.map(|verdict| rounded(verdict.p_true)),
             caveat: caveat(check),
@@ -202,6 +204,7 @@ struct Evidence<'a> {
     title: Option<&'a str>,
     publisher: Option<&'a str>,
     origin: String,
+    locator: Option<&'a Locator>,
     found_in: Step,
     found_by: Option<Side>,
     standing: &'static str,
@@ -221,6 +224,7 @@ impl<'a> Evidence<'a> {
             title: source.title.as_deref(),
             publisher: source.publisher.as_deref(),
             origin: source.origin.to_string(),
+            locator: Some(&source.locator).filter(|locator| !locator.is_empty()),
             found_in: entry.found_in,
             found_by: entry.found_by(),
             standing: entry.standing.name(),

@@ -8,6 +8,8 @@ use crate::session::{Caveat, Check, Fault, Flag, Sentence, Speech, Warning};
 
 const QUOTED_CHARACTERS: usize = 60;
 const DATE_CHARACTERS: usize = 40;
+/// The most files or pages that one warning names.
+const LISTED: usize = 40;
 
 pub fn warnings(check: &Check) -> Vec<String> {
     let on_the_verdict = check.verdict().map(|verdict| grounds::warnings(&verdict.grounds)).unwrap_or_default();
@@ -29,6 +31,13 @@ pub fn warning(warning: &Warning) -> String {
             "Left out of the evidence that you brought: {} from the claim's own page, or later than its date.",
             count(*documents, "document")
         ),
+        Warning::FileLeftOut { file, reason } => format!("Left out {file}. {reason}"),
+        Warning::FilesSkipped { folder, files } => {
+            format!("Skipped in {folder}, as crossexam cannot read their kind: {}.", listed(files))
+        }
+        Warning::ReadInPart { file, reason } => format!("Some of {file} may be missing. {reason}"),
+        Warning::Scanned { file, pages, failure } => scanned(file, pages, failure.as_deref()),
+        Warning::Archived { link, copy, day } => format!("{link} is gone, so its copy of {day} was read: {copy}"),
         Warning::BroughtLost => "The evidence that you brought did not reach the session, so this check goes on \
             without it. Add it again with `crossexam amend --evidence`."
             .into(),
@@ -57,6 +66,21 @@ pub fn warning(warning: &Warning) -> String {
     }
 }
 
+fn listed(names: &[impl ToString]) -> String {
+    let shown: Vec<String> = names.iter().take(LISTED).map(ToString::to_string).collect();
+    let more = names.len() - shown.len();
+    if more == 0 { shown.join(", ") } else { format!("{} and {more} more", shown.join(", ")) }
+}
+
+fn scanned(file: &str, pages: &[u32], failure: Option<&str>) -> String {
+    let which = if pages.len() == 1 { "Page" } else { "Pages" };
+    let are = if pages.len() == 1 { "is a scan" } else { "are scans" };
+    let outcome = failure.map_or("which tesseract read. Check its figures against the original.".into(), |failure| {
+        format!("and could not be read. {failure}")
+    });
+    format!("{which} {} of {file} {are}, {outcome}", listed(pages))
+}
+
 fn untrained_language(language: Language, on_builtin: bool) -> String {
     let name = language.name().unwrap_or("a language that could not be told");
     let mut text =
@@ -80,6 +104,7 @@ pub fn caveat(caveat: &Caveat) -> String {
         Caveat::AllSetAside => "Every passage was set aside, as its label says, so the lean comes from wording only.",
         Caveat::NeverRules => "These weights never learned to read evidence, so they give only a lean.",
         Caveat::Unsettled => "The evidence does not settle this claim.",
+        Caveat::AgainstRating => "An earlier fact-check and the other evidence disagree. Read both yourself.",
         Caveat::Legacy { text } => text,
         Caveat::Doubted { network, reader } => {
             let [network, reader] = [network, reader].map(|label| label.name());

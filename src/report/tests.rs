@@ -113,7 +113,13 @@ fn a_worksheet_is_the_same_whatever_the_machine_or_the_teacher_concluded() {
     let mut other = signed(check.clone(), "Mixed", "The reason");
     let verdict =
         Verdict { label: Label::True, p_true: 0.9, highlights: Vec::new(), ..check.verdict().unwrap().clone() };
-    other.revisions.push(Revision { struck: [].into(), added: Vec::new(), verdict, at: Timestamp::UNIX_EPOCH });
+    other.revisions.push(Revision {
+        warnings: Vec::new(),
+        struck: [].into(),
+        added: Vec::new(),
+        verdict,
+        at: Timestamp::UNIX_EPOCH,
+    });
 
     let worksheet = render(Format::Worksheet, &check);
     assert_eq!(worksheet, render(Format::Worksheet, &other));

@@ -8,7 +8,7 @@ use crate::base::storage::file_name;
 use crate::base::text::count;
 use crate::session::{
     Check, Claim, Document, EarlierCheck, Ending, Entry, Exchange, Gathering, Highlight, Judgement, Kind, Label,
-    LeftOut, Note, PassageId, Rating, Relation, Revision, SearchReport, SecondOpinion, Side, Signal, Signature,
+    LeftOut, Note, Origin, PassageId, Rating, Relation, Revision, SearchReport, SecondOpinion, Side, Signal, Signature,
     SourceId, Standing, Status, Step, ToolInfo, Verdict,
 };
 
@@ -39,9 +39,10 @@ pub fn provenance(claim: &Claim) -> String {
 pub fn source(document: &Document) -> String {
     let site = document.url.as_deref().and_then(site);
     let publisher = document.publisher.clone().filter(|name| Some(name) != site.as_ref());
-    let origin = (site.is_none() && publisher.is_none()).then(|| document.origin.to_string());
+    let is_file = matches!(document.origin, Origin::File(_));
+    let origin = (site.is_none() && (publisher.is_none() || is_file)).then(|| document.origin.to_string());
     let date = document.date.as_ref().map_or("undated".into(), Dated::to_string);
-    dotted([site, publisher, document.title.clone(), origin, Some(date)])
+    dotted([site, publisher, document.title.clone(), origin, Some(document.locator.to_string()), Some(date)])
 }
 
 pub fn uncheckable(kind: Kind) -> &'static str {
@@ -169,7 +170,7 @@ pub fn destination(check: &Check) -> String {
     let remote = check.setup.search.iter().filter(|source| source.is_remote());
     let providers: Vec<String> = remote.map(SourceId::to_string).collect();
     if !providers.is_empty() {
-        let whose = if check.setup.quick { "keywords" } else { "keywords and the teams' queries" };
+        let whose = if check.setup.quick { "the claim" } else { "the claim and the teams' queries" };
         parts.push(format!("{whose} to {}", providers.join(", ")));
     }
     if parts.is_empty() { "nothing sent".into() } else { parts.join(", ") }
@@ -178,6 +179,9 @@ pub fn destination(check: &Check) -> String {
 /// What was searched, and what was set aside. Each is a sentence.
 pub fn search_notes(gathering: &Gathering) -> Vec<String> {
     let mut notes: Vec<String> = gathering.searches.iter().map(search_note).collect();
+    if !gathering.queries.is_empty() {
+        notes.push(format!("Also searched for: {}.", gathering.queries.join("; ")));
+    }
     let LeftOut { later, own_page, copies, unread } = gathering.left_out;
     let reasons = [
         (later, "later than the claim's date"),

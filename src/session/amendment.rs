@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Numbered, PassageId, Side, Speech, Verdict};
+use super::{Numbered, PassageId, Side, Speech, Verdict, Warning};
 
 /// Changed evidence, and the verdict on it. The debate stays as it was.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,9 @@ pub struct Revision {
     /// They share a line with the verdict on them, so that a crash cannot keep one without the other.
     pub added: Vec<Numbered>,
     pub verdict: Verdict,
+    /// From the reading of the files that were added.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
     pub at: Timestamp,
 }
 

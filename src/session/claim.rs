@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::FactCheck;
 use crate::base::day::Day;
 use crate::base::language::Language;
 
@@ -18,6 +19,9 @@ pub struct Claim {
     /// The page or article that the claim was taken from. It is context, and never evidence.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
+    /// The claims that this page rules on, if it is a fact-check.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub page_reviews: Vec<FactCheck>,
     /// Evidence dated after this day is left out. A date read from the claim's page does not set it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub until: Option<Day>,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Label, Origin, PassageId, Side, SourceId};
+use super::{Label, Locator, Mark, Origin, PassageId, Side, SourceId};
 use crate::base::day::Dated;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr, strum::EnumString)]
@@ -66,6 +66,18 @@ pub struct Document {
     pub publisher: Option<String>,
     #[serde(default, skip_serializing_if = "Origin::is_unknown")]
     pub origin: Origin,
+    /// Of a passage, within its source.
+    #[serde(default, skip_serializing_if = "Locator::is_empty")]
+    pub locator: Locator,
+    /// One for each paragraph of `text`, if a file's reader laid it out. A passage has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paragraph_marks: Vec<Mark>,
+    /// The claims that its page rules on, if that is a fact-check.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub claim_reviews: Vec<FactCheck>,
+    /// It is from a paper that its journal has withdrawn.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_retracted: bool,
 }
 
 impl Document {
@@ -79,6 +91,13 @@ impl Document {
             return self;
         }
         Self { origin: Origin::File(self.origin.to_string()), ..self }
+    }
+
+    /// A fact-check's headline is often the claim itself, and a reply's subject is someone else's.
+    fn has_borrowed_title(&self) -> bool {
+        let title = self.title.as_deref().unwrap_or_default().to_lowercase();
+        !self.claim_reviews.is_empty()
+            || ["re:", "fw:", "fwd:", "aw:", "wg:"].iter().any(|start| title.starts_with(start))
     }
 
     /// A passage may name its subject only in its title.
@@ -120,7 +139,7 @@ impl Passage {
         for (words, date) in &self.days {
             source.text = source.text.replace(words, date);
         }
-        source.titled()
+        if source.has_borrowed_title() { source.text } else { source.titled() }
     }
 
     /// It then takes no side.
@@ -155,6 +174,7 @@ pub enum Doubt {
     Elsewhere,
     /// The weights have not learned its language.
     Language,
+    Retracted,
     /// This and the next depend on the other passages, so only the ledger finds them.
     Replaced,
     Uncorroborated,
@@ -170,6 +190,7 @@ impl Doubt {
             Self::Anonymous => "anonymous",
             Self::Elsewhere => "another place, person or year",
             Self::Language => "in an unmeasured language",
+            Self::Retracted => "retracted",
             Self::Replaced => "replaced by a later one",
             Self::Uncorroborated => "one unknown site",
         }
@@ -194,6 +215,9 @@ pub struct Gathering {
     pub earlier: Vec<EarlierCheck>,
     #[serde(default)]
     pub left_out: LeftOut,
+    /// Those that the model wrote, which were sent beside the claim itself.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub queries: Vec<String>,
 }
 
 /// A team's own search.
@@ -228,6 +252,10 @@ pub struct FactCheck {
     pub url: Option<String>,
     #[serde(default, deserialize_with = "Dated::from_field")]
     pub date: Option<Dated>,
+}
+
+impl FactCheck {
+    pub const UNNAMED: &str = "An unnamed publisher";
 }
 
 /// How a fact-check's claim stands to the one in hand. Only for the same claim does its rating carry over.

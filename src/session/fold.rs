@@ -85,6 +85,7 @@ impl Check {
             }
             Happening::EvidenceRevised { revision } => {
                 self.ledger.revise(&revision.added, &revision.struck);
+                self.warnings.extend(revision.warnings.iter().cloned());
                 self.revisions.push(revision.clone());
                 self.follow_sums();
             }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Doubt, Passage, Side, Stance, Step, Update, Working};
+use super::{Doubt, Origin, Passage, Side, Stance, Step, Update, Working};
 use crate::base::address::registrable_domain;
 use crate::base::text::words;
 
@@ -200,6 +200,12 @@ impl Ledger {
     /// The same passages under the same numbers, without those that do not count.
     pub fn only_counting(&self) -> Self {
         Self { entries: self.counting().cloned().collect() }
+    }
+
+    /// Takes out the earlier fact-checks' ratings, which no model should read, and gives those that count.
+    pub fn take_ratings(&mut self) -> Vec<Entry> {
+        let ratings = self.entries.extract_if(.., |entry| entry.passage.source.origin == Origin::FactCheck);
+        ratings.filter(|entry| entry.standing == Standing::Counts).collect()
     }
 
     /// Finds every standing afresh, since one passage can replace another or bear it out.

@@ -18,6 +18,17 @@ pub enum SourceId {
     Searxng,
     #[strum(to_string = "Google Fact Check")]
     FactCheckTools,
+    Tavily,
+    #[strum(to_string = "Europe PMC")]
+    EuropePmc,
+    Crossref,
+    #[strum(to_string = "World Bank")]
+    WorldBank,
+    #[strum(to_string = "Wayback Machine")]
+    Wayback,
+    Bluesky,
+    #[strum(to_string = "Data Commons")]
+    DataCommons,
 }
 
 impl SourceId {

@@ -123,6 +123,8 @@ pub enum Caveat {
         network: Label,
         reader: Label,
     },
+    /// An earlier fact-check rated this claim one way, and the evidence or another fact-check goes the other.
+    AgainstRating,
     /// As format 1 worded it.
     Legacy {
         text: String,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{SourceId, Step};
+use crate::base::day::Day;
 use crate::base::language::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
@@ -55,6 +56,32 @@ pub enum Warning {
     /// This many of the user's documents cannot count as evidence.
     BroughtLeftOut {
         documents: usize,
+    },
+    /// A file in a folder, or an attachment, could not be read.
+    FileLeftOut {
+        file: String,
+        reason: String,
+    },
+    /// Files in a folder that are of no kind that can be read.
+    FilesSkipped {
+        folder: String,
+        files: Vec<String>,
+    },
+    ReadInPart {
+        file: String,
+        reason: String,
+    },
+    /// These pages are pictures. With no `failure`, tesseract read them.
+    Scanned {
+        file: String,
+        pages: Vec<u32>,
+        failure: Option<String>,
+    },
+    /// The page at `link` is gone, and an archive's `copy` of it was read.
+    Archived {
+        link: String,
+        copy: String,
+        day: Day,
     },
     /// The session was resumed without the user's documents.
     BroughtLost,

@@ -33,7 +33,7 @@ impl App {
 
     pub fn submit(&mut self, draft: Draft) {
         self.home.unsent.offer = None;
-        if !draft.needs_reading() {
+        if !draft.needs_reading() && !draft.needs_study() {
             self.offer(draft);
         } else if self.is_free() {
             self.prepare("Reading", Effect::Read(draft));

@@ -192,7 +192,12 @@ impl Workers {
 
     async fn read(self, draft: Draft) -> News {
         let progress = self.progress();
-        let reading = self.checker.read(draft, &progress);
+        let reading = async {
+            let mut draft = self.checker.read(draft, &progress).await?;
+            self.checker.rank_claims(&mut draft, &progress).await;
+            self.checker.resolve_pronouns(&mut draft, None, &progress).await;
+            Ok(draft)
+        };
         News::Read(self.cancel.run_until_cancelled(reading).await)
     }
 

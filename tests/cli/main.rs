@@ -6,6 +6,7 @@ mod desk;
 mod doctor;
 mod evaluation;
 mod evidence;
+mod files;
 mod formats;
 mod learning;
 mod mishaps;
@@ -17,5 +18,6 @@ mod pty;
 mod reading;
 mod real_weights;
 mod small_context;
+mod sources;
 #[cfg(unix)]
 mod terminal;

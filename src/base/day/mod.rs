@@ -1,5 +1,6 @@
 //! Days, read once from whatever people and services wrote, and compared as dates from then on.
 
+mod in_text;
 mod spellings;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Deserializer, Serialize};
 
+pub use self::in_text::dates_in;
 pub use self::spellings::Order;
 use crate::base::text::shorten;
 

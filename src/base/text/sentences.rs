@@ -4,11 +4,20 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::is_among;
+
 /// A full stop after one of these ends no sentence.
 const SHORT_FORMS: &[&str] = &[
     "Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Sen", "Rep", "Gov", "Gen", "Lt", "Col", "Rev", "Jr", "Sr", "Mt", "vs",
-    "approx", "Jan", "Feb", "Aug", "Sept", "Oct", "Nov", "Dec",
+    "Ft", "Capt", "Sgt", "Maj", "Adm", "Hon", "Cllr", "Supt", "Insp", "approx", "Jan", "Feb", "Aug", "Sept", "Oct",
+    "Nov", "Dec",
 ];
+/// A full stop after one of these, or after initials, ends a sentence only if one plainly starts next.
+const MAY_END: &str = "Corp Inc Ltd Co Bros Ave Blvd Rd Dept Univ Assn Jr Sr etc al";
+/// Before a number, these end none.
+const NUMBERED: &str = "No Nos Fig Art Sec Vol pp Ch Mar Apr Jun Jul Sep";
+const OPENERS: &str = "The A An It Its He She They We I His Her Their Our This That These Those There But And However \
+    Yet In On At As If When After Since Some Many Most";
 const CLOSING_MARKS: [char; 7] = ['"', '”', '’', '\'', ')', '」', '』'];
 
 /// Whether `text` stops at the end of a sentence rather than at an initial or a short form.
@@ -20,6 +29,20 @@ pub fn ends_sentence(text: &str) -> bool {
     let word = before.rsplit(|c: char| c.is_whitespace() || c == '(').next().unwrap_or_default();
     let is_initials = word.split('.').all(|part| part.len() == 1 && part.chars().all(char::is_alphabetic));
     !is_initials && !SHORT_FORMS.contains(&word)
+}
+
+/// As `ends_sentence`, where the text that comes `next` is known.
+fn parts_sentences(piece: &str, next: &str) -> bool {
+    let last_word =
+        piece.trim_end().strip_suffix('.').and_then(|before| before.rsplit([' ', '(']).next()).unwrap_or_default();
+    let next_word =
+        next.split_whitespace().next().unwrap_or_default().trim_start_matches(['"', '“']).trim_end_matches(',');
+    // One initial is a name's, whatever follows it.
+    let are_initials = last_word.contains('.') && !ends_sentence(piece) && !["e.g", "i.e"].contains(&last_word);
+    if are_initials || is_among(last_word, MAY_END) {
+        return is_among(next_word, OPENERS);
+    }
+    ends_sentence(piece) && !(is_among(last_word, NUMBERED) && next_word.starts_with(char::is_numeric))
 }
 
 /// The byte range of each sentence, without the space around it.
@@ -34,7 +57,7 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
         let indent = piece.len() - piece.trim_start().len();
         let start = *unfinished_start.get_or_insert(at + indent);
         let end = at + piece.trim_end().len();
-        if ends_sentence(piece) || piece.ends_with('\n') || end == last_end {
+        if parts_sentences(piece, &text[end..]) || piece.ends_with('\n') || end == last_end {
             found.push(start..end);
             unfinished_start = None;
         }
@@ -61,6 +84,18 @@ mod tests {
         let text = "Dr. Ito left the U.S. Senate. Fares are $2.50 [1]. Why?  公交免费。真的";
         let found: Vec<_> = sentences(text).into_iter().map(|range| &text[range]).collect();
         assert_eq!(found, ["Dr. Ito left the U.S. Senate.", "Fares are $2.50 [1].", "Why?", "公交免费。", "真的"]);
+    }
+
+    #[test]
+    fn a_short_form_ends_a_sentence_only_where_another_plainly_starts() {
+        let whole = [
+            "Esk Corp. Holdings met at Ft. Lund.",
+            "Jobs went to the U.S.",
+            "The firm is Roe Inc.",
+            "It lives at No. 10.",
+        ];
+        let text = whole.join(" ");
+        assert_eq!(sentences(&text).into_iter().map(|range| &text[range]).collect::<Vec<_>>(), whole);
     }
 
     #[test]

@@ -20,7 +20,7 @@ use crate::test_support::server::{Answer, Request, Server};
 use crate::test_support::{fixture, options, settings, tiny};
 
 fn case() -> Case {
-    Case { claim: Claim::new("Buses are free"), documents: vec![Document::new(tiny::DENYING); 2], anyway: false }
+    Case { claim: Claim::new("Buses are free"), documents: vec![Document::new(tiny::DENYING); 2], ..Case::default() }
 }
 
 /// Also checks that the events, and the saved file, each fold to the result.
@@ -195,7 +195,7 @@ fn document(text: &str, url: &str, date: &str) -> Document {
 
 fn dated_case(documents: Vec<Document>) -> Case {
     let url = Some("https://post.example/story".into());
-    Case { claim: Claim { url, until: "2026-05-04".parse().ok(), ..case().claim }, documents, anyway: false }
+    Case { claim: Claim { url, until: "2026-05-04".parse().ok(), ..case().claim }, documents, ..Case::default() }
 }
 
 #[tokio::test]

@@ -17,7 +17,7 @@ use crate::base::text::{byte_size, count, explain};
 use crate::check::Options;
 use crate::config::{ConfigFile, Flags, Settings};
 use crate::evidence::library::Library;
-use crate::evidence::{Query, SearchOptions, search};
+use crate::evidence::{SearchOptions, search};
 use crate::llm::openai::Server;
 use crate::llm::{Choice, LanguageModel, ModelChoice, Request, builtin};
 use crate::methods::bank::Bank;
@@ -105,13 +105,16 @@ async fn providers(options: &SearchOptions, progress: &Reporter) -> Finding {
     progress.working("Trying the search");
     let mut successes = Vec::new();
     let mut failures = Vec::new();
-    for report in search::try_out(options, &Query::new("moon landing")).await? {
+    for report in search::try_out(options).await? {
         match report.failure {
             Some(reason) => failures.push(format!("{}: {reason}", report.provider)),
             None => successes.push(format!("{} gave {}", report.provider, count(report.found, "result"))),
         }
     }
-    ensure!(failures.is_empty(), failures.join(" "));
+    if options.providers().contains(&search::Provider::Wikipedia) && options.contact.is_none() {
+        successes.push("Wikipedia allows only 10 requests a minute until you set `contact` in config.yaml".into());
+    }
+    ensure!(failures.is_empty(), [failures, successes].concat().join(" "));
     Ok(successes)
 }
 

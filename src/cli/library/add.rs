@@ -12,8 +12,10 @@ use crate::cli::meter::Meter;
 use crate::cli::output::{remark, say};
 use crate::config::Settings;
 use crate::evidence::files;
+use crate::evidence::formats::Contents;
 use crate::evidence::library::Library;
 use crate::models::Embedder;
+use crate::report::remarks;
 
 /// So that the bar moves within one large file.
 const STEPS_A_FILE: usize = 1000;
@@ -25,12 +27,16 @@ struct Indexed {
     unchanged: usize,
     /// Why each file that was left out was.
     problems: Vec<String>,
+    /// On files that were added all the same.
+    notes: Vec<String>,
 }
 
 pub async fn run(library: &mut Library, roots: &[PathBuf], settings: &Settings) -> Result<()> {
     let mut paths = Vec::new();
     for root in roots {
-        paths.extend(files::list(root)?);
+        let listing = files::list(root)?;
+        listing.warnings.iter().for_each(|warning| remark(&remarks::warning(warning)));
+        paths.extend(listing.files);
     }
     let encoder = NamedEncoder::load(Language::English, settings).await?;
     let mut indexed = index(library, &paths, encoder.embedder(), &Meter::new().reporter())?;
@@ -38,7 +44,7 @@ pub async fn run(library: &mut Library, roots: &[PathBuf], settings: &Settings) 
 
     let has_failed = indexed.problems.len() == paths.len();
     let last_problem = if has_failed { indexed.problems.pop() } else { None };
-    for problem in &indexed.problems {
+    for problem in indexed.notes.iter().chain(&indexed.problems) {
         remark(problem);
     }
     if let Some(problem) = last_problem {
@@ -58,7 +64,10 @@ fn index(library: &mut Library, paths: &[PathBuf], embedder: Embedder<'_>, progr
     for (done, path) in paths.iter().enumerate() {
         let documents = match files::read_file(path, MAX_BYTES).with_context(|| format!("left out {}", path.display()))
         {
-            Ok(documents) => documents,
+            Ok(Contents { documents, warnings }) => {
+                indexed.notes.extend(warnings.iter().map(remarks::warning));
+                documents
+            }
             Err(error) => {
                 indexed.problems.push(explain(&error));
                 continue;

@@ -5,25 +5,28 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::{MAX_BYTES, contents, lasting};
-use crate::base::storage::read_bytes;
+use crate::base::storage::{extension, read_bytes};
 use crate::base::text::{count, decode, explain};
 use crate::cli::output::{remark, say};
 use crate::evidence::files;
 use crate::evidence::library::{Import, Library};
+use crate::report::remarks;
 
 /// Of the files in a folder, those that are read.
-const EXTENSIONS: [&str; 5] = ["json", "jsonld", "jsonl", "csv", "tsv"];
+const EXTENSIONS: [&str; 7] = ["json", "jsonld", "jsonl", "csv", "tsv", "html", "htm"];
 
 pub fn run(library: &mut Library, named: &[PathBuf]) -> Result<()> {
     let mut paths = Vec::new();
     for path in named {
         if path.is_dir() {
-            paths.extend(files::under(path, &EXTENSIONS)?);
+            let listing = files::under(path, |file| EXTENSIONS.contains(&extension(file).as_str()));
+            listing.warnings.iter().for_each(|warning| remark(&remarks::warning(warning)));
+            paths.extend(listing.files);
         } else {
             paths.push(path.clone());
         }
     }
-    ensure!(!paths.is_empty(), "that folder holds no JSON or CSV file. Name another");
+    ensure!(!paths.is_empty(), "that folder holds no JSON, HTML or CSV file. Name another");
 
     let mut failures = 0;
     for path in &paths {

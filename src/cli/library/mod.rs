@@ -13,9 +13,10 @@ use crate::base::language::Language;
 use crate::base::text::{count, one_line};
 use crate::config::Settings;
 use crate::evidence::Query;
+use crate::evidence::library::feed::{self, Feed};
 use crate::evidence::library::{Holding, Library};
 use crate::lab::recall::{self, Recall};
-use crate::models::{Embedder, Encoder};
+use crate::models::{Embedder, Encoder, Reranker};
 use crate::report::wording;
 
 /// An archive's dump or a feed of fact-checks is far larger than the evidence for one claim.
@@ -25,16 +26,18 @@ const EMPTY: &str = "The library is empty. Start with: crossexam library add FOL
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
-    /// Index text, Markdown, HTML, PDF or JSON Lines files, or folders of them; run it again to catch up with changes
+    /// Index documents, spreadsheets, pages, e-mails and transcripts, or folders of them; run it again to catch up with changes
     Add {
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
     },
-    /// Import ClaimReview files, or CSV ratings of sites
+    /// Import ClaimReview files or pages, or CSV ratings of sites
     Import {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
+    /// Fetch trusted publishers' fact-checks from Data Commons; needs no key, and sends nothing of yours
+    Update,
     /// Show the passages that a claim finds
     Search {
         query: String,
@@ -64,6 +67,7 @@ pub async fn run(command: Command, settings: &Settings) -> Result<()> {
     match command {
         Command::Add { paths } => add::run(&mut library, &paths, settings).await,
         Command::Import { files } => import::run(&mut library, &files),
+        Command::Update => update(&mut library, settings).await,
         Command::Search { query, limit, json } => search(&library, &Query::new(&query), limit, json, settings).await,
         Command::List { json } => list(&library, json),
         Command::Remove { path } => remove(&mut library, &path),
@@ -71,10 +75,11 @@ pub async fn run(command: Command, settings: &Settings) -> Result<()> {
     }
 }
 
-/// The encoder that the weights for a language name. The library needs no other model.
+/// The encoder that the weights for a language name.
 struct NamedEncoder {
     name: String,
     encoder: Encoder,
+    reranker: Option<Reranker>,
 }
 
 impl NamedEncoder {
@@ -82,11 +87,19 @@ impl NamedEncoder {
         let options = settings.options();
         let name = options.weights(language)?.card.readers.encoder;
         let folder = options.hub().folder(&name, &Meter::new().reporter()).await?;
-        Ok(Self { encoder: Encoder::load(&folder, &options.device.open()?)?, name })
+        Ok(Self { encoder: Encoder::load(&folder, &options.device.open()?)?, name, reranker: None })
+    }
+
+    async fn for_searching(language: Language, settings: &Settings) -> Result<Self> {
+        let loaded = Self::load(language, settings).await?;
+        let options = settings.options();
+        let reranker =
+            Reranker::beside(&loaded.name, &options.hub(), &options.device.open()?, &Meter::new().reporter()).await;
+        Ok(Self { reranker, ..loaded })
     }
 
     fn embedder(&self) -> Embedder<'_> {
-        Embedder { name: &self.name, encoder: &self.encoder }
+        Embedder { name: &self.name, encoder: &self.encoder, reranker: self.reranker.as_ref() }
     }
 }
 
@@ -102,8 +115,18 @@ fn contents(passages: usize, fact_checks: usize, ratings: usize) -> String {
     held.map(|(number, noun)| count(number, noun)).collect::<Vec<_>>().join(", ")
 }
 
+async fn update(library: &mut Library, settings: &Settings) -> Result<()> {
+    if library.has_todays_feed()? {
+        return say("The library already has today's fact-checks.");
+    }
+    let feed = Feed::fetch(&settings.search_options(), &Meter::new().reporter()).await?;
+    library.store_feed(&feed)?;
+    let kept = count(feed.trusted.len(), "fact-check");
+    say(&format!("Kept {kept} from {}. Left out {} from sites that are not trusted.", feed::NAME, feed.untrusted))
+}
+
 async fn search(library: &Library, query: &Query, limit: usize, as_json: bool, settings: &Settings) -> Result<()> {
-    let encoder = NamedEncoder::load(query.language, settings).await?;
+    let encoder = NamedEncoder::for_searching(query.language, settings).await?;
     let hits = library.search(query, limit, encoder.embedder())?;
     if as_json {
         return say_json(&hits);
@@ -134,7 +157,8 @@ fn list(library: &Library, as_json: bool) -> Result<()> {
 }
 
 fn remove(library: &mut Library, path: &Path) -> Result<()> {
-    let removed = library.remove(&lasting(path)?)?;
+    let removed =
+        library.remove(&lasting(path)?)? + library.remove_if(|holding| path.to_str() == Some(&holding.path))?;
     ensure!(
         removed > 0,
         "the library holds nothing from {}. `crossexam library list` shows what it holds",
@@ -144,7 +168,7 @@ fn remove(library: &mut Library, path: &Path) -> Result<()> {
 }
 
 async fn measure_recall(library: &Library, files: &[PathBuf], settings: &Settings) -> Result<()> {
-    let encoder = NamedEncoder::load(Language::English, settings).await?;
+    let encoder = NamedEncoder::for_searching(Language::English, settings).await?;
     for file in files {
         let Recall { found, claims } = recall::measure(library, file, TOP, encoder.embedder())?;
         let share = found as f32 / claims as f32;

@@ -1,11 +1,12 @@
-//! Finds each row's cells in a batch's file: CSV, TSV, JSON, JSON Lines, or one headline a line.
+//! Finds each row's cells in a batch's file: CSV, TSV, JSON, JSON Lines, a workbook, or one headline a line.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Map, Value};
 
 use crate::base::table::Table;
 use crate::base::text::{one_line, words};
-use crate::evidence::files;
+use crate::check::Brought;
+use crate::evidence::formats::sheets::Sheet;
 use crate::session::Document;
 
 /// The names that each column goes by, best first.
@@ -15,6 +16,7 @@ const URL: &[&str] = &["url", "link", "address", "news_url"];
 const DATE: &[&str] = &["date", "claim_date", "published"];
 const SPEAKER: &[&str] = &["speaker", "claimant"];
 const EVIDENCE: &[&str] = &["evidence"];
+const NO_HEADER: &str = "no column is named claim or headline, so it is unclear which to check. Add a header row";
 
 /// One row, as it was written.
 pub(super) struct Cells {
@@ -25,7 +27,7 @@ pub(super) struct Cells {
     pub date: Option<String>,
     pub speaker: Option<String>,
     /// Its evidence, or why the row cannot be used.
-    pub documents: Result<Vec<Document>>,
+    pub brought: Result<Brought>,
 }
 
 impl Cells {
@@ -38,7 +40,7 @@ impl Cells {
             url: cell(URL),
             date: cell(DATE),
             speaker: cell(SPEAKER),
-            documents: Ok(files::pasted(&cell(EVIDENCE).unwrap_or_default())),
+            brought: Ok(Brought::typed(&cell(EVIDENCE).unwrap_or_default())),
         }
     }
 
@@ -47,8 +49,8 @@ impl Cells {
     }
 
     fn unusable(line: u64, cause: &str) -> Self {
-        let documents = Err(anyhow!("{cause}. Write it like {{\"claim\": \"…\"}}"));
-        Self { documents, ..Self::new(line, |_| None) }
+        let brought = Err(anyhow!("{cause}. Write it like {{\"claim\": \"…\"}}"));
+        Self { brought, ..Self::new(line, |_| None) }
     }
 }
 
@@ -66,6 +68,29 @@ pub(super) fn read(text: &str, extension: &str) -> Result<Vec<Cells>> {
     Ok(filled_lines(text).map(|(line, headline)| Cells::headline(line, headline)).collect())
 }
 
+/// The one sheet that has a column of claims, or else a workbook's only column.
+pub(super) fn of_sheets(mut sheets: Vec<Sheet>) -> Result<Vec<Cells>> {
+    sheets.retain(|sheet| !sheet.rows.is_empty());
+    let table = |sheet: &Sheet| Some((sheet.name.clone()?, Table::of_rows(sheet.rows.clone(), CLAIM)?));
+    let mut tables: Vec<(String, Table)> = sheets.iter().filter_map(table).collect();
+    // A sheet of sources may have a column named "title" or "text" too.
+    if tables.iter().any(|(_, table)| table.column(&CLAIM[..4]).is_some()) {
+        tables.retain(|(_, table)| table.column(&CLAIM[..4]).is_some());
+    }
+    match (tables.as_slice(), sheets.as_slice()) {
+        ([(_, table)], _) => from_table(table),
+        ([], []) => Ok(Vec::new()),
+        ([], [sheet]) if sheet.rows.iter().all(|row| row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1) => {
+            Ok(sheet.rows.iter().map(|row| Cells::headline(row.line, &row.cells.concat())).collect())
+        }
+        ([], _) => bail!(NO_HEADER),
+        (several, _) => {
+            let names: Vec<&str> = several.iter().map(|(name, _)| name.as_str()).collect();
+            bail!("the sheets {} each have a column of claims. Save the one to check by itself", names.join(" and "))
+        }
+    }
+}
+
 /// Each with its number.
 fn filled_lines(text: &str) -> impl Iterator<Item = (u64, &str)> {
     (1..).zip(text.lines()).filter(|(_, line)| !one_line(line).is_empty())
@@ -79,7 +104,7 @@ fn from_table(table: &Table) -> Result<Vec<Cells>> {
     for row in &table.rows {
         let mut cells = Cells::new(row.line, |names| row.cell(table.column(names)).map(String::from));
         if table.overflows(row) {
-            cells.documents = Err(anyhow!(
+            cells.brought = Err(anyhow!(
                 "it has more cells than the header. Put quotation marks round any text that holds the separator"
             ));
         }
@@ -92,7 +117,7 @@ fn from_table(table: &Table) -> Result<Vec<Cells>> {
 fn from_lone_column(text: &str) -> Result<Vec<Cells>> {
     let has_several_cells = |line: &str| line.contains([',', ';', '\t']) && !line.starts_with('"');
     if text.lines().any(|line| !line.trim().is_empty() && has_several_cells(line)) {
-        bail!("no column is named claim or headline, so it is unclear which to check. Add a header row");
+        bail!(NO_HEADER);
     }
     let table = Table::parse(&format!("claim\n{text}"), CLAIM)?.context("it has no rows")?;
     let mut rows = from_table(&table)?;
@@ -122,8 +147,8 @@ fn from_value(line: u64, value: Value) -> Cells {
     };
     let mut cells = Cells::new(line, |names| field(&object, names).and_then(as_text));
     match field(&object, EVIDENCE) {
-        Some(Value::Array(items)) => cells.documents = documents(items),
-        Some(item @ Value::Object(_)) => cells.documents = documents(std::slice::from_ref(item)),
+        Some(Value::Array(items)) => cells.brought = brought(items),
+        Some(item @ Value::Object(_)) => cells.brought = brought(std::slice::from_ref(item)),
         _ => {}
     }
     cells
@@ -143,16 +168,18 @@ fn as_text(value: &Value) -> Option<String> {
     }
 }
 
-fn documents(items: &[Value]) -> Result<Vec<Document>> {
-    let mut documents = Vec::new();
+fn brought(items: &[Value]) -> Result<Brought> {
+    let mut all = Brought::default();
     for item in items {
         if let Value::String(text) = item {
-            documents.extend(files::pasted(text));
+            let Brought { documents, places, .. } = Brought::typed(text);
+            all.documents.extend(documents);
+            all.places.extend(places);
             continue;
         }
         let document: Document =
             serde_json::from_value(item.clone()).context("its evidence should be a list of {\"text\": \"…\"}")?;
-        documents.push(document.into_users_own());
+        all.documents.push(document.into_users_own());
     }
-    Ok(documents)
+    Ok(all)
 }

@@ -1,16 +1,18 @@
 //! The rows of a batch, each as a draft to check or the reason why it is none.
 
+use std::path::Path;
+
 use anyhow::{Result, anyhow, ensure};
 
 use super::cells::{self, Cells};
 use crate::base::day::{Day, NoDay, Order};
-use crate::base::text::one_line;
-use crate::check::{Brought, Draft, Input};
+use crate::base::storage::extension;
+use crate::base::text::{decode, one_line};
+use crate::check::{Draft, Input};
+use crate::evidence::formats::sheets;
 
 /// Text has fewer null characters than one in this many.
 const CHARACTERS_A_NULL: usize = 20;
-/// How .xlsx and .ods files begin.
-const ZIP_SIGNATURE: &str = "PK\x03";
 
 pub struct Row {
     /// Where it is in the file.
@@ -21,11 +23,23 @@ pub struct Row {
     pub draft: Result<Draft>,
 }
 
-/// `extension` is the file's, in lower case. A row that cannot be used is still given, with the reason.
-pub fn read(text: &str, extension: &str, order: Option<Order>) -> Result<Vec<Row>> {
-    let is_binary = text.matches('\0').count() * CHARACTERS_A_NULL > text.len() || text.starts_with(ZIP_SIGNATURE);
-    ensure!(!is_binary, "it is not text. From a spreadsheet, save it as CSV");
-    let rows = cells::read(text, extension)?;
+/// A row that cannot be used is still given, with the reason. Evidence is looked for beside `file` first.
+pub fn read(bytes: &[u8], file: &Path, order: Option<Order>) -> Result<Vec<Row>> {
+    let mut rows = match sheets::of_workbook(bytes)? {
+        Some(sheets) => cells::of_sheets(sheets)?,
+        None => {
+            let text = decode(bytes);
+            let is_binary = text.matches('\0').count() * CHARACTERS_A_NULL > text.len();
+            ensure!(!is_binary, "it is not text. From a spreadsheet, save it as .xlsx or CSV");
+            cells::read(&text, &extension(file))?
+        }
+    };
+    for place in rows.iter_mut().flat_map(|row| &mut row.brought).flat_map(|brought| &mut brought.places) {
+        let beside = file.with_file_name(&*place);
+        if beside.exists() {
+            *place = beside;
+        }
+    }
     ensure!(!rows.is_empty(), "it holds no headlines. Give one a line, or a table with a column named claim");
 
     let order = order.or_else(|| Order::of_column(rows.iter().filter_map(|row| row.date.as_deref())));
@@ -40,7 +54,7 @@ impl Row {
 }
 
 fn draft(text: &str, cells: Cells, order: Option<Order>) -> Result<Draft> {
-    let brought = Brought { documents: cells.documents?, places: Vec::new() };
+    let brought = cells.brought?;
     let day = cells.date.map(|cell| day(&cell, order)).transpose()?;
     Draft::new(Input {
         text: text.into(),
@@ -64,6 +78,10 @@ mod tests {
     use super::*;
     use crate::base::day::is_later;
     use crate::session::Origin;
+
+    fn read(text: &str, extension: &str, order: Option<Order>) -> Result<Vec<Row>> {
+        super::read(text.as_bytes(), &Path::new("list").with_extension(extension), order)
+    }
 
     fn claims(text: &str, extension: &str) -> Vec<String> {
         let describe = |row: Row| match row.draft {

@@ -38,6 +38,8 @@ struct RowKey<'a> {
     file: Option<&'a str>,
     checker: &'a str,
     draft: &'a Draft,
+    /// Of each file that it names, so that a changed file is read again.
+    stamps: Vec<Option<String>>,
     /// How many rows above it are the same. Each gets a check of its own.
     repeat: usize,
 }
@@ -141,7 +143,8 @@ impl Runner {
     async fn key(&self, draft: &Draft, repeat: usize) -> Result<String> {
         let checker = self.identity(Language::of(&draft.claim.text)).await?;
         let file = self.file.as_deref().map(Path::to_string_lossy);
-        Ok(hashing::key(&RowKey { file: file.as_deref(), checker: &checker, draft, repeat }))
+        let stamps = draft.brought.places.iter().map(|place| hashing::stamp(place).ok()).collect();
+        Ok(hashing::key(&RowKey { file: file.as_deref(), checker: &checker, draft, stamps, repeat }))
     }
 
     async fn identity(&self, language: Language) -> Result<String> {

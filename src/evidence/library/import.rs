@@ -9,6 +9,7 @@ use crate::base::address::{place, registrable_domain};
 use crate::base::table::{Row, Table};
 use crate::base::text::{one_line, shorten};
 use crate::evidence::claim_review;
+use crate::evidence::formats::html;
 use crate::session::FactCheck;
 
 const SITE_COLUMNS: &[&str] = &["domain", "site", "url"];
@@ -58,9 +59,22 @@ pub struct Import {
 }
 
 impl Import {
-    /// ClaimReview JSON, or else a table of sites.
+    /// ClaimReview as JSON or in a page, or else a table of sites.
     pub fn parse(text: &str) -> Result<Self> {
-        if text.trim_start().starts_with(['{', '[']) { Self::from_json(text) } else { Self::from_table(text) }
+        match text.trim_start().chars().next() {
+            Some('{' | '[') => Self::from_json(text),
+            Some('<') => Self::from_page(text),
+            _ => Self::from_table(text),
+        }
+    }
+
+    fn from_page(text: &str) -> Result<Self> {
+        let fact_checks = html::page(text)?.claim_reviews;
+        ensure!(
+            !fact_checks.is_empty(),
+            "the page marks up no ClaimReview. To index it as evidence, use `crossexam library add`"
+        );
+        Ok(Self { fact_checks, ..Self::default() })
     }
 
     fn from_json(text: &str) -> Result<Self> {

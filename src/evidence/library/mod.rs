@@ -2,6 +2,7 @@
 
 mod domains;
 mod fact_checks;
+pub mod feed;
 mod import;
 mod passages;
 #[cfg(feature = "benchmarks")]
@@ -22,7 +23,7 @@ pub use self::import::Import;
 pub(super) use self::source::LibrarySource;
 use crate::base::day::Dated;
 use crate::base::language::{Language, han_pairs, is_han};
-use crate::evidence::keywords::keywords;
+use crate::evidence::keywords::{keywords, names_like_common_words};
 
 const MAX_KEYWORDS: usize = 32;
 
@@ -127,6 +128,8 @@ fn index_for(language: Language) -> &'static str {
 /// A full-text query for any term of `text`. Quoting keeps each from being read as an operator.
 fn any_keyword(text: &str) -> String {
     let quote = |term: &String| format!("\"{}\"", term.replace('"', ""));
-    let quoted: Vec<String> = terms(text).iter().take(MAX_KEYWORDS).map(quote).collect();
+    let mut terms = terms(text);
+    terms.extend(names_like_common_words(text).map(str::to_lowercase));
+    let quoted: Vec<String> = terms.iter().take(MAX_KEYWORDS).map(quote).collect();
     if quoted.is_empty() { "\"\"".into() } else { quoted.join(" OR ") }
 }

@@ -3,11 +3,14 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use rusqlite::params;
+use rusqlite::{Row, params};
+use serde::de::DeserializeOwned;
 
 use super::{Library, any_keyword, date_in, index_for};
 use crate::base::day::{Dated, is_later};
 use crate::base::hashing::fingerprint;
+use crate::base::language::Language;
+use crate::base::log::Logged;
 use crate::evidence::Query;
 use crate::evidence::passages::cut;
 use crate::models::{Embedder, similarity};
@@ -15,7 +18,7 @@ use crate::session::{Document, Origin};
 
 /// How many full-text matches are reranked.
 const CANDIDATES: u32 = 100;
-/// What the best full-text score adds to a passage's similarity. docs/evidence.md says how it was set.
+/// What the best full-text score adds to a passage's similarity. docs/library.md says how it was set.
 const WORDS_WEIGHT: f32 = 0.2;
 /// Passages embedded between two reports of progress.
 const BATCH: usize = 64;
@@ -77,7 +80,7 @@ impl Library {
         Ok(Some(passages.len()))
     }
 
-    fn holds(&self, path: &str, stamp: &str) -> Result<bool> {
+    pub(super) fn holds(&self, path: &str, stamp: &str) -> Result<bool> {
         let mut source = self.database.prepare("SELECT 1 FROM sources WHERE path = ? AND stamp = ?")?;
         Ok(source.exists([path, stamp])?)
     }
@@ -91,11 +94,17 @@ impl Library {
     ) -> Result<()> {
         let encoder = fingerprint(&[encoder]);
         self.replace(path, stamp, |change, source| {
-            let mut insert = change.prepare("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-            for (Document { text, title, url, date, publisher, origin }, embedding) in passages {
+            let mut insert = change.prepare("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+            for (Document { text, title, url, date, publisher, origin, locator, claim_reviews, .. }, embedding) in
+                passages
+            {
                 let date = date.as_ref().map(Dated::to_string);
                 let origin = origin.to_string();
-                insert.execute(params![source, text, title, url, date, publisher, origin, encoder, embedding])?;
+                let locator = (!locator.is_empty()).then(|| serde_json::to_string(locator)).transpose()?;
+                let reviews = (!claim_reviews.is_empty()).then(|| serde_json::to_string(claim_reviews)).transpose()?;
+                insert.execute(params![
+                    source, text, title, url, date, publisher, origin, encoder, embedding, locator, reviews
+                ])?;
             }
             Ok(())
         })
@@ -124,7 +133,7 @@ impl Library {
     fn candidates(&self, query: &Query) -> Result<Vec<Candidate>> {
         let index = index_for(query.language);
         let mut matches = self.database.prepare_cached(&format!(
-            "SELECT text, title, url, date, publisher, origin, encoder, embedding, -rank
+            "SELECT text, title, url, date, publisher, origin, encoder, embedding, -rank, locator, claim_reviews
             FROM (SELECT rowid, rank FROM passage_{index} WHERE passage_{index} MATCH ? ORDER BY rank LIMIT ?) AS best
             JOIN passages ON passages.id = best.rowid ORDER BY rank"
         ))?;
@@ -136,11 +145,19 @@ impl Library {
                 date: date_in(row, 3)?,
                 publisher: row.get(4)?,
                 origin: Origin::File(row.get(5)?),
+                locator: json_in(row, 9)?,
+                claim_reviews: json_in(row, 10)?,
+                ..Document::default()
             };
             Ok(Candidate { passage, encoder: row.get(6)?, embedding: row.get(7)?, words_score: row.get(8)? })
         })?;
         Ok(rows.collect::<Result<_, _>>()?)
     }
+}
+
+fn json_in<T: DeserializeOwned + Default>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
+    let json: Option<String> = row.get(column)?;
+    Ok(json.and_then(|json| serde_json::from_str(&json).or_log("read a passage's details")).unwrap_or_default())
 }
 
 fn rerank(candidates: Vec<Candidate>, query: &Query, embedder: Embedder<'_>) -> Result<Vec<Hit>> {
@@ -157,5 +174,8 @@ fn rerank(candidates: Vec<Candidate>, query: &Query, embedder: Embedder<'_>) -> 
         hits.push(Hit { passage, score });
     }
     hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+    if let Some(reranker) = embedder.reranker.filter(|_| query.language == Language::English) {
+        reranker.reorder(&query.text, &mut hits, |hit| (hit.passage.titled(), hit.score))?;
+    }
     Ok(hits)
 }

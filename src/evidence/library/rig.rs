@@ -53,7 +53,7 @@ impl LibraryRig {
 
     /// Searches for twelve new keywords, and gives the number of results.
     pub fn search(&mut self) -> Result<usize> {
-        let embedder = Embedder { name: catalog::ENCODER.repo, encoder: &self.encoder };
+        let embedder = Embedder { name: catalog::ENCODER.repo, encoder: &self.encoder, reranker: None };
         let query = Query::new(&text(&mut self.random, 12, COMMON_WORDS));
         Ok(self.library.search(&query, 5, embedder)?.len())
     }

@@ -9,23 +9,29 @@ use rusqlite::{Connection, TransactionBehavior};
 use super::terms;
 use crate::base::language::is_han;
 use crate::base::storage;
+use crate::evidence::rating::label_of;
+use crate::session::Label;
 
 /// Entry `n` takes a library from format `n` to `n + 1`. Released entries are never edited.
-pub(super) const MIGRATIONS: [&str; 2] = [include_str!("format_1.sql"), include_str!("format_2.sql")];
+pub(super) const MIGRATIONS: [&str; 3] =
+    [include_str!("format_1.sql"), include_str!("format_2.sql"), include_str!("format_3.sql")];
 const NEWEST: u32 = MIGRATIONS.len() as u32;
 
 pub(super) fn open(path: &Path) -> Result<Connection> {
     let mut database = storage::database(path)?;
-    add_han_terms(&database)?;
+    add_functions(&database)?;
     if format(&database)? != NEWEST {
         migrate(&mut database)?;
     }
     Ok(database)
 }
 
-/// The function by which the schema indexes Chinese, which has no spaces to split at.
-fn add_han_terms(database: &Connection) -> rusqlite::Result<()> {
+/// Those by which the schema labels ratings, and indexes Chinese, which has no spaces to split at.
+fn add_functions(database: &Connection) -> rusqlite::Result<()> {
     let flags = FunctionFlags::SQLITE_DETERMINISTIC | FunctionFlags::SQLITE_INNOCUOUS;
+    database.create_scalar_function("rating_label", 1, flags, |call| {
+        Ok(label_of(&call.get::<String>(0)?).map(Label::name))
+    })?;
     database.create_scalar_function("han_terms", 1, flags, |call| {
         let text: String = call.get(0)?;
         Ok(text.contains(is_han).then(|| terms(&text).join(" ")))

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use async_trait::async_trait;
+use tokio::time::Instant;
 
 use super::Library;
 use crate::evidence::{Found, Query, Source};
@@ -23,7 +24,7 @@ impl LibrarySource {
         let library = Library::open(&self.file)?;
         let hits = library.search(query, query.depth, self.readers.embedder())?;
         let documents = hits.into_iter().map(|hit| hit.passage).collect();
-        Ok(Found { documents, fact_checks: library.fact_checks(query)? })
+        Ok(Found { documents, fact_checks: library.fact_checks(query)?, ..Found::default() })
     }
 }
 
@@ -33,7 +34,7 @@ impl Source for LibrarySource {
         SourceId::Library
     }
 
-    async fn find(&self, query: &Query) -> Result<Found> {
+    async fn find(&self, query: &Query, _: Option<Instant>) -> Result<Found> {
         let library = self.clone();
         let query = query.clone();
         tokio::task::spawn_blocking(move || library.search(&query)).await?

@@ -120,3 +120,17 @@ async fn chinese_is_found_by_its_words_also_in_a_library_of_the_first_format() {
     library.remove("old".as_ref()).unwrap();
     assert_eq!(found(&library), 2);
 }
+
+#[test]
+fn a_sentence_that_format_2_labelled_true_loses_its_label_and_a_signed_rating_keeps_its_own() {
+    let home = tempfile::tempdir().unwrap();
+    let path = home.path().join("old");
+    let old = Connection::open(&path).unwrap();
+    old.create_scalar_function("han_terms", 1, Default::default(), |_| Ok(None::<String>)).unwrap();
+    let rows = "PRAGMA user_version = 2; INSERT INTO sources VALUES (1, 'old', '');
+        INSERT INTO fact_checks VALUES (1, 1, 'Buses are free', 'The true fare is 2', 'true', 'Check It', NULL, NULL, NULL);
+        INSERT INTO fact_checks VALUES (2, 1, 'Buses are free', 'Three sheep', 'false', 'Your desk', NULL, NULL, NULL)";
+    old.execute_batch(&[MIGRATIONS[0], MIGRATIONS[1], rows].concat()).unwrap();
+    let checks = Library::open(&path).unwrap().fact_checks(&Query::new("buses")).unwrap();
+    assert_eq!(checks.iter().map(|check| check.label).collect::<Vec<_>>(), [Some(Label::False), None]);
+}

@@ -8,8 +8,13 @@ mod later;
 mod look_alike;
 mod wording;
 
+use super::keywords::{coverage, negations, stems};
+use super::rating::label_of;
 use crate::base::day::Day;
-use crate::session::{Claim, Document, Doubt, Origin, Passage, Stance};
+use crate::session::{Claim, Document, Doubt, FactCheck, Label, Origin, Passage, Stance};
+
+/// The share of a claim's keywords that a reviewed claim has, from which the two may be one.
+const SAME_WORDS: f32 = 0.6;
 
 /// `is_known` says whether an address is on a site with a good name.
 pub fn weigh(claim: &Claim, passages: &mut [Passage], is_known: impl Fn(&str) -> bool) {
@@ -29,6 +34,13 @@ pub fn weigh(claim: &Claim, passages: &mut [Passage], is_known: impl Fn(&str) ->
 }
 
 fn doubt(claim: &Claim, source: &Document, stance: Stance) -> Option<Doubt> {
+    if source.is_retracted {
+        return Some(Doubt::Retracted);
+    }
+    // A fact-check has to spell out the claim that it rejects.
+    if stance == Stance::Supports && source.claim_reviews.iter().any(|review| rejects(review, &claim.text)) {
+        return Some(Doubt::Repeats);
+    }
     let is_elsewhere = || match stance {
         Stance::Neutral | Stance::Refutes if look_alike::describes_another(&claim.text, &source.titled()) => true,
         Stance::Neutral => false,
@@ -36,4 +48,14 @@ fn doubt(claim: &Claim, source: &Document, stance: Stance) -> Option<Doubt> {
         _ => look_alike::names_another(&claim.text, &source.titled(), stance),
     };
     wording::doubt(&claim.text, source, stance).or_else(|| is_elsewhere().then_some(Doubt::Elsewhere))
+}
+
+/// A claim that denies the reviewed one, or corrects its figure, is borne out by the page.
+fn rejects(review: &FactCheck, claim: &str) -> bool {
+    let [ours, theirs] = [claim, &review.claim].map(stems);
+    let has_its_figures =
+        ours.iter().filter(|word| word.starts_with(char::is_numeric)).all(|figure| theirs.contains(figure));
+    let is_ours =
+        coverage(&ours, &theirs) >= SAME_WORDS && has_its_figures && negations(claim) == negations(&review.claim);
+    is_ours && label_of(&review.rating) != Some(Label::True)
 }

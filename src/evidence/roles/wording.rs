@@ -37,7 +37,9 @@ static HEARSAY: LazyLock<Regex> = LazyLock::new(|| {
             \b [^.!?]{0,60} \b (?: claim | alleg | purport )\w*
         | (?: posts? | messages? | claims? | story )\ (?:\w+\ ){0,2} (?: going\ a?round | circulating | being\ (?:shared|forwarded) )
         | (?:viral|widely\ shared)\ (?:\w+\ )? (?: post | message | meme | claim )s?
-        | claims?\b [^.!?]{0,100} \b (?: circulat | spreading )\w* )\b",
+        | claims?\b [^.!?]{0,100} \b (?: circulat | spreading )\w*
+        | (?: post | message | meme | leaflet )\b .{0,200} \b (?: go(?:ing|ne)?\ a?round | passed\ (?:on|a?round) ) )\b
+        | (?: ^ | :\ ) (?:the\ )? (?: claim | myth | what\ was\ claimed ):",
     )
 });
 

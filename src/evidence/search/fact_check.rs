@@ -3,13 +3,18 @@
 use anyhow::{Result, bail};
 use secrecy::ExposeSecret;
 
-use super::{Service, Terms};
+use super::{Call, Service, Terms};
 use crate::evidence::{Found, claim_review};
 
 pub(super) async fn find(service: &Service, terms: &Terms) -> Result<Found> {
-    let answer = service.json(&[("query", &terms.text()), ("key", service.key.expose_secret())], None).await?;
+    let call = Call::get(&[
+        ("query", &terms.keywords.join(" ")),
+        ("languageCode", terms.code()),
+        ("key", service.key.expose_secret()),
+    ]);
+    let answer = service.json(&call).await?;
     if let Some(error) = answer["error"]["message"].as_str() {
         bail!("it refused the search: {}", service.quote(error));
     }
-    Ok(Found { documents: Vec::new(), fact_checks: claim_review::find_all(&answer) })
+    Ok(Found { fact_checks: claim_review::find_all(&answer), ..Found::default() })
 }

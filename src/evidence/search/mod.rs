@@ -1,67 +1,45 @@
 //! Search providers on the web. Each has a file that speaks its API, and `service` makes any of them a `Source`.
 
+mod access;
 mod brave;
+mod europe_pmc;
 mod fact_check;
 mod gdelt;
 mod provider;
 mod searxng;
 mod serpapi;
 mod service;
+mod tavily;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod wikipedia;
+mod world_bank;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use async_trait::async_trait;
 use futures_util::future::join_all;
-use jiff::civil::Date;
 use serde::Serialize;
 use serde_json::Value;
+use tokio::time::{Instant, timeout_at};
 
+pub use self::access::Access;
 pub use self::provider::{Provider, Scope};
-pub use self::service::Access;
-pub(super) use self::service::Service;
-use super::keywords::{is_common_in, keywords};
-use super::{Found, Query, SearchOptions, Source};
+pub(super) use self::service::{Call, Service};
+use self::terms::Terms;
+use super::{Found, Purpose, Query, SearchOptions, Source};
 use crate::base::address::is_link;
 use crate::base::cache::Cache;
 use crate::base::day::{Dated, Day};
-use crate::base::language::Language;
 use crate::base::text::one_line;
 use crate::session::{Document, Origin, SearchReport, SourceId};
 
-const TIME_LIMIT: Duration = Duration::from_secs(40);
-const MAX_KEYWORDS: usize = 12;
-const MAX_KEYWORD_CHARACTERS: usize = 24;
 /// Results taken from each provider, and how many of those have their pages read.
 const RESULTS: usize = 8;
 const PAGES: usize = 4;
-
-/// All that a provider is told. Keywords alone, because services read quotes, dashes and `word:` as operators.
-#[derive(Serialize)]
-struct Terms {
-    keywords: Vec<String>,
-    until: Option<Date>,
-    /// English, in place of one that was not measured.
-    language: Language,
-}
-
-impl Terms {
-    fn of(query: &Query) -> Self {
-        let mut keywords = keywords(&query.text.replace(':', " "));
-        let language = Some(query.language).filter(|language| language.measured_code().is_some()).unwrap_or_default();
-        keywords.retain(|word| word.chars().count() <= MAX_KEYWORD_CHARACTERS && !is_common_in(language, word));
-        keywords.truncate(MAX_KEYWORDS);
-        Self { keywords, until: query.until.map(Day::last), language }
-    }
-
-    fn text(&self) -> String {
-        self.keywords.join(" ")
-    }
-}
+const PAGES_FOR_A_VARIANT: usize = 2;
 
 /// What a cached answer depends on.
 #[derive(Serialize)]
@@ -70,16 +48,41 @@ struct AnswerKey<'a> {
     terms: &'a Terms,
 }
 
+async fn in_time<T>(deadline: Option<Instant>, work: impl Future<Output = Result<T>>) -> Result<T> {
+    let Some(deadline) = deadline else { return work.await };
+    timeout_at(deadline, work).await.map_err(|_| anyhow!("it was too slow to wait for. Try again later"))?
+}
+
 impl Service {
-    async fn ask(&self, terms: &Terms) -> Result<Found> {
+    async fn ask(&self, terms: &Terms, deadline: Option<Instant>) -> Result<Found> {
         match self.provider {
-            Provider::Wikipedia => wikipedia::find(self, terms).await,
+            Provider::Wikipedia => wikipedia::find(self, terms, deadline).await,
             Provider::Gdelt => gdelt::find(self, terms).await,
+            Provider::Tavily => tavily::find(self, terms).await,
+            Provider::EuropePmc => europe_pmc::find(self, terms, deadline).await,
+            Provider::WorldBank => world_bank::find(self, terms).await,
             Provider::SerpApi => serpapi::find(self, terms).await,
             Provider::Brave => brave::find(self, terms).await,
             Provider::Searxng => searxng::find(self, terms).await,
             Provider::FactCheck => fact_check::find(self, terms).await,
+            Provider::Wayback | Provider::Crossref | Provider::Bluesky | Provider::DataCommons => {
+                Err(anyhow!("{} takes no queries", self.id()))
+            }
         }
+    }
+
+    /// With a question that it should be able to answer.
+    async fn try_out(&self) -> Result<Found> {
+        let text = match self.provider {
+            Provider::EuropePmc => "measles vaccine",
+            Provider::WorldBank => "Kenya's population",
+            Provider::Wayback => {
+                let captures = self.text(&Call::get(&[("url", "example.com"), ("limit", "1")])).await?;
+                return Ok(captures.lines().map(Document::new).collect());
+            }
+            _ => "moon landing",
+        };
+        self.ask(&Terms::of(&Query::new(text)), None).await
     }
 }
 
@@ -89,35 +92,64 @@ impl Source for Service {
         self.provider.id()
     }
 
-    async fn find(&self, query: &Query) -> Result<Found> {
+    fn suits(&self, query: &Query) -> bool {
+        let is_variant = query.purpose == Purpose::Variant;
+        match self.provider {
+            Provider::EuropePmc => !is_variant && europe_pmc::suits(&Terms::of(query)),
+            Provider::WorldBank => !is_variant && world_bank::suits(&Terms::of(query)),
+            // It allows one request in five seconds.
+            Provider::Gdelt => !is_variant,
+            // Earlier rulings are looked up by the claim alone.
+            Provider::FactCheck => query.purpose == Purpose::Claim,
+            _ => true,
+        }
+    }
+
+    async fn find(&self, query: &Query, deadline: Option<Instant>) -> Result<Found> {
         let terms = Terms::of(query);
         if terms.keywords.is_empty() {
             return Ok(Found::default());
         }
         let key = AnswerKey { endpoint: self.endpoint.as_str(), terms: &terms };
-        let answer = self.cache.remember(&key, self.ask(&terms));
-        let late = |_| anyhow!("it gave no answer in {} seconds. Try again later", TIME_LIMIT.as_secs());
-        let mut found = tokio::time::timeout(TIME_LIMIT, answer).await.map_err(late)??;
+        if let Some(found) = self.cache.get(&key) {
+            return Ok(found);
+        }
+        let mut found = self.ask(&terms, deadline).await?;
         for document in &mut found.documents {
             document.origin = Origin::Search(self.id());
+        }
+        let is_whole = found.unread == 0 && found.setback.is_none();
+        if is_whole && self.lets_results_be_kept() {
+            self.cache.put(&key, &found);
         }
         Ok(found)
     }
 
-    fn pages_to_read(&self) -> usize {
-        // Wikipedia's API gives the articles themselves.
-        if self.provider == Provider::Wikipedia { 0 } else { PAGES }
+    fn pages_to_read(&self, query: &Query) -> usize {
+        match self.provider {
+            // Their APIs give the texts themselves.
+            Provider::Wikipedia | Provider::EuropePmc | Provider::WorldBank => 0,
+            _ if query.purpose == Purpose::Variant => PAGES_FOR_A_VARIANT,
+            _ => PAGES,
+        }
+    }
+
+    fn lets_results_be_kept(&self) -> bool {
+        self.provider != Provider::Brave
     }
 }
 
-/// Asks each provider afresh, and reads no page.
-pub async fn try_out(options: &SearchOptions, query: &Query) -> Result<Vec<SearchReport>> {
+/// Asks each provider that is turned on afresh, and reads no page behind a link.
+pub async fn try_out(options: &SearchOptions) -> Result<Vec<SearchReport>> {
     let cache = Arc::new(Cache::open(&options.cache_file)?);
     let open = |&provider: &Provider| Service::new(provider, options, Arc::clone(&cache));
     let services = options.providers().iter().map(open).collect::<Result<Vec<_>>>()?;
-    let terms = Terms::of(query);
-    let ask = async |service: &Service| SearchReport::of(service.id(), &service.ask(&terms).await);
-    Ok(join_all(services.iter().map(ask)).await)
+    let mut reports = Vec::new();
+    for (service, answer) in services.iter().zip(join_all(services.iter().map(Service::try_out)).await) {
+        reports.push(SearchReport::of(service.id(), &answer));
+        reports.extend(answer.ok().and_then(|found| found.setback));
+    }
+    Ok(reports)
 }
 
 /// A service's names for the fields of a result.

@@ -2,11 +2,12 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Fields, Service, Terms, links};
+use super::{Call, Fields, Service, Terms, links};
 use crate::evidence::Found;
 
 pub(super) async fn find(service: &Service, terms: &Terms) -> Result<Found> {
-    let answer = service.json(&[("q", &terms.text()), ("format", "json")], None).await?;
+    let answer =
+        service.json(&Call::get(&[("q", &terms.sentence), ("format", "json"), ("language", terms.code())])).await?;
     let found = links(&answer["results"], Fields { url: "url", snippet: "content", date: "publishedDate" });
     let failed = answer["unresponsive_engines"].as_array().into_iter().flatten();
     let failed: Vec<&str> = failed.filter_map(|engine| engine[0].as_str().or(engine.as_str())).collect();

@@ -3,66 +3,83 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow};
 use reqwest::{Client, Response, StatusCode, header};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 use url::Url;
 
-use super::provider::{Profile, Provider};
-use crate::base::cache::Cache;
-use crate::base::network::{self, is_web};
+use super::provider::Provider;
+use crate::base::cache::{Cache, Pace};
+use crate::base::network;
 use crate::base::text::{one_line, shorten};
-use crate::evidence::SearchOptions;
+use crate::evidence::{SearchOptions, Usage};
 
-const LONGEST_WAIT: Duration = Duration::from_secs(11);
+/// For a rate limit: when someone is watching, and when no one is.
+const SHORT_WAIT: Duration = Duration::from_secs(11);
+const LONG_WAIT: Duration = Duration::from_secs(600);
+/// GDELT can take this long, and its late answer still serves the next check.
+const TIME_LIMIT: Duration = Duration::from_secs(30);
+/// What Wikipedia allows a client that gives no contact.
+const ANONYMOUS_REQUESTS_A_MINUTE: u32 = 10;
 
-/// What the user has set for a provider.
-#[derive(Clone, Debug, Default)]
-pub struct Access {
-    pub address: Option<String>,
-    pub key: Option<SecretString>,
+/// One request.
+#[derive(Default)]
+pub struct Call {
+    /// Segments to add to the endpoint's path.
+    pub path: Vec<String>,
+    pub query: Vec<(&'static str, String)>,
+    pub headers: Vec<(&'static str, SecretString)>,
+    /// With one, the request is a POST.
+    pub body: Option<Value>,
 }
 
-impl Access {
-    /// The provider's endpoint, or what is still to be set.
-    pub fn endpoint(&self, provider: Provider) -> Result<Url> {
-        let Profile { id, address, path, key_variable, .. } = provider.profile();
-        let name = provider.name();
-        if let Some(variable) = key_variable {
-            ensure!(self.key.is_some(), "{id} needs a key. Set {variable}, or leave {name} out of the search");
-        }
-        let setting = format!("{}, or `search_urls: {{{name}: …}}` in config.yaml", provider.address_variable());
-        let address = self.address.as_deref().or(address);
-        let address = address.with_context(|| format!("{id} needs an address. Set {setting}"))?;
-        let base = address.trim().trim_end_matches('/').trim_end_matches(path);
-        let url = Url::parse(&format!("{base}{path}")).ok().filter(is_web);
-        url.with_context(|| format!("{id}'s address should be like https://example.com. Correct {setting}"))
+impl Call {
+    pub fn get(query: &[(&'static str, &str)]) -> Self {
+        Self { query: query.iter().map(|(name, value)| (*name, (*value).to_owned())).collect(), ..Self::default() }
     }
+
+    pub fn add(&mut self, name: &'static str, value: Option<&str>) {
+        self.query.extend(value.map(|value| (name, value.to_owned())));
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+struct Refusal {
+    status: StatusCode,
+    message: String,
 }
 
 #[derive(Clone)]
 pub struct Service {
     pub provider: Provider,
     pub endpoint: Url,
-    /// Empty if it needs none.
+    /// Empty if it has none.
     pub key: SecretString,
     pub cache: Arc<Cache>,
+    pub options: Arc<SearchOptions>,
     client: Client,
 }
 
 impl Service {
     pub fn new(provider: Provider, options: &SearchOptions, cache: Arc<Cache>) -> Result<Self> {
         let access = options.access(provider);
-        let contact = options.contact.as_deref().filter(|_| provider == Provider::Wikipedia);
-        let client = network::client(contact).build();
+        let contact = options.contact.as_deref().filter(|_| provider.is_told_the_contact());
+        let client = network::client(contact).timeout(TIME_LIMIT).build();
         Ok(Self {
             provider,
             endpoint: access.endpoint(provider)?,
             key: access.key.unwrap_or_default().expose_secret().trim().into(),
             client: client.context("contact in config.yaml must be one line of plain text")?,
+            options: Arc::new(options.clone()),
             cache,
         })
+    }
+
+    /// For one that is not asked beside others.
+    pub fn alone(provider: Provider, options: &SearchOptions) -> Result<Self> {
+        Self::new(provider, options, Arc::new(Cache::open(&options.cache_file)?))
     }
 
     /// Wikipedia in another language. An address that the user set is kept.
@@ -71,47 +88,87 @@ impl Service {
         Self { endpoint: Url::parse(&address).unwrap_or_else(|_| self.endpoint.clone()), ..self.clone() }
     }
 
+    /// The HTTP status, if `error` is a service's refusal.
+    pub fn status_of(error: &Error) -> Option<u16> {
+        error.downcast_ref::<Refusal>().map(|refusal| refusal.status.as_u16())
+    }
+
     fn host(&self) -> &str {
         self.endpoint.host_str().unwrap_or_default()
     }
 
+    pub fn has_key(&self) -> bool {
+        !self.key.expose_secret().is_empty()
+    }
+
+    fn is_anonymous_at_wikipedia(&self) -> bool {
+        self.provider == Provider::Wikipedia && self.options.contact.is_none()
+    }
+
+    fn longest_wait(&self) -> Duration {
+        if self.options.usage == Usage::Watched { SHORT_WAIT } else { LONG_WAIT }
+    }
+
     /// Words from the service, fit to show.
     pub fn quote(&self, text: &str) -> String {
-        let key = self.key.expose_secret();
-        let text = if key.is_empty() { text.to_owned() } else { text.replace(key, "…") };
+        let text = if self.has_key() { text.replace(self.key.expose_secret(), "…") } else { text.to_owned() };
         shorten(&one_line(&text), 160).trim_end_matches('.').to_owned()
     }
 
     /// The body of a good answer. A rate limit is waited out once, if it is short.
-    pub async fn text(&self, query: &[(&str, &str)], key_header: Option<&str>) -> Result<String> {
+    pub async fn text(&self, call: &Call) -> Result<String> {
         let mut has_retried = false;
         loop {
-            let response = self.send(query, key_header).await?;
+            let response = self.send(call).await?;
             let status = response.status();
-            let wait = asked_wait(&response);
+            let wait_in_header = asked_wait(&response);
             tracing::debug!(source = %self.provider.id(), status = status.as_u16(), "a provider answered");
             let body = String::from_utf8_lossy(&network::body(response).await?).into_owned();
             if status.is_success() {
                 return Ok(body);
             }
-            if status != StatusCode::TOO_MANY_REQUESTS || has_retried || wait > LONGEST_WAIT {
-                bail!("{} answered {status}{}. {}", self.host(), self.reason(&body), self.advice(status, wait));
+            let answer: Value = serde_json::from_str(&body).unwrap_or_default();
+            let wait =
+                Duration::from_secs(wait_in_header.or(answer["error"]["retry_after_seconds"].as_u64()).unwrap_or(1));
+            if status != StatusCode::TOO_MANY_REQUESTS || has_retried || wait > self.longest_wait() {
+                let message =
+                    format!("{} answered {status}{}. {}", self.host(), self.reason(&answer), self.advice(status, wait));
+                return Err(Refusal { status, message }.into());
             }
             has_retried = true;
             tokio::time::sleep(wait).await;
         }
     }
 
-    /// Waits for this request's turn first.
-    async fn send(&self, query: &[(&str, &str)], key_header: Option<&str>) -> Result<Response> {
-        let turn = self.cache.book_turn(self.endpoint.as_str(), self.provider.profile().gap, LONGEST_WAIT);
-        let wait = turn.context("too many searches are waiting for its rate limit. Run fewer checks at once")?;
+    async fn wait_for_turn(&self) -> Result<()> {
+        let a_minute = self.is_anonymous_at_wikipedia().then_some(ANONYMOUS_REQUESTS_A_MINUTE);
+        let turn = self.cache.book_turn(
+            self.provider.name(),
+            Pace { gap: self.provider.profile().gap, a_minute },
+            self.longest_wait(),
+        );
+        let wait = turn.context(if a_minute.is_some() {
+            "it allows 10 requests a minute with no contact address. Wait a minute, or set `contact` in config.yaml"
+        } else {
+            "too many searches are waiting for its rate limit. Run fewer checks at once"
+        })?;
         tokio::time::sleep(wait).await;
+        Ok(())
+    }
 
-        let mut request =
-            self.client.get(self.endpoint.clone()).query(query).header(header::ACCEPT, "application/json");
-        if let Some(name) = key_header {
-            request = request.header(name, self.key.expose_secret());
+    async fn send(&self, call: &Call) -> Result<Response> {
+        self.wait_for_turn().await?;
+        let mut url = self.endpoint.clone();
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.extend(&call.path);
+        }
+        let mut request = match &call.body {
+            Some(body) => self.client.post(url).json(body),
+            None => self.client.get(url),
+        };
+        request = request.query(&call.query).header(header::ACCEPT, "application/json");
+        for (name, value) in &call.headers {
+            request = request.header(*name, value.expose_secret());
         }
         // The client's own message would hold the address, and any key in it.
         request.send().await.map_err(|error| {
@@ -124,8 +181,9 @@ impl Service {
         })
     }
 
-    pub async fn json(&self, query: &[(&str, &str)], key_header: Option<&str>) -> Result<Value> {
-        let answer = serde_json::from_str(&self.text(query, key_header).await?).ok().filter(Value::is_object);
+    pub async fn json(&self, call: &Call) -> Result<Value> {
+        let answer =
+            serde_json::from_str(&self.text(call).await?).ok().filter(|it: &Value| it.is_object() || it.is_array());
         answer.with_context(|| {
             format!(
                 "{} did not answer as {} does. Check for a proxy or a sign-in page",
@@ -135,19 +193,28 @@ impl Service {
         })
     }
 
-    fn reason(&self, body: &str) -> String {
-        let answer: Value = serde_json::from_str(body).unwrap_or_default();
-        let reason =
-            ["/error", "/error/message", "/error/detail"].iter().find_map(|path| answer.pointer(path)?.as_str());
+    fn reason(&self, answer: &Value) -> String {
+        // Tavily's words to a client with no key are an offer to pay.
+        let paths: &[&str] = match self.provider {
+            Provider::Tavily if !self.has_key() => &["/error/code", "/detail/error"],
+            _ => &["/error", "/error/message", "/error/detail", "/detail/error"],
+        };
+        let reason = paths.iter().find_map(|path| answer.pointer(path)?.as_str());
         reason.map_or(String::new(), |reason| format!(": {}", self.quote(reason)))
     }
 
     fn advice(&self, status: StatusCode, wait: Duration) -> String {
         match (status.as_u16(), self.provider, self.provider.profile().key_variable) {
-            (429, ..) if wait > LONGEST_WAIT => format!("Wait {} seconds", wait.as_secs()),
-            (429, Provider::Wikipedia, _) => "Wait a minute, or set `contact` in config.yaml".into(),
-            (429, _, Some(_)) => "Wait, or check what is left of your plan".into(),
+            (400..500, Provider::Tavily, Some(variable)) if !self.has_key() => {
+                format!("With no key it allows only light use. Wait, or set {variable} to a free key")
+            }
+            (429, ..) if self.is_anonymous_at_wikipedia() => {
+                format!("Wait {} seconds, or set `contact` in config.yaml", wait.as_secs().max(60))
+            }
+            (429, ..) if wait > SHORT_WAIT => format!("Wait {} seconds", wait.as_secs()),
+            (429 | 432 | 433, _, Some(_)) => "Wait, or check what is left of your plan".into(),
             (403, Provider::Searxng, _) => "Add json to search.formats in its settings.yml".into(),
+            (403, Provider::Wayback, _) => "The site's owner has had it taken out of the archive".into(),
             (400..=403 | 422, _, Some(variable)) => format!("Check the key in {variable}"),
             (300..400 | 404, ..) => "Check its address".into(),
             _ => "Try again later".into(),
@@ -155,11 +222,11 @@ impl Service {
     }
 }
 
-/// A second, unless the service names a wait.
-fn asked_wait(response: &Response) -> Duration {
+/// In seconds.
+fn asked_wait(response: &Response) -> Option<u64> {
     let seconds = |name: &str| {
         let value = response.headers().get(name)?.to_str().ok()?;
         value.split(',').next()?.trim().parse().ok()
     };
-    Duration::from_secs(seconds("retry-after").or_else(|| seconds("x-ratelimit-reset")).unwrap_or(1))
+    seconds("retry-after").or_else(|| seconds("x-ratelimit-reset"))
 }

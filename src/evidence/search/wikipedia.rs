@@ -1,72 +1,136 @@
 //! Keyless search through the MediaWiki API. Requests go one at a time, as Wikimedia asks.
+//!
+//! Its index is always today's. For a dated claim, each article is then read as it stood on that day.
 
 use anyhow::{Result, bail};
+use jiff::civil::Date;
 use serde::Deserialize;
-use url::Url;
+use serde_json::Value;
+use tokio::time::Instant;
 
-use super::{Service, Terms};
-use crate::evidence::Found;
+use super::{Call, Service, Terms, in_time};
+use crate::base::day::Dated;
+use crate::evidence::formats::html;
+use crate::evidence::{Found, Purpose};
 use crate::session::Document;
 
-const RESULTS: &str = "5";
-/// How many results are read in full. The rest give their introductions.
-const WHOLE_ARTICLES: usize = 2;
 const MAX_QUERY_CHARACTERS: usize = 300;
+/// Its licence asks to be named wherever the text goes.
+const PUBLISHER: &str = "Wikipedia (CC BY-SA 4.0)";
+/// The headings from which an article is only lists of sources.
+const ENDINGS: [&str; 14] = [
+    "See also",
+    "References",
+    "Notes",
+    "External links",
+    "Véase también",
+    "Referencias",
+    "Voir aussi",
+    "Notes et références",
+    "Siehe auch",
+    "Literatur",
+    "Einzelnachweise",
+    "参见",
+    "参考文献",
+    "参考资料",
+];
 
 #[derive(Deserialize)]
-struct Page {
+struct Hit {
     title: String,
     /// The search rank. Pages arrive in another order.
     #[serde(default)]
     index: usize,
+    /// Today's introduction.
     #[serde(default)]
     extract: String,
 }
 
-async fn pages(service: &Service, parameters: &[(&str, &str)]) -> Result<Vec<Page>> {
-    let common =
-        [("action", "query"), ("format", "json"), ("formatversion", "2"), ("prop", "extracts"), ("explaintext", "1")];
-    let mut answer = service.json(&[&common, parameters].concat(), None).await?;
+async fn ask(service: &Service, parameters: &[(&'static str, &str)]) -> Result<Value> {
+    let answer =
+        service.json(&Call::get(&[parameters, &[("format", "json"), ("formatversion", "2")]].concat())).await?;
     if let Some(refusal) = answer["error"]["info"].as_str() {
         bail!("it refused the search: {}. Try again later", service.quote(refusal));
     }
-    let mut pages: Vec<Page> = answer
-        .pointer_mut("/query/pages")
-        .map(|pages| serde_json::from_value(pages.take()))
-        .transpose()?
-        .unwrap_or_default();
-    pages.sort_by_key(|page| page.index);
-    Ok(pages)
+    Ok(answer)
 }
 
-async fn search(service: &Service, terms: &Terms, joint: &str) -> Result<Vec<Page>> {
-    let text: String = terms.keywords.join(joint).chars().take(MAX_QUERY_CHARACTERS).collect();
-    pages(service, &[("generator", "search"), ("gsrsearch", &text), ("gsrlimit", RESULTS), ("exintro", "1")]).await
+/// The relaxed profile finds a page that has half of the words. The usual one needs them all.
+async fn search(service: &Service, terms: &Terms) -> Result<Vec<Hit>> {
+    let text: String = terms.keywords.join(" ").chars().take(MAX_QUERY_CHARACTERS).collect();
+    let finding = [
+        ("generator", "search"),
+        ("gsrsearch", &text),
+        ("gsrlimit", "5"),
+        ("gsrqdprofile", "perfield_builder_relaxed"),
+    ];
+    let reading = [("action", "query"), ("prop", "extracts"), ("exintro", "1"), ("explaintext", "1")];
+    let mut answer = ask(service, &[finding, reading].concat()).await?;
+    let pages = answer.pointer_mut("/query/pages").map(|pages| serde_json::from_value(pages.take()));
+    let mut hits: Vec<Hit> = pages.transpose()?.unwrap_or_default();
+    hits.sort_by_key(|hit| hit.index);
+    Ok(hits)
 }
 
-/// An article changes from day to day, so it has no date.
-fn document(mut url: Url, page: Page) -> Document {
+/// Today's text changes from day to day, so it has no date.
+fn titled(service: &Service, title: &str, text: Document) -> Document {
+    let mut url = service.endpoint.clone();
     if let Ok(mut path) = url.path_segments_mut() {
-        path.pop().pop().extend(["wiki", &page.title.replace(' ', "_")]);
+        path.pop().pop().extend(["wiki", &title.replace(' ', "_")]);
     }
-    let lines =
-        page.extract.lines().take_while(|line| !["== See also ==", "== References ==", "== Notes =="].contains(line));
-    let text = lines.filter(|line| !line.is_empty() && !line.starts_with("==")).collect::<Vec<_>>().join("\n\n");
-    Document { text, title: Some(page.title), url: Some(url.into()), ..Document::default() }
+    Document { title: Some(title.into()), url: Some(url.into()), publisher: Some(PUBLISHER.into()), ..text }
 }
 
-pub(super) async fn find(service: &Service, terms: &Terms) -> Result<Found> {
-    let service = &service.edition(terms.language.measured_code().unwrap_or("en"));
-    let mut found = search(service, terms, " ").await?;
-    if found.is_empty() && terms.keywords.len() > 1 {
-        found = search(service, terms, " OR ").await?;
-    }
-    for page in found.iter_mut().take(WHOLE_ARTICLES) {
-        // If this fails, the introduction is still evidence.
-        let whole = pages(service, &[("titles", &page.title)]).await.unwrap_or_default().pop();
-        if let Some(whole) = whole.filter(|whole| !whole.extract.is_empty()) {
-            page.extract = whole.extract;
+/// With its tables. `None` if it had not been written by `until`.
+async fn article(service: &Service, title: &str, until: Option<Date>) -> Result<Option<Document>> {
+    let parsed = async |which| {
+        let answer = ask(service, &[("action", "parse"), which, ("prop", "text"), ("redirects", "1")]).await?;
+        let page = answer["parse"]["text"].as_str().unwrap_or_default().to_owned();
+        let text =
+            tokio::task::spawn_blocking(move || html::article(&page, |heading| ENDINGS.contains(&heading))).await??;
+        anyhow::Ok(titled(service, title, text))
+    };
+    let Some(until) = until else { return parsed(("page", title)).await.map(Some) };
+
+    let start = format!("{until}T23:59:59Z");
+    let newest = [("rvlimit", "1"), ("rvdir", "older"), ("rvstart", &start), ("rvprop", "ids|timestamp")];
+    let answer =
+        ask(service, &[&[("action", "query"), ("prop", "revisions"), ("titles", title)], &newest[..]].concat()).await?;
+    let revision = &answer["query"]["pages"][0]["revisions"][0];
+    let Some(id) = revision["revid"].as_u64().map(|id| id.to_string()) else { return Ok(None) };
+    Ok(Some(Document {
+        url: Some(service.endpoint.join(&format!("index.php?oldid={id}"))?.into()),
+        date: revision["timestamp"].as_str().and_then(Dated::read),
+        ..parsed(("oldid", &id)).await?
+    }))
+}
+
+pub(super) async fn find(service: &Service, terms: &Terms, deadline: Option<Instant>) -> Result<Found> {
+    let service = &service.edition(terms.code());
+    // Requests are few, so they go mostly to the claim's own search.
+    let whole_articles = match terms.purpose {
+        Purpose::Claim => 2,
+        Purpose::Variant if terms.until.is_none() => 0,
+        Purpose::Variant | Purpose::Team => 1,
+    };
+    let mut found = Found::default();
+    let mut failure = None;
+    for (rank, Hit { title, extract, .. }) in search(service, terms).await?.into_iter().enumerate() {
+        let introduction = titled(service, &title, Document::new(extract.replace('\n', "\n\n")));
+        let introduction = terms.until.is_none().then_some(introduction);
+        if rank >= whole_articles {
+            found.documents.extend(introduction);
+            continue;
+        }
+        let key = (service.endpoint.as_str(), &title, terms.until);
+        match in_time(deadline, service.cache.remember(&key, article(service, &title, terms.until))).await {
+            Ok(whole) => found.documents.extend(whole.filter(|whole| !whole.text.is_empty()).or(introduction)),
+            Err(error) => {
+                found.unread += 1;
+                found.documents.extend(introduction);
+                failure = Some(error);
+            }
         }
     }
-    Ok(found.into_iter().map(|page| document(service.endpoint.clone(), page)).collect())
+    failure.filter(|_| found.documents.is_empty()).map_or(Ok(found), Err)
 }

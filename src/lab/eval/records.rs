@@ -141,6 +141,6 @@ impl Record {
             speaker: self.speaker.clone(),
             ..Claim::new(&self.claim)
         };
-        Case { claim, documents: self.evidence.clone(), anyway: true }
+        Case { claim, documents: self.evidence.clone(), anyway: true, ..Case::default() }
     }
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Teaches;
 use super::examples::{Example, passages};
 use crate::base::progress::Reporter;
-use crate::evidence::earlier;
+use crate::base::text::shorten;
 use crate::lab::eval::Record;
 use crate::methods::analysis::Text;
 use crate::methods::analysis::graph::{FeatureReader, Vertex};
@@ -101,7 +101,7 @@ impl Corpus {
 
             // Rulings take turns, whatever the claim's label, so that only their own words can tell.
             let is_true = (index / SEARCH_EVERY).is_multiple_of(2);
-            let ruling = lone_passage(&record.claim, &earlier::ruling(&record.claim, is_true), reader)?;
+            let ruling = lone_passage(&record.claim, &ruling(&record.claim, is_true), reader)?;
             self.rulings.push((ruling, Label::from_truth(is_true)));
         }
         Ok(())
@@ -120,6 +120,12 @@ impl Corpus {
         let is_foreign = |text: &&Text| texts[index].iter().all(|own| own.words() != text.words());
         ranked.into_iter().map(|(_, text)| text).filter(is_foreign).take(NEAR_MISSES).cloned().collect()
     }
+}
+
+/// As a fact-checker's page puts it in prose.
+fn ruling(claim: &str, is_true: bool) -> String {
+    let truth = if is_true { "true" } else { "not true" };
+    format!("It is {truth} that “{}”, according to a fact-check.", shorten(claim, 400).trim_end_matches('.'))
 }
 
 /// The nearest claim of another story, since a search returns near misses, and one from elsewhere in the files.

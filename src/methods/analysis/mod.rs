@@ -9,6 +9,7 @@ pub mod graph;
 pub mod network;
 mod overlap;
 pub mod pooling;
+pub mod ratings;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -103,6 +103,8 @@ tasks! {
     political: YES_OR_NO,
     plan: YES_OR_NO,
     checklist: VERDICTS,
+    referent: PROSE,
+    searches: PROSE,
     query: PROSE,
     opening: PROSE,
     cross_examination: PROSE,

@@ -48,6 +48,7 @@ pub fn claim_values(claim: &Claim) -> Value {
     json!(Claim {
         body: claim.body.as_deref().map(|body| shorten(body, BODY_CHARACTERS)),
         media: Vec::new(),
+        page_reviews: Vec::new(),
         verbatim: None,
         ..claim.clone()
     })

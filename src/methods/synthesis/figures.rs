@@ -11,6 +11,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix)
         (?<clock> [0-9]{1,2} : [0-5][0-9] : [0-5][0-9] )
+        | 10 \^ (?<power> -? [0-9]{1,2} )
         | (?<currency> [$£€] )? (?<digits> [0-9]{1,3} (?:,[0-9]{3})+ | [0-9]+ ) (?<fraction> \.[0-9]+ )?
             (?: \s? (?<scale> % | per\s?cent\b | thousand\b | million\b | billion\b | trillion\b | bn\b ) | (?<short> [km]\b ) )?
         | divided\ by | multiplied\ by | [\p{L}'’]+ | \S",
@@ -39,6 +40,16 @@ impl Figure {
                 written: clock.into(),
                 value: seconds,
                 precision: 1.0,
+                is_percentage: false,
+                currency: None,
+            });
+        }
+        if let Some(power) = found.name("power") {
+            let value = 10_f64.powi(power.as_str().parse().ok()?);
+            return Some(Self {
+                written: found[0].into(),
+                value,
+                precision: value,
                 is_percentage: false,
                 currency: None,
             });

@@ -1,6 +1,6 @@
 //! What goes into the home screen's form, and how it is read as a claim with its evidence.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
@@ -8,7 +8,7 @@ use super::{Field, Focus, Home};
 use crate::base::media::is_media;
 use crate::base::text::byte_size;
 use crate::check::{Brought, Draft, Input, MAX_ARTICLE_CHARACTERS, MAX_CLAIM_CHARACTERS};
-use crate::evidence::files;
+use crate::evidence::typed::file_path;
 use crate::session::Claim;
 
 /// The fields lay out all their text on every key, so more than this would make typing slow.
@@ -64,7 +64,7 @@ impl Home {
 
     pub fn draft(&self) -> Result<Draft> {
         let [mut text, url, date, evidence] = self.fields.each_ref().map(Field::text);
-        let mut brought = brought(&evidence);
+        let mut brought = Brought::typed(&evidence);
         let mut media: Vec<PathBuf> = brought.places.extract_if(.., |path| is_media(path)).collect();
 
         // A picture dropped on the headline stands in for it.
@@ -74,40 +74,4 @@ impl Home {
         }
         Draft::new(Input { text, url: Some(url), date: Some(date), speaker: None, media, brought })
     }
-}
-
-/// The passages and links in what was typed as evidence, and the files that it names.
-pub fn brought(evidence: &str) -> Brought {
-    let mut prose = Vec::new();
-    let mut places = Vec::new();
-    for line in evidence.lines() {
-        match file_path(line) {
-            Some(path) => {
-                places.push(path);
-                // It still parts the passages on either side.
-                prose.push("");
-            }
-            None => prose.push(line),
-        }
-    }
-    Brought { documents: files::pasted(&prose.join("\n")), places }
-}
-
-/// With `~/` as the home folder.
-pub fn expanded(path: &str) -> PathBuf {
-    match (path.strip_prefix("~/"), std::env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => path.into(),
-    }
-}
-
-/// The path, if the line looks like one. Terminals quote or escape a file that is dropped on them.
-fn file_path(line: &str) -> Option<PathBuf> {
-    let text = line.trim().trim_matches(['\'', '"']).replace("\\ ", " ");
-    let path = Path::new(&text);
-
-    let is_rooted = ["/", "./", "../", "~/"].iter().any(|start| text.starts_with(start));
-    let has_drive = text.get(1..3) == Some(":\\");
-    let is_file_name = !text.contains([' ', ':']) && (files::is_known_kind(path) || is_media(path));
-    (is_rooted || has_drive || is_file_name).then(|| expanded(&text))
 }

@@ -8,7 +8,6 @@ mod view;
 use ratatui::layout::{Position, Rect};
 use strum::{EnumCount, VariantArray};
 
-pub use self::form::{brought, expanded};
 pub use self::row::row;
 use self::unsent::Unsent;
 pub use self::view::Status;

@@ -6,12 +6,13 @@ use anyhow::{Context, Result};
 
 use super::dialog::Dialog;
 use crate::base::text::one_line;
+use crate::check::Brought;
 use crate::check::{Amendment, typed};
 use crate::config::Settings;
+use crate::evidence::typed::expanded;
 use crate::methods::bank::Entry;
 use crate::report::Format;
 use crate::session::{Check, Label, PassageId, Side};
-use crate::tui::home::{brought, expanded};
 use crate::tui::messages::{Effect, Save};
 
 pub const FORMATS: [(Format, &str); 6] = [
@@ -84,7 +85,7 @@ impl Dialog {
             }
             Intent::Revise { session, passages } => {
                 let struck = self.ticked().map(|option| passages[option]).collect();
-                let brought = brought(&self.text(ONLY_FIELD));
+                let brought = Brought::typed(&self.text(ONLY_FIELD));
                 Ok(Effect::Amend(session.clone(), Amendment::Revise { struck, brought }))
             }
             Intent::Ask(session) => {

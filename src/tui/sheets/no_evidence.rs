@@ -23,7 +23,7 @@ fn text(offline: bool, width: usize, theme: &Theme) -> Lines {
     if !offline {
         lines.extend(choice(
             "w",
-            "Search Wikipedia and GDELT until you quit. They get each claim's keywords, and the teams' queries.",
+            "Search Wikipedia and GDELT until you quit. They get each claim's keywords, and the model's queries.",
         ));
     }
     lines.extend(choice("e", "Go back and add evidence of your own."));

@@ -54,11 +54,12 @@ fn a_claim_with_nowhere_to_look_is_checked_only_once_the_user_agrees() {
 #[test]
 fn a_provider_with_no_key_cannot_be_chosen() {
     let mut window = Window::home(SMALL);
-    window.press(&[F(2), Tab, Char(' '), Down, Down, Char(' '), Enter]).shows("Set SERPAPI_API_KEY");
+    window.press(&[F(2), Tab, Char(' '), Down]).paste("desk@news.example");
+    window.press(&[Down; 6]).press(&[Char(' '), Enter]).shows("Set SERPAPI_API_KEY");
 
     window.press(&[Char(' '), Down, Down, Char(' '), Down]).paste("http://searx.example").press(&[Enter]);
     let Effect::Save(Save::Configure(choices)) = window.last_effect() else { panic!("nothing was saved") };
-    let expected = json!([["search", "wikipedia,searxng"], ["search_urls", {"searxng": "http://searx.example"}]]);
+    let expected = json!([["search", "wikipedia,searxng"], ["search_urls", {"searxng": "http://searx.example"}], ["contact", "desk@news.example"]]);
     assert_eq!(json!(choices[3..]), expected);
     window.shows("searches Wikipedia, SearXNG");
 }

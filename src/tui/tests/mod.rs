@@ -14,7 +14,7 @@ use std::time::Duration;
 use crossterm::event::KeyCode::{Char, Down, End, Enter, Esc, Tab, Up};
 
 use self::window::{LARGE, SMALL, Window, sample};
-use super::messages::Effect;
+use super::messages::{Effect, News};
 use crate::session::{Stage, Step};
 
 /// Part of the way through the sample's rebuttals.
@@ -50,8 +50,9 @@ fn whole_screens() {
 fn an_articles_claims_can_be_edited_and_picked() {
     let mut window = Window::home(SMALL);
     window.app.settings.chosen = true;
-    window.paste("Buses go free\n\nThe mayor cut fares to zero and closed two schools. It cost $4 million");
-    window.press(&[Enter, Down, Down, Down, Down]).paste(" in May");
+    window.paste("The mayor cut fares to zero and closed two schools.\n\nIt cost $4 million").press(&[Enter]);
+    let Some(Effect::Read(draft)) = window.app.effects.pop() else { panic!("its pronoun was not looked into") };
+    window.hear(News::Read(Some(Ok(draft)))).press(&[Down, Down, Down]).paste(" in May");
     insta::assert_snapshot!("claims_80x24", window.text());
 
     window.press(&[Up, Down, Enter]);

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Part, SIZES, Setup};
 use crate::base::environment::environment;
+use crate::base::text::one_line;
 use crate::config::{Flags, Settings};
 use crate::evidence::search::{Provider, Scope};
 use crate::llm::openai::profile;
@@ -42,6 +43,12 @@ impl Setup {
         {
             settings.file.search_urls.insert(Provider::Searxng, instance);
             choices.push(("search_urls", json!(settings.file.search_urls)));
+        }
+
+        let contact = given(&self.contact).map(|contact| one_line(&contact));
+        if contact != settings.file.contact {
+            choices.push(("contact", json!(contact)));
+            settings.file.contact = contact;
         }
 
         settings.model = model;

@@ -40,6 +40,7 @@ enum Part {
     Address,
     Name,
     Search(Provider),
+    Contact,
     Instance,
 }
 
@@ -59,6 +60,8 @@ pub struct Setup {
     search: SearchOptions,
     address: Field,
     name: Field,
+    /// Whom Wikipedia may write to.
+    contact: Field,
     /// SearXNG's address.
     instance: Field,
     current: Option<CurrentServer>,
@@ -77,6 +80,7 @@ impl Setup {
             search: settings.search_options(),
             address: Field::new("http://localhost:8080/v1, or ollama, openai…", false),
             name: Field::new("optional on your own server", false),
+            contact: Field::new("your e-mail or site; with none, 10 requests a minute", false),
             instance: Field::new("http://localhost:8888", false),
             current: None,
             own_model: None,
@@ -85,6 +89,7 @@ impl Setup {
         };
         let instance = setup.search.access(Provider::Searxng).address;
         setup.instance.set(&instance.unwrap_or_default());
+        setup.contact.set(settings.file.contact.as_deref().unwrap_or_default());
 
         match &settings.model {
             ModelChoice::Builtin(name) => setup.start_on_builtin(name),
@@ -114,8 +119,14 @@ impl Setup {
         self.own_model.as_deref().filter(|_| place == 0)
     }
 
-    fn asks_for_instance(&self, provider: Provider) -> bool {
-        provider == Provider::Searxng && self.providers.contains(&provider)
+    /// The field that stands under a provider once it is ticked, with its label.
+    fn field_under(&self, provider: Provider) -> Option<(Part, &'static str)> {
+        match provider {
+            _ if !self.providers.contains(&provider) => None,
+            Provider::Wikipedia => Some((Part::Contact, "Contact")),
+            Provider::Searxng => Some((Part::Instance, "Address")),
+            _ => None,
+        }
     }
 
     pub fn bindings(&self) -> &'static [Binding] {
@@ -131,6 +142,7 @@ impl Setup {
         match part {
             Part::Address => Some(&mut self.address),
             Part::Name => Some(&mut self.name),
+            Part::Contact => Some(&mut self.contact),
             Part::Instance => Some(&mut self.instance),
             Part::Model | Part::Search(_) => None,
         }
@@ -142,11 +154,9 @@ impl Setup {
         if self.model == SERVER {
             parts.extend([Part::Address, Part::Name]);
         }
-        for provider in Provider::all() {
+        for provider in Provider::on_offer() {
             parts.push(Part::Search(provider));
-            if self.asks_for_instance(provider) {
-                parts.push(Part::Instance);
-            }
+            parts.extend(self.field_under(provider).map(|(part, _)| part));
         }
         parts
     }

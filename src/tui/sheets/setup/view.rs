@@ -54,9 +54,11 @@ impl Setup {
             fields = page.fields;
             page.lines
         };
-        let inner = sheet(frame, area, bold("Model and search"), &mut 0, theme, text);
+        // A small window shows one half of the panel at a time.
+        let mut offset = if self.is_among_searches() { usize::MAX } else { 0 };
+        let inner = sheet(frame, area, bold("Model and search"), &mut offset, theme, text);
 
-        for (part, row) in fields {
+        for (part, row) in fields.into_iter().filter_map(|(part, row)| Some((part, row.checked_sub(offset)?))) {
             let focused = self.part == part;
             if let Some(field) = self.field_of(part) {
                 field.draw(frame, slot(inner, row, LABEL_WIDTH, 1), focused, theme);
@@ -67,10 +69,17 @@ impl Setup {
     fn page<'a>(&self, width: usize, theme: &'a Theme) -> Page<'a> {
         let mut page = Page { width, theme, focus: self.part, lines: Vec::new(), fields: Vec::new() };
         self.write_models(&mut page);
-        page.lines.push(Line::default());
+        // A problem is told in the half that has the cursor.
+        let [above, below] =
+            [false, true].map(|half| self.problem.as_deref().filter(|_| half == self.is_among_searches()));
+        page.lines.extend(above.map_or_else(|| vec![Line::default()], |_| footnote(above, "", width, theme)));
         self.write_searches(&mut page);
-        page.lines.extend(footnote(self.problem.as_deref(), "This is asked once. ctrl+o changes it.", width, theme));
+        page.lines.extend(footnote(below, "This is asked once. ctrl+o changes it.", width, theme));
         page
+    }
+
+    fn is_among_searches(&self) -> bool {
+        !matches!(self.part, Part::Model | Part::Address | Part::Name)
     }
 
     fn write_models(&self, page: &mut Page<'_>) {
@@ -116,23 +125,23 @@ impl Setup {
 
     fn write_searches(&self, page: &mut Page<'_>) {
         page.heading("Who is searched, besides your own library?", matches!(self.part, Part::Search(_)));
-        for provider in Provider::all() {
+        for provider in Provider::on_offer() {
             let profile = provider.profile();
             let mark = if self.providers.contains(&provider) { "[x]" } else { "[ ]" };
             let name = option(mark, &profile.id.to_string(), self.part == Part::Search(provider), page.theme);
             let row = name.and(format!(" · {}", profile.covers), page.theme.muted);
             page.row(&row, &self.destination(provider));
-            if self.asks_for_instance(provider) {
-                page.field("Address", Part::Instance);
+            if let Some((part, label)) = self.field_under(provider) {
+                page.field(label, part);
             }
         }
 
         if self.providers.is_empty() {
-            page.note("None is ticked, so no claim is sent to a search service.");
+            page.note("None is ticked, so no claim is sent. For news with no key, tick Tavily.");
         } else {
             page.note(
-                "These get each claim's keywords and date, and the queries that the teams write after reading your \
-                evidence. The pages that they list are fetched. Mind this with unpublished tips.",
+                "These get each claim or its keywords, its date, and queries that the model writes, some after reading \
+                your evidence. The pages that they list are fetched. Mind this with unpublished tips.",
             );
         }
     }

@@ -1,15 +1,19 @@
 //! Reads a text by its form alone: whether it may be no claim, and which separate claims it holds.
 //! Splitting only cuts, so each claim is in the author's words.
 
-use std::cmp::Reverse;
+mod pronouns;
+pub mod worth;
+
 use std::sync::LazyLock;
 
 use regex::{Match, Regex};
 
-use crate::base::text::{capitalise, is_among, one_line, pattern, sentences, words};
-use crate::session::Kind;
+use self::worth::Worth;
+use crate::base::text::{capitalise, is_among, pattern, sentences, words};
+use crate::evidence::formats::plain;
+use crate::evidence::speech::speaker_label;
+use crate::session::{Kind, Role};
 
-const MAX_CLAIMS: usize = 12;
 /// Fewer words make a caption or a fragment.
 const FEWEST_WORDS: usize = 3;
 /// The most words that may stand before the verb of a clause.
@@ -18,8 +22,13 @@ const LONGEST_SUBJECT: usize = 6;
 /// In bytes. Anything longer is a list or a dump, and no sentence.
 const LONGEST_SENTENCE: usize = 2000;
 
-/// Figures or names past this many add nothing to a sentence's worth.
-const MOST_DETAILS: usize = 3;
+/// A text with fewer claims keeps them in its own order.
+pub const FEWEST_TO_RANK: usize = 4;
+/// How much of the text before a claim may explain its pronoun.
+const CONTEXT_BYTES: usize = 500;
+/// A verb's object starts with one of these, a figure or a name. "Smoked fish" has none, and is no statement.
+const OBJECT_STARTS: &str = "a an the its his her their our all every some no more most half one two three four five \
+    six seven eight nine ten hundreds thousands millions to by from in on at for over up down out off it them not been";
 
 const VERBS: &str = "is are was were has have had will won't isn't aren't wasn't doesn't didn't does did can cannot \
     could must became began bought brought built came chose cut drove fell fought found gave got grew held kept led \
@@ -63,6 +72,10 @@ fn is_past_tense(word: &str) -> bool {
     word.len() > 4 && word.ends_with("ed") && !word.ends_with("eed") && word.starts_with(char::is_lowercase)
 }
 
+fn starts_an_object(word: &str) -> bool {
+    !word.starts_with(char::is_lowercase) || is_among(word, OBJECT_STARTS)
+}
+
 /// Where the first word that looks like a finite verb stands.
 fn verb_at(clause: &[&str]) -> Option<usize> {
     clause.iter().position(|word| is_past_tense(word) || is_among(&word.to_lowercase().replace('’', "'"), VERBS))
@@ -84,7 +97,7 @@ fn statement_after(sentence: &str, joint: Match<'_>) -> Option<String> {
     match verb_at(&right)? {
         // After "was jailed and", the next participle needs the "was" as well, so the two stay together.
         0 if verb_at(&left[verb + 1..]) == Some(0) => None,
-        0 if right.len() > 1 => {
+        0 if right.len() > 1 && (!is_past_tense(right[0]) || starts_an_object(right[1])) => {
             let subject = left[..verb].join(" ");
             Some(format!("{subject} {after}"))
         }
@@ -109,39 +122,67 @@ fn clauses(sentence: &str) -> Vec<String> {
     vec![sentence.to_owned()]
 }
 
-/// Figures and names make a sentence worth checking.
-fn worth(claim: &str) -> usize {
-    // The first word has a capital anyway.
-    let later_words = || claim.split(' ').skip(1);
-    let figures = later_words().filter(|word| word.starts_with(|c: char| c.is_numeric() || "$€£".contains(c))).count();
-    let names = later_words().filter(|word| word.starts_with(char::is_uppercase)).count();
-    2 * figures.min(MOST_DETAILS) + names.min(MOST_DETAILS)
+/// A claim in its author's words.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Statement {
+    pub text: String,
+    before: String,
+    speaker: Option<String>,
 }
 
-/// In the order of the text. Of a long one, the first and those most worth checking.
-pub fn claims(text: &str) -> Vec<String> {
-    let mut found: Vec<String> = Vec::new();
-    for paragraph in text.split("\n\n").map(one_line) {
-        for range in sentences(&paragraph) {
-            let sentence = &paragraph[range];
-            if sentence.ends_with('?') {
-                continue;
+/// In the order of the text. A speaker's label holds until the next.
+fn statements(text: &str, speaker: Option<&str>) -> Vec<Statement> {
+    let document = plain::read(text);
+    let mut found: Vec<Statement> = Vec::new();
+    // One label alone is as likely to be "Breaking:" or "Study:".
+    let is_a_speech = document.text.split("\n\n").filter_map(speaker_label).count() > 1;
+    let mut speaker = speaker;
+    let mut before = String::new();
+    for (place, (mut paragraph, mark)) in document.text.split("\n\n").zip(&document.paragraph_marks).enumerate() {
+        if let Some((name, said)) = speaker_label(paragraph).filter(|_| is_a_speech) {
+            (speaker, paragraph) = (Some(name), said);
+        }
+        for sentence in sentences(paragraph).into_iter().map(|range| &paragraph[range]) {
+            let is_no_claim = sentence.ends_with('?')
+                || (mark.role == Role::Heading
+                    && place > 0
+                    && verb_at(&sentence.split(' ').collect::<Vec<_>>()).is_none());
+            for text in clauses(sentence) {
+                if !is_no_claim && words(&text).len() >= FEWEST_WORDS && found.iter().all(|known| known.text != text) {
+                    found.push(Statement {
+                        text: text.clone(),
+                        before: before.trim().into(),
+                        speaker: speaker.map(String::from),
+                    });
+                }
+                before += &format!(" {text}");
+                before.drain(..before.ceil_char_boundary(before.len().saturating_sub(CONTEXT_BYTES)));
             }
-            let mut new = clauses(sentence);
-            new.retain(|clause| words(clause).len() >= FEWEST_WORDS && !found.contains(clause));
-            found.extend(new);
         }
     }
-    let mut places: Vec<usize> = (0..found.len()).collect();
-    places.sort_by_cached_key(|&place| (place > 0, Reverse(worth(&found[place]))));
-    places.truncate(MAX_CLAIMS);
-    places.sort();
-    places.into_iter().map(|place| found[place].clone()).collect()
+    found
+}
+
+/// All of them, with those most worth checking first. `speaker` is whose text it is, if that is known.
+/// `by_meaning` gives what a sentence's embedding adds to the log-odds of that.
+pub fn claims(text: &str, speaker: Option<&str>, by_meaning: impl Fn(&str) -> f32) -> Vec<Statement> {
+    let mut found = statements(text, speaker);
+    if found.len() >= FEWEST_TO_RANK {
+        let model = Worth::shipped();
+        found.sort_by_cached_key(|Statement { text, .. }| {
+            ((model.of(&worth::of_words(text)) + by_meaning(text)) * -1000.0) as i32
+        });
+    }
+    found
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn claims(text: &str) -> Vec<String> {
+        super::claims(text, None, |_| 0.0).iter().map(Statement::plainly_resolved).collect()
+    }
 
     #[test]
     fn a_compound_claim_is_cut_between_its_statements() {
@@ -161,6 +202,7 @@ mod tests {
             "Buses and trams are free",
             "The mayor closed two schools and a library",
             "Study says that tea is good and coffee is better",
+            "The council banned the sale of fresh and smoked fish on the quay",
             "The mayor was arrested and charged with fraud",
             "The sign read \"rents are high and wages are low\"",
         ];
@@ -170,13 +212,18 @@ mod tests {
     }
 
     #[test]
-    fn an_article_gives_its_headline_and_its_most_concrete_sentences() {
-        let filler: String =
-            (0..20).map(|index| format!("People had much to say about it{}. ", "!".repeat(index))).collect();
-        let found = claims(&format!("Buses go free\n\nWho pays? {filler}Riverton will spend $4 million."));
-        assert_eq!(found.len(), MAX_CLAIMS);
-        assert_eq!(found[0], "Buses go free");
-        assert_eq!(found[MAX_CLAIMS - 1], "Riverton will spend $4 million.");
+    fn an_article_gives_what_is_most_worth_checking_first_and_no_notices() {
+        let filler: String = (1..20).map(|index| format!("We must all work together{} ", "!".repeat(index))).collect();
+        let found =
+            claims(&format!("We use cookies on 40 pages.\n\nWho pays? {filler}Riverton spent $4 million last year."));
+        assert_eq!((found.len(), found[0].as_str()), (20, "Riverton spent $4 million last year."));
+        assert!(!found.concat().contains("cookies"));
+    }
+
+    #[test]
+    fn a_speakers_claims_name_the_speaker() {
+        let found = claims("Tom Roe: I cut fares by half.\nAna Quill: My schools are the best.");
+        assert_eq!(found, ["Tom Roe cut fares by half.", "Ana Quill's schools are the best."]);
     }
 
     #[test]

@@ -1,6 +1,11 @@
 //! Reads a page from the web, within limits of size, time and redirects.
 
+mod posts;
+mod wayback;
+
+use std::borrow::Cow;
 use std::net::SocketAddr;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -8,13 +13,17 @@ use reqwest::{Response, header};
 use serde::Serialize;
 use url::{Host, Url};
 
-use super::{SearchOptions, article, files};
-use crate::base::address::is_public;
+use super::SearchOptions;
+use super::formats::{self, Contents, Format, html};
+use super::search::Provider;
+use crate::base::address::{is_public, site};
 use crate::base::cache::Cache;
+use crate::base::day::Day;
 use crate::base::environment::environment;
 use crate::base::network::{TIME_LIMIT, body, client, is_web};
+use crate::base::storage::extension;
 use crate::base::text::{decode, pattern, shorten};
-use crate::session::{Document, Origin};
+use crate::session::{Document, Origin, Warning};
 
 const MAX_REDIRECTS: usize = 5;
 /// How far into a page its encoding may be declared.
@@ -42,15 +51,45 @@ impl Reach {
     }
 }
 
-/// The page at a link that the user gave.
-pub async fn named_page(link: &str, options: &SearchOptions) -> Result<Document> {
-    let reach = if options.allow_private_links { Reach::Any } else { Reach::Named };
-    let read = async {
-        ensure!(!options.offline, "crossexam is set to work offline");
-        page(link, reach).await
+#[derive(Debug)]
+pub struct Page {
+    pub document: Document,
+    pub warnings: Vec<Warning>,
+    /// All its text is one person's, who is its publisher.
+    pub is_post: bool,
+}
+
+/// The page is no longer where it was.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Gone(String);
+
+/// The page or the post at a link that the user gave. An archive's copy may be no later than `until`.
+pub async fn named_page(link: &str, until: Option<Day>, options: &SearchOptions) -> Result<Page> {
+    let failed = |error: anyhow::Error| {
+        let has_archive = options.providers().contains(&Provider::Wayback);
+        let or_archive = if error.is::<Gone>() && !has_archive { ", or add wayback to --search" } else { "" };
+        let says_what_to_do = error.to_string().contains(". ");
+        let advice =
+            if says_what_to_do { String::new() } else { format!(". Paste the page's text instead{or_archive}") };
+        anyhow!("could not read {}: {error:#}{advice}", shorten(link, 80))
     };
-    read.await
-        .map_err(|error| anyhow!("could not read {}: {error:#}. Paste the page's text instead", shorten(link, 80)))
+    named(link, until, options).await.map_err(failed)
+}
+
+async fn named(link: &str, until: Option<Day>, options: &SearchOptions) -> Result<Page> {
+    ensure!(!options.offline, "crossexam is set to work offline");
+    let reach = if options.allow_private_links { Reach::Any } else { Reach::Named };
+    let url = Url::parse(link).context("it is not a web address")?;
+    if let Some(document) = posts::read(&url, reach, options).await? {
+        return Ok(Page { document, warnings: Vec::new(), is_post: true });
+    }
+    match page(link, reach).await {
+        Err(gone) if gone.is::<Gone>() && options.providers().contains(&Provider::Wayback) => {
+            wayback::copy_of(&url, until, options).await.map_err(|error| anyhow!("{gone}, and {error:#}"))
+        }
+        read => read,
+    }
 }
 
 /// Reads the pages behind search results, and remembers them for a while.
@@ -72,27 +111,26 @@ impl PageReader {
     }
 
     pub async fn read(&self, link: &str) -> Result<Document> {
-        self.cache.remember(&PageKey { link, reach: self.reach }, page(link, self.reach)).await
+        let read = async { Ok(page(link, self.reach).await?.document) };
+        self.cache.remember(&PageKey { link, reach: self.reach }, read).await
     }
 }
 
-async fn page(link: &str, reach: Reach) -> Result<Document> {
+async fn page(link: &str, reach: Reach) -> Result<Page> {
+    let link = Url::parse(link).context("it is not a web address")?;
     let timed = tokio::time::timeout(TIME_LIMIT, fetch(link, reach)).await;
     timed.map_err(|_| anyhow!("it took over {} seconds", TIME_LIMIT.as_secs()))?
 }
 
-async fn fetch(link: &str, reach: Reach) -> Result<Document> {
-    let link = Url::parse(link).context("it is not a web address")?;
+async fn fetch(link: Url, reach: Reach) -> Result<Page> {
     let (url, response) = follow(link, reach).await?;
     let kind = content_type(&response);
-    let is_readable = ["text/", "html", "pdf", "octet-stream"].iter().any(|known| kind.contains(known));
+    let is_readable = format_of(&url, &kind).is_some()
+        || ["text/", "octet-stream", "document"].iter().any(|known| kind.contains(known));
     ensure!(is_readable, "it is {kind}, and not a page");
 
     let bytes = body(response).await?;
-    let document = tokio::task::spawn_blocking(move || document(&bytes, &kind)).await??;
-    ensure!(document.text.contains(char::is_alphanumeric), "it has no text without a browser");
-    // A page can claim any address for itself, so the one that it came from is kept.
-    Ok(Document { url: Some(url.into()), origin: Origin::Link, ..document })
+    tokio::task::spawn_blocking(move || read(&url, &bytes, &kind)).await?
 }
 
 fn content_type(response: &Response) -> String {
@@ -112,13 +150,18 @@ async fn follow(link: Url, reach: Reach) -> Result<(Url, Response)> {
         );
         // Connecting to the very addresses that were judged leaves a second look-up no say.
         let sent = client(None).resolve_to_addrs(&host, &addresses).build()?.get(hop.clone()).send().await;
-        let response = sent.map_err(|_| anyhow!("{host} could not be reached"))?;
+        let response = sent.map_err(|_| Gone(format!("{host} could not be reached")))?;
         match response.headers().get(header::LOCATION).filter(|_| response.status().is_redirection()) {
             Some(next) => {
                 hop = hop.join(&String::from_utf8_lossy(next.as_bytes())).context("it redirects to no address")?
             }
             None if response.status().is_success() => return Ok((hop, response)),
-            None => bail!("{host} answered {}", response.status()),
+            None => {
+                let status = response.status();
+                ensure!(!html::is_robot_check(&decode(&body(response).await.unwrap_or_default())), html::ROBOT_CHECK);
+                ensure!(![404, 410].contains(&status.as_u16()), Gone(format!("{host} answered {status}")));
+                bail!("{host} answered {status}")
+            }
         }
     }
     bail!("it redirects more than {MAX_REDIRECTS} times")
@@ -133,7 +176,7 @@ async fn resolve(url: &Url) -> Result<Vec<SocketAddr>> {
         Host::Domain(name) => match tokio::net::lookup_host((name, port)).await {
             Ok(addresses) => Ok(addresses.collect()),
             Err(_) if is_proxied(url) => Ok(Vec::new()),
-            Err(_) => bail!("{name} could not be found"),
+            Err(_) => bail!(Gone(format!("{name} could not be found"))),
         },
     }
 }
@@ -143,16 +186,47 @@ fn is_proxied(url: &Url) -> bool {
     is_set(&format!("{}_proxy", url.scheme())) || is_set("all_proxy")
 }
 
-fn document(bytes: &[u8], kind: &str) -> Result<Document> {
-    if bytes.starts_with(b"%PDF-") {
-        return Ok(Document::new(files::pdf(bytes)?));
+/// What `url` names, by its type or else by its name.
+fn format_of(url: &Url, kind: &str) -> Option<Format> {
+    let by_name = Format::of_extension(&extension(Path::new(url.path())));
+    let (_, subtype) = kind.split(';').next()?.trim().split_once('/')?;
+    match subtype {
+        "html" | "xhtml+xml" => Some(Format::Html),
+        "plain" => by_name.filter(|format| *format != Format::Json).or(Some(Format::Plain)),
+        "tab-separated-values" => Some(Format::Separated),
+        "rfc822" => Some(Format::Mail),
+        subtype => Format::of_extension(subtype).filter(|format| *format != Format::Json).or(by_name),
     }
+}
+
+/// A page's own word on its encoding comes before any guess.
+fn in_utf8<'a>(bytes: &'a [u8], kind: &str) -> Cow<'a, [u8]> {
     let declared = format!("{kind} {}", String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]));
     let charset = pattern(r#"(?i)charset=["']?([\w-]+)"#).captures(&declared);
     let encoding = charset.and_then(|found| encoding_rs::Encoding::for_label(found[1].as_bytes()));
-    let text = encoding.map_or_else(|| decode(bytes), |encoding| encoding.decode(bytes).0.into_owned());
-    ensure!(!text.contains('\0'), "it is not a page of text");
-    if kind.starts_with("text/plain") { Ok(Document::new(text)) } else { article::read(&text) }
+    let is_text =
+        (kind.starts_with("text/") || kind.contains("html")) && !bytes.contains(&0) && !bytes.starts_with(b"%PDF-");
+    encoding
+        .filter(|_| is_text)
+        .map_or(bytes.into(), |encoding| encoding.decode(bytes).0.into_owned().into_bytes().into())
+}
+
+fn read(url: &Url, bytes: &[u8], kind: &str) -> Result<Page> {
+    let Contents { mut documents, warnings } =
+        formats::read(&shorten(url.as_str(), 80), &in_utf8(bytes, kind), format_of(url, kind))?;
+    ensure!(documents.len() == 1, "it holds several documents. Download it, and give the file");
+    // A page can claim any address for itself, so the one that it came from is kept.
+    let mut document = Document { url: Some(url.to_string()), origin: Origin::Link, ..documents.remove(0) };
+    reviewed_at(url, &mut document);
+    Ok(Page { document, warnings, is_post: false })
+}
+
+/// Nor can a page's ratings be in another's name.
+fn reviewed_at(url: &Url, page: &mut Document) {
+    for review in &mut page.claim_reviews {
+        review.url = Some(url.to_string());
+        review.publisher = site(url.as_str()).unwrap_or_default();
+    }
 }
 
 #[cfg(test)]
@@ -189,8 +263,9 @@ mod tests {
             date: crate::base::day::Dated::read("2026-05-01"),
             publisher: Some("Riverton Post".into()),
             origin: Origin::Link,
+            ..Document::default()
         };
-        assert_eq!(page, expected);
+        assert_eq!(crate::evidence::passages::cut(&page.document), [expected]);
     }
 
     #[tokio::test]

@@ -1,0 +1,108 @@
+//! Excel's workbooks. A cell is read as the sheet shows it, so a stored 0.041 is 4.1%.
+
+use std::io::Cursor;
+
+use anyhow::Result;
+use calamine::{DataRef, Dimensions, ExcelDateTime, Reader, SheetType, Xlsx};
+
+use super::package::{Package, damaged};
+use super::sheets::{Budget, Sheet};
+use crate::base::table::Row;
+
+type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
+
+pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
+    Package::open(bytes)?.check_size()?;
+    let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(|_| damaged())?;
+    let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    let names: Vec<String> = worksheets.map(|sheet| sheet.name.clone()).collect();
+
+    let mut budget = Budget::default();
+    let mut sheets = Vec::new();
+    for name in names {
+        let mut rows = rows(&mut workbook, &name, &mut budget)?;
+        for merged in workbook.merge_cells_by_sheet_name(&name).map_err(|_| damaged())? {
+            spread(&mut rows, merged, &mut budget)?;
+        }
+        sheets.push(Sheet { name: Some(name), rows });
+    }
+    Ok(sheets)
+}
+
+/// Cell by cell, as one stray cell in a far corner would make a whole range billions wide.
+fn rows(workbook: &mut Workbook<'_>, name: &str, budget: &mut Budget) -> Result<Vec<Row>> {
+    let mut cells = workbook.worksheet_cells_reader(name).map_err(|_| damaged())?;
+    let mut rows: Vec<Row> = Vec::new();
+    while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(|_| damaged())? {
+        let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
+        let text = shown(cell.get_value(), format.map_or("General", |format| &format.format_code));
+        if text.trim().is_empty() {
+            continue;
+        }
+        let (row, column) = cell.get_position();
+        let line = u64::from(row) + 1;
+        if rows.last().is_none_or(|last| last.line != line) {
+            budget.spend(1, 0)?;
+            rows.push(Row { line, cells: Vec::new() });
+        }
+        if let Some(row) = rows.last_mut() {
+            put(row, column as usize, text.trim(), budget)?;
+        }
+    }
+    rows.sort_by_key(|row| row.line);
+    Ok(rows)
+}
+
+fn put(row: &mut Row, column: usize, text: &str, budget: &mut Budget) -> Result<()> {
+    budget.spend(0, (column + 1).saturating_sub(row.cells.len()).max(1))?;
+    if row.cells.len() <= column {
+        row.cells.resize(column + 1, String::new());
+    }
+    row.cells[column] = text.into();
+    Ok(())
+}
+
+/// Gives a merged cell's text to each cell that it covers.
+fn spread(rows: &mut [Row], Dimensions { start, end }: Dimensions, budget: &mut Budget) -> Result<()> {
+    let lines = u64::from(start.0) + 1..=u64::from(end.0) + 1;
+    let Ok(first) = rows.binary_search_by_key(lines.start(), |row| row.line) else { return Ok(()) };
+    let Some(text) = rows[first].cells.get(start.1 as usize).cloned() else { return Ok(()) };
+    for row in rows[first..].iter_mut().take_while(|row| lines.contains(&row.line)) {
+        for column in start.1..=end.1 {
+            put(row, column as usize, &text, budget)?;
+        }
+    }
+    Ok(())
+}
+
+fn shown(value: &DataRef<'_>, format: &str) -> String {
+    match value {
+        DataRef::Empty => String::new(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
+        DataRef::SharedString(text) => (*text).into(),
+        DataRef::Bool(is_true) => is_true.to_string().to_uppercase(),
+        DataRef::Error(error) => error.to_string(),
+        DataRef::Int(number) => number_as(*number as f64, format),
+        DataRef::Float(number) => number_as(*number, format),
+        DataRef::DateTime(time) => date_as(time, format),
+    }
+}
+
+fn number_as(number: f64, format: &str) -> String {
+    // In a narrow cell, the general format would turn a long number into 1.2E+11.
+    let is_whole = number.fract() == 0.0 && format.eq_ignore_ascii_case("general");
+    ssfmt::format_default(number, format).ok().filter(|_| !is_whole).unwrap_or_else(|| number.to_string())
+}
+
+/// A whole date is written 2026-05-04, as 04/05/26 would be unclear.
+fn date_as(time: &ExcelDateTime, format: &str) -> String {
+    let (year, month, day, ..) = time.to_ymd_hms_milli();
+    let has = |letter: char| format.to_lowercase().rsplit(']').next().unwrap_or_default().contains(letter);
+    match (has('y'), has('m'), has('d')) {
+        (_, _, true) => format!("{year}-{month:02}-{day:02}"),
+        (true, true, false) => format!("{year}-{month:02}"),
+        (true, false, false) => year.to_string(),
+        (false, _, false) if format.eq_ignore_ascii_case("general") => format!("{year}-{month:02}-{day:02}"),
+        (false, _, false) => number_as(time.as_f64(), format),
+    }
+}

@@ -1,0 +1,261 @@
+//! Words each row of a table so that it stands alone, with its caption, its headers and their units.
+//!
+//! Run together on one line, cells are misread by every model, and one town's figure passes for another's.
+
+mod cell;
+mod shape;
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+pub use self::cell::is_figure;
+use self::shape::{Shape, filled, is_lone};
+use crate::base::table::Row;
+use crate::base::text::{one_line, pattern, shorten};
+use crate::session::Role;
+
+/// A wider row is told in several passages, each of which starts with the row's name.
+const CELLS_BYTES: usize = 320;
+const CAPTION_CHARACTERS: usize = 240;
+
+/// A note under a table that says what its figures are counted in.
+static UNITS_NOTE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)\b(?:figures|values|amounts|numbers|rates?|units?)\b.{0,30}\b(?:thousands|millions|billions|per|percent)\b",
+    )
+});
+
+/// Where the file itself says that the headers are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Heads {
+    #[default]
+    Untold,
+    Top,
+    /// In the first column, as in an encyclopaedia's box of facts.
+    Side,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Grid {
+    pub caption: Vec<String>,
+    /// A cell that is merged over several has its text in each.
+    pub rows: Vec<Row>,
+    pub heads: Heads,
+    /// Its columns were inferred from where words stand, so each row is also given as it was printed.
+    pub is_inferred: bool,
+}
+
+pub struct Written {
+    pub row: u64,
+    pub role: Role,
+    pub text: String,
+}
+
+impl Grid {
+    /// With its rows numbered from 1.
+    pub fn of(cells: impl IntoIterator<Item = Vec<String>>) -> Self {
+        Self { rows: (1..).zip(cells).map(|(line, cells)| Row { line, cells }).collect(), ..Self::default() }
+    }
+
+    pub fn has_columns(&self) -> bool {
+        !self.rows.iter().all(is_lone)
+    }
+
+    pub fn written(mut self) -> Vec<Written> {
+        self.tidy();
+        let mut written = Vec::new();
+        for rows in shape::tables(&self.rows) {
+            let shape = Shape::of(rows, self.heads);
+            if shape.body.is_empty() {
+                written.extend(rows.iter().map(note));
+                continue;
+            }
+            // Every row repeats the caption, so one that had to be shortened is also given whole.
+            let long_titles = shape.titles.iter().filter(|_| self.caption(&shape).ends_with('…'));
+            written.extend(long_titles.map(note));
+            self.write_body(&shape, &mut written);
+            written.extend(shape.notes.iter().map(note));
+        }
+        written
+    }
+
+    fn tidy(&mut self) {
+        for cell in self.rows.iter_mut().flat_map(|row| &mut row.cells).filter(|cell| !cell.is_empty()) {
+            *cell = one_line(cell);
+        }
+        self.rows.retain(|row| filled(row).next().is_some());
+        let margins = self.rows.iter().map(|row| row.cells.iter().take_while(|cell| cell.is_empty()).count());
+        let margin = margins.min().unwrap_or(0);
+        for row in &mut self.rows {
+            row.cells.drain(..margin);
+        }
+        if !self.is_inferred {
+            cell::write_figures_in_english(&mut self.rows);
+        }
+    }
+
+    fn caption(&self, shape: &Shape<'_>) -> String {
+        let units = shape.notes.iter().map(plainly).filter(|text| UNITS_NOTE.is_match(text));
+        let lines = self.caption.iter().cloned().chain(shape.titles.iter().map(plainly)).chain(units);
+        let lines: Vec<String> = lines.map(|line| one_line(&line).trim_end_matches(['.', ':']).to_owned()).collect();
+        shorten(&lines.join(". "), CAPTION_CHARACTERS)
+    }
+
+    fn write_body(&self, shape: &Shape<'_>, written: &mut Vec<Written>) {
+        let caption = self.caption(shape);
+        // Otherwise a lone cell is more likely a name with no figures, and says nothing of the rows under it.
+        let opens_with_section = shape.body.first().is_some_and(is_lone);
+        let mut names_seen = HashSet::new();
+        let has_sections = opens_with_section
+            || self.heads == Heads::Side
+            || !shape.body.iter().all(|row| names_seen.insert(row.cells.first()));
+        let mut names = shape.names.clone();
+        let mut section = String::new();
+        for row in shape.body.iter().filter(|row| row.cells != shape.names) {
+            if is_lone(row) && has_sections && plainly(row).len() <= CAPTION_CHARACTERS {
+                section = plainly(row);
+                // The first section was then named in the header's first cell.
+                names.iter_mut().take(usize::from(!opens_with_section)).for_each(String::clear);
+            } else if is_lone(row) {
+                written.push(note(row));
+            } else {
+                let lead: String =
+                    [&caption, &section].iter().filter(|it| !it.is_empty()).map(|it| format!("{it}. ")).collect();
+                let told = |cells| Written { row: row.line, role: Role::Row, text: format!("{lead}{cells}") };
+                written.extend(self.sentences(row, &names).into_iter().map(told));
+            }
+        }
+    }
+
+    fn sentences(&self, row: &Row, names: &[String]) -> Vec<String> {
+        let named = |(column, text): (usize, &'_ String)| Cell {
+            name: names.get(column).cloned().unwrap_or_default(),
+            text: text.clone(),
+        };
+        let mut cells: Vec<Cell> =
+            row.cells.iter().enumerate().map(named).filter(|cell| !cell.text.is_empty()).collect();
+        cells.dedup_by(|next, cell| next.name == cell.name && next.text == cell.text && !is_figure(&cell.text));
+
+        let short_labels = cells.iter().take_while(|cell| !is_figure(&cell.text) && cell.text.len() < CELLS_BYTES / 4);
+        let (key, rest) = cells.split_at(short_labels.count().clamp(1, 2).min(cells.len()));
+        let mut groups: Vec<Vec<&Cell>> = vec![key.iter().collect()];
+        let mut bytes = 0;
+        for cell in rest {
+            if bytes > 0 && bytes + cell.len() > CELLS_BYTES {
+                groups.push(key.iter().collect());
+                bytes = 0;
+            }
+            bytes += cell.len();
+            groups.last_mut().into_iter().for_each(|group| group.push(cell));
+        }
+        groups.iter().map(|cells| self.sentence(cells)).collect()
+    }
+
+    fn sentence(&self, cells: &[&Cell]) -> String {
+        let has_names = cells.iter().any(|cell| !cell.name.is_empty());
+        let named = cells.iter().map(|cell| cell.named()).collect::<Vec<_>>().join(", ");
+        let printed = || cells.iter().map(|cell| cell.text.as_str()).collect::<Vec<_>>().join(" ");
+        let text = match cells {
+            _ if self.is_inferred && has_names => format!("{} ({named})", printed()),
+            _ if self.is_inferred => printed(),
+            [key, value] if !has_names => format!("{}: {}", key.text.trim_end_matches(':'), value.text),
+            _ => named,
+        };
+        format!("{}.", text.trim_end_matches('.'))
+    }
+}
+
+struct Cell {
+    /// Its column's, which may be empty.
+    name: String,
+    text: String,
+}
+
+impl Cell {
+    fn named(&self) -> String {
+        if self.name.is_empty() {
+            self.text.clone()
+        } else {
+            format!("{}: {}", self.name.trim_end_matches(':'), self.text)
+        }
+    }
+
+    fn len(&self) -> usize {
+        self.name.len() + self.text.len() + ": , ".len()
+    }
+}
+
+fn plainly(row: &Row) -> String {
+    let mut cells: Vec<&str> = filled(row).map(String::as_str).collect();
+    cells.dedup();
+    cells.join(", ")
+}
+
+fn note(row: &Row) -> Written {
+    Written { row: row.line, role: Role::Prose, text: plainly(row) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows(table: &str) -> Vec<String> {
+        let grid = Grid::of(table.lines().map(|line| line.split('|').map(String::from).collect()));
+        grid.written().into_iter().map(|written| written.text).collect()
+    }
+
+    #[test]
+    fn each_row_has_its_caption_headers_and_units() {
+        let table =
+            "Town budgets\n\n|Town|Spending||Staff\n||2024|2025|\n||£m|£m|\n|Esk|4.1|4.4|120\nFigures are per year";
+        assert_eq!(
+            rows(&table.replace("Town budgets", "|Town budgets").replace("Figures", "|Figures"))[0],
+            "Town budgets. Figures are per year. Town: Esk, Spending 2024 £m: 4.1, Spending 2025 £m: 4.4, Staff: 120."
+        );
+    }
+
+    #[test]
+    fn a_second_table_has_its_own_header_and_a_row_with_no_figures_starts_none() {
+        let sheet = "Town|Thefts\nEsk|40\n\nOakby|n/a\nLund|12\n\nFires\nTown|Calls\nEsk|7";
+        let expected = [
+            "Town: Esk, Thefts: 40.",
+            "Town: Oakby, Thefts: n/a.",
+            "Town: Lund, Thefts: 12.",
+            "Fires. Town: Esk, Calls: 7.",
+        ];
+        assert_eq!(rows(sheet), expected);
+    }
+
+    #[test]
+    fn a_section_names_its_rows_and_a_town_with_no_figures_does_not() {
+        assert_eq!(rows("Town|Rent\nFlats|\nEsk|700\nHouses|\nEsk|900")[1], "Houses. Town: Esk, Rent: 900.");
+        assert_eq!(
+            rows("Flats|Rent\nEsk|700\nHouses|\nEsk|900"),
+            ["Flats: Esk, Rent: 700.", "Houses. Esk, Rent: 900."]
+        );
+        assert_eq!(rows("Town|Rent\nEsk|700\nOakby|\nLund|900")[1..], ["Oakby", "Town: Lund, Rent: 900."]);
+    }
+
+    #[test]
+    fn a_table_with_no_header_loses_no_row() {
+        assert_eq!(rows("Population|8,200\nArea|41 km"), ["Population: 8,200.", "Area: 41 km."]);
+    }
+
+    #[test]
+    fn figures_are_written_one_way_if_the_table_shows_which_it_means() {
+        let english = rows("Town|People|Rate\nEsk|1,234,500|4.1%");
+        assert_eq!(rows("Town|People|Rate\nEsk|1.234.500|4,1%"), english);
+        assert_eq!(rows("Town|People|Rate\nEsk|1\u{a0}234\u{a0}500|4,1%"), english);
+        assert_eq!(rows("Town|People\nEsk|1.234"), ["Town: Esk, People: 1.234."]);
+    }
+
+    #[test]
+    fn each_part_of_a_wide_row_names_the_row() {
+        let years: String = (1980..2026).map(|year| format!("|{year}")).collect();
+        let parts = rows(&format!("Town{years}\nEsk{}", "|12.5".repeat(46)));
+        assert!(parts.len() > 1 && parts.iter().all(|part| part.starts_with("Town: Esk, ")), "{parts:?}");
+        assert_eq!(parts.concat().matches("12.5").count(), 46);
+    }
+}

@@ -1,0 +1,73 @@
+//! An HTML table's cells, if it holds data. Older pages and most e-mails also use tables to lay themselves out.
+
+use dom_query::NodeRef;
+
+use super::blocks;
+use crate::evidence::formats::grid::{Grid, Heads};
+
+/// A longer cell, in a table with no headers, is a column of the page.
+const LONGEST_DATUM: usize = 500;
+const MAX_COLUMNS: usize = 200;
+
+/// A cell that reaches down into later rows.
+#[derive(Clone, Default)]
+struct Span {
+    text: String,
+    rows_left: usize,
+}
+
+fn cells_of(row: NodeRef<'_>) -> impl Iterator<Item = NodeRef<'_>> {
+    row.children_it(false).filter(|cell| cell.has_name("td") || cell.has_name("th"))
+}
+
+pub fn data_in(table: NodeRef<'_>) -> Option<Grid> {
+    let sections = table.children_it(false).flat_map(|section| section.children_it(false));
+    let rows: Vec<NodeRef<'_>> = sections.filter(|row| row.has_name("tr")).collect();
+    let cells = || rows.iter().flat_map(|row| cells_of(*row));
+    let has_headers = cells().any(|cell| cell.has_name("th"));
+    let holds_a_page = |cell: NodeRef<'_>| {
+        let is_structure = |inner: NodeRef<'_>| ["table", "h1", "h2", "h3"].iter().any(|name| inner.has_name(name));
+        cell.descendants_it().any(is_structure) || cell.normalized_char_count() > LONGEST_DATUM
+    };
+    let is_for_layout =
+        table.attr("role").as_deref() == Some("presentation") || (!has_headers && cells().any(holds_a_page));
+    if rows.len() < 2 || is_for_layout {
+        return None;
+    }
+
+    let mut spans = Vec::new();
+    let grid = Grid {
+        caption: table.children_it(false).filter(|child| child.has_name("caption")).map(blocks::text).collect(),
+        heads: heads(&rows),
+        ..Grid::of(rows.iter().map(|row| texts(*row, &mut spans)))
+    };
+    grid.has_columns().then_some(grid)
+}
+
+fn heads(rows: &[NodeRef<'_>]) -> Heads {
+    let kinds = |row: &NodeRef<'_>| cells_of(*row).map(|cell| cell.has_name("th")).collect::<Vec<bool>>();
+    match rows.iter().map(kinds).find(|kinds| kinds.len() > 1).unwrap_or_default().as_slice() {
+        [true, false] => Heads::Side,
+        [_, rest @ ..] if rest.iter().all(|is_header| *is_header) => Heads::Top,
+        _ => Heads::Untold,
+    }
+}
+
+/// `spans` has an entry for each column.
+fn texts(row: NodeRef<'_>, spans: &mut Vec<Span>) -> Vec<String> {
+    let mut column = 0;
+    for cell in cells_of(row) {
+        column += spans.iter().skip(column).take_while(|span| span.rows_left > 0).count();
+        let count = |name| cell.attr(name).and_then(|count| count.trim().parse().ok()).unwrap_or(1_usize).max(1);
+        let end = column + count("colspan").min(MAX_COLUMNS.saturating_sub(column).max(1));
+        spans.resize(spans.len().max(end), Span::default());
+        spans[column..end].fill(Span { text: blocks::text(cell), rows_left: count("rowspan") });
+        column = end;
+    }
+    let take = |span: &mut Span| {
+        let text = if span.rows_left > 0 { span.text.clone() } else { String::new() };
+        span.rows_left = span.rows_left.saturating_sub(1);
+        text
+    };
+    spans.iter_mut().map(take).collect()
+}

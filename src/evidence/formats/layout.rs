@@ -1,0 +1,122 @@
+//! Gathers what a reader finds into one document: paragraphs, each with its role and its place.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::furniture::{dateline, is_furniture};
+use super::grid::{Grid, Written};
+use crate::base::text::{capitalise, ends_sentence, one_line, pattern};
+use crate::session::{Document, Locator, Mark, Role};
+
+const LONGEST_CAPTION: usize = 200;
+/// A caption, and a line of units under it.
+const CAPTION_LINES: usize = 2;
+/// How many paragraphs down a text's own date may stand.
+const DATELINE_DEPTH: usize = 8;
+/// A line with no style of its own is a heading only if it is this short, or has a capital on most words.
+const HEADING_WORDS: usize = 4;
+const LONGEST_HEADING: usize = 80;
+
+static UNITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\bin (?:thousands|millions|billions)(?: of \w+)?"));
+
+#[derive(Default)]
+pub struct Layout {
+    paragraphs: Vec<(String, Mark)>,
+    tables: u32,
+}
+
+/// For a format that does not say which lines are headings. A note such as "rang the mayor, no comment" is none.
+pub fn guess_role(line: &str) -> Role {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let capitals = words.iter().filter(|word| !word.starts_with(char::is_lowercase)).count();
+    let is_titled = words.len() <= HEADING_WORDS || capitals * 3 >= words.len() * 2;
+    let is_open = !ends_sentence(line) && !line.contains(": ") && !line.ends_with([',', '.', ':', '"', '”']);
+    if is_titled && is_open && line.len() <= LONGEST_HEADING { Role::Heading } else { Role::Prose }
+}
+
+/// Without the marks that only tell a typesetter where it may break a word.
+fn tidy(text: &str) -> String {
+    const INVISIBLE: [char; 3] = ['\u{AD}', '\u{200B}', '\u{2060}'];
+    let text = if text.contains(INVISIBLE) { Cow::Owned(text.replace(INVISIBLE, "")) } else { Cow::Borrowed(text) };
+    one_line(&text)
+}
+
+impl Layout {
+    pub fn add(&mut self, role: Role, text: &str) {
+        self.add_at(role, text, Locator::default());
+    }
+
+    pub fn add_at(&mut self, role: Role, text: &str, locator: Locator) {
+        let text = tidy(text);
+        if text.contains(char::is_alphanumeric) && (role == Role::Row || !is_furniture(&text)) {
+            self.paragraphs.push((text, Mark { role, locator }));
+        }
+    }
+
+    /// A table among paragraphs, whose caption may be just above it.
+    pub fn add_table(&mut self, mut grid: Grid, locator: Locator) {
+        self.tables += 1;
+        if grid.caption.is_empty() && grid.has_columns() {
+            grid.caption = self.take_caption();
+        }
+        self.add_rows(grid, &Locator { table: Some(self.tables), ..locator });
+    }
+
+    pub fn add_rows(&mut self, grid: Grid, locator: &Locator) {
+        for Written { row, role, text } in grid.written() {
+            self.add_at(role, &text, Locator { row: Some(row), ..locator.clone() });
+        }
+    }
+
+    /// The lines just above, which every row will repeat. Failing those, the last heading.
+    fn take_caption(&mut self) -> Vec<String> {
+        let is_caption = |(text, mark): &mut (String, Mark)| {
+            let is_label = mark.role == Role::Heading || !ends_sentence(text) || text.starts_with("Table ");
+            is_label && mark.locator.row.is_none() && text.len() <= LONGEST_CAPTION
+        };
+        let mut lines = Vec::new();
+        while lines.len() < CAPTION_LINES
+            && let Some((text, _)) = self.paragraphs.pop_if(is_caption)
+        {
+            lines.insert(0, text);
+        }
+        if lines.is_empty() {
+            let heading = self.paragraphs.iter().rfind(|(_, mark)| mark.role == Role::Heading);
+            lines.extend(heading.map(|(text, _)| text.clone()).filter(|text| text.len() <= LONGEST_CAPTION));
+            let above = self.paragraphs.last().filter(|(_, mark)| mark.role == Role::Prose);
+            lines.extend(above.and_then(|(text, _)| UNITS.find(text)).map(|units| capitalise(units.as_str())));
+        }
+        lines
+    }
+
+    /// A text that has one dateline, near its top, is of that date. A diary has many, and they stay as headings.
+    pub fn finish(mut self) -> Document {
+        let dated = |(place, (text, _)): (usize, &(String, Mark))| Some((place, dateline(text, None)?));
+        let datelines: Vec<_> = self.paragraphs.iter().enumerate().filter_map(dated).take(2).collect();
+        let mut date = None;
+        if let [(place, found)] = datelines.as_slice()
+            && *place < DATELINE_DEPTH
+            && self.paragraphs.len() > 1
+        {
+            self.paragraphs.remove(*place);
+            date = Some(found.clone());
+        }
+
+        let (texts, mut paragraph_marks): (Vec<String>, Vec<Mark>) = self.paragraphs.into_iter().unzip();
+        number_paragraphs(&mut paragraph_marks);
+        Document { text: texts.join("\n\n"), date, paragraph_marks, ..Document::default() }
+    }
+}
+
+/// Those that have no better place, if there are several.
+fn number_paragraphs(marks: &mut [Mark]) {
+    let is_unplaced = |mark: &&mut Mark| mark.locator.is_empty() && mark.role != Role::Heading;
+    let unplaced: Vec<&mut Mark> = marks.iter_mut().filter(is_unplaced).collect();
+    if unplaced.len() > 1 {
+        for (number, mark) in (1..).zip(unplaced) {
+            mark.locator.paragraph = Some(number);
+        }
+    }
+}

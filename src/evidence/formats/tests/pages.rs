@@ -1,0 +1,73 @@
+//! Web pages.
+
+use super::*;
+use crate::session::Label;
+
+pub const STORY: &str = r#"<!doctype html><title>Tram vote: what happened | The Post</title>
+    <meta property="og:site_name" content="The Post"><header><h1>The Post</h1><p>Monday 1 June 2026</p></header>
+    <aside><article><a href="/a">Bins</a> <time datetime="2026-05-30">30 May 2026</time></article></aside>
+    <article><h1>Council votes on the tram</h1><p>By Ann Roe</p>
+    <div><div class="text"><p>The council rejected the tram on Tuesday, by 19 votes to 12.</p></div></div>
+    <div>Advertisement</div><div class="newsletter-box"><p>Our morning briefing has all the news that you need today.</p></div>
+    <div><div class="text"><p>It would have cost 10<sup>8</sup> pounds, and its route, by the river, was first drawn in 1931<sup><a href="n">2</a></sup>.</p>
+    <p>Shops, the college, and the port, which had asked for it, said that they were <del>glad</del> sorry.</p>
+    <table><caption>Votes</caption><tr><th rowspan="2">Party<th colspan="2">Members<tr><th>For<th>Against<tr><td>Green<td>8<td>1</table>
+    </div></div></article><footer>All rights reserved</footer>"#;
+
+#[test]
+fn a_story_is_read_whole_under_the_headline_that_it_shows_and_without_its_surroundings() {
+    let expected = [
+        "The council rejected the tram on Tuesday, by 19 votes to 12.",
+        "It would have cost 10^8 pounds, and its route, by the river, was first drawn in 1931.",
+        "Shops, the college, and the port, which had asked for it, said that they were sorry.",
+        "Votes. Party: Green, Members For: 8, Members Against: 1.",
+    ];
+    assert_eq!(texts("a.html", STORY), expected);
+    assert_eq!(passages("a.html", STORY)[0].title.as_deref(), Some("Council votes on the tram"));
+}
+
+#[test]
+fn a_pages_date_is_the_day_of_first_publication_that_it_shows() {
+    let in_utc = r#"<script type="application/ld+json">{"@type": "NewsArticle", "datePublished": "2026-05-05T03:00:00Z"}</script>"#;
+    let bylines = [
+        "<p>Published 4 May 2026</p>".to_owned(),
+        "<p>Updated May 9, 2026. First published May 4, 2026</p>".into(),
+        r#"<p><time datetime="2026-05-04T09:00">3 weeks ago</time></p>"#.into(),
+        format!("{in_utc}<p>4 May 2026, 8pm</p>"),
+        format!(r#"{in_utc}<meta property="article:published_time" content="2026-05-04T20:00:00-07:00">"#),
+        r#"<link rel="canonical" href="https://post.example/2026/05/04/tram">"#.into(),
+    ];
+    for byline in bylines {
+        let page = html::page(&STORY.replace("<p>By Ann Roe</p>", &byline)).unwrap();
+        assert_eq!(page.date.unwrap().to_string(), "2026-05-04", "{byline}");
+    }
+}
+
+#[test]
+fn a_fact_check_gives_its_rating_from_its_markup_or_its_headline() {
+    let marked = r#"<title>Buses are free</title><p>We asked the depot.</p><script type="application/ld+json">
+        {"@graph": [{"claimReviewed": "Buses are
+        free", "reviewRating": {"alternateName": "False"}}]}</script>"#;
+    let stamped =
+        "<title>False: Buses are free</title><h1><span>False</span> Buses are free</h1><p>We asked the depot.</p>";
+    for page in [marked, stamped] {
+        let page = html::page(page).unwrap();
+        assert_eq!(
+            (page.claim_reviews[0].claim.as_str(), page.claim_reviews[0].label),
+            ("Buses are free", Some(Label::False))
+        );
+    }
+    assert_eq!(html::page(stamped).unwrap().title.unwrap(), "False: Buses are free");
+}
+
+#[test]
+fn a_check_for_robots_and_a_page_past_the_limit_are_named() {
+    assert_refused("a.html", "<title>One more step</title><p>Please wait.</p>", "check for robots");
+    assert_refused("a.html", "<h1>post.example</h1><p>Verifying you are human.</p>", "check for robots");
+    for depth in [500, 20_000] {
+        assert_refused("a.html", "<div>".repeat(depth), "nest deeper");
+    }
+    let about_robots =
+        format!("<h1>Are you a robot?</h1>{}", "<p>Sites ask this more and more, a study has found.</p>".repeat(30));
+    assert!(read_named("a.html", about_robots).is_ok());
+}
