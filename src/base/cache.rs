@@ -72,6 +72,12 @@ impl Cache {
         serde_json::from_str(&json).or_log("parse a cached answer")
     }
 
+    /// Whether another run will find an answer for `key`.
+    pub fn has_stored(&self, key: &impl Serialize) -> bool {
+        let is_on_disk = self.database.lock().path().is_some_and(|path| !path.is_empty());
+        is_on_disk && self.get::<serde_json::Value>(key).is_some()
+    }
+
     pub fn put(&self, key: &impl Serialize, answer: &impl Serialize) {
         let Some(json) = serde_json::to_string(answer).or_log("encode an answer for a cache") else { return };
         let row = (hashing::key(key), now(), json);

@@ -1,5 +1,7 @@
 //! The language model that a check asks, and the replies that trials reuse.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use serde::Serialize;
 
@@ -8,9 +10,10 @@ use super::toolkit::Purpose;
 use crate::base::cache::Cache;
 use crate::base::hashing;
 use crate::base::progress::Reporter;
+use crate::base::text::explain;
 use crate::llm::builtin::{self, Builtin};
 use crate::llm::openai::{Endpoint, Server};
-use crate::llm::{BUILTIN, LanguageModel, Listener, ModelChoice, Reply, Request};
+use crate::llm::{BUILTIN, Halt, LanguageModel, Lasting, Listener, ModelChoice, Reply, Request};
 use crate::models::catalog;
 use crate::session::Step;
 
@@ -25,6 +28,7 @@ pub struct ChatModel {
     /// What its weights as a reader are kept under.
     pub calibration_name: String,
     replies: Option<Cache>,
+    halt: Option<Arc<Halt>>,
 }
 
 /// What a kept reply depends on.
@@ -45,6 +49,7 @@ impl ChatModel {
         if let Purpose::Trials { fresh } = purpose {
             chat_model.replies = Some(Cache::lasting(&options.paths.replies(), fresh)?);
         }
+        chat_model.halt.clone_from(&options.halt);
         tracing::info!(provider = chat_model.provider, "the chat model is ready");
         Ok(chat_model)
     }
@@ -60,6 +65,7 @@ impl ChatModel {
             calibration_name: format!("{} at {}", server.model, endpoint.host()),
             model: Box::new(server),
             replies: None,
+            halt: None,
         })
     }
 
@@ -82,14 +88,23 @@ impl ChatModel {
             identity,
             calibration_name,
             replies: None,
+            halt: None,
         })
     }
 
     pub async fn ask(&self, step: Step, request: &Request, listener: Listener<'_>) -> Result<Reply> {
         let call = self.model.complete(request, listener);
-        match &self.replies {
+        let reply = match &self.replies {
             Some(replies) => replies.remember(&ReplyKey { model: &self.identity, step, request }, call).await,
             None => call.await,
+        };
+        if let (Some(halt), Err(error)) = (&self.halt, &reply)
+            && error.is::<Lasting>()
+        {
+            halt.raise(explain(error));
+            // The check is about to be cancelled. Told of the failure, it might finish without this step.
+            std::future::pending::<()>().await;
         }
+        reply
     }
 }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use crate::base::text::explain;
+use crate::llm::Lasting;
 
 /// This many failures in a row mean that the server is down, and not that some claims are hard.
 const LONGEST_STREAK: usize = 3;
@@ -22,7 +23,7 @@ impl Failures {
                 self.streak = 0;
                 Ok(Some(done))
             }
-            Err(error) if self.streak + 1 >= LONGEST_STREAK.min(total) => Err(error),
+            Err(error) if error.is::<Lasting>() || self.streak + 1 >= LONGEST_STREAK.min(total) => Err(error),
             Err(error) => {
                 self.streak += 1;
                 self.reasons.push(explain(&error));

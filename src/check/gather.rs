@@ -113,12 +113,14 @@ pub async fn choose(run: &Run, step: Step, mut brought: Vec<Document>, mut found
     }
     let mut chosen = run.compute(move |toolkit| rank::choose(&claim, brought, found, room, &toolkit.readers)).await?;
     settle_standing(run, step, &mut chosen.passages).await?;
+    warn_of_unclear_date(run, chosen.earlier.iter().map(|earlier| &earlier.check.date));
     Ok(chosen)
 }
 
 /// Sets aside those that cannot count. Where the entailment model cannot give their stances, the chat model does.
 pub async fn settle_standing(run: &Run, step: Step, passages: &mut [Passage]) -> Result<()> {
     let check = run.recorder.check();
+    warn_of_unclear_date(run, passages.iter().map(|passage| &passage.source.date));
     // Earlier fact-checks come first, and their ratings need no reading.
     let ratings = passages.iter().take_while(|passage| passage.source.origin == Origin::FactCheck).count();
     let passages = &mut passages[ratings..];
@@ -130,9 +132,6 @@ pub async fn settle_standing(run: &Run, step: Step, passages: &mut [Passage]) ->
     let reputations = Reputations::open(&run.options.paths.library());
     reputations.weigh(&check.claim.text, passages);
     roles::weigh(&check.claim, passages, |address| reputations.is_known(address));
-    if let Some(date) = unclear_date(&check.claim, passages) {
-        run.recorder.warn_once(Warning::UnclearDate { date });
-    }
     Ok(())
 }
 
@@ -146,9 +145,10 @@ fn set_aside_unread_languages(run: &Run, claim: &Claim, passages: &mut [Passage]
     }
 }
 
-/// The first date among `passages` that may be past the claim's limit, for all that can be told.
-fn unclear_date(claim: &Claim, passages: &[Passage]) -> Option<String> {
-    let until = claim.until?;
-    let mut dates = passages.iter().filter_map(|passage| passage.source.date.as_ref());
-    dates.find(|date| date.may_be_after(until)).map(Dated::to_string)
+/// Of the first that may be past the claim's limit, for all that can be told.
+fn warn_of_unclear_date<'a>(run: &Run, dates: impl Iterator<Item = &'a Option<Dated>>) {
+    let Some(until) = run.recorder.check().claim.until else { return };
+    if let Some(date) = dates.flatten().find(|date| date.may_be_after(until)) {
+        run.recorder.warn_once(Warning::UnclearDate { date: date.to_string() });
+    }
 }

@@ -1,6 +1,7 @@
 //! All that a check needs to be told. `config` makes these from flags, the environment and the settings file.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
@@ -8,7 +9,7 @@ use crate::base::language::{Language, Languages};
 use crate::base::log::Logged;
 use crate::base::paths::Paths;
 use crate::evidence::SearchOptions;
-use crate::llm::{ModelChoice, builtin};
+use crate::llm::{Halt, ModelChoice, builtin};
 use crate::methods::analysis::{Shipped, Weights};
 use crate::methods::prompts::PromptOptions;
 use crate::models::Reranker;
@@ -33,6 +34,8 @@ pub struct Options {
     pub search: SearchOptions,
     pub prompts: PromptOptions,
     pub roe: RoeOptions,
+    /// If set, a failure of the model that will not pass stops every check, which can then be resumed.
+    pub halt: Option<Arc<Halt>>,
     /// Whose notes they are.
     pub author: Option<String>,
 }

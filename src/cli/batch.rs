@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::pin::pin;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use futures_util::StreamExt;
 use tokio_util::sync::CancellationToken;
 
@@ -19,6 +20,7 @@ use crate::check::{Checker, Options};
 use crate::config::Settings;
 use crate::desk::batch::{self, Row, Runner};
 use crate::evidence::{SearchOptions, Usage};
+use crate::llm::Halt;
 use crate::report::{RowReport, json, table};
 
 const MAX_BYTES: u64 = 100_000_000;
@@ -90,16 +92,26 @@ struct Counts {
     rows: usize,
     failed: usize,
     reused: usize,
+    unsaved: usize,
 }
 
 impl Counts {
-    fn conclude(self) -> Result<()> {
-        let Self { rows, failed, reused } = self;
+    fn conclude(self, halted_by: Option<&str>) -> Result<()> {
+        let Self { rows, failed, reused, unsaved } = self;
         let mut summary = format!("Checked {} of {}.", rows - failed, count(rows, "row"));
         if reused > 0 {
             summary += &format!(" {reused} came from an earlier run; --fresh checks them again.");
         }
         remark(&summary);
+        if unsaved > 0 {
+            let sessions = count(unsaved, "session");
+            remark(&format!(
+                "{sessions} could not be saved whole. Free some space, or set CROSSEXAM_HOME, and run this again."
+            ));
+        }
+        if let Some(reason) = halted_by {
+            bail!("the batch was stopped. {reason} The same command goes on from there");
+        }
         let failures = count(failed, "row");
         ensure!(failed == 0, "there is no verdict for {failures}. The same command tries only those again");
         Ok(())
@@ -128,7 +140,9 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
 
     let search = SearchOptions { usage: Usage::Batch, ..settings.search_options() };
     search.check_terms()?;
-    let checker = Checker::new(Options { quick: arguments.quick, search, ..settings.options() });
+    let halt = Arc::new(Halt::default());
+    let checker =
+        Checker::new(Options { quick: arguments.quick, search, halt: Some(Arc::clone(&halt)), ..settings.options() });
     let brings_nothing = |row: &Row| row.draft.as_ref().is_ok_and(|draft| draft.brought.is_empty());
     if !checker.has_anywhere_to_look() && rows.iter().all(brings_nothing) {
         remark(
@@ -137,7 +151,7 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     }
     let meter = Meter::new();
     let progress = meter.reporter();
-    let stop = CancellationToken::new();
+    let stop = halt.stop.clone();
     let runner = Runner::new(checker, file, arguments.fresh, progress.clone(), stop.clone())?;
     runner.prepare(&rows).await?;
     cancel_on_request(stop.clone());
@@ -151,6 +165,7 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         results.add(&result)?;
         progress.steps(TASK, index + 1, counts.rows);
         counts.failed += usize::from(result.report.verdict.is_none());
+        counts.unsaved += usize::from(checked.is_unsaved);
         counts.reused += usize::from(checked.is_reused);
         if let Some(error) = result.report.error.filter(|_| !stop.is_cancelled()) {
             meter.aside(|| remark(&format!("Line {}: {error}", checked.line)));
@@ -158,5 +173,5 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     }
     results.finish()?;
     drop(meter);
-    counts.conclude()
+    counts.conclude(halt.reason())
 }

@@ -146,6 +146,12 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     drop(meter);
 
     mention_failures("Left out of the scores", &tally.failures);
+    if let Some(first) = tally.unclear_dates.first() {
+        let claims = count(tally.unclear_dates.len(), "claim");
+        remark(&format!(
+            "An unclear date, such as \"{first}\", may have let later evidence in for {claims}. Write it like 2026-05-04."
+        ));
+    }
     if let Some(first) = tally.unread.first() {
         remark(&format!("Scored without a reading: {}. The first: {first}", count(tally.unread.len(), "claim")));
     }

@@ -19,10 +19,12 @@ pub(super) fn provider(name: &str) -> Result<&'static profile::Profile> {
 pub(super) fn server_address(address: &str) -> Result<Url> {
     let address = address.trim();
     ensure!(!address.is_empty(), "a server needs an address. Give it with --base-url");
-    Url::parse(address.trim_end_matches('/').trim_end_matches("/chat/completions"))
+    // A query may hold a key.
+    let (place, query) = address.split_at(address.find('?').unwrap_or(address.len()));
+    Url::parse(&format!("{}{query}", place.trim_end_matches('/').trim_end_matches("/chat/completions")))
         .ok()
         .filter(is_web)
-        .with_context(|| format!("\"{address}\" is not a server's address. Write it like http://localhost:8080/v1"))
+        .with_context(|| format!("\"{place}\" is not a server's address. Write it like http://localhost:8080/v1"))
 }
 
 impl ModelChoice {

@@ -22,6 +22,7 @@ impl Settings {
             search: self.search_options(),
             prompts: self.prompt_options(),
             roe: self.roe_options(),
+            halt: None,
             author: self.file.name.clone(),
         }
     }

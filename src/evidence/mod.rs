@@ -18,6 +18,7 @@ pub mod rank;
 pub mod rating;
 pub mod reputation;
 pub mod research;
+mod review_stream;
 pub mod roles;
 mod rows;
 pub mod search;

@@ -2,6 +2,7 @@
 
 pub mod builtin;
 mod choice;
+mod halt;
 pub mod openai;
 mod outcome;
 
@@ -12,6 +13,7 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 pub use self::choice::{BUILTIN, ModelChoice};
+pub use self::halt::{Halt, Lasting};
 use crate::base::text::shorten;
 
 pub const NEEDS_VISION: &str = "Choose a vision model with --provider or --base-url, or type the claim without --media";
@@ -118,6 +120,9 @@ pub struct Reply {
     /// The server read only a part of the prompt, and did not say so.
     #[serde(default)]
     pub read_in_part: bool,
+    /// It reached the limit on its length, and its last words were dropped.
+    #[serde(default)]
+    pub was_cut: bool,
 }
 
 /// What happens during a call.

@@ -9,7 +9,7 @@ use crate::base::text::{QUOTATION_MARKS, one_line, shorten};
 use crate::evidence::keywords::keywords;
 use crate::llm::{Priority, Reply, Request};
 use crate::session::citations::{self, without_footnotes};
-use crate::session::{Check, Entry, PassageId, Sentence, Side, Speech, Stage, Step};
+use crate::session::{Check, Entry, Fault, Flag, PassageId, Sentence, Side, Speech, Stage, Step};
 
 /// The stance odds from which a passage counts as being on a side.
 const ON_SIDE: f32 = 0.5;
@@ -107,8 +107,10 @@ pub async fn synthesise(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Resu
 }
 
 async fn speak(request: Request, check: &Check, ask: &dyn Ask) -> Result<Speech> {
-    let (Reply { text, .. }, sentences) =
+    let (Reply { text, was_cut, .. }, sentences) =
         ask.checked(Request { priority: Priority::Watched, ..request }, check).await?;
     ensure!(!text.trim().is_empty(), "the model wrote nothing. Try again, or use another model");
-    Ok(Speech { flags: citations::flags(&text, &check.claim, &check.ledger), text, sentences })
+    let mut flags = citations::flags(&text, &check.claim, &check.ledger);
+    flags.extend(was_cut.then_some(Flag { span: text.len()..text.len(), fault: Fault::Cut }));
+    Ok(Speech { text, flags, sentences })
 }

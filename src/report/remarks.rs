@@ -152,6 +152,7 @@ fn flag(flag: &Flag, speech: &str) -> String {
         Fault::Struck(id) => format!("relies on [{id}], which was struck"),
         Fault::Quotation => format!("quotes “{}”, {NOWHERE}", shorten(words, QUOTED_CHARACTERS)),
         Fault::Link => format!("links to {}, {NOWHERE}", shorten(&bare_link(words), QUOTED_CHARACTERS)),
+        Fault::Cut => "was cut off at the limit on its length".into(),
         Fault::Legacy(text) => text.clone(),
     }
 }

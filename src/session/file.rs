@@ -138,11 +138,14 @@ impl Recording {
         let has_header = Header::parse(lines.peek().copied().unwrap_or_default())?.is_some();
         let mut events = Vec::new();
         let mut damaged = 0;
+        let mut follows_damage = false;
         for line in lines.skip(usize::from(has_header)) {
-            match events_on(line) {
-                Some(read) => events.extend(read),
-                None => damaged += 1,
-            }
+            let read = events_on(line);
+            // A line that was torn as the check was cut off has lost nothing once the check is resumed.
+            let resumes = read.iter().flatten().any(|event| matches!(event.what, Happening::CheckResumed { .. }));
+            damaged = damaged + usize::from(read.is_none()) - usize::from(resumes && follows_damage);
+            follows_damage = read.is_none();
+            events.extend(read.into_iter().flatten());
         }
         if !events.iter().any(|event| matches!(event.what, Happening::CheckStarted { .. })) {
             let has_steps = events.iter().any(|event| event.step().is_some());

@@ -87,6 +87,8 @@ pub enum Fault {
     Quotation,
     /// It is in neither the evidence nor the claim.
     Link,
+    /// The speech reached the limit on its length. Its span is empty.
+    Cut,
     /// As format 1 worded it. Its span is empty.
     Legacy(String),
 }

@@ -158,6 +158,14 @@ impl Dated {
         }
     }
 
+    /// The later reading of an ambiguous one.
+    pub fn latest(&self) -> Option<Day> {
+        match self.to_string().parse::<Day>() {
+            Err(NoDay::Ambiguous { day_first, month_first, .. }) => Some(day_first.max(month_first)),
+            read => read.ok(),
+        }
+    }
+
     /// Whether it is after `until` however it is read.
     pub fn is_after(&self, until: Day) -> bool {
         match self {
@@ -171,13 +179,7 @@ impl Dated {
 
     /// Whether it is after `until` on some reading, or cannot be read at all.
     pub fn may_be_after(&self, until: Day) -> bool {
-        match self {
-            Self::On(day) => day.is_after(until),
-            Self::Unclear(text) => match text.parse::<Day>() {
-                Err(NoDay::Ambiguous { day_first, month_first, .. }) => day_first.max(month_first).is_after(until),
-                _ => true,
-            },
-        }
+        self.latest().is_none_or(|day| day.is_after(until))
     }
 }
 

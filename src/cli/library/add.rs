@@ -91,8 +91,11 @@ fn index(library: &mut Library, paths: &[PathBuf], embedder: Embedder<'_>, progr
 /// Forgets the files under `roots` that were indexed once, and are no longer there. Gives how many.
 fn forget_gone(library: &mut Library, roots: &[PathBuf]) -> Result<usize> {
     let roots: Vec<PathBuf> = roots.iter().map(|root| lasting(root)).collect::<Result<_>>()?;
-    library.remove_if(|holding| {
+    let mut gone = library.holdings()?;
+    gone.retain(|holding| {
         let path = Path::new(&holding.path);
         holding.passages > 0 && roots.iter().any(|root| path.starts_with(root)) && !path.exists()
-    })
+    });
+    gone.iter().try_for_each(|holding| library.forget_passages(&holding.path))?;
+    Ok(gone.len())
 }

@@ -63,7 +63,9 @@ pub enum Command {
 }
 
 pub async fn run(command: Command, settings: &Settings) -> Result<()> {
-    let mut library = Library::open(&settings.paths.library())?;
+    let only_reads = matches!(command, Command::Search { .. } | Command::List { .. } | Command::Recall { .. });
+    let open = if only_reads { Library::open_to_read } else { Library::open };
+    let mut library = open(&settings.paths.library())?;
     match command {
         Command::Add { paths } => add::run(&mut library, &paths, settings).await,
         Command::Import { files } => import::run(&mut library, &files),

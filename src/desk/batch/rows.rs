@@ -14,6 +14,10 @@ use crate::evidence::formats::sheets;
 /// Text has fewer null characters than one in this many.
 const CHARACTERS_A_NULL: usize = 20;
 
+/// At even a second each, more would take over a day.
+const MAX_ROWS: usize = 100_000;
+const LINES_A_ROW: usize = 5;
+
 pub struct Row {
     /// Where it is in the file.
     pub line: u64,
@@ -31,9 +35,12 @@ pub fn read(bytes: &[u8], file: &Path, order: Option<Order>) -> Result<Vec<Row>>
             let text = decode(bytes);
             let is_binary = text.matches('\0').count() * CHARACTERS_A_NULL > text.len();
             ensure!(!is_binary, "it is not text. From a spreadsheet, save it as .xlsx or CSV");
+            // Before they are parsed, by a count that a cell of several lines cannot trip.
+            within_limit(text.lines().count() / LINES_A_ROW)?;
             cells::read(&text, &extension(file))?
         }
     };
+    within_limit(rows.len())?;
     for place in rows.iter_mut().flat_map(|row| &mut row.brought).flat_map(|brought| &mut brought.places) {
         let beside = file.with_file_name(&*place);
         if beside.exists() {
@@ -44,6 +51,11 @@ pub fn read(bytes: &[u8], file: &Path, order: Option<Order>) -> Result<Vec<Row>>
 
     let order = order.or_else(|| Order::of_column(rows.iter().filter_map(|row| row.date.as_deref())));
     Ok(rows.into_iter().map(|cells| Row::new(cells, order)).collect())
+}
+
+fn within_limit(rows: usize) -> Result<()> {
+    ensure!(rows <= MAX_ROWS, "it is over the limit of {MAX_ROWS} rows. Split it into several files");
+    Ok(())
 }
 
 impl Row {

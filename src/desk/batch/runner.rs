@@ -55,6 +55,7 @@ pub struct Checked {
     refusal: Option<String>,
     /// Whether an earlier run had finished it.
     pub is_reused: bool,
+    pub is_unsaved: bool,
 }
 
 impl Checked {
@@ -130,7 +131,12 @@ impl Runner {
             self.begun.put(&key, &session);
         }
         let record = running.finish(self.stop.cancelled(), |_| Ok(())).await?;
-        Ok(Checked { check: record.check, session: record.path, ..Checked::default() })
+        let mut session = record.path;
+        // A part that no later run could find would only stand beside the whole one.
+        if let Some(part) = session.take_if(|_| record.saved_in_part && !self.begun.has_stored(&key)) {
+            std::fs::remove_file(part).or_log("remove a session that cannot be resumed");
+        }
+        Ok(Checked { check: record.check, session, is_unsaved: record.saved_in_part, ..Checked::default() })
     }
 
     /// The row's session from an earlier run, unless that has been deleted since.

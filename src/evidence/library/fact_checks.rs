@@ -38,7 +38,15 @@ impl Library {
             date: Some(Dated::On(Day::of(signature.at))),
         };
         let domain = claim.url.as_deref().and_then(registrable_domain);
-        self.replace(session, "", |change, source| insert(change, source, &check, domain))
+        self.replace_imports(session, |change, source| {
+            // The same session under another path, as when its folder has been moved.
+            change.execute(
+                "DELETE FROM sources WHERE id != ?1 AND last_part(path) = last_part(?2)
+                AND id IN (SELECT source FROM fact_checks WHERE claim = ?3 AND publisher LIKE 'Your desk%')",
+                (source, session, &claim.text),
+            )?;
+            insert(change, source, &check, domain)
+        })
     }
 
     /// Fact-checks that share words with the query.

@@ -5,17 +5,16 @@ use std::io::{BufReader, Seek, Write};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use reqwest::Client;
-use serde::{Deserialize, Deserializer};
-use serde_json::Value;
 
 use super::{Library, fact_checks};
 use crate::base::day::Day;
 use crate::base::network::{self, TIME_LIMIT};
 use crate::base::progress::Reporter;
 use crate::base::text::byte_size;
+use crate::evidence::SearchOptions;
 use crate::evidence::reputation::Reputations;
+use crate::evidence::review_stream::Reviews;
 use crate::evidence::search::Provider;
-use crate::evidence::{SearchOptions, claim_review};
 use crate::session::FactCheck;
 
 /// What the library lists it as. Its licence asks for this credit.
@@ -28,21 +27,6 @@ pub struct Feed {
     pub untrusted: usize,
 }
 
-#[derive(Deserialize)]
-struct Written {
-    #[serde(rename = "dataFeedElement")]
-    elements: Vec<Element>,
-}
-
-/// Each is reduced to its reviews as it is parsed, so that the whole feed is never in memory.
-struct Element(Vec<FactCheck>);
-
-impl<'de> Deserialize<'de> for Element {
-    fn deserialize<Source: Deserializer<'de>>(source: Source) -> Result<Self, Source::Error> {
-        Ok(Self(claim_review::find_all(&Value::deserialize(source)?)))
-    }
-}
-
 impl Feed {
     pub async fn fetch(options: &SearchOptions, progress: &Reporter) -> Result<Self> {
         ensure!(!options.offline, "crossexam is set to work offline, so the feed cannot be fetched");
@@ -50,14 +34,13 @@ impl Feed {
             .await
             .map_err(|error| anyhow!("could not fetch the feed: {error}. {KEPT_AS_IT_WAS}"))?;
         progress.working("Reading the feed");
-        let written: Written = serde_json::from_reader(BufReader::new(file))
+        let Reviews(reviews) = serde_json::from_reader(BufReader::new(file))
             .map_err(|_| anyhow!("the feed came damaged. {KEPT_AS_IT_WAS}"))?;
 
         let reputations = Reputations::open(&options.library_file);
         let is_trusted =
             |check: &FactCheck| check.url.as_deref().is_some_and(|address| reputations.trusts_ratings_of(address));
-        let (trusted, untrusted): (Vec<_>, Vec<_>) =
-            written.elements.into_iter().flat_map(|element| element.0).partition(is_trusted);
+        let (trusted, untrusted): (Vec<_>, Vec<_>) = reviews.into_iter().partition(is_trusted);
         ensure!(!trusted.is_empty(), "the feed holds no fact-check from a trusted publisher. {KEPT_AS_IT_WAS}");
         Ok(Self { trusted, untrusted: untrusted.len() })
     }
@@ -91,7 +74,8 @@ impl Library {
     }
 
     pub fn store_feed(&mut self, feed: &Feed) -> Result<()> {
-        self.replace(NAME, &Day::today().to_string(), |change, source| {
+        self.replace_imports(NAME, |change, source| {
+            change.execute("UPDATE sources SET stamp = ? WHERE id = ?", (Day::today().to_string(), source))?;
             feed.trusted.iter().try_for_each(|check| fact_checks::insert(change, source, check, None))
         })
     }

@@ -1,15 +1,14 @@
 //! Reads other people's fact-checks and ratings of sites into the library.
 
 use anyhow::{Context, Result, anyhow, ensure};
-use serde_json::Value;
 
 use super::domains::SiteRating;
 use super::{Library, fact_checks};
 use crate::base::address::{place, registrable_domain};
 use crate::base::table::{Row, Table};
 use crate::base::text::{one_line, shorten};
-use crate::evidence::claim_review;
 use crate::evidence::formats::html;
+use crate::evidence::review_stream::Reviews;
 use crate::session::FactCheck;
 
 const SITE_COLUMNS: &[&str] = &["domain", "site", "url"];
@@ -79,9 +78,9 @@ impl Import {
 
     fn from_json(text: &str) -> Result<Self> {
         let mut fact_checks = Vec::new();
-        for value in serde_json::Deserializer::from_str(text).into_iter::<Value>() {
+        for value in serde_json::Deserializer::from_str(text).into_iter::<Reviews>() {
             let value = value.map_err(|error| anyhow!("{error}. Correct it, or download the file again"))?;
-            fact_checks.extend(claim_review::find_all(&value));
+            fact_checks.extend(value.0);
         }
         ensure!(
             !fact_checks.is_empty(),
@@ -110,7 +109,7 @@ impl Import {
 
 impl Library {
     pub fn import(&mut self, path: &str, import: &Import) -> Result<()> {
-        self.replace(path, "", |change, source| {
+        self.replace_imports(path, |change, source| {
             for check in &import.fact_checks {
                 fact_checks::insert(change, source, check, None)?;
             }

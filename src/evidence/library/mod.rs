@@ -4,6 +4,7 @@ mod domains;
 mod fact_checks;
 pub mod feed;
 mod import;
+mod indexing;
 mod passages;
 #[cfg(feature = "benchmarks")]
 pub mod rig;
@@ -14,8 +15,8 @@ mod tests;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
-use rusqlite::{Connection, Row, Transaction, TransactionBehavior};
+use anyhow::{Result, anyhow};
+use rusqlite::{Connection, ErrorCode, Row, Transaction, TransactionBehavior};
 use serde::Serialize;
 
 pub use self::domains::{History, SiteRating};
@@ -42,16 +43,22 @@ pub struct Holding {
 
 impl Library {
     pub fn open(path: &Path) -> Result<Self> {
-        let database = schema::open(path).map_err(|error| {
-            let remedy = "Upgrade crossexam, or move the file away to start afresh";
-            anyhow!("could not open the library {}: {error}. {remedy}", path.display())
-        })?;
-        Ok(Self { database })
+        let database = schema::open(path);
+        Ok(Self {
+            database: database
+                .map_err(|error| anyhow!("could not open the library {}: {}", path.display(), with_remedy(&error)))?,
+        })
+    }
+
+    /// For searching, which needs neither the right to write nor space on the disk.
+    pub fn open_to_read(path: &Path) -> Result<Self> {
+        Self::open(path)
+            .or_else(|error| schema::open_as_it_is(path).map(|database| Self { database }).map_err(|_| error))
     }
 
     /// `None` if the user has no library yet.
     pub fn existing(path: &Path) -> Result<Option<Self>> {
-        path.exists().then(|| Self::open(path)).transpose()
+        path.exists().then(|| Self::open_to_read(path)).transpose()
     }
 
     /// Whether there is a library that holds something to search. One that cannot be read says so when searched.
@@ -64,21 +71,24 @@ impl Library {
         }
     }
 
-    /// Puts what `fill` writes in place of all that came from `path` before, or else changes nothing.
-    fn replace(
-        &mut self,
-        path: &str,
-        stamp: &str,
-        fill: impl FnOnce(&Transaction<'_>, i64) -> Result<()>,
-    ) -> Result<()> {
-        let write = || {
+    /// All of `write`, or else none of it.
+    fn change(&mut self, write: impl FnOnce(&Transaction<'_>) -> Result<()>) -> Result<()> {
+        let written = || {
             let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            change.execute("DELETE FROM sources WHERE path = ?", [path])?;
-            change.execute("INSERT INTO sources (path, stamp) VALUES (?, ?)", [path, stamp])?;
-            fill(&change, change.last_insert_rowid())?;
+            write(&change)?;
             anyhow::Ok(change.commit()?)
         };
-        write().context("could not write to the library. Check the free space on the disk")
+        written().map_err(|error| anyhow!("could not write to the library: {}", with_remedy(&error)))
+    }
+
+    /// Puts what `fill` writes in place of the fact-checks and ratings that came from `path`. Its passages stay.
+    fn replace_imports(&mut self, path: &str, fill: impl FnOnce(&Transaction<'_>, i64) -> Result<()>) -> Result<()> {
+        self.change(|change| {
+            let source = source_id(change, path)?;
+            change.execute("DELETE FROM fact_checks WHERE source = ?", [source])?;
+            change.execute("DELETE FROM domains WHERE source = ?", [source])?;
+            fill(change, source)
+        })
     }
 
     pub fn holdings(&self) -> Result<Vec<Holding>> {
@@ -102,13 +112,35 @@ impl Library {
 
     pub fn remove_if(&mut self, goes: impl Fn(&Holding) -> bool) -> Result<usize> {
         let gone: Vec<Holding> = self.holdings()?.into_iter().filter(goes).collect();
-        let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        for holding in &gone {
-            change.execute("DELETE FROM sources WHERE path = ?", [&holding.path])?;
-        }
-        change.commit()?;
+        self.change(|change| {
+            for holding in &gone {
+                change.execute("DELETE FROM sources WHERE path = ?", [&holding.path])?;
+            }
+            Ok(())
+        })?;
         Ok(gone.len())
     }
+}
+
+fn source_id(change: &Transaction<'_>, path: &str) -> Result<i64> {
+    change.execute("INSERT OR IGNORE INTO sources (path, stamp) VALUES (?, '')", [path])?;
+    Ok(change.query_row("SELECT id FROM sources WHERE path = ?", [path], |row| row.get(0))?)
+}
+
+/// Only a file that is damaged should be moved away.
+fn with_remedy(error: &anyhow::Error) -> String {
+    const UNWRITABLE: &str = "Let it and its folder be written to, or set CROSSEXAM_HOME to a copy that can be";
+    let remedy = match error.downcast_ref::<rusqlite::Error>().and_then(rusqlite::Error::sqlite_error_code) {
+        Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => {
+            "Restore it from a backup, or move it away to start afresh"
+        }
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => "Free some space on the disk",
+        Some(ErrorCode::DatabaseBusy) => "Wait for the other crossexam to finish with it",
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => UNWRITABLE,
+        _ if error.is::<std::io::Error>() => UNWRITABLE,
+        _ => return error.to_string(),
+    };
+    format!("{error}. {remedy}")
 }
 
 fn terms(text: &str) -> Vec<String> {

@@ -3,16 +3,15 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use rusqlite::{Row, params};
+use rusqlite::Row;
 use serde::de::DeserializeOwned;
 
 use super::{Library, any_keyword, date_in, index_for};
-use crate::base::day::{Dated, is_later};
+use crate::base::day::is_later;
 use crate::base::hashing::fingerprint;
 use crate::base::language::Language;
 use crate::base::log::Logged;
 use crate::evidence::Query;
-use crate::evidence::passages::cut;
 use crate::models::{Embedder, similarity};
 use crate::session::{Document, Origin};
 
@@ -20,8 +19,8 @@ use crate::session::{Document, Origin};
 const CANDIDATES: u32 = 100;
 /// What the best full-text score adds to a passage's similarity. docs/library.md says how it was set.
 const WORDS_WEIGHT: f32 = 0.2;
-/// Passages embedded between two reports of progress.
-const BATCH: usize = 64;
+/// As `passage_in` reads them.
+pub(super) const COLUMNS: &str = "text, title, url, date, publisher, origin, locator, claim_reviews";
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Hit {
@@ -51,65 +50,6 @@ fn packed_similarity(query: &[f32], packed: &[u8]) -> f32 {
 }
 
 impl Library {
-    /// Indexes a file's documents in place of what it held before. Gives the number of passages, or `None` if
-    /// nothing has changed. `progress` is told the share that is done.
-    pub fn add(
-        &mut self,
-        path: &str,
-        documents: &[Document],
-        embedder: Embedder<'_>,
-        progress: impl Fn(f32),
-    ) -> Result<Option<usize>> {
-        let stamp = fingerprint(&[embedder.name, &serde_json::to_string(documents)?]);
-        if self.holds(path, &stamp)? {
-            return Ok(None);
-        }
-        let mut passages: Vec<Document> = documents.iter().flat_map(cut).collect();
-        let mut seen = HashSet::new();
-        passages.retain(|passage| seen.insert((passage.titled(), passage.date.clone())));
-
-        let mut embeddings = Vec::new();
-        for batch in passages.chunks(BATCH) {
-            progress(embeddings.len() as f32 / passages.len() as f32);
-            let texts: Vec<String> = batch.iter().map(Document::titled).collect();
-            let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
-            let embedded = embedder.encoder.embed(&texts)?;
-            embeddings.extend(embedded.iter().map(|embedding| pack(embedding)));
-        }
-        self.store(path, &stamp, embedder.name, passages.iter().zip(embeddings))?;
-        Ok(Some(passages.len()))
-    }
-
-    pub(super) fn holds(&self, path: &str, stamp: &str) -> Result<bool> {
-        let mut source = self.database.prepare("SELECT 1 FROM sources WHERE path = ? AND stamp = ?")?;
-        Ok(source.exists([path, stamp])?)
-    }
-
-    pub(super) fn store<'a>(
-        &mut self,
-        path: &str,
-        stamp: &str,
-        encoder: &str,
-        passages: impl Iterator<Item = (&'a Document, Vec<u8>)>,
-    ) -> Result<()> {
-        let encoder = fingerprint(&[encoder]);
-        self.replace(path, stamp, |change, source| {
-            let mut insert = change.prepare("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-            for (Document { text, title, url, date, publisher, origin, locator, claim_reviews, .. }, embedding) in
-                passages
-            {
-                let date = date.as_ref().map(Dated::to_string);
-                let origin = origin.to_string();
-                let locator = (!locator.is_empty()).then(|| serde_json::to_string(locator)).transpose()?;
-                let reviews = (!claim_reviews.is_empty()).then(|| serde_json::to_string(claim_reviews)).transpose()?;
-                insert.execute(params![
-                    source, text, title, url, date, publisher, origin, encoder, embedding, locator, reviews
-                ])?;
-            }
-            Ok(())
-        })
-    }
-
     /// The best `limit` passages that are no later than the query allows, and any later ones that ranked above them.
     pub fn search(&self, query: &Query, limit: usize, embedder: Embedder<'_>) -> Result<Vec<Hit>> {
         let ranked = rerank(self.candidates(query)?, query, embedder)?;
@@ -133,26 +73,34 @@ impl Library {
     fn candidates(&self, query: &Query) -> Result<Vec<Candidate>> {
         let index = index_for(query.language);
         let mut matches = self.database.prepare_cached(&format!(
-            "SELECT text, title, url, date, publisher, origin, encoder, embedding, -rank, locator, claim_reviews
+            "SELECT {COLUMNS}, encoder, embedding, -rank
             FROM (SELECT rowid, rank FROM passage_{index} WHERE passage_{index} MATCH ? ORDER BY rank LIMIT ?) AS best
             JOIN passages ON passages.id = best.rowid ORDER BY rank"
         ))?;
         let rows = matches.query_map((any_keyword(&query.text), CANDIDATES), |row| {
-            let passage = Document {
-                text: row.get(0)?,
-                title: row.get(1)?,
-                url: row.get(2)?,
-                date: date_in(row, 3)?,
-                publisher: row.get(4)?,
-                origin: Origin::File(row.get(5)?),
-                locator: json_in(row, 9)?,
-                claim_reviews: json_in(row, 10)?,
-                ..Document::default()
-            };
-            Ok(Candidate { passage, encoder: row.get(6)?, embedding: row.get(7)?, words_score: row.get(8)? })
+            Ok(Candidate {
+                passage: passage_in(row)?,
+                encoder: row.get(8)?,
+                embedding: row.get(9)?,
+                words_score: row.get(10)?,
+            })
         })?;
         Ok(rows.collect::<Result<_, _>>()?)
     }
+}
+
+pub(super) fn passage_in(row: &Row<'_>) -> rusqlite::Result<Document> {
+    Ok(Document {
+        text: row.get(0)?,
+        title: row.get(1)?,
+        url: row.get(2)?,
+        date: date_in(row, 3)?,
+        publisher: row.get(4)?,
+        origin: Origin::File(row.get(5)?),
+        locator: json_in(row, 6)?,
+        claim_reviews: json_in(row, 7)?,
+        ..Document::default()
+    })
 }
 
 fn json_in<T: DeserializeOwned + Default>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {

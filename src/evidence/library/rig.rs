@@ -47,7 +47,7 @@ impl LibraryRig {
         let documents: Vec<Document> = (0..passages).map(|_| Document::new(text(&mut random, 60, 1.0))).collect();
         let embeddings = (0..passages).map(|_| embedding(&mut random, width));
         let mut library = Library::open(&folder.join("library"))?;
-        library.store("generated", "", catalog::ENCODER.repo, documents.iter().zip(embeddings))?;
+        library.store("generated", catalog::ENCODER.repo, documents.iter().zip(embeddings))?;
         Ok(Self { library, encoder, random })
     }
 

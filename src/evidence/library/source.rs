@@ -21,7 +21,7 @@ pub struct LibrarySource {
 
 impl LibrarySource {
     fn search(&self, query: &Query) -> Result<Found> {
-        let library = Library::open(&self.file)?;
+        let library = Library::open_to_read(&self.file)?;
         let hits = library.search(query, query.depth, self.readers.embedder())?;
         let documents = hits.into_iter().map(|hit| hit.passage).collect();
         Ok(Found { documents, fact_checks: library.fact_checks(query)?, ..Found::default() })

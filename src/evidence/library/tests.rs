@@ -122,15 +122,79 @@ async fn chinese_is_found_by_its_words_also_in_a_library_of_the_first_format() {
 }
 
 #[test]
-fn a_sentence_that_format_2_labelled_true_loses_its_label_and_a_signed_rating_keeps_its_own() {
+fn format_2_is_read_where_it_cannot_be_written_and_otherwise_migrated() {
     let home = tempfile::tempdir().unwrap();
     let path = home.path().join("old");
     let old = Connection::open(&path).unwrap();
     old.create_scalar_function("han_terms", 1, Default::default(), |_| Ok(None::<String>)).unwrap();
     let rows = "PRAGMA user_version = 2; INSERT INTO sources VALUES (1, 'old', '');
         INSERT INTO fact_checks VALUES (1, 1, 'Buses are free', 'The true fare is 2', 'true', 'Check It', NULL, NULL, NULL);
-        INSERT INTO fact_checks VALUES (2, 1, 'Buses are free', 'Three sheep', 'false', 'Your desk', NULL, NULL, NULL)";
+        INSERT INTO sources VALUES (2, '/old/a.jsonl', ''), (3, '/new/a.jsonl', '');
+        INSERT INTO fact_checks VALUES (2, 2, 'Buses are free', 'One sheep', 'true', 'Your desk', NULL, NULL, NULL);
+        INSERT INTO fact_checks VALUES (3, 3, 'Buses are free', 'Three sheep', 'false', 'Your desk', NULL, NULL, NULL)";
     old.execute_batch(&[MIGRATIONS[0], MIGRATIONS[1], rows].concat()).unwrap();
-    let checks = Library::open(&path).unwrap().fact_checks(&Query::new("buses")).unwrap();
-    assert_eq!(checks.iter().map(|check| check.label).collect::<Vec<_>>(), [Some(Label::False), None]);
+    drop(old);
+    let labels = |library: Library| {
+        library.fact_checks(&Query::new("buses")).unwrap().iter().map(|check| check.label).collect::<Vec<_>>()
+    };
+
+    // With a folder in the place of its log, the file cannot be written to.
+    let obstacle = home.path().join("old-journal");
+    std::fs::create_dir(&obstacle).unwrap();
+    assert!(!Library::open(&path).err().unwrap().to_string().contains("afresh"));
+    assert_eq!(labels(Library::open_to_read(&path).unwrap()), [Some(Label::False), Some(Label::True), None]);
+
+    std::fs::remove_dir(obstacle).unwrap();
+    assert_eq!(labels(Library::open(&path).unwrap()), [Some(Label::False), None]);
+}
+
+const REVIEW: &str =
+    r#"{"@graph": [null, {"claimReviewed": "Buses are free", "reviewRating": {"alternateName": "False"}}]}"#;
+
+#[tokio::test]
+async fn adding_a_file_and_importing_it_leave_each_other_alone() {
+    let (mut library, home) = library();
+    let readers = readers(home.path()).await;
+    let held = |library: &Library| {
+        library.holdings().unwrap().iter().map(|it| (it.passages, it.fact_checks)).collect::<Vec<_>>()
+    };
+    library.import("page", &Import::parse(REVIEW).unwrap()).unwrap();
+    library.add("page", &[Document::new("Fares stay.")], readers.embedder(), drop).unwrap();
+    library.import("page", &Import::parse(REVIEW).unwrap()).unwrap();
+    assert_eq!(held(&library), [(1, 1)]);
+    library.forget_passages("page").unwrap();
+    assert_eq!(held(&library), [(0, 1)]);
+}
+
+#[tokio::test]
+async fn a_killed_run_keeps_its_batches_and_a_passage_that_has_moved_keeps_its_embedding() {
+    let (mut library, home) = library();
+    let readers = readers(home.path()).await;
+    let notes = |first: u32| {
+        [crate::evidence::formats::plain::read(&(first..100).map(|n| format!("Bus {n} runs.\n\n")).collect::<String>())]
+    };
+    let kill = |share: f32| assert!(share == 0.0, "killed");
+    let killed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        library.add("a", &notes(1), readers.embedder(), kill)
+    }));
+    assert!(killed.is_err());
+    assert_eq!(library.database.execute("UPDATE passages SET embedding = x'07'", []).unwrap(), 64);
+
+    assert_eq!(library.add("a", &notes(0), readers.embedder(), drop).unwrap(), Some(100));
+    let counts = library
+        .database
+        .query_row("SELECT count(*), sum(embedding = x'07') FROM passages", [], |row| Ok((row.get(0)?, row.get(1)?)));
+    assert_eq!(counts.unwrap(), (100, 64));
+}
+
+#[test]
+fn a_session_is_known_by_its_id_wherever_its_folder_is() {
+    let (mut library, _home) = library();
+    let claim = Claim { url: Some("https://post.example/a".into()), ..Claim::new("Buses are free") };
+    for (session, label) in [("/old/0504-buses.jsonl", Label::True), (r"D:\new\0504-buses.jsonl", Label::False)] {
+        let signature =
+            Signature { rating: label.name().into(), label, by: None, note: None, at: jiff::Timestamp::now() };
+        library.record_signed(session, &claim, &signature).unwrap();
+    }
+    assert!(library.history("post.example").unwrap().summary().unwrap().ends_with(": 1 false."));
 }

@@ -137,7 +137,7 @@ impl Record {
         let claim = Claim {
             url: self.url.clone(),
             date: day,
-            until: day,
+            until: self.date.as_ref().and_then(Dated::latest),
             speaker: self.speaker.clone(),
             ..Claim::new(&self.claim)
         };

@@ -9,7 +9,7 @@ use super::{Record, Scores};
 use crate::check::Failures;
 use crate::methods::analysis::{LABELS, Ruling};
 use crate::report::json::rounded;
-use crate::session::{Check, Label, Verdict};
+use crate::session::{Check, Label, Verdict, Warning};
 
 #[derive(Default)]
 pub struct Tally {
@@ -25,6 +25,8 @@ pub struct Tally {
     tokens_written: usize,
     /// For each claim that was scored without its reading, why.
     pub unread: Vec<String>,
+    /// For each claim whose own date, or whose evidence's, may have let later evidence in: that date.
+    pub unclear_dates: Vec<String>,
     /// They are in no score.
     pub failures: Failures,
 }
@@ -41,6 +43,12 @@ impl Tally {
         self.wrong_rulings += usize::from(!is_acceptable && ruling.label != Label::Unproven);
         self.verdicts.extend(check.verdict().filter(|verdict| !verdict.attention.is_empty()).cloned());
         self.unread.extend(check.verdict().and_then(|verdict| verdict.grounds.unread.clone()));
+        let of_evidence = check.warnings.iter().find_map(|warning| match warning {
+            Warning::UnclearDate { date } => Some(date.clone()),
+            _ => None,
+        });
+        let own = record.date.as_ref().filter(|date| date.day().is_none()).map(ToString::to_string);
+        self.unclear_dates.extend(own.or(of_evidence));
         self.debates.add(record, check);
         self.tokens_read += check.tokens_read;
         self.tokens_written += check.tokens_written;

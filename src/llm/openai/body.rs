@@ -20,8 +20,35 @@ pub struct Dialect {
     temperature: bool,
     logprobs: bool,
     extras: Map<String, Value>,
-    /// The model has used up a cap on reasoning.
-    pub reasons_first: bool,
+    pub habit: Habit,
+}
+
+/// Why the model reaches its cap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Habit {
+    Unknown,
+    /// It is then given room for that.
+    ThinksFirst,
+    /// It was given room, and only wrote at length.
+    RunsOn,
+}
+
+/// Changes that one call tries. They are kept only if it then succeeds.
+#[derive(Default)]
+pub struct Trial {
+    pub is_bare: bool,
+    pub has_room: bool,
+    pub empty_choices: u32,
+}
+
+impl Trial {
+    pub fn of(&self, known: Dialect) -> Dialect {
+        let mut dialect = if self.is_bare { known.bare() } else { known }.loosened(self.empty_choices);
+        if self.has_room {
+            dialect.habit = Habit::ThinksFirst;
+        }
+        dialect
+    }
 }
 
 impl Dialect {
@@ -35,7 +62,7 @@ impl Dialect {
             temperature: true,
             logprobs: true,
             extras,
-            reasons_first: false,
+            habit: Habit::Unknown,
         }
     }
 
@@ -61,6 +88,24 @@ impl Dialect {
             return false;
         }
         true
+    }
+
+    /// With only what every server takes, for a refusal that names no field.
+    fn bare(self) -> Self {
+        Self { json: JsonMode::Unsupported, temperature: false, logprobs: false, extras: Map::new(), ..self }
+    }
+
+    /// For a choice that has come back empty `times` times. A grammar that starts at the first token leaves a model
+    /// that cannot stop thinking nothing to say.
+    fn loosened(mut self, times: u32) -> Self {
+        if let Some(effort) = self.extras.get_mut("reasoning_effort").filter(|_| times >= 1) {
+            *effort = "low".into();
+            self.habit = Habit::ThinksFirst;
+        }
+        if times >= 2 {
+            self.json = JsonMode::Unsupported;
+        }
+        self
     }
 
     pub fn body(&self, model: &str, request: &Request) -> Value {
@@ -89,7 +134,7 @@ impl Dialect {
     /// all, so it gets more room.
     fn cap(&self, request: &Request) -> usize {
         let answer = if request.choices.is_empty() { request.tokens * 3 / 2 + 16 } else { request.tokens * 3 + 64 };
-        let reasoning = if self.reasons_first { REASONING_ROOM } else { 0 };
+        let reasoning = if self.habit == Habit::ThinksFirst { REASONING_ROOM } else { 0 };
         answer + reasoning
     }
 

@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use secrecy::{ExposeSecret, SecretString};
-use url::{Host, Url};
+use url::{Host, Position, Url};
 
-use super::failure::Failure;
+use super::failure::{Failure, Remedy};
 use super::profile::Profile;
+use super::secrets::Secrets;
+use crate::llm::Lasting;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Endpoint {
@@ -43,8 +45,13 @@ impl Endpoint {
         }
     }
 
+    /// Without its query, which goes after the path of each request.
     pub(super) fn base(&self) -> &str {
-        self.base_url.as_str().trim_end_matches('/')
+        self.base_url[..Position::AfterPath].trim_end_matches('/')
+    }
+
+    pub(super) fn secrets(&self) -> Secrets {
+        Secrets::of(self.key.expose_secret(), &self.base_url)
     }
 
     pub(super) fn check_key(&self) -> Result<()> {
@@ -59,13 +66,18 @@ impl Endpoint {
 
     /// What went wrong, without the key.
     pub(super) fn describe(&self, failure: &Failure) -> String {
-        failure.describe(&self.host(), self.key.expose_secret())
+        failure.describe(&self.host(), &self.secrets())
     }
 
     /// What went wrong, and what to do about it.
     pub(super) fn explain(&self, failure: &Failure) -> anyhow::Error {
         let advice = failure.advice.replace("{key}", Self::key_variable(self.profile));
-        anyhow!("{}. {advice}", self.describe(failure))
+        let message = format!("{}. {advice}", self.describe(failure));
+        if matches!(failure.remedy, Remedy::Stop | Remedy::Reconnect) {
+            Lasting(message).into()
+        } else {
+            anyhow!(message)
+        }
     }
 }
 
@@ -98,7 +110,7 @@ impl PartialEq for Key {
     }
 }
 
-/// A server's URL, which may hold a password.
+/// A server's URL, which may hold a password or a key.
 #[derive(Clone, PartialEq)]
 pub struct Address(Url);
 

@@ -5,12 +5,14 @@
 
 mod answer;
 mod body;
+mod delay;
 mod endpoint;
 mod failure;
 mod logprobs;
 pub mod profile;
 mod reply;
 mod retry;
+mod secrets;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -28,8 +30,8 @@ use serde_json::Value;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
-use self::body::Dialect;
 pub use self::body::chat_example;
+use self::body::{Dialect, Habit, Trial};
 pub use self::endpoint::Endpoint;
 use self::failure::{Failure, Remedy};
 use self::reply::Gathered;
@@ -40,15 +42,16 @@ use super::{LanguageModel, Listener, Notice, Priority, Reply, Request, TooLong, 
 pub const USUAL_TIMEOUT: Duration = Duration::from_secs(300);
 /// A silence is shown after this long.
 const NOTICEABLE: Duration = Duration::from_secs(20);
-/// Background calls at once. The debate's own calls never wait for a place.
-const BACKGROUND_CALLS: usize = 8;
 
 pub struct Server {
     client: async_openai::Client<OpenAIConfig>,
     endpoint: Endpoint,
     pub model: String,
     dialect: Mutex<Dialect>,
+    /// The debate's own calls never wait for a place.
     background: Semaphore,
+    /// While a rate limit holds, no call is sent.
+    paused_until: Mutex<Instant>,
     has_answered: AtomicBool,
 }
 
@@ -70,15 +73,16 @@ impl Server {
             .with_api_key(endpoint.key.expose_secret())
             .with_org_id("")
             .with_project_id("");
-        let keyless = endpoint.key.is_empty();
-        let transport = tower::service_fn(move |request| transport::send(http.clone(), request, keyless));
+        let target = endpoint.clone();
+        let transport = tower::service_fn(move |request| transport::send(http.clone(), request, target.clone()));
 
         Ok(Self {
             client: async_openai::Client::with_config(config).with_http_service(transport),
             dialect: Mutex::new(Dialect::of(profile)),
             endpoint,
             model,
-            background: Semaphore::new(BACKGROUND_CALLS),
+            background: Semaphore::new(profile.background_calls),
+            paused_until: Mutex::new(Instant::now()),
             has_answered: AtomicBool::new(false),
         })
     }
@@ -90,23 +94,35 @@ impl Server {
         };
 
         let mut tries = Tries::default();
+        let mut trial = Trial::default();
         loop {
-            let dialect = self.dialect.lock().clone();
+            self.wait_out_pause(listener).await;
+            let known = self.dialect.lock().clone();
+            let dialect = trial.of(known.clone());
             let began = Instant::now();
-            let failure = match self.try_once(&dialect, request, listener).await {
-                Ok(reply) => return Ok(reply),
+            let mut gathered = Gathered::hiding(self.endpoint.secrets());
+            let failure = match self.try_once(&dialect, request, &mut gathered, listener).await {
+                Ok(reply) => {
+                    self.learn(&known, dialect, &gathered, request);
+                    return Ok(reply);
+                }
                 Err(failure) if request.pictures.is_empty() => failure,
                 Err(failure) => failure.with_pictures(),
             };
             let took = began.elapsed();
             tracing::warn!(status = failure.status, remedy = %failure.remedy, ?took, "a try at a call failed");
 
-            if failure.remedy == Remedy::Reword && self.reword(&dialect, &failure) {
-                tracing::info!("asking again in a form that the server may accept");
-                continue;
-            }
-            if failure.remedy == Remedy::Shorten {
-                bail!(TooLong(self.endpoint.explain(&failure).to_string()));
+            match failure.remedy {
+                Remedy::Shorten => bail!(TooLong(self.endpoint.explain(&failure).to_string())),
+                Remedy::Reword if self.reword(&known, &failure) || !std::mem::replace(&mut trial.is_bare, true) => {
+                    continue;
+                }
+                Remedy::MakeRoom if !std::mem::replace(&mut trial.has_room, true) => {
+                    listener(Notice::Retrying { reason: "The model needs room to think".into(), seconds: 0.0 });
+                    continue;
+                }
+                Remedy::AskAgain if gathered.is_empty() && !request.choices.is_empty() => trial.empty_choices += 1,
+                _ => {}
             }
 
             let was_slow = took >= self.endpoint.timeout;
@@ -114,9 +130,25 @@ impl Server {
             let Some(seconds) = tries.wait_after(failure.remedy, was_slow, has_answered) else {
                 return Err(self.endpoint.explain(&failure));
             };
-            tracing::info!(failed_tries = tries.failed, seconds, "waiting to try a call again");
+            tracing::info!(tries.faults, tries.bad_answers, seconds, "waiting to try a call again");
             listener(Notice::Retrying { reason: self.endpoint.describe(&failure), seconds });
-            tokio::time::sleep(Duration::from_secs_f32(seconds)).await;
+            let wait = Duration::from_secs_f32(seconds);
+            if matches!(failure.remedy, Remedy::Pause(_)) {
+                let mut until = self.paused_until.lock();
+                *until = (Instant::now() + wait).max(*until);
+            }
+            tokio::time::sleep(wait).await;
+        }
+    }
+
+    async fn wait_out_pause(&self, listener: Listener<'_>) {
+        let wait = self.paused_until.lock().saturating_duration_since(Instant::now());
+        if !wait.is_zero() {
+            listener(Notice::Retrying {
+                reason: format!("{} is limiting requests", self.endpoint.host()),
+                seconds: wait.as_secs_f32(),
+            });
+            tokio::time::sleep(wait).await;
         }
     }
 
@@ -127,27 +159,55 @@ impl Server {
         *current != *refused || current.adapt(&failure.cause)
     }
 
-    async fn try_once(&self, dialect: &Dialect, request: &Request, listener: Listener<'_>) -> Result<Reply, Failure> {
+    /// Later calls go straight to the form that `worked`, unless another has changed what was `known` meanwhile.
+    fn learn(&self, known: &Dialect, worked: Dialect, gathered: &Gathered, request: &Request) {
+        self.has_answered.store(true, Ordering::Relaxed);
+        let habit = match (known.habit, worked.habit) {
+            _ if gathered.reasoned() => Habit::ThinksFirst,
+            // A server may hide reasoning altogether, so only a long answer shows that the room was not for that.
+            (Habit::Unknown, Habit::ThinksFirst) if gathered.is_longer_than(request.tokens) => Habit::RunsOn,
+            (_, habit) => habit,
+        };
+        let mut current = self.dialect.lock();
+        if *current == *known {
+            *current = worked;
+            current.habit = habit;
+        }
+    }
+
+    async fn try_once(
+        &self,
+        dialect: &Dialect,
+        request: &Request,
+        gathered: &mut Gathered,
+        listener: Listener<'_>,
+    ) -> Result<Reply, Failure> {
+        let reply = self.stream(dialect, request, gathered, listener).await.and_then(|()| gathered.finish(request));
+        // Thinking need not be tagged, so what was cut off may be no answer at all. An error may follow the cut.
+        let may_be_thinking =
+            dialect.habit == Habit::Unknown || (dialect.habit == Habit::RunsOn && gathered.reasoned());
+        let has_chosen = reply.as_ref().is_ok_and(|reply| reply.choice.is_some());
+        if gathered.was_capped() && may_be_thinking && !has_chosen { Err(Failure::no_room()) } else { reply }
+    }
+
+    async fn stream(
+        &self,
+        dialect: &Dialect,
+        request: &Request,
+        gathered: &mut Gathered,
+        listener: Listener<'_>,
+    ) -> Result<(), Failure> {
         let chat = self.client.chat();
         let opening = chat.create_stream_byot::<_, Value>(dialect.body(&self.model, request));
         let mut stream = self.heard(opening, listener).await??;
-
-        // A choice comes as JSON, which is never shown.
-        let is_shown = request.choices.is_empty();
-        let mut gathered = Gathered::hiding(self.endpoint.key.expose_secret());
         while let Some(chunk) = self.heard(stream.next(), listener).await? {
             gathered.add(&chunk?)?;
-            if is_shown {
-                show_progress(&mut gathered, listener);
+            // A choice comes as JSON, which is never shown.
+            if request.choices.is_empty() {
+                show_progress(gathered, listener);
             }
         }
-
-        if gathered.ran_out(request) {
-            self.dialect.lock().reasons_first = true;
-        }
-        let reply = gathered.finish(request)?;
-        self.has_answered.store(true, Ordering::Relaxed);
-        Ok(reply)
+        Ok(())
     }
 
     /// Waits for the server's next word. Keep-alive comments do not count as one.

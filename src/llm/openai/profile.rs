@@ -36,6 +36,8 @@ pub struct Profile {
     pub json: JsonMode,
     /// JSON fields added to each request.
     pub extras: &'static str,
+    /// How many calls that no one is watching may be under way at once.
+    pub background_calls: usize,
 }
 
 impl Profile {
@@ -54,6 +56,7 @@ pub const GENERIC: Profile = Profile {
     cap_field: CapField::MaxTokens,
     json: JsonMode::Schema,
     extras: "{}",
+    background_calls: 8,
 };
 
 pub const PROFILES: &[Profile] = &[
@@ -63,6 +66,7 @@ pub const PROFILES: &[Profile] = &[
         base_url: "https://api.openai.com/v1",
         key_variable: Some("OPENAI_API_KEY"),
         cap_field: CapField::MaxCompletionTokens,
+        extras: r#"{"reasoning_effort": "low"}"#,
         ..GENERIC
     },
     Profile {
@@ -80,19 +84,33 @@ pub const PROFILES: &[Profile] = &[
         title: "OpenRouter",
         base_url: "https://openrouter.ai/api/v1",
         key_variable: Some("OPENROUTER_API_KEY"),
-        // Otherwise a long prompt silently loses its middle, which is the evidence.
-        extras: r#"{"plugins": [{"id": "context-compression", "enabled": false}]}"#,
+        // Otherwise a long prompt silently loses its middle, which is the evidence. Some models refuse no reasoning.
+        extras: r#"{"plugins": [{"id": "context-compression", "enabled": false}], "reasoning": {"effort": "low"}}"#,
         ..GENERIC
     },
-    Profile { name: "ollama", title: "Ollama", base_url: "http://localhost:11434/v1", extras: NO_REASONING, ..GENERIC },
+    // It serves one call at a time unless it is told otherwise, and the debate would queue behind the rest.
+    Profile {
+        name: "ollama",
+        title: "Ollama",
+        base_url: "http://localhost:11434/v1",
+        extras: NO_REASONING,
+        background_calls: 1,
+        ..GENERIC
+    },
     Profile {
         name: "llama.cpp",
         title: "llama.cpp",
         base_url: "http://127.0.0.1:8080/v1",
-        extras: NO_REASONING,
+        extras: r#"{"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": false}}"#,
         ..GENERIC
     },
-    Profile { name: "vllm", title: "vLLM", base_url: "http://localhost:8000/v1", ..GENERIC },
+    Profile {
+        name: "vllm",
+        title: "vLLM",
+        base_url: "http://localhost:8000/v1",
+        extras: r#"{"chat_template_kwargs": {"enable_thinking": false}}"#,
+        ..GENERIC
+    },
     Profile { name: "lmstudio", title: "LM Studio", base_url: "http://localhost:1234/v1", ..GENERIC },
     GENERIC,
 ];

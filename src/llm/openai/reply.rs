@@ -3,9 +3,11 @@
 use serde_json::Value;
 
 use super::answer;
-use super::failure::{Failure, HIDDEN_KEY, Remedy};
+use super::failure::{Failure, Remedy};
 use super::logprobs::Logprobs;
+use super::secrets::Secrets;
 use crate::base::language::is_han;
+use crate::base::text::ends_sentence;
 use crate::llm::{Reply, Request};
 
 const THINK: &str = "<think>";
@@ -13,8 +15,6 @@ const END_THINK: &str = "</think>";
 /// A server that ignores the cap is cut off here.
 const MAX_BYTES: usize = 200_000;
 const MAX_CHUNKS: usize = 50_000;
-/// A shorter key is a stand-in, and may be an ordinary word.
-const SHORTEST_KEY: usize = 12;
 /// No model's window is this small, so a lower count of prompt tokens is a stand-in.
 const SMALLEST_WINDOW: usize = 128;
 /// For an estimate, where a server counts no tokens.
@@ -39,10 +39,12 @@ impl Usage {
 }
 
 #[derive(Default)]
-pub struct Gathered<'a> {
-    /// Hidden, should the server repeat it.
-    key: Option<&'a str>,
+pub struct Gathered {
+    secrets: Secrets,
     content: String,
+    /// What was sent in a field of its own.
+    reasoning: String,
+    counts_reasoning: bool,
     /// Bytes of the answer that were passed on.
     sent: usize,
     reasoning_ended: bool,
@@ -52,9 +54,9 @@ pub struct Gathered<'a> {
     chunks: usize,
 }
 
-impl<'a> Gathered<'a> {
-    pub fn hiding(key: &'a str) -> Self {
-        Self { key: Some(key).filter(|key| key.len() >= SHORTEST_KEY), ..Self::default() }
+impl Gathered {
+    pub fn hiding(secrets: Secrets) -> Self {
+        Self { secrets: secrets.for_replies(), ..Self::default() }
     }
 
     pub fn add(&mut self, chunk: &Value) -> Result<(), Failure> {
@@ -66,14 +68,18 @@ impl<'a> Gathered<'a> {
         self.add_content(choice);
         self.logprobs.add(choice);
         self.chunks += 1;
-        if let Some(reason) = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty()) {
+        // Some servers give a blank for none, and some for the end too.
+        if let Some(reason) =
+            choice["finish_reason"].as_str().filter(|it| !it.is_empty() || self.finish_reason.is_none())
+        {
             self.finish_reason = Some(reason.into());
         }
+        self.counts_reasoning |= chunk["usage"]["completion_tokens_details"]["reasoning_tokens"].as_u64() > Some(0);
         if let Some(usage) = Usage::read(&chunk["usage"]) {
             self.usage = Some(usage);
         }
 
-        if self.content.len() > MAX_BYTES || self.chunks > MAX_CHUNKS {
+        if self.content.len() + self.reasoning.len() > MAX_BYTES || self.chunks > MAX_CHUNKS {
             return Err(Failure::unreadable("does not end"));
         }
         Ok(())
@@ -87,9 +93,10 @@ impl<'a> Gathered<'a> {
             Value::String(text) => self.content.push_str(text),
             _ => {}
         }
-        if let Some(key) = self.key.filter(|key| self.content.contains(key)) {
-            self.content = self.content.replace(key, HIDDEN_KEY);
-        }
+        self.secrets.hide_in(&mut self.content);
+
+        let message = choice.get("delta").unwrap_or(&choice["message"]);
+        self.reasoning.extend(["reasoning_content", "reasoning"].iter().find_map(|field| message[field].as_str()));
     }
 
     /// The content without the reasoning that some models put first.
@@ -114,25 +121,34 @@ impl<'a> Gathered<'a> {
     /// The part of the answer not yet passed on. What may be the start of the key waits for the next chunk.
     pub fn unsent(&mut self) -> Option<String> {
         let answer = self.answer();
-        let held = self.key.map_or(0, |key| overlap(answer, key));
+        let held = self.secrets.begun_at_end(answer);
         let fresh = answer.get(self.sent..answer.len() - held)?.to_owned();
         self.sent += fresh.len();
         (!fresh.is_empty()).then_some(fresh)
     }
 
-    /// Whether the cap was reached before there was an answer, as when reasoning uses it up.
-    pub fn ran_out(&self, request: &Request) -> bool {
-        let crowded_out_json = !request.choices.is_empty() && self.reasoned();
-        self.was_capped() && (self.answer().is_empty() || crowded_out_json)
-    }
-
-    fn was_capped(&self) -> bool {
+    pub fn was_capped(&self) -> bool {
         self.finish_reason.as_deref() == Some("length")
     }
 
-    /// Reasoning that is sent in a field of its own shows as chunks without content.
-    fn reasoned(&self) -> bool {
-        self.content.contains(THINK) || self.content.len() < self.chunks
+    pub fn is_longer_than(&self, tokens: usize) -> bool {
+        self.content.len() > tokens * BYTES_PER_TOKEN
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.answer().is_empty()
+    }
+
+    /// Reasoning that a server keeps to itself shows as a cap that was reached with nothing said.
+    pub fn reasoned(&self) -> bool {
+        let is_tagged = self
+            .content
+            .split_once(END_THINK)
+            .map_or(self.content.contains(THINK), |(thoughts, _)| !thoughts.replace(THINK, "").trim().is_empty());
+        is_tagged
+            || !self.reasoning.trim().is_empty()
+            || self.counts_reasoning
+            || (self.was_capped() && self.is_empty())
     }
 
     pub fn finish(&self, request: &Request) -> Result<Reply, Failure> {
@@ -141,8 +157,13 @@ impl<'a> Gathered<'a> {
         let mut reply = Reply::default();
         if request.choices.is_empty() {
             reply.text = answer::prose(self.answer(), self.was_capped())?;
+            reply.was_cut = self.was_capped();
         } else {
-            let chosen = answer::choice(self.answer(), request)?;
+            // Some servers take a schema's JSON for reasoning. Reasoning that was cut off may hold only a draft of it.
+            let mut written =
+                if self.is_empty() && !self.was_capped() { &self.reasoning } else { self.answer() }.to_owned();
+            self.secrets.hide_in(&mut written);
+            let chosen = answer::choice(&written, request)?;
             reply.odds = self.logprobs.odds(&chosen.name, &request.choices);
             reply.choice = Some(chosen.name);
             reply.text = chosen.reason;
@@ -161,10 +182,17 @@ impl<'a> Gathered<'a> {
 
     fn check_finish_reason(&self) -> Result<(), Failure> {
         match self.finish_reason.as_deref() {
-            None => Err(Failure::passing("ended its reply early")),
+            Some("")
+                if self.usage.is_some()
+                    || ends_sentence(&self.content)
+                    || self.content.trim_end().ends_with(['}', ']', '`']) =>
+            {
+                Ok(())
+            }
+            None | Some("") => Err(Failure::passing("ended its reply early")),
             Some("content_filter") => {
                 let advice = "Use another --provider or --model";
-                Err(Failure::new("withheld the reply (content filter)", advice, Remedy::Stop))
+                Err(Failure::new("withheld the reply (content filter)", advice, Remedy::Skip))
             }
             Some(reason @ ("error" | "aborted" | "abort" | "insufficient_system_resource")) => {
                 Err(Failure::passing(format!("gave up on its reply ({reason})")))
@@ -172,12 +200,6 @@ impl<'a> Gathered<'a> {
             Some(_) => Ok(()),
         }
     }
-}
-
-/// The bytes at the end of `text` that are the start of `key`, but not all of it.
-fn overlap(text: &str, key: &str) -> usize {
-    let ends_with_start = |length: &usize| key.get(..*length).is_some_and(|start| text.ends_with(start));
-    (1..key.len()).rev().find(ends_with_start).unwrap_or(0)
 }
 
 /// No tokenizer makes fewer of the prompt: one a word, and one for two Chinese characters.

@@ -8,6 +8,7 @@ use async_openai::middleware::HttpRequestFactory;
 use reqwest::{Client, Request, Response, StatusCode, header, redirect};
 use secrecy::ExposeSecret;
 use serde_json::Value;
+use url::Position;
 
 use super::Endpoint;
 use super::failure::{CHECK_ADDRESS, Failure};
@@ -16,6 +17,8 @@ use crate::base::network;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const MODEL_LIST_TIMEOUT: Duration = Duration::from_secs(20);
+/// In the names of models that only embed or rank. Ollama lists its newest first, whatever that is.
+const NOT_FOR_CHAT: [&str; 4] = ["embed", "rerank", "minilm", "bge-"];
 
 /// It follows no redirect, which could take the key elsewhere.
 pub fn client(endpoint: &Endpoint) -> Result<Client> {
@@ -27,9 +30,10 @@ pub fn client(endpoint: &Endpoint) -> Result<Client> {
     Ok(builder.build()?)
 }
 
-pub async fn send(http: Client, request: HttpRequestFactory, keyless: bool) -> Result<Response, OpenAIError> {
+pub async fn send(http: Client, request: HttpRequestFactory, endpoint: Endpoint) -> Result<Response, OpenAIError> {
     let mut request = request.build().await?;
-    if keyless {
+    request.url_mut().set_query(endpoint.base_url.query());
+    if endpoint.key.is_empty() {
         request.headers_mut().remove(header::AUTHORIZATION);
     }
     open_stream(&http, request).await.map_err(|failure| OpenAIError::Boxed(Box::new(failure)))
@@ -65,7 +69,9 @@ async fn as_stream(response: Response) -> Result<Response, Failure> {
 }
 
 pub async fn first_model(http: &Client, endpoint: &Endpoint) -> Result<String> {
-    let mut request = http.get(format!("{}/models", endpoint.base())).timeout(MODEL_LIST_TIMEOUT);
+    let mut request = http
+        .get(format!("{}/models{}", endpoint.base(), &endpoint.base_url[Position::AfterPath..]))
+        .timeout(MODEL_LIST_TIMEOUT);
     if !endpoint.key.is_empty() {
         request = request.bearer_auth(endpoint.key.expose_secret());
     }
@@ -80,6 +86,7 @@ pub async fn first_model(http: &Client, endpoint: &Endpoint) -> Result<String> {
         return Err(endpoint.explain(&Failure::from_response(response).await));
     }
     let list: Value = response.json().await.or_log("read the server's list of models").unwrap_or_default();
-    let id = list["data"][0]["id"].as_str().map(str::to_owned);
-    id.with_context(|| format!("{} lists no models. Name one with --model. {CHECK_ADDRESS}", endpoint.host()))
+    let mut ids = list["data"].as_array().into_iter().flatten().filter_map(|model| model["id"].as_str());
+    let id = ids.find(|id| !NOT_FOR_CHAT.iter().any(|mark| id.to_lowercase().contains(mark))).map(str::to_owned);
+    id.with_context(|| format!("{} lists no models for chat. Name one with --model. {CHECK_ADDRESS}", endpoint.host()))
 }

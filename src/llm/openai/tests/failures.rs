@@ -38,9 +38,11 @@ async fn a_cut_stream_and_a_rate_limit_are_retried_visibly() {
 
 #[tokio::test]
 async fn what_a_retry_cannot_mend_stops_at_once_with_its_cause() {
-    let cases: [(MakeAnswer, &str); 8] = [
+    let cases: [(MakeAnswer, &str); 10] = [
         (|| Answer::status(402, r#"{"error": {"code": 402, "message": "Pay up"}}"#), "out of credit"),
         (|| events([json!({"error": {"code": "insufficient_quota"}})], ""), "out of credit"),
+        (|| Answer::status(429, r#"{"error": {"message": "Rate limit exceeded: free-models-per-day"}}"#), "today"),
+        (|| Answer::status(403, r#"{"error": {"message": "Input was flagged by moderation"}}"#), "rules on content"),
         (|| Answer::status(307, "").header("location", "/elsewhere"), "--base-url"),
         (|| Answer::status(401, r#"{"error": {"message": "Bad key sk-secret-123"}}"#), "key in CROSSEXAM_API_KEY"),
         (|| Answer::status(429, r#"{"error": {"code": "insufficient_quota"}}"#), "out of credit"),
@@ -113,4 +115,38 @@ async fn a_server_that_has_answered_gets_more_tries() {
         assert_eq!(outcome.is_ok(), is_answered);
         assert_eq!(server.requests().len() - before, tries as usize);
     }
+}
+
+#[tokio::test]
+async fn faults_do_not_use_up_the_tries_for_a_bad_answer_and_a_web_page_is_quoted() {
+    let fault: MakeAnswer = || Answer::status(502, "<style>p{}</style><h1>Bad gateway</h1>").header("retry-after", "0");
+    let server = scripted(&[fault, fault, fault, || stream(""), || stream("So.")]);
+    let call = call(&server, NO_KEY, prose()).await;
+    assert_eq!(call.reply().text, "So.");
+    assert!(
+        matches!(&call.notices[0], Notice::Retrying { reason, .. } if reason.ends_with("says: Bad gateway)")),
+        "{:?}",
+        call.notices
+    );
+}
+
+#[tokio::test]
+async fn a_rate_limit_inside_a_stream_holds_up_the_next_call_too() {
+    let limit =
+        || events([json!({"error": {"code": 429, "message": "Slow down", "availability": {"retry_after": 60}}})], "");
+    let server = scripted(&[limit, || stream("So.")]);
+    let client = Server::connect(endpoint(&server.url(), NO_KEY), Some("m")).await.unwrap();
+    for _ in 0..2 {
+        let (sender, mut notices) = tokio::sync::mpsc::unbounded_channel();
+        let (request, mut listener) = (prose(), |notice| sender.send(notice).unwrap());
+        let notice = tokio::select! {
+            reply = client.complete(&request, &mut listener) => panic!("{reply:?}"),
+            notice = notices.recv() => notice.unwrap(),
+        };
+        assert!(
+            matches!(&notice, Notice::Retrying { reason, seconds } if reason.contains("limiting") && *seconds > 1.0),
+            "{notice:?}"
+        );
+    }
+    assert_eq!(server.requests().len(), 1);
 }

@@ -3,6 +3,7 @@
 mod failures;
 mod replies;
 mod secrets;
+mod thinking;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 

@@ -67,7 +67,7 @@ async fn a_field_that_the_server_refuses_is_dropped() {
 
 #[tokio::test]
 async fn a_server_is_asked_for_its_model() {
-    let server = scripted(&[|| Answer::status(200, r#"{"data": [{"id": "smol"}]}"#)]);
+    let server = scripted(&[|| Answer::status(200, r#"{"data": [{"id": "nomic-embed-text"}, {"id": "smol"}]}"#)]);
     let client = Server::connect(endpoint(&server.url(), NO_KEY), None).await.unwrap();
     assert_eq!(client.model, "smol");
 }
@@ -91,7 +91,8 @@ async fn servers_that_are_only_nearly_compatible_are_understood() {
         let parts = json!([{"thinking": "Hm."}, {"text": "Fares stay."}]);
         events([finished(json!({"choices": [{"delta": {"content": parts}}]}), "stop")], "")
     };
-    let cut_by_the_cap = || events([finished(delta("Fares stay. And what is mo"), "length")], "");
+    let blank_finish_reason =
+        || events([finished(delta("Fares "), ""), finished(delta("stay."), "")], "data: [DONE]\n\n");
     let stream_called_json = || stream("Fares stay.").header("content-type", "application/json");
     let no_stream = || {
         let whole = finished(json!({"choices": [{"message": {"content": "Fares stay."}}]}), "stop");
@@ -103,7 +104,7 @@ async fn servers_that_are_only_nearly_compatible_are_understood() {
         reasoning_in_a_field,
         split_tags_and_a_fence,
         content_in_parts,
-        cut_by_the_cap,
+        blank_finish_reason,
         stream_called_json,
         no_stream,
     ];
@@ -124,7 +125,7 @@ fn fuzzing_replies() {
         let text = String::from_utf8_lossy(bytes);
         Failure::of(StatusCode::BAD_REQUEST, None, &text);
 
-        let mut gathered = Gathered::hiding(KEY);
+        let mut gathered = Gathered::hiding(endpoint("http://localhost", KEY).secrets());
         let mut shown = String::new();
         for piece in text.split_inclusive(['e', ' ', '<']) {
             gathered.add(&delta(piece)).unwrap();

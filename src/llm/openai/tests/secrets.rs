@@ -60,3 +60,20 @@ async fn the_log_tells_how_calls_went_and_holds_no_key_prompt_or_reply() {
         assert!(!log.contains(secret), "{secret} is in {log}");
     }
 }
+
+#[tokio::test]
+async fn a_query_stays_at_the_end_and_its_values_are_hidden() {
+    let server = Scripted::start(|request| match request.path.as_str() {
+        path if path.starts_with("/v1/models?") => Answer::status(200, r#"{"data": [{"id": "m"}]}"#),
+        path if request.body.contains("Argue") => crate::test_support::chat::stream(&format!("You asked for {path}.")),
+        path => Answer::status(404, format!("No {path} for hush/hush-123")),
+    });
+    let address: url::Url =
+        format!("{}/v1/?api-version=2024-10-21&api-key=hush%2Fhush-123", server.url()).parse().unwrap();
+    let client =
+        Server::connect(Endpoint { base_url: address.into(), ..endpoint(&server.url(), NO_KEY) }, None).await.unwrap();
+    let reply = client.complete(&prose(), &mut drop).await.unwrap();
+    assert_eq!(reply.text, "You asked for /v1/chat/completions?api-version=2024-10-21&api-key=[key].");
+    let error = client.complete(&Request::default(), &mut drop).await.unwrap_err().to_string();
+    assert!(error.contains("[key] for [key]") && !error.contains("hush"), "{error}");
+}
