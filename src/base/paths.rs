@@ -33,6 +33,11 @@ impl Paths {
         self.config.join("config.yaml")
     }
 
+    /// It is kept out of the config folder, which people copy and publish.
+    pub fn keys(&self) -> PathBuf {
+        self.data.join("keys.json")
+    }
+
     pub fn library(&self) -> PathBuf {
         self.data.join("library.sqlite")
     }

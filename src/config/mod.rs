@@ -4,6 +4,7 @@
 
 mod file;
 mod flags;
+pub mod keys;
 mod model;
 mod options;
 #[cfg(test)]
@@ -61,7 +62,7 @@ impl Settings {
         let merged = flags.over(standing);
         let choices = [&merged.provider, &merged.base_url, &merged.model, &merged.search];
         let hub = Hub::from_env(merged.offline);
-        let mut model = ModelChoice::resolve(&merged, variable)?.within(file.timeout);
+        let mut model = ModelChoice::resolve(&merged, variable)?.within(file.timeout).or_stored_key(&paths)?;
         let keeps_smaller_model = merged.model.is_none() && model.is_builtin() && has_only_smaller_model(&hub, &paths);
         if keeps_smaller_model {
             model = ModelChoice::Builtin(catalog::CHAT_1_7B.repo.into());

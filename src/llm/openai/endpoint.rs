@@ -60,7 +60,9 @@ impl Endpoint {
             self.key.expose_secret().chars().all(|character| character.is_ascii_graphic()),
             "{variable} holds a space or a character that no key has. Set it again"
         );
-        ensure!(!self.profile.is_paid() || !self.key.is_empty(), "{} needs a key. Set {variable}", self.profile.title);
+        let title = self.profile.title;
+        let lacks_key = self.profile.is_paid() && self.key.is_empty();
+        ensure!(!lacks_key, "{title} needs a key. Set {variable}, or give it in the screen's set-up (ctrl+o)");
         Ok(())
     }
 

@@ -32,7 +32,7 @@ use tokio::time::timeout;
 
 pub use self::body::chat_example;
 use self::body::{Dialect, Habit, Trial};
-pub use self::endpoint::Endpoint;
+pub use self::endpoint::{Endpoint, Key};
 use self::failure::{Failure, Remedy};
 use self::reply::Gathered;
 use self::retry::Tries;
