@@ -3,31 +3,23 @@
 use candle_core::quantized::{GgmlDType, QMatMul, QStorage, QTensor};
 use candle_core::{DType, Device, Module, Result, Tensor};
 
-#[cfg(target_arch = "x86_64")]
-use super::{in_cpu_style, panels::Panels, with_values, x86::Kernel};
+use super::kernel::Kernel;
+use super::panels::Panels;
+use super::{in_cpu_style, with_values};
 
 /// llama.cpp's usual files mix these in. Eight bits hold them with little more memory, and our kernels then serve.
-#[cfg(target_arch = "x86_64")]
 const WIDENED: [GgmlDType; 4] = [GgmlDType::Q5_0, GgmlDType::Q5_1, GgmlDType::Q5K, GgmlDType::Q6K];
 
 pub struct Linear(Path);
 
 enum Path {
-    Candle {
-        weights: QMatMul,
-        bias: Option<Tensor>,
-    },
-    #[cfg(target_arch = "x86_64")]
-    Packed {
-        panels: Panels,
-        bias: Option<Vec<f32>>,
-    },
+    Candle { weights: QMatMul, bias: Option<Tensor> },
+    Packed { panels: Panels, bias: Option<Vec<f32>> },
 }
 
 impl Linear {
     /// From a matrix as a GGUF file stores it. `shape` is its rows and columns.
     pub fn from_blocks(dtype: GgmlDType, data: &[u8], shape: (usize, usize), device: &Device) -> Result<Self> {
-        #[cfg(target_arch = "x86_64")]
         if let Some(panels) = Self::pack(dtype, data, shape, device) {
             return Ok(Self(Path::Packed { panels, bias: None }));
         }
@@ -40,7 +32,6 @@ impl Linear {
     pub fn from_floats(weights: &Tensor, bias: &Tensor) -> Result<Self> {
         let weights = weights.to_dtype(DType::F32)?;
         let bias = bias.to_dtype(DType::F32)?;
-        #[cfg(target_arch = "x86_64")]
         if in_cpu_style(weights.device()) && weights.dim(1)?.is_multiple_of(GgmlDType::Q8_0.block_size()) {
             let blocks = QTensor::quantize(&weights, GgmlDType::Q8_0)?;
             if let Some(panels) = Self::pack(GgmlDType::Q8_0, &blocks.data()?, weights.dims2()?, weights.device()) {
@@ -51,7 +42,6 @@ impl Linear {
     }
 
     /// `None` where our own kernels do not serve.
-    #[cfg(target_arch = "x86_64")]
     fn pack(dtype: GgmlDType, data: &[u8], shape: (usize, usize), device: &Device) -> Option<Panels> {
         if !device.is_cpu() {
             return None;
@@ -69,7 +59,6 @@ impl Linear {
         match &self.0 {
             Path::Candle { weights, bias: None } => weights.forward(&input.contiguous()?),
             Path::Candle { weights, bias: Some(bias) } => weights.forward(&input.contiguous()?)?.broadcast_add(bias),
-            #[cfg(target_arch = "x86_64")]
             Path::Packed { panels, bias } => {
                 let (tokens, columns) = input.dims2()?;
                 if columns != panels.columns || tokens == 0 {
@@ -83,7 +72,6 @@ impl Linear {
 }
 
 /// As Q8_0. It goes a piece at a time, since a vocabulary's matrix is a gigabyte as floats.
-#[cfg(target_arch = "x86_64")]
 fn widened(dtype: GgmlDType, data: &[u8]) -> Result<Vec<u8>> {
     const BLOCKS_A_PIECE: usize = 256;
     let mut bytes = Vec::new();

@@ -3,14 +3,16 @@
 //! Each takes and returns candle tensors, and has a plain candle twin that serves GPUs and is the
 //! reference in tests. Vector instructions are chosen at run time, so no build flag is needed.
 
+#[cfg(target_arch = "aarch64")]
+mod arm;
 mod attention;
 mod distance;
 mod elementwise;
+mod kernel;
 mod kv_cache;
 mod kv_cpu;
 mod kv_tensors;
 mod linear;
-#[cfg(target_arch = "x86_64")]
 mod panels;
 mod style;
 #[cfg(target_arch = "x86_64")]
@@ -44,6 +46,8 @@ fn add_scaled<const N: usize>(sums: &mut [f32; N], values: &[f32; N], scale: f32
 }
 
 /// Compiles a plain loop once per instruction set and picks the widest that this CPU has.
+///
+/// Every 64-bit Arm has NEON, so there the one compilation is in vectors already.
 macro_rules! vectorised {
     ($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: $type:ty),* $(,)?) $body:block) => {
         $(#[$doc])*
@@ -73,11 +77,7 @@ use vectorised;
 
 /// The vector instructions in use, for benchmark reports.
 pub fn instruction_set() -> &'static str {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(kernel) = x86::Kernel::available().next() {
-        return kernel.name();
-    }
-    "candle's own kernels"
+    kernel::Kernel::available().next().map_or("candle's own kernels", kernel::Kernel::name)
 }
 
 #[cfg(test)]

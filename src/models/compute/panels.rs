@@ -7,8 +7,8 @@ use bytemuck::{Pod, Zeroable};
 use candle_core::quantized::GgmlDType;
 use rayon::prelude::*;
 
+use super::kernel::Kernel;
 use super::vectorised;
-use super::x86::Kernel;
 
 /// Rows in a panel, and columns in a group that shares one scale.
 pub const SIDE: usize = 32;
@@ -94,8 +94,8 @@ impl Panels {
         let panels = self.rows / SIDE;
         let mut by_panel = vec![[0f32; SIDE]; panels * tokens];
         by_panel.par_chunks_mut(tokens).enumerate().for_each(|(panel, out)| match &self.tiles {
-            Tiles::Q4(tiles) => self.kernel.multiply(nth_part(tiles, panel, panels), &groups, out),
-            Tiles::Q8(tiles) => self.kernel.multiply(nth_part(tiles, panel, panels), &groups, out),
+            Tiles::Q4(tiles) => self.kernel.multiply_four_bits(nth_part(tiles, panel, panels), &groups, out),
+            Tiles::Q8(tiles) => self.kernel.multiply_eight_bits(nth_part(tiles, panel, panels), &groups, out),
         });
 
         let mut output = vec![0f32; tokens * self.rows];
