@@ -30,7 +30,9 @@ jobs:
       matrix:
         include:
           - { name: linux-x86_64, os: ubuntu-22.04, features: "" }
+          - { name: linux-arm64, os: ubuntu-22.04-arm, features: "" }
           - { name: macos-arm64-metal, os: macos-15, features: metal }
+          - { name: macos-x86_64, os: macos-15-intel, features: "" }
           - { name: windows-x86_64, os: windows-2025, features: "" }
     runs-on: ${{ matrix.os }}
     defaults:
@@ -39,13 +41,16 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: cargo install --locked --path . --root dist --no-track --features "${{ matrix.features }}"
-      - run: dist/bin/crossexam replay free-buses --plain && dist/bin/crossexam man > dist/crossexam.1
-      - run: cp README.md LICENSE dist && tar -czf crossexam-${{ matrix.name }}.tar.gz -C dist .
+      - run: cargo install --locked --path . --root built --no-track --features "${{ matrix.features }}"
+        env:
+          CARGO_PROFILE_RELEASE_STRIP: "true"
+          # Windows has no Visual C++ runtime until something installs one.
+          CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+      - run: scripts/pack built/bin/crossexam* ${{ matrix.name }} dist
       - uses: actions/upload-artifact@v4
         with:
           name: crossexam-${{ matrix.name }}
-          path: crossexam-${{ matrix.name }}.tar.gz
+          path: dist
 
   build-cuda:
     needs: check
@@ -64,3 +69,28 @@ jobs:
         with:
           name: crossexam-linux-x86_64-cuda-sm${{ matrix.capability }}
           path: target/crossexam-linux-x86_64-cuda-sm${{ matrix.capability }}.tar.gz
+
+  # It publishes what the jobs above built, so that the Metal and CUDA builds come with the rest.
+  release:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [build, build-cuda]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - name: The tag is the crate's version
+        run: grep -qxF "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Give the install scripts this release's address
+        run: |
+          address=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME
+          for script in install.sh install.ps1; do
+            sed "s|@RELEASE@|$address|" "scripts/$script" >"dist/$script"
+          done
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}
