@@ -17,6 +17,9 @@ const UNSEEN: &str = "head script style template svg canvas iframe object video 
 const INLINE: &str = "a abbr b bdi bdo big cite code data dfn em font i ins kbd label mark nobr q ruby samp small span \
     strong sub time tt u var wbr img picture o:p";
 
+/// In words.
+const LONGEST_NAME: usize = 3;
+
 /// Names that sites give to what surrounds a story.
 static SURROUNDINGS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -97,11 +100,13 @@ fn is_hidden(node: NodeRef<'_>) -> bool {
 
 fn surrounds(node: NodeRef<'_>, name: &str) -> bool {
     let is_named = |attribute| node.attr(attribute).is_some_and(|names| SURROUNDINGS.is_match(&names));
+    // A long id is made from a heading, whatever words that has.
+    let has_long_id = || node.attr_or("id", "").split(['-', '_']).count() > LONGEST_NAME;
     let role = node.attr("role").unwrap_or_default();
     is_among(name, "nav aside footer")
         || is_among(&role, "navigation complementary dialog contentinfo")
         || is_named("class")
-        || is_named("id")
+        || (is_named("id") && !has_long_id())
 }
 
 impl<'a> Walk<'a> {

@@ -104,13 +104,20 @@ fn is_challenge(dom: &Dom, blocks: &[Block<'_>]) -> bool {
     is_short && (has_form() || CHALLENGE.is_match(&text()))
 }
 
+/// Where the page has a story of its own, what it tells browsers with no scripts is a notice.
+fn show_unscripted_story(dom: &Dom) {
+    let shown: usize =
+        blocks::of(dom.root()).iter().filter(|block| story::is_paragraph(block)).map(|block| block.text.len()).sum();
+    for unscripted in dom.select("noscript").nodes() {
+        if blocks::text(*unscripted).len() >= SHORTEST_UNSCRIPTED_STORY.max(shown) {
+            unscripted.rename("div");
+        }
+    }
+}
+
 pub fn page(html: &str) -> Result<Document> {
     let dom = parse(html)?;
-    for unscripted in
-        dom.select("noscript").nodes().iter().filter(|node| blocks::text(**node).len() >= SHORTEST_UNSCRIPTED_STORY)
-    {
-        unscripted.rename("div");
-    }
+    show_unscripted_story(&dom);
     let declared = Declared::of(&dom);
     let blocks = blocks::of(dom.root());
     ensure!(!is_challenge(&dom, &blocks), "{ROBOT_CHECK}. Open it in a browser, and paste its text");

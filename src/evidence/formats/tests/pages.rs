@@ -71,3 +71,18 @@ fn a_check_for_robots_and_a_page_past_the_limit_are_named() {
         format!("<h1>Are you a robot?</h1>{}", "<p>Sites ask this more and more, a study has found.</p>".repeat(30));
     assert!(read_named("a.html", about_robots).is_ok());
 }
+
+#[test]
+fn a_story_is_not_lost_to_a_notice_for_browsers_with_no_scripts_or_to_its_own_sections_names() {
+    let notice = "We and our partners would like to use what we learn of you, here and on other sites. ".repeat(7);
+    let section = |id: &str, text: &str| format!("<section id={id}><p>{}</p></section>", text.repeat(6));
+    let sections = [
+        section("sharing-the-cost-of-repairs", "The two towns will each pay half of the bill. "),
+        section("what-the-council-offers-tenants", "Tenants get a month with no rent to pay at all. "),
+        section("comments-from-the-two-mayors", "Both mayors said that the terms were fair ones. "),
+    ];
+    let page = format!("<noscript><p>{notice}</p></noscript><h1>Towns agree on repairs</h1>{}", sections.concat());
+    let text = texts("a.html", page).join(" ");
+    assert!(["half of the bill", "no rent", "Both mayors"].iter().all(|words| text.contains(words)), "{text}");
+    assert!(!text.contains("partners"), "{text}");
+}
