@@ -53,7 +53,7 @@ async fn the_log_tells_how_calls_went_and_holds_no_key_prompt_or_reply() {
     });
     let log = log.await;
 
-    for told in ["status=503 remedy=wait", "failed_tries=1", "tokens_written=10", "status=401", "a call failed"] {
+    for told in ["status=503 remedy=wait", "tries.faults=1", "tokens_written=10", "status=401", "a call failed"] {
         assert!(log.contains(told), "{told} is not in {log}");
     }
     for secret in [KEY, "Argue", "Fares", "127.0.0.1"] {
