@@ -5,7 +5,7 @@ use std::io::Cursor;
 use clap::ValueEnum;
 
 use crate::base::address;
-use crate::base::day::Day;
+use crate::base::day::{Day, dates_in};
 use crate::base::language::Language;
 use crate::base::text::{decode, harmless, one_line, sentences, shorten};
 use crate::check::{Draft, Input};
@@ -152,6 +152,7 @@ fn dates_and_addresses() {
         if let Some(day) = day {
             assert_eq!(day.to_string().parse(), Ok(day));
         }
+        assert!(dates_in(&text, None).into_iter().all(|(span, _)| text.get(span).is_some()));
         let page = address::page_key(&text);
         let domain = address::registrable_domain(&text);
         if let Some((page, domain)) = page.as_ref().zip(domain.as_ref()) {

@@ -4,13 +4,16 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use anyhow::Result;
+use jiff::ToSpan;
 use regex::Regex;
 
 use super::keywords::negations;
 use super::speech::speaker_label;
+use super::timing;
+use crate::base::day::{Dated, Day};
 use crate::base::text::{pattern, words};
 use crate::models::Readers;
-use crate::session::{Document, EarlierCheck, FactCheck, Label, Origin, Passage, Relation, Stance, StanceOdds};
+use crate::session::{Claim, Document, EarlierCheck, FactCheck, Label, Origin, Passage, Relation, Stance, StanceOdds};
 
 const SHOWN: usize = 3;
 /// Claims less alike than this are about different things.
@@ -112,6 +115,15 @@ pub fn passage(EarlierCheck { check, relation, .. }: &EarlierCheck) -> Option<Pa
     Some(Passage { source, odds, similarity: 1.0, ..Passage::default() })
 }
 
+/// Whether `rating` is from over a year before the event that is claimed. The same words can then be true of a later
+/// event, though a lasting fact is rated once for all.
+pub fn is_outdated(rating: &Passage, claim: &Claim, today: Day) -> bool {
+    let said = claim.date.unwrap_or(today);
+    let rated = rating.source.date.as_ref().and_then(Dated::day);
+    let is_old = rated.is_some_and(|rated| rated.last() < said.first().saturating_sub(1.year()));
+    is_old && timing::predates(&rating.source, &Claim { date: Some(said), ..claim.clone() }, today)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -135,6 +147,17 @@ mod tests {
             let passage = passage(&EarlierCheck { check: check.clone(), relation, passage: None });
             assert_eq!(passage.is_some(), expected == Relation::Same);
         }
+    }
+
+    #[test]
+    fn an_old_rating_settles_a_lasting_fact_and_no_later_event() {
+        let rating =
+            |day| Passage { source: Document { date: Dated::read(day), ..Document::new("") }, ..Passage::default() };
+        let is_outdated = |claim, day| is_outdated(&rating(day), &Claim::new(claim), "2026-12-01".parse().unwrap());
+        assert!(is_outdated("Rye library has closed", "2015-02-01"));
+        assert!(!is_outdated("Rye library has closed", "2026-03-01"));
+        assert!(!is_outdated("Rye library closed in 2014", "2015-02-01"));
+        assert!(!is_outdated("Onions cure the flu", "2015-02-01"));
     }
 
     #[test]

@@ -75,6 +75,7 @@ pub fn choose(
 
     let earlier = earlier::relate(&claim.text, fact_checks, readers)?;
     let mut passages: Vec<Passage> = earlier.iter().filter_map(earlier::passage).collect();
+    passages.retain(|rating| !earlier::is_outdated(rating, claim, Day::today()));
     let room = Room { passages: room.passages.saturating_sub(passages.len()), ..room };
 
     let mut wordings = HashSet::new();

@@ -66,7 +66,18 @@ pub fn belongs_with(before: &str, next: &str) -> bool {
     is_attribution || before.ends_with([':', '?']) || (REPORTS.is_match(before) && POINTS_BACK.is_match(next))
 }
 
+/// Whether it opens by calling something untrue.
+pub fn denies(text: &str) -> bool {
+    REJECTS.is_match(text)
+}
+
 /// Stricter, for a new paragraph, which is mostly a new point.
 pub fn rejects(before: &str, next: &str) -> bool {
-    REPORTS.is_match(before) && POINTS_BACK.is_match(next) && REJECTS.is_match(next)
+    static THIS_IS: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^[^.!?]{0,80}\b(?:this|that) (?:claim )?(?:is|was)\b"));
+    REPORTS.is_match(before) && (POINTS_BACK.is_match(next) || THIS_IS.is_match(next)) && denies(next)
+}
+
+pub fn is_question(text: &str) -> bool {
+    text.trim_end_matches(QUOTATION_MARKS).ends_with(['?', '？'])
 }

@@ -58,6 +58,10 @@ pub fn expanded(path: &str) -> PathBuf {
 
 /// One path, or several with semicolons or commas between them.
 fn file_paths(line: &str) -> Vec<PathBuf> {
+    // A file's own name may hold a comma.
+    if let Some(path) = file_path(line).filter(|path| path.exists()) {
+        return vec![path];
+    }
     let several: Option<Vec<PathBuf>> = line.split([';', ',']).map(file_path).collect();
     several.or_else(|| Some(vec![file_path(line)?])).unwrap_or_default()
 }
@@ -90,6 +94,14 @@ mod tests {
         let (found, _) = read("Fares stay.\nhttps://a.example/x\n \nA plan exists.");
         assert_eq!((found[0].text.as_str(), found[0].url.as_deref()), ("Fares stay.", Some("https://a.example/x")));
         assert_eq!((found[1].text.as_str(), found[1].url.as_deref()), ("A plan exists.", None));
+    }
+
+    #[test]
+    fn a_comma_in_a_files_name_does_not_make_it_two() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("minutes, april.txt");
+        std::fs::write(&path, "Fares stay.").unwrap();
+        assert_eq!(read(path.to_str().unwrap()).1, [path]);
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! What tests share. `chat`, `server`, `tiny` and `web` use nothing of this crate, so `tests/` includes them too.
 
 pub mod chat;
+#[cfg(fuzzing)]
+mod guided;
 pub mod mutation;
 pub mod server;
 pub mod tiny;

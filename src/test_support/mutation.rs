@@ -83,6 +83,8 @@ pub fn fuzz(seeds: &[&str], read: impl Fn(&[u8]) -> bool) {
         assert!(read(seed.as_bytes()), "the seed {seed:?} was refused");
     }
     let seconds: Option<u64> = std::env::var("FUZZ_SECONDS").ok().and_then(|seconds| seconds.parse().ok());
+    #[cfg(fuzzing)]
+    super::guided::run(seeds, seconds.expect("scripts/fuzz sets it"), &read);
     let mut mutator = Mutator::new(seconds.unwrap_or(0));
     let start = Instant::now();
     let mut tried = 0;

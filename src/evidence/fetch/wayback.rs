@@ -24,7 +24,7 @@ pub(super) async fn copy_of(link: &Url, until: Option<Day>, options: &SearchOpti
     let time = time.context("the Wayback Machine has no copy of it from that time")?;
 
     // With `id_`, the page comes as it was, without the archive's own banner.
-    let mut page = fetch(service.endpoint.join(&format!("/web/{time}id_/{link}"))?, Reach::Named).await?;
+    let mut page = fetch(service.endpoint.join(&format!("../../web/{time}id_/{link}"))?, Reach::Named).await?;
     // The archive may redirect to a capture of another day.
     let copy = page.document.url.replace(link.to_string()).unwrap_or_default();
     let day = copy.split("/web/").nth(1).and_then(day_of).context("the Wayback Machine led away from its copy")?;

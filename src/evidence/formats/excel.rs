@@ -1,41 +1,55 @@
 //! Excel's workbooks. A cell is read as the sheet shows it, so a stored 0.041 is 4.1%.
 
+use std::collections::HashSet;
 use std::io::Cursor;
+use std::sync::LazyLock;
 
 use anyhow::Result;
-use calamine::{DataRef, Dimensions, ExcelDateTime, Reader, SheetType, Xlsx};
+use calamine::{DataRef, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
+use regex::Regex;
 
+use super::grid::UNCALCULATED;
 use super::package::{Package, damaged};
-use super::sheets::{Budget, Sheet};
+use super::sheets::{Budget, Sheet, with_its_sign};
 use crate::base::table::Row;
+use crate::base::text::pattern;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
+
+/// Each comma after a format's last digit shows the number in thousands.
+static SCALING: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?<digit>[0#?])(?<commas>,+)(?<rest>[^0#?,]|$)"));
 
 pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
     Package::open(bytes)?.check_size()?;
     let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(|_| damaged())?;
     let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    let names: Vec<String> = worksheets.map(|sheet| sheet.name.clone()).collect();
+    let names: Vec<_> = worksheets.map(|sheet| (sheet.name.clone(), sheet.visible == SheetVisible::Visible)).collect();
 
     let mut budget = Budget::default();
     let mut sheets = Vec::new();
-    for name in names {
+    for (name, is_visible) in names {
         let mut rows = rows(&mut workbook, &name, &mut budget)?;
         for merged in workbook.merge_cells_by_sheet_name(&name).map_err(|_| damaged())? {
             spread(&mut rows, merged, &mut budget)?;
         }
-        sheets.push(Sheet { name: Some(name), rows });
+        sheets.push(Sheet { name: Some(if is_visible { name } else { format!("{name} (hidden)") }), rows });
     }
     Ok(sheets)
 }
 
 /// Cell by cell, as one stray cell in a far corner would make a whole range billions wide.
 fn rows(workbook: &mut Workbook<'_>, name: &str, budget: &mut Budget) -> Result<Vec<Row>> {
+    let uncalculated = formulas_with_no_value(workbook, name)?;
     let mut cells = workbook.worksheet_cells_reader(name).map_err(|_| damaged())?;
     let mut rows: Vec<Row> = Vec::new();
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(|_| damaged())? {
-        let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
-        let text = shown(cell.get_value(), format.map_or("General", |format| &format.format_code));
+        let style = cells.styles().get(style);
+        let format = style.and_then(|style| style.number_format.as_ref());
+        let text = match () {
+            _ if style.and_then(|style| style.font.as_ref()).is_some_and(|font| font.strikethrough) => continue,
+            _ if uncalculated.contains(&cell.get_position()) => UNCALCULATED.into(),
+            _ => shown(cell.get_value(), format.map_or("General", |format| &format.format_code)),
+        };
         if text.trim().is_empty() {
             continue;
         }
@@ -51,6 +65,18 @@ fn rows(workbook: &mut Workbook<'_>, name: &str, budget: &mut Budget) -> Result<
     }
     rows.sort_by_key(|row| row.line);
     Ok(rows)
+}
+
+/// A workbook that a script wrote has no results until a spreadsheet program has saved it.
+fn formulas_with_no_value(workbook: &mut Workbook<'_>, name: &str) -> Result<HashSet<(u32, u32)>> {
+    let mut cells = workbook.worksheet_cells_reader(name).map_err(|_| damaged())?;
+    let mut places = HashSet::new();
+    while let Some(cell) = cells.next_cell_with_formula().map_err(|_| damaged())? {
+        if cell.formula.is_some() && cell.value == DataRef::Empty {
+            places.insert(cell.pos);
+        }
+    }
+    Ok(places)
 }
 
 fn put(row: &mut Row, column: usize, text: &str, budget: &mut Budget) -> Result<()> {
@@ -88,10 +114,16 @@ fn shown(value: &DataRef<'_>, format: &str) -> String {
     }
 }
 
-fn number_as(number: f64, format: &str) -> String {
+pub(super) fn number_as(number: f64, format: &str) -> String {
     // In a narrow cell, the general format would turn a long number into 1.2E+11.
-    let is_whole = number.fract() == 0.0 && format.eq_ignore_ascii_case("general");
-    ssfmt::format_default(number, format).ok().filter(|_| !is_whole).unwrap_or_else(|| number.to_string())
+    if number.fract() == 0.0 && format.eq_ignore_ascii_case("general") {
+        return number.to_string();
+    }
+    // `ssfmt` cuts off what such a comma divides away, where Excel rounds it.
+    let thousands = SCALING.captures(format).map_or(0, |scaling| scaling["commas"].len());
+    let scaled = number / 1000_f64.powi(thousands as i32);
+    let shown = ssfmt::format_default(scaled, &SCALING.replace_all(format, "${digit}${rest}"));
+    shown.map_or_else(|_| number.to_string(), |shown| with_its_sign(number, &shown))
 }
 
 /// A whole date is written 2026-05-04, as 04/05/26 would be unclear.

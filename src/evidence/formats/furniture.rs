@@ -22,6 +22,7 @@ static COOKIE_NOTICE: LazyLock<Regex> = LazyLock::new(|| {
         r"(?ix) ^ \W* (?: cookies?\ (?:notice|policy|settings|consent) \W+ | we\ value\ your\ privacy \W+ )?
           (?: (?: we | (?:this|our)\ (?:web\ ?)?site ) (?:\ and\ our\ [\w\ ]{1,30})? \ (?:also\ )? (?:uses?|stores?|sets?)
               \ [\w\ ,-]{0,40} cookies
+            | we\ and\ our\ [\w\ ]{1,30}\ (?:store|access|process) .{0,80} \b (?:your|a)\ device
             | by\ (?:continuing|clicking|using|browsing) .{0,160} \b cookies
             | (?:accept|reject|manage|allow)\ (?:\w+\ ){0,2} cookies
             | (?:diese|unsere)\ (?:web)?s\w+\ (?:verwendet|nutzt|benutzt)\ cookies | wir\ (?:verwenden|nutzen)\ cookies
@@ -38,7 +39,7 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
           | share(?:\ this(?:\ \w+)?|\ on\ \w+)? | read\ more | related(?:\ (?:stories|articles|posts|content))?
           | skip\ to\ (?:main\ )?content | back\ to\ top | loading | [0-9]+\ min(?:ute)?s?\ read
           | cookies?\ (?:notice|policy|settings|preferences) | accept\ all | privacy\ policy
-          | page\ [0-9]+(?:\ (?:of|/)\ [0-9]+)? | sent\ from\ my\ \w+
+          | page\ [0-9]+(?:\ (?:of|/)\ [0-9]+)? | sent\ from\ my\ \w+ | unsubscribe | begin\ forwarded\ message
           | (?-i: By (?:\ \p{Lu}[\w.'’-]*){2,3} ) ) \W* $
         | ^ [-–]\ ?[0-9]{1,4}\ ?[-–] $",
     )

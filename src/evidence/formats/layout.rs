@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::captions::{self, Part};
 use super::furniture::{dateline, is_furniture};
 use super::grid::{Grid, Written};
 use crate::base::text::{capitalise, ends_sentence, one_line, pattern};
@@ -21,10 +22,22 @@ const LONGEST_HEADING: usize = 80;
 
 static UNITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\bin (?:thousands|millions|billions)(?: of \w+)?"));
 
+/// A label for the date under it, as on a form.
+static NAMES_ANOTHER_DAY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)^.{0,30}\b(?:date of (?:birth|death)|born|died|deadline|due|expir\w+|(?:start|end|closing) date)\W*$")
+});
+
 #[derive(Default)]
 pub struct Layout {
+    parts: Vec<Part>,
+}
+
+/// The parts so far, with each table written out as paragraphs.
+#[derive(Default)]
+struct Text {
     paragraphs: Vec<(String, Mark)>,
     tables: u32,
+    last_caption: Vec<String>,
 }
 
 /// For a format that does not say which lines are headings. A note such as "rang the mayor, no comment" is none.
@@ -49,24 +62,53 @@ impl Layout {
     }
 
     pub fn add_at(&mut self, role: Role, text: &str, locator: Locator) {
-        let text = tidy(text);
-        if text.contains(char::is_alphanumeric) && (role == Role::Row || !is_furniture(&text)) {
-            self.paragraphs.push((text, Mark { role, locator }));
-        }
+        self.parts.extend(kept(role, text).map(|text| Part::Paragraph(text, Mark { role, locator })));
     }
 
-    /// A table among paragraphs, whose caption may be just above it.
-    pub fn add_table(&mut self, mut grid: Grid, locator: Locator) {
-        self.tables += 1;
-        if grid.caption.is_empty() && grid.has_columns() {
-            grid.caption = self.take_caption();
+    /// A table among paragraphs, whose caption may be one of them.
+    pub fn add_table(&mut self, grid: Grid, locator: Locator) {
+        self.parts.push(Part::Table(grid, locator));
+    }
+
+    pub fn add_sheet(&mut self, grid: Grid, locator: Locator) {
+        self.parts.push(Part::Sheet(grid, locator));
+    }
+
+    pub fn finish(self) -> Document {
+        let mut text = Text::default();
+        for part in captions::arrange(self.parts) {
+            match part {
+                Part::Paragraph(words, mark) => text.paragraphs.push((words, mark)),
+                Part::Table(grid, locator) => text.add_table(grid, locator),
+                Part::Sheet(grid, locator) => text.add_rows(grid, &locator),
+            }
         }
+        text.finish()
+    }
+}
+
+fn kept(role: Role, text: &str) -> Option<String> {
+    Some(tidy(text)).filter(|text| text.contains(char::is_alphanumeric) && (role == Role::Row || !is_furniture(text)))
+}
+
+impl Text {
+    fn add_table(&mut self, mut grid: Grid, locator: Locator) {
+        if grid.is_continued {
+            grid.caption.clone_from(&self.last_caption);
+        } else {
+            self.tables += 1;
+            if grid.caption.is_empty() && grid.has_columns() {
+                grid.caption = self.take_caption();
+            }
+        }
+        self.last_caption.clone_from(&grid.caption);
         self.add_rows(grid, &Locator { table: Some(self.tables), ..locator });
     }
 
-    pub fn add_rows(&mut self, grid: Grid, locator: &Locator) {
+    fn add_rows(&mut self, grid: Grid, locator: &Locator) {
         for Written { row, role, text } in grid.written() {
-            self.add_at(role, &text, Locator { row: Some(row), ..locator.clone() });
+            let locator = Locator { row: Some(row), ..locator.clone() };
+            self.paragraphs.extend(kept(role, &text).map(|text| (text, Mark { role, locator })));
         }
     }
 
@@ -92,13 +134,14 @@ impl Layout {
     }
 
     /// A text that has one dateline, near its top, is of that date. A diary has many, and they stay as headings.
-    pub fn finish(mut self) -> Document {
+    fn finish(mut self) -> Document {
         let dated = |(place, (text, _)): (usize, &(String, Mark))| Some((place, dateline(text, None)?));
         let datelines: Vec<_> = self.paragraphs.iter().enumerate().filter_map(dated).take(2).collect();
         let mut date = None;
         if let [(place, found)] = datelines.as_slice()
             && *place < DATELINE_DEPTH
             && self.paragraphs.len() > 1
+            && !self.paragraphs[..*place].last().is_some_and(|(above, _)| NAMES_ANOTHER_DAY.is_match(above))
         {
             self.paragraphs.remove(*place);
             date = Some(found.clone());

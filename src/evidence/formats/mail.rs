@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
 use super::layout::Layout;
-use super::{Contents, Format, KINDS, html, plain, read_within};
+use super::{Contents, Format, KINDS, html, pdf, plain, read_within, thread};
 use crate::base::day::Dated;
 use crate::base::storage::extension;
 use crate::base::text::{explain, one_line};
@@ -37,7 +37,8 @@ pub fn read(name: &str, bytes: &[u8], depth: usize) -> Result<Contents> {
 
     let letter = letter(&message)?;
     let sent = letter.date.clone();
-    let mut contents = Contents::from(letter);
+    let mut contents = Contents { documents: thread::messages(letter), warnings: Vec::new() };
+    let letters = contents.documents.len();
     for part in message.attachments().filter(|part| !is_decoration(part)) {
         let file = format!("{name} › {}", attachment_name(part));
         match attachment(&file, part, depth) {
@@ -46,7 +47,7 @@ pub fn read(name: &str, bytes: &[u8], depth: usize) -> Result<Contents> {
         }
     }
     // An attachment was written no later than it was sent.
-    for document in contents.documents.iter_mut().filter(|document| document.date.is_none()) {
+    for document in contents.documents.iter_mut().skip(letters).filter(|document| document.date.is_none()) {
         document.date.clone_from(&sent);
     }
     if let Some(Warning::FileLeftOut { file, reason }) = contents.warnings.first() {
@@ -97,7 +98,8 @@ fn format_of(part: &MessagePart<'_>) -> Option<Format> {
         "plain" => Some(Format::Plain),
         subtype => Format::of_extension(subtype),
     };
-    if part.is_message() { Some(Format::Mail) } else { by_name.or_else(by_type) }
+    let by_content = || pdf::is_pdf(part.contents(), false).then_some(Format::Pdf);
+    if part.is_message() { Some(Format::Mail) } else { by_name.or_else(by_type).or_else(by_content) }
 }
 
 fn attachment(file: &str, part: &MessagePart<'_>, depth: usize) -> Result<Contents> {

@@ -1,22 +1,39 @@
 //! A Markdown file as the words that its reader sees.
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use serde::Deserialize;
 
 use super::grid::{Grid, Heads};
 use super::layout::Layout;
 use super::{html, plain};
+use crate::base::day::Dated;
 use crate::session::{Document, Locator, Role};
 
 /// Links give their words, and pictures their descriptions. Struck words are no text.
 pub fn read(markdown: &str) -> Document {
     // Without its option, a short footnote would be taken for a link's definition, and dropped.
     let options = Options::ENABLE_FOOTNOTES | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+    let (front, markdown) = front_matter(markdown).unwrap_or((FrontMatter::default(), markdown));
     let mut page = Page::default();
     for event in Parser::new_ext(markdown, options) {
         page.add(event);
     }
     page.end_paragraph();
-    page.layout.finish()
+    let document = page.layout.finish();
+    Document { title: front.title, date: front.date.as_deref().and_then(Dated::read).or(document.date), ..document }
+}
+
+#[derive(Default, Deserialize)]
+struct FrontMatter {
+    title: Option<String>,
+    date: Option<String>,
+}
+
+/// And the rest. `None` if what stands between the first two rules is text and not settings.
+fn front_matter(markdown: &str) -> Option<(FrontMatter, &str)> {
+    let (settings, rest) = markdown.strip_prefix("---")?.split_once("\n---")?;
+    let front: FrontMatter = serde_yaml::from_str(settings).ok()?;
+    (front.title.is_some() || front.date.is_some()).then_some((front, rest))
 }
 
 #[derive(Default)]

@@ -2,6 +2,7 @@
 //!
 //! Each reader tells a `layout` what it finds, so the same words give the same passages whatever they were saved as.
 
+mod captions;
 mod excel;
 pub mod furniture;
 mod grid;
@@ -18,6 +19,7 @@ pub mod plain;
 pub mod sheets;
 #[cfg(test)]
 mod tests;
+mod thread;
 mod transcript;
 mod word;
 
@@ -149,12 +151,12 @@ fn read_as(format: Format, name: &str, bytes: &[u8], depth: usize) -> Result<Con
     };
     let document = match format {
         Format::Pdf => return pdf::read(name, bytes),
+        Format::Word => return word::read(name, bytes),
         Format::Mail => return mail::read(name, bytes, depth),
         Format::Json => return Ok(Contents { documents: json::read(&text()?)?, warnings: Vec::new() }),
         Format::Plain => plain::read(&text()?),
         Format::Markdown => markdown::read(&text()?),
         Format::Html => html::page(&text()?)?,
-        Format::Word => word::read(bytes)?,
         Format::OpenText => open_document::text(bytes)?,
         Format::Excel => sheets::document(excel::sheets(bytes)?),
         Format::OpenSheet => sheets::document(open_document::sheets(bytes)?),

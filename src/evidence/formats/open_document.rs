@@ -10,7 +10,7 @@ use super::grid::Grid;
 use super::layout::{Layout, guess_role};
 use super::markup::push_raised;
 use super::package::{Package, attribute, child, damaged, name, parse};
-use super::sheets::{Budget, Sheet};
+use super::sheets::{Budget, Sheet, with_its_sign};
 use crate::base::table::Row;
 use crate::base::text::one_line;
 use crate::session::{Document, Locator, Role};
@@ -187,6 +187,7 @@ impl Reader {
         }
         let mut text = String::new();
         self.push_text(cell, &mut text);
-        if text.trim().is_empty() { attribute(cell, "value").unwrap_or_default().into() } else { text.trim().into() }
+        let value = attribute(cell, "value").unwrap_or_default();
+        if text.trim().is_empty() { value.into() } else { with_its_sign(value.parse().unwrap_or(0.0), text.trim()) }
     }
 }

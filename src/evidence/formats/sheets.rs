@@ -39,6 +39,13 @@ impl Budget {
     }
 }
 
+/// A sheet may show that a number is negative by red type alone, or by brackets, which a model takes for an aside.
+pub(super) fn with_its_sign(number: f64, shown: &str) -> String {
+    let is_unsigned =
+        number < 0.0 && !shown.contains(['-', '−']) && shown.contains(|digit| ('1'..='9').contains(&digit));
+    if is_unsigned { format!("-{}", shown.replace(['(', ')'], "").trim()) } else { shown.into() }
+}
+
 /// `None` if the bytes are no workbook.
 pub fn of_workbook(bytes: &[u8]) -> Result<Option<Vec<Sheet>>> {
     let read = match package::format(bytes)? {
@@ -66,7 +73,7 @@ pub(super) fn document(sheets: Vec<Sheet>) -> Document {
         let is_telling =
             |name: &String| !DEFAULT_NAMES.contains(&name.trim_end_matches(|last: char| !last.is_alphabetic()));
         let grid = Grid { caption: name.clone().filter(is_telling).into_iter().collect(), rows, ..Grid::default() };
-        layout.add_rows(grid, &Locator { sheet: name, ..Locator::default() });
+        layout.add_sheet(grid, Locator { sheet: name, ..Locator::default() });
     }
     layout.finish()
 }

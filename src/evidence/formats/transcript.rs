@@ -88,8 +88,15 @@ fn seconds(time: &str) -> u64 {
     time.split(':').fold(0, |total, part| total * 60 + part.parse().unwrap_or(0))
 }
 
+/// A line in which two people speak, as a line for each.
+fn by_voice(line: &str) -> Vec<&str> {
+    let changes = VOICE.find_iter(line).skip(1).map(|voice| voice.start());
+    let cuts: Vec<usize> = [0].into_iter().chain(changes).chain([line.len()]).collect();
+    cuts.array_windows().map(|&[start, end]| &line[start..end]).collect()
+}
+
 fn spoken_lines(text: &str) -> Vec<Line> {
-    let written: Vec<&str> = text.lines().collect();
+    let written: Vec<&str> = text.lines().flat_map(by_voice).collect();
     let mut lines: Vec<Line> = Vec::new();
     let mut cue = None;
     let mut is_after_blank = false;

@@ -5,17 +5,34 @@ use std::collections::HashMap;
 use anyhow::Result;
 use roxmltree::Node;
 
+use super::Contents;
 use super::grid::Grid;
 use super::layout::{Layout, guess_role};
 use super::markup::push_raised;
 use super::package::{Package, attribute, child, damaged, name, parse};
 use crate::base::text::one_line;
-use crate::session::{Document, Locator, Role};
+use crate::session::{Document, Locator, Role, Warning};
 
 /// Deleted and moved text, a shape's second copy for older programs, and a field's code.
 const UNREAD: [&str; 6] = ["del", "moveFrom", "Fallback", "instrText", "pPr", "sdtPr"];
 /// Word allows 63 columns.
 const WIDEST_CELL: usize = 63;
+const UNITS_AN_INCH: f64 = 914_400.0;
+/// In square inches: a third of a page's text.
+const LARGE_PICTURE: f64 = 20.0;
+/// Those that change what a figure means.
+const SYMBOLS: [(u32, char); 10] = [
+    (0x2D, '−'),
+    (0x3C, '<'),
+    (0x3E, '>'),
+    (0x6D, 'µ'),
+    (0xA3, '≤'),
+    (0xB0, '°'),
+    (0xB1, '±'),
+    (0xB3, '≥'),
+    (0xB4, '×'),
+    (0xBB, '≈'),
+];
 
 #[derive(Default)]
 struct Reader {
@@ -25,7 +42,7 @@ struct Reader {
     title: Option<String>,
 }
 
-pub fn read(bytes: &[u8]) -> Result<Document> {
+pub fn read(file: &str, bytes: &[u8]) -> Result<Contents> {
     let mut package = Package::open(bytes)?;
     let mut reader = Reader::default();
     if let Some(styles) = package.part("word/styles.xml")? {
@@ -35,12 +52,32 @@ pub fn read(bytes: &[u8]) -> Result<Document> {
         }
     }
     let main = package.main_part("word/document").ok_or_else(damaged)?;
+    let mut has_page_as_picture = false;
     for part in [&main, "word/footnotes.xml", "word/endnotes.xml"] {
         if let Some(xml) = package.part(part)? {
-            reader.read_blocks(parse(&xml)?.root_element());
+            let tree = parse(&xml)?;
+            has_page_as_picture |= tree.descendants().any(is_a_large_picture);
+            reader.read_blocks(tree.root_element());
         }
     }
-    Ok(Document { title: reader.title, ..reader.layout.finish() })
+    let mut contents = Contents::from(Document { title: reader.title, ..reader.layout.finish() });
+    if has_page_as_picture {
+        let reason = "It has a large picture, which was not read. If that is a scan, save the file as a PDF.";
+        contents.warnings.push(Warning::ReadInPart { file: file.into(), reason: reason.into() });
+    }
+    Ok(contents)
+}
+
+fn is_a_large_picture(node: Node<'_, '_>) -> bool {
+    let inches =
+        |side| attribute(node, side).and_then(|units| units.parse::<f64>().ok()).unwrap_or(0.0) / UNITS_AN_INCH;
+    name(node) == "extent" && inches("cx") * inches("cy") >= LARGE_PICTURE
+}
+
+/// Word keeps a sign from its Symbol font as a code in that font.
+fn symbol(node: Node<'_, '_>) -> Option<char> {
+    let code = u32::from_str_radix(attribute(node, "char")?, 16).ok()? & 0xFF;
+    SYMBOLS.iter().find(|(known, _)| *known == code && attribute(node, "font") == Some("Symbol")).map(|(_, sign)| *sign)
 }
 
 fn setting<'a>(properties: Node<'a, '_>, wanted: &str) -> Option<&'a str> {
@@ -134,6 +171,7 @@ fn text_of(paragraph: Node<'_, '_>) -> String {
             "tab" | "ptab" => " ".into(),
             "br" | "cr" => "\n".into(),
             "noBreakHyphen" => "-".into(),
+            "sym" => symbol(node).map(String::from).unwrap_or_default(),
             _ => String::new(),
         };
         let text: String = run.children().map(piece).collect();

@@ -1,12 +1,19 @@
 //! Gives each paragraph of a document what it needs to stand alone: its heading, its speaker, or its list's lead.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::pack::{WHOLE_BYTES, pack};
-use crate::base::text::{QUOTATION_MARKS, ends_sentence, sentences};
-use crate::evidence::speech::{is_bare_quotation, is_in_quotation, rejects, speaker_in, speaker_label};
+use crate::base::text::{QUOTATION_MARKS, ends_sentence, pattern, sentences, shorten};
+use crate::evidence::speech::{is_bare_quotation, is_in_quotation, is_question, rejects, speaker_in, speaker_label};
 use crate::session::{Document, Locator, Mark, Role};
 
 /// The most that is repeated before a quotation or an item.
 const LONGEST_LEAD: usize = 240;
+
+/// A paragraph that opens so does not say what it is about.
+static IMPERSONAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:It|Its|They|Their)\b"));
 
 /// A paragraph, or one and its answer.
 pub struct Point {
@@ -45,6 +52,8 @@ struct Points {
     done: Vec<Point>,
     /// Those since the last paragraph.
     headings: Vec<(String, Locator)>,
+    /// The last of all.
+    section: String,
 }
 
 /// `None` unless a reader has marked each of its paragraphs.
@@ -75,6 +84,7 @@ impl Points {
         if role == Role::Heading {
             // A heading proves nothing alone, so it waits for its paragraph. A run of them is no run of headings.
             self.end_headings(1);
+            self.section = text.into();
             return self.headings.push((text.into(), locator.clone()));
         }
         if role == Role::Row {
@@ -105,6 +115,16 @@ impl Points {
         if let Some((name, said)) = speaker_label(&point.body) {
             (point.lead, point.body) = (format!("{name}: "), said.into());
         }
+        let is_asked = |last: &mut Point| {
+            let is_short = last.heading.len() + last.lead.len() + last.body.len() <= 2 * LONGEST_LEAD;
+            is_question(&last.body) && is_short && last.role != Role::Row && point.heading.is_empty()
+        };
+        if let Some(Point { heading, lead, body, locator, .. }) = self.done.pop_if(is_asked) {
+            // It stands before the answer's first passage, so that the later ones keep their own speaker.
+            point.heading = format!("{heading}{lead}{body} ");
+            point.locator = locator;
+            return self.done.push(point);
+        }
         let is_answered = |last: &&mut Point| {
             let is_near = point.heading.is_empty() && last.role != Role::Row;
             is_near && rejects(last.last_sentence(), &point.body)
@@ -114,13 +134,23 @@ impl Points {
                 let speaker = if point.lead == last.lead { "" } else { &point.lead };
                 last.body += &format!(" {speaker}{}", point.body);
             }
-            None => self.done.push(point),
+            None => {
+                let leans_on_its_section = point.lead.is_empty() && IMPERSONAL.is_match(&point.body);
+                if leans_on_its_section && point.heading.is_empty() && !self.section.is_empty() {
+                    point.heading = leading(&shorten(&self.section, LONGEST_LEAD));
+                }
+                self.done.push(point);
+            }
         }
     }
 
     fn add_quotation(&mut self, mut point: Point) {
         if !point.body.contains(QUOTATION_MARKS) {
             point.body = format!("“{}”", point.body);
+        }
+        // In a reply that goes through questions in turn, what stands above each is the answer to the last.
+        if is_question(&point.body) && self.done.last().is_some_and(|last| is_question(last.heading.trim_end())) {
+            return self.done.push(point);
         }
         if point.heading.is_empty() {
             point.lead = self.lead_of(Role::Quotation);

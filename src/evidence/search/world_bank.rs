@@ -42,7 +42,13 @@ fn named_in(text: &str, list: &'static str) -> Vec<&'static str> {
 
 /// The countries and the indicators.
 fn wanted(terms: &Terms) -> (Vec<&'static str>, Vec<&'static str>) {
-    (named_in(&terms.sentence, COUNTRIES), named_in(&terms.sentence.to_lowercase(), INDICATORS))
+    let mut countries = named_in(&terms.sentence, COUNTRIES);
+    // Georgia is also one of the United States, so it takes a word that only a country would have.
+    let is_of_a_nation = pattern(r"(?i)\b(?:country|republic|nation\w*|georgian|tbilisi)\b").is_match(&terms.sentence);
+    if countries.iter().all(|code| ["GEO", "USA"].contains(code)) && !is_of_a_nation {
+        countries.retain(|code| *code != "GEO");
+    }
+    (countries, named_in(&terms.sentence.to_lowercase(), INDICATORS))
 }
 
 pub(super) fn suits(terms: &Terms) -> bool {

@@ -51,6 +51,8 @@ static TITLED_NAME: LazyLock<Regex> = LazyLock::new(|| {
         r"\b(?:Mr|Mrs|Ms|Dr|Prof|Mayor|President|Senator|Governor|Minister|Councillor|Judge)\.?(?: \p{Lu}[\w'’-]+){1,3}",
     )
 });
+/// It may as well be a place's. Then the pronoun is left to the model.
+static FULL_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b\p{Lu}\p{Ll}[\w'’-]*(?: \p{Lu}\p{Ll}[\w'’-]*)+"));
 static FIRST_PERSON_FORM: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(?:I(?: am| have| don['’]t| do|['’]m|['’]ve|['’]ll)?|[Mm]y)\b"));
 
@@ -68,7 +70,10 @@ impl Statement {
         let is_personal = |place: &Range<usize>| is_among(&self.text[place.clone()].to_lowercase(), "he she his her");
         let names: Vec<&str> = TITLED_NAME.find_iter(&self.before).map(|name| name.as_str()).collect();
         let surname = |name: &str| name.rsplit(' ').next().map(String::from);
-        let only_name = names.first().filter(|first| names.iter().all(|name| surname(name) == surname(first)));
+        let everyone = || names.iter().copied().chain(FULL_NAME.find_iter(&self.before).map(|name| name.as_str()));
+        let only_name = names.first().filter(|first| everyone().all(|name| surname(name) == surname(first)));
+        // No one calls themselves "he".
+        let only_name = only_name.filter(|name| self.speaker.as_deref().and_then(surname) != surname(name));
         match self.loose_pronoun().filter(is_personal).zip(only_name) {
             Some((place, name)) => self.with(place, name),
             None => self.with_speaker(&self.text),
@@ -145,6 +150,8 @@ mod tests {
             ("Mayor Tom Roe spoke.", "In 2024, he cut fares.", "In 2024, Mayor Tom Roe cut fares."),
             ("Dr Ito spoke.", "Her clinic saw 900 patients.", "Dr Ito's clinic saw 900 patients."),
             ("Mayor Roe met Dr Ito.", "He cut fares.", "He cut fares."),
+            ("Mayor Roe spoke. My opponent, Bo Chan, ran it.", "He cut fares.", "He cut fares."),
+            ("Speech by Mayor Ana Quill", "She cut fares.", "She cut fares."),
             ("", "I’ve built 400 homes.", "Ana Quill has built 400 homes."),
             ("", "Roe said “I built it”.", "Roe said “I built it”."),
         ];

@@ -7,6 +7,8 @@ use regex::Regex;
 use crate::base::table::Row;
 use crate::base::text::{is_among, pattern};
 
+/// What a formula gives if its result was never saved.
+pub const UNCALCULATED: &str = "(formula with no saved result)";
 const PLACEHOLDERS: &str = "n/a na n.a. - – — . .. ... … : x * none unknown null nil tbc suppressed";
 
 /// A number with its sign and unit, or a range of decimals. A band such as 18-24 names a column.
@@ -33,7 +35,7 @@ pub fn is_figure(cell: &str) -> bool {
 
 /// It stands where a figure is missing.
 pub fn is_placeholder(cell: &str) -> bool {
-    is_among(&cell.to_lowercase(), PLACEHOLDERS)
+    cell == UNCALCULATED || is_among(&cell.to_lowercase(), PLACEHOLDERS)
 }
 
 /// The models and our sums would take 4,1 for two numbers. A table that shows both marks, or neither, stays as it is.

@@ -3,6 +3,7 @@
 //! Run together on one line, cells are misread by every model, and one town's figure passes for another's.
 
 mod cell;
+mod mend;
 mod shape;
 
 use std::collections::HashSet;
@@ -10,7 +11,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-pub use self::cell::is_figure;
+pub use self::cell::{UNCALCULATED, is_figure};
 use self::shape::{Shape, filled, is_lone};
 use crate::base::table::Row;
 use crate::base::text::{one_line, pattern, shorten};
@@ -18,14 +19,21 @@ use crate::session::Role;
 
 /// A wider row is told in several passages, each of which starts with the row's name.
 const CELLS_BYTES: usize = 320;
+/// How many of its first cells may make up that name.
+const KEY_CELLS: usize = 3;
 const CAPTION_CHARACTERS: usize = 240;
 
 /// A note under a table that says what its figures are counted in.
 static UNITS_NOTE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)\b(?:figures|values|amounts|numbers|rates?|units?)\b.{0,30}\b(?:thousands|millions|billions|per|percent)\b",
+        r"(?i)\b(?:figures|values|amounts|numbers|rates?|units?)\b.{0,30}\b(?:thousands?|millions?|billions?|per|percent)\b",
     )
 });
+
+/// For a paragraph. A sentence about what a table shows may have the same words, but has figures too.
+pub fn is_units_note(text: &str) -> bool {
+    UNITS_NOTE.is_match(text) && !text.contains(['1', '2', '3', '4', '5', '6', '7', '8', '9'])
+}
 
 /// Where the file itself says that the headers are.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,6 +53,8 @@ pub struct Grid {
     pub heads: Heads,
     /// Its columns were inferred from where words stand, so each row is also given as it was printed.
     pub is_inferred: bool,
+    /// It is the rest of the table before it, on a new page.
+    pub is_continued: bool,
 }
 
 pub struct Written {
@@ -65,7 +75,19 @@ impl Grid {
 
     pub fn written(mut self) -> Vec<Written> {
         self.tidy();
+        let mut beside = Vec::new();
         let mut written = Vec::new();
+        while let Some(rows) = mend::take_table_beside(&mut beside.last_mut().unwrap_or(&mut self).rows) {
+            beside.push(Self { rows, caption: self.caption.clone(), ..self });
+        }
+        for mut grid in [self].into_iter().chain(beside) {
+            grid.rows.retain(|row| filled(row).next().is_some());
+            grid.write(&mut written);
+        }
+        written
+    }
+
+    fn write(&self, written: &mut Vec<Written>) {
         for rows in shape::tables(&self.rows) {
             let shape = Shape::of(rows, self.heads);
             if shape.body.is_empty() {
@@ -75,10 +97,9 @@ impl Grid {
             // Every row repeats the caption, so one that had to be shortened is also given whole.
             let long_titles = shape.titles.iter().filter(|_| self.caption(&shape).ends_with('…'));
             written.extend(long_titles.map(note));
-            self.write_body(&shape, &mut written);
+            self.write_body(&shape, written);
             written.extend(shape.notes.iter().map(note));
         }
-        written
     }
 
     fn tidy(&mut self) {
@@ -113,7 +134,15 @@ impl Grid {
             || !shape.body.iter().all(|row| names_seen.insert(row.cells.first()));
         let mut names = shape.names.clone();
         let mut section = String::new();
-        for row in shape.body.iter().filter(|row| row.cells != shape.names) {
+        let notes: Vec<String> = shape.notes.iter().map(plainly).collect();
+        let body = if self.is_inferred { shape.body.to_vec() } else { mend::with_groups_named(shape.body) };
+        // One total, at the foot, is that of every section.
+        let mut totals = body.iter().filter(|row| mend::is_total(row));
+        let grand_total = totals.next().filter(|_| totals.next().is_none()).map(|row| row.line);
+        for row in body.iter().filter(|row| row.cells != shape.names) {
+            if grand_total == Some(row.line) && grand_total == body.last().map(|last| last.line) {
+                section.clear();
+            }
             if is_lone(row) && has_sections && plainly(row).len() <= CAPTION_CHARACTERS {
                 section = plainly(row);
                 // The first section was then named in the header's first cell.
@@ -123,7 +152,8 @@ impl Grid {
             } else {
                 let lead: String =
                     [&caption, &section].iter().filter(|it| !it.is_empty()).map(|it| format!("{it}. ")).collect();
-                let told = |cells| Written { row: row.line, role: Role::Row, text: format!("{lead}{cells}") };
+                let noted: String = mend::footnotes(row, &notes).map(|note| format!(" {note}")).collect();
+                let told = |cells| Written { row: row.line, role: Role::Row, text: format!("{lead}{cells}{noted}") };
                 written.extend(self.sentences(row, &names).into_iter().map(told));
             }
         }
@@ -139,7 +169,7 @@ impl Grid {
         cells.dedup_by(|next, cell| next.name == cell.name && next.text == cell.text && !is_figure(&cell.text));
 
         let short_labels = cells.iter().take_while(|cell| !is_figure(&cell.text) && cell.text.len() < CELLS_BYTES / 4);
-        let (key, rest) = cells.split_at(short_labels.count().clamp(1, 2).min(cells.len()));
+        let (key, rest) = cells.split_at(short_labels.count().clamp(1, KEY_CELLS).min(cells.len()));
         let mut groups: Vec<Vec<&Cell>> = vec![key.iter().collect()];
         let mut bytes = 0;
         for cell in rest {
@@ -236,6 +266,23 @@ mod tests {
             ["Flats: Esk, Rent: 700.", "Houses. Esk, Rent: 900."]
         );
         assert_eq!(rows("Town|Rent\nEsk|700\nOakby|\nLund|900")[1..], ["Oakby", "Town: Lund, Rent: 900."]);
+    }
+
+    #[test]
+    fn what_a_sheet_leaves_to_the_eye_is_written_into_the_row() {
+        let cases = [
+            ("Town|Rent\nFlats\nEsk|7\nHouses\nEsk|9\nTotal|16", "Town: Total, Rent: 16."),
+            ("Rents|||Wages\nTown|2025||Town|2025\nEsk|9||Lund|24\nLund|7||Esk|21", "Wages. Town: Esk, 2025: 21."),
+            ("Area|Town|Beds\nNorth|Esk|4\n|Lund|5\nSouth|Oakby|6\n|Rye|7", "Area: South, Town: Rye, Beds: 7."),
+            ("Town|Thefts\nEsk|4\nRye*|5\n* Nine months only.", "Town: Rye*, Thefts: 5. * Nine months only."),
+            ("Town|Cost\nEsk|4\nAll figures are in £ million.", "All figures are in £ million. Town: Esk, Cost: 4."),
+            ("School|1|2|3\nElm|30|28|31", "School: Elm, 1: 30, 2: 28, 3: 31."),
+            ("Project|Esk bypass\nCost|£42m\nOpened|4 May 2025\nLength|6 km", "Cost: £42m."),
+            ("|2024|2025\nEsk|4|5\n\nLund|2018|2019\nRye|8|9", "Rye, 2024: 8, 2025: 9."),
+        ];
+        for (table, row) in cases {
+            assert!(rows(table).iter().any(|written| written == row), "{:?}", rows(table));
+        }
     }
 
     #[test]

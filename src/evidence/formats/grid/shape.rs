@@ -1,5 +1,7 @@
 //! Finds the tables in a grid of cells, and in each its title, its header and its body.
 
+use std::collections::HashSet;
+
 use super::Heads;
 use super::cell::{is_figure, is_placeholder, year};
 use crate::base::table::Row;
@@ -51,7 +53,10 @@ pub fn tables(rows: &[Row]) -> Vec<&[Row]> {
         }
         let Some(last) = last_figures.filter(|_| could_be_header(row)) else { continue };
         let above = &rows[place - 1];
-        let is_set_apart = is_lone(above) || row.line > above.line + 1;
+        // After a mere gap, figures that look like years are a header only if they are the last header's years.
+        let has_only_years = filled(row).skip(1).all(|cell| year(cell).is_some());
+        let repeats_years = || rows[start..place].iter().any(|header| header.cells.get(1..) == row.cells.get(1..));
+        let is_set_apart = is_lone(above) || (row.line > above.line + 1 && (!has_only_years || repeats_years()));
         let heads_figures = |next: &Row| has_figures(next) && filled(next).count() <= filled(row).count() + 1;
         if is_set_apart && rows.get(place + 1).is_some_and(heads_figures) {
             let titles = rows[last + 1..place].iter().rev().take_while(|row| is_lone(row)).count().min(2);
@@ -84,9 +89,26 @@ fn title_rows(rows: &[Row]) -> usize {
     }
 }
 
+/// As `School, 1, 2, 3` does.
+fn counts_columns(row: &Row) -> bool {
+    let is_counted = |(column, cell): (usize, &String)| column == 0 || *cell == column.to_string();
+    row.cells.len() > 3 && row.cells.iter().enumerate().all(is_counted)
+}
+
+/// Two columns, in the second of which no two cells have the same unit or wording.
+fn is_a_list_of_facts(rows: &[Row]) -> bool {
+    let facts = || rows.iter().skip(1).filter(|row| !is_lone(row));
+    let wording =
+        |row: &Row| row.cells.get(1).map(|cell| cell.replace(|mark: char| "0123456789.,-+".contains(mark), ""));
+    let mut wordings = HashSet::new();
+    facts().count() >= 3
+        && facts().all(|row| row.cells.len() == 2 && !is_placeholder(&row.cells[1]) && wordings.insert(wording(row)))
+        && facts().any(has_figures)
+}
+
 fn header_rows(rows: &[Row], heads: Heads) -> usize {
     let [first, _, ..] = rows else { return 0 };
-    if heads != Heads::Top && has_figures(first) {
+    if heads != Heads::Top && ((has_figures(first) && !counts_columns(first)) || is_a_list_of_facts(rows)) {
         return 0;
     }
     // A second row of names, or of units, has nothing of its own in the first column.

@@ -24,13 +24,14 @@ const LONGEST_NAME: usize = 3;
 static SURROUNDINGS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) (?:^|[\s_-]) (?: comments? | disqus | shar(?:e|ing)\w* | social | related\w* | recommend\w* | recirc\w*
-        | newsletter | subscri\w+ | sign-?up | regwall | offers? | cookies? | consent | gdpr | promo\w* | advert\w* | ads?
+        | newsletter | subscri\w+ | sign-?up | regwall | offers? | cookies? | consent | gdpr | cmp | promo\w* | advert\w* | ads?
         | sidebar | breadcrumbs? | footer | nav | navigation | menu | modal | popup | teasers? | trending | most-(?:read|popular)
         | outbrain | taboola | author-(?:bio|box|info) | tags | donat\w+ | navbox | reflist | hatnote ) (?:$|[\s_-])
         | (?:^|\s) (?: hidden | d-none ) $",
     )
 });
-static HIDING: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden"));
+static HIDING: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden|line-through"));
 
 pub enum Content {
     Text(Role),
@@ -148,7 +149,7 @@ impl<'a> Walk<'a> {
         let role = match name {
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "dt" | "summary" => Role::Heading,
             "blockquote" => Role::Quotation,
-            "li" if outer.role == Role::Prose => Role::Item,
+            "li" | "dd" if outer.role == Role::Prose => Role::Item,
             _ => outer.role,
         };
         let context = Context { block: node, role, surrounding, ..outer };

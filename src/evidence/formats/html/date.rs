@@ -105,7 +105,8 @@ impl Story<'_> {
         let above = (top.saturating_sub(ABOVE)..=top).rev().skip(usize::from(self.headline.is_some()));
         let after = self.last..=self.last + AFTER;
         let is_own = |block: &&Block<'_>| {
-            !block.node.ancestors_it(None).any(|above| above.has_name("aside") || above.has_name("nav"))
+            let mut around = [block.node].into_iter().chain(block.node.ancestors_it(None));
+            !around.any(|above| above.has_name("aside") || above.has_name("nav"))
         };
         // A sentence that mentions a day does not date the story.
         let is_byline =

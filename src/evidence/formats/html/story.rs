@@ -27,6 +27,14 @@ const SUMMARY_DEPTH: usize = 6;
 
 static SUMMARY: LazyLock<Regex> = LazyLock::new(|| pattern("verdict|standfirst|conclusion|key-?points|takeaways"));
 
+static CORRECTION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) ^ \W* (?: (?: correction | corrected | clarification | editor['’]?s['’]?\ note ) \b .{20}
+        | (?: this | an\ earlier\ version\ of\ th\w+ ) \ (?: article | story | report | piece | post ) \b .{0,60}
+          \b (?: amended | corrected | updated | misstated | incorrect\w* | wrong\w* | mistaken\w* ) \b )",
+    )
+});
+
 pub fn is_paragraph(block: &Block<'_>) -> bool {
     let is_prose = !block.is(Role::Heading) && !block.is_table() && block.linked < LINKED;
     is_prose
@@ -38,7 +46,7 @@ pub fn is_paragraph(block: &Block<'_>) -> bool {
 fn readable(dom: &Dom) -> Option<HashSet<String>> {
     let config = Config { max_elements_to_parse: MAX_ELEMENTS, ..Config::default() };
     let mut reader = Readability::with_document(dom.clone(), None, Some(config)).ok()?;
-    reader.doc.select("nav, footer").remove();
+    reader.doc.select("nav, footer, [style*=line-through]").remove();
     let story = Dom::from(reader.parse().ok()?.content);
     Some(blocks::of(story.root()).into_iter().map(|block| block.text).collect())
 }
@@ -87,6 +95,10 @@ pub fn find(dom: &Dom, blocks: &[Block<'_>], headline: Option<usize>) -> Vec<boo
         kept[at] |= is_standfirst || (is_in_frame(&blocks[at]) && SUMMARY.is_match(&setting(&blocks[at])));
     }
     keep_what_lies_between(blocks, &is_eligible, &mut kept);
+    // A story's own correction is set apart from it, as its surroundings are.
+    for (at, block) in blocks.iter().enumerate().filter(|(_, block)| block.linked < LINKED && is_in_frame(block)) {
+        kept[at] |= CORRECTION.is_match(&block.text) && (frame.is_some() || is_eligible[at]);
+    }
     kept
 }
 

@@ -53,6 +53,13 @@ fn heads(rows: &[NodeRef<'_>]) -> Heads {
     }
 }
 
+/// A tick or a cross is often a picture.
+fn shown(cell: NodeRef<'_>) -> String {
+    let described = |node: NodeRef<'_>| node.attr("alt").or_else(|| node.attr("aria-label"));
+    let text = blocks::text(cell);
+    if text.is_empty() { cell.descendants_it().find_map(described).unwrap_or_default().into() } else { text }
+}
+
 /// `spans` has an entry for each column.
 fn texts(row: NodeRef<'_>, spans: &mut Vec<Span>) -> Vec<String> {
     let mut column = 0;
@@ -61,7 +68,7 @@ fn texts(row: NodeRef<'_>, spans: &mut Vec<Span>) -> Vec<String> {
         let count = |name| cell.attr(name).and_then(|count| count.trim().parse().ok()).unwrap_or(1_usize).max(1);
         let end = column + count("colspan").min(MAX_COLUMNS.saturating_sub(column).max(1));
         spans.resize(spans.len().max(end), Span::default());
-        spans[column..end].fill(Span { text: blocks::text(cell), rows_left: count("rowspan") });
+        spans[column..end].fill(Span { text: shown(cell), rows_left: count("rowspan") });
         column = end;
     }
     let take = |span: &mut Span| {

@@ -18,6 +18,8 @@ const EM: f64 = 1000.0;
 const DIRECTION_STEP: f64 = 15.0;
 /// A page with no words and this many shapes has had its letters turned into outlines.
 const MANY_SHAPES: usize = 300;
+/// In glyphs: a stamp, or a note above a scan.
+const FEW_LINES: usize = 400;
 
 /// In points, on the page as it would be turned for this glyph to be read. Down is positive.
 #[derive(Clone, Debug)]
@@ -58,6 +60,15 @@ impl Drawn {
         let is_pictured = self.picture_area > self.bounds.area() / 2.0 && self.glyphs.len() < 40;
         let is_outlined = self.glyphs.is_empty() && (self.picture_area > 0.0 || self.shapes > MANY_SHAPES);
         is_pictured || is_outlined || self.unknown > self.glyphs.len()
+    }
+
+    /// Whether a picture on it is large enough to be a scan, and has no text laid over it, as one that was read has.
+    pub fn may_hold_a_scan(&self) -> bool {
+        self.picture_area > self.bounds.area() / 3.0 && self.glyphs.len() < FEW_LINES
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.glyphs.is_empty() && self.unknown == 0 && self.shapes == 0 && self.picture_area == 0.0
     }
 
     fn add(&mut self, glyph: &font::Glyph<'_>, transform: Affine) {

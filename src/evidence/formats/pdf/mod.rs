@@ -4,18 +4,17 @@ mod columns;
 mod glyphs;
 mod lines;
 mod margins;
+mod pages;
 mod paragraphs;
 mod scan;
 mod tables;
 
 use std::sync::LazyLock;
 
-use anyhow::{Result, anyhow, bail, ensure};
-use hayro::hayro_interpret::InterpreterCache;
+use anyhow::{Result, anyhow, ensure};
 use hayro::hayro_syntax::{LoadPdfError, Pdf};
 use regex::Regex;
 
-use self::glyphs::Drawn;
 use self::lines::{Line, median};
 use self::paragraphs::{Piece, Vocabulary};
 use super::Contents;
@@ -23,12 +22,10 @@ use super::furniture::dateline;
 use super::layout::{Layout, guess_role};
 use super::plain::item;
 use crate::base::day::Dated;
-use crate::base::text::{decode, ends_sentence, explain, one_line, pattern, shorten, words};
+use crate::base::text::{decode, ends_sentence, one_line, pattern, shorten, words};
 use crate::session::{Document, Locator, Role, Warning};
 
 const MAX_PAGES: usize = 3000;
-/// Each takes several seconds.
-const MAX_SCANNED_PAGES: usize = 40;
 const MAX_TITLE_CHARACTERS: usize = 300;
 /// A line this many times the usual size is a heading.
 const HEADING_SIZE: f64 = 1.15;
@@ -58,7 +55,7 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Contents> {
     })?;
     ensure!(pdf.pages().len() <= MAX_PAGES, "it is over the limit of {MAX_PAGES} pages. Save those that matter");
 
-    let (mut pages, mut warnings) = pages(name, &pdf)?;
+    let (mut pages, mut warnings) = pages::read(name, &pdf)?;
     let is_whole = bytes[bytes.len().saturating_sub(4 * LEADING_BYTES)..].windows(5).any(|word| word == b"%%EOF");
     if !is_whole {
         ensure!(
@@ -81,40 +78,6 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Contents> {
         metadata.creation_date.and_then(|made| Dated::read(&format!("{}-{}-{}", made.year, made.month, made.day)));
     let date = issued.or(document.date.clone()).filter(|date| date.day().is_some()).or(made).or(document.date.clone());
     Ok(Contents { documents: vec![Document { date, ..document }], warnings })
-}
-
-/// Each page's lines. Scanned pages are named in a warning, whether or not they could be read.
-fn pages(name: &str, pdf: &Pdf) -> Result<(Vec<Vec<Line>>, Vec<Warning>)> {
-    let cache = InterpreterCache::new();
-    let mut pages = Vec::new();
-    let mut scans = Vec::new();
-    for (number, page) in (1_u32..).zip(pdf.pages().iter()) {
-        let drawn = Drawn::of(page, &cache);
-        scans.extend(drawn.is_scan().then_some((number, page)));
-        pages.push(if drawn.unknown > drawn.glyphs.len() { Vec::new() } else { lines::of(&drawn.glyphs) });
-    }
-    if scans.is_empty() {
-        return Ok((pages, Vec::new()));
-    }
-
-    let recognise = |&(number, page): &(u32, _)| {
-        ensure!(
-            scans.len() <= MAX_SCANNED_PAGES,
-            "That is over the limit of {MAX_SCANNED_PAGES} scanned pages. Run it through ocrmypdf first"
-        );
-        let recognised = lines::of(&scan::read(page)?);
-        if !recognised.is_empty() {
-            pages[number as usize - 1] = recognised;
-        }
-        Ok(())
-    };
-    let failure = scans.iter().try_for_each(recognise).err().map(|error: anyhow::Error| explain(&error));
-    if scans.len() == pages.len() && (failure.is_some() || pages.iter().all(Vec::is_empty)) {
-        bail!("it is a scan, with no text. {}", failure.as_deref().unwrap_or("Tesseract found no words in it either"));
-    }
-    let scanned =
-        Warning::Scanned { file: name.into(), pages: scans.iter().map(|(number, _)| *number).collect(), failure };
-    Ok((pages, vec![scanned]))
 }
 
 /// With no `title` of its own, a first line in the largest type serves.

@@ -156,7 +156,22 @@ fn table(rows: &[Row]) -> Option<Table> {
             cells.last_mut()?[nearest(cell, &columns)] += &format!(" {}", cell.text);
         }
     }
+    join_wrapped_names(&mut cells);
     let heads = if header.is_empty() { Heads::Side } else { Heads::Top };
     let lines = rows.iter().flat_map(|row| row.lines.clone()).collect();
     Some(Table { lines, grid: Grid { heads, is_inferred: true, ..Grid::of(cells) } })
+}
+
+/// A name on two lines has its figures level with the gap between them, so it looks like three rows.
+fn join_wrapped_names(rows: &mut Vec<Vec<String>>) {
+    let is_only_a_name = |row: &Vec<String>| !row[0].is_empty() && row[1..].iter().all(String::is_empty);
+    let mut at = 0;
+    while let Some([above, figures, below]) = rows.get_mut(at..at + 3) {
+        if is_only_a_name(above) && figures[0].is_empty() && is_only_a_name(below) {
+            figures[0] = format!("{}{}", above[0], below[0]);
+            rows.remove(at + 2);
+            rows.remove(at);
+        }
+        at += 1;
+    }
 }

@@ -1,5 +1,7 @@
 //! Each format, on files that are made here.
 
+mod fuzzing;
+mod meaning;
 mod office;
 mod pages;
 mod pdf;
@@ -120,22 +122,4 @@ fn an_email_gives_its_words_and_its_attachments_and_names_the_one_that_it_cannot
         remarks::warning(&read_named("a.eml", MAIL).unwrap().warnings[0]).starts_with("Left out a.eml › deck.png.")
     );
     assert_eq!(texts("saved.txt", MAIL), texts("a.eml", MAIL));
-}
-
-#[test]
-fn no_damage_makes_a_reader_panic() {
-    let seeds = [
-        (Format::Mail, MAIL),
-        (Format::Transcript, "WEBVTT\n\n1\n00:58.000 --> 00:59.000\n<v A>Yes.\n>> No.\n"),
-        (Format::Separated, "Rents;;\nTown;2024;2025\n;£;£\nEsk;4,1;1.910\n\nTown;Fires\nFlats\nEsk;7\n"),
-        (Format::Markdown, "# Fares\n\nIt said:\n> “No.”\n\n- a\n\n|a|b|\n|-|-|\n|c|1|\n\n<p>10<sup>6</sup></p>"),
-        (Format::Html, pages::STORY),
-        (Format::Pdf, &pdf::report()),
-    ];
-    for (format, seed) in seeds {
-        crate::test_support::mutation::fuzz(&[seed], |bytes| {
-            let Ok(contents) = read_as(format, "a", bytes, 0) else { return false };
-            contents.documents.iter().flat_map(cut).all(|passage| !passage.text.contains('\n'))
-        });
-    }
 }

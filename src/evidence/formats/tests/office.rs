@@ -2,6 +2,7 @@
 
 use std::io::{Cursor, Write};
 
+use zip::CompressionMethod;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::*;
@@ -9,18 +10,18 @@ use super::*;
 fn package(parts: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, xml) in parts {
-        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
+        archive.start_file(*name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored)).unwrap();
         archive.write_all(xml.as_bytes()).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }
 
-fn word(body: &str) -> Vec<u8> {
+pub fn word(body: &str) -> Vec<u8> {
     let styles = r#"<styles><style styleId="Titel"><name val="Title"/></style></styles>"#;
     package(&[("word/document.xml", &format!("<document><body>{body}</body></document>")), ("word/styles.xml", styles)])
 }
 
-fn open_document(kind: &str, body: &str) -> Vec<u8> {
+pub fn open_document(kind: &str, body: &str) -> Vec<u8> {
     let styles = r#"<style name="T1"><text-properties text-position="super 58%"/></style>"#;
     let content =
         format!("<content><automatic-styles>{styles}</automatic-styles><body><{kind}>{body}</{kind}></body></content>");
@@ -28,7 +29,7 @@ fn open_document(kind: &str, body: &str) -> Vec<u8> {
 }
 
 /// Style 1 is a percentage, and style 2 a date.
-fn excel(sheet: &str) -> Vec<u8> {
+pub fn excel(sheet: &str) -> Vec<u8> {
     let relation = |kind: &str, target: &str| {
         let kind = format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
         format!(r#"<Relationships><Relationship Id="r1" Type="{kind}" Target="{target}"/></Relationships>"#)

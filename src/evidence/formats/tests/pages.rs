@@ -81,7 +81,8 @@ fn a_story_is_not_lost_to_a_notice_for_browsers_with_no_scripts_or_to_its_own_se
         section("what-the-council-offers-tenants", "Tenants get a month with no rent to pay at all. "),
         section("comments-from-the-two-mayors", "Both mayors said that the terms were fair ones. "),
     ];
-    let page = format!("<noscript><p>{notice}</p></noscript><h1>Towns agree on repairs</h1>{}", sections.concat());
+    let page =
+        format!("<body><noscript><p>{notice}</p></noscript><h1>Towns agree on repairs</h1>{}", sections.concat());
     let text = texts("a.html", page).join(" ");
     assert!(["half of the bill", "no rent", "Both mayors"].iter().all(|words| text.contains(words)), "{text}");
     assert!(!text.contains("partners"), "{text}");

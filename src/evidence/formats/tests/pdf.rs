@@ -93,3 +93,27 @@ fn a_scan_is_named_as_one() {
     let partly = read_named("a.pdf", pdf("", "", &[drawn(&[(50, 700, "Fares stay.")]), picture])).unwrap();
     assert!(remarks::warning(&partly.warnings[0]).starts_with("Page 2 of a.pdf is a scan"));
 }
+
+#[test]
+fn a_table_keeps_its_caption_and_header_over_a_page_break() {
+    let row = |y, name, figure| drawn(&[(50, y, name), (150, y, figure)]);
+    let first = drawn(&[(50, 720, "Potholes mended")]) + &row(700, "Ward", "Holes") + &row(685, "East", "410");
+    let second = row(700, "West", "520") + &row(685, "North", "630");
+    let found = texts("a.pdf", pdf("", "", &[first, second]));
+    assert_eq!(found[2], "Potholes mended. North 630 (Ward: North, Holes: 630).");
+}
+
+#[test]
+fn a_damaged_page_and_a_scan_under_a_stamp_are_named() {
+    let warning = |page: String| {
+        let read = read_named("a.pdf", pdf("", "", &[drawn(&[(50, 700, "Fares stay.")]), page])).unwrap();
+        read.warnings.first().map(remarks::warning).unwrap_or_default()
+    };
+    assert!(warning("#".repeat(400)).contains("Nothing could be read on page 2"));
+    assert_eq!(warning(String::new()), "");
+
+    let stamp = drawn(&[(50, 780, "Released under the Freedom of Information Act on request")]);
+    let picture = |shade| format!("q 600 0 0 600 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID {shade}> EI Q {stamp}");
+    assert!(warning(picture("FF")).starts_with("Page 2 of a.pdf is a scan"));
+    assert_eq!(warning(picture("40")), "", "a photograph is no scan");
+}

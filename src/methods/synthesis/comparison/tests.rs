@@ -132,3 +132,23 @@ fn a_rise_on_last_year_shows_no_all_time_record() {
     assert!(!lacks_history(&check("It was the busiest year ever", &[rise, "That beats the peak of 1950."])));
     assert!(!lacks_history(&check("The Harbour line was the busiest", &[rise])));
 }
+
+/// An input is a claim, a passage, and the model's answers, a line each.
+#[test]
+fn fuzzing_figures_and_sentences() {
+    let seeds = [
+        "Rents have more than doubled\nFrom $900 to $1,260 [1].\n$1,260 | $900 | so 1,260 / 900 = 1.4",
+        "Nearly two thirds of buses are new\nTwelve of its forty-eight, or 25%.\ntwelve | 48",
+        "The tunnel is over two miles long\nIt is 4.1 km, as [1] says: “No.”\n2.55 miles (4.1 km)",
+        "Kim quit two days after the audit began\nOn 3 March 2024, and 2 May 2024.\n2 May 2024 | 3 March 2024",
+        "It is the lowest in 50 years\nIt is 2:27:41. It was 2:25:58 in 2023.\n2:27:41 | 2:25:58 in 2023",
+    ];
+    crate::test_support::mutation::fuzz(&seeds, |bytes| {
+        let text = String::from_utf8_lossy(bytes);
+        let [claim, evidence, answers] = text.splitn(3, '\n').collect::<Vec<_>>()[..] else { return false };
+        let spoken = crate::methods::scrutiny::finished(&text);
+        assert!(text.starts_with(spoken));
+        crate::methods::synthesis::workings::check(answers, &check(claim, &[evidence]));
+        worked(claim, evidence, answers).is_some_and(|working| !working.is_empty())
+    });
+}
