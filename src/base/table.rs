@@ -48,6 +48,8 @@ impl Row {
 #[derive(Debug)]
 pub struct Table {
     header: Vec<String>,
+    /// The header's cells as they were written.
+    pub titles: Vec<String>,
     pub rows: Vec<Row>,
 }
 
@@ -121,6 +123,7 @@ struct Header {
     separator: u8,
     rows_above: usize,
     names: Vec<String>,
+    titles: Vec<String>,
 }
 
 impl Header {
@@ -129,7 +132,8 @@ impl Header {
         let mut widest: Option<Self> = None;
         for separator in SEPARATORS {
             for (rows_above, row) in rows(text, separator).take(MAX_TITLE_ROWS).enumerate() {
-                let header = Self { separator, rows_above, names: row?.column_names() };
+                let row = row?;
+                let header = Self { separator, rows_above, names: row.column_names(), titles: row.cells };
                 let has_key = header.names.iter().any(|name| key.contains(&name.as_str()));
                 if has_key && widest.as_ref().is_none_or(|widest| header.width() > widest.width()) {
                     widest = Some(header);
@@ -152,20 +156,22 @@ impl Table {
         let mut rows: Vec<Row> = rows(text, separator).skip(header.rows_above + 1).collect::<Result<_>>()?;
         // Sheets that were joined together repeat their header.
         rows.retain(|row| row.column_names() != header.names);
-        Ok(Some(Self { header: header.names, rows }))
+        Ok(Some(Self { header: header.names, titles: header.titles, rows }))
     }
 
     /// As `parse`, for a spreadsheet's rows.
     pub fn of_rows(mut rows: Vec<Row>, key: &[&str]) -> Option<Self> {
         let early = rows.iter().take(MAX_TITLE_ROWS).map(Row::column_names).enumerate().rev();
         let keyed = early.filter(|(_, names)| names.iter().any(|name| key.contains(&name.as_str())));
-        let (rows_above, header) =
+        let (rows_above, mut header) =
             keyed.max_by_key(|(_, names)| names.iter().filter(|name| !name.is_empty()).count())?;
-        rows.drain(..=rows_above);
+        let mut titles = rows.drain(..=rows_above).next_back()?.cells;
         rows.retain(|row| row.column_names() != header);
         // A cell with no header above it is a column all the same, and no sign of a stray separator.
         let width = rows.iter().map(|row| row.cells.len()).fold(header.len(), usize::max);
-        Some(Self { header: header.into_iter().chain(std::iter::repeat(String::new())).take(width).collect(), rows })
+        header.resize(width, String::new());
+        titles.resize(width, String::new());
+        Some(Self { header, titles, rows })
     }
 
     /// Whether `row` has cells past the header's end, as when a separator in a text was not quoted.

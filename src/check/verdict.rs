@@ -38,8 +38,14 @@ impl Weighed {
 
 /// The verdict on `check`, which is not recorded.
 pub async fn decide(run: &Run, mut check: Check, reading: Reading, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
-    let ratings = check.ledger.take_ratings();
-    Ok(ratings::weigh(on_the_passages(run, check, reading, depth, ask).await?, &ratings))
+    let mut known = check.ledger.take_ratings();
+    let judged = check.ledger.take_judged();
+    let mut verdict = on_the_passages(run, check, reading, depth, ask).await?;
+    if !judged.is_empty() && matches!(verdict.caveat, Some(Caveat::NoEvidence | Caveat::AllSetAside)) {
+        verdict.caveat = Some(Caveat::Unsettled);
+    }
+    known.extend(judged);
+    Ok(ratings::weigh(verdict, &known))
 }
 
 async fn on_the_passages(run: &Run, check: Check, reading: Reading, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {

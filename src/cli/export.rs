@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::output::{deliver, keep_safe, remark};
+use super::BadUsage;
+use super::output::{deliver, is_dash, keep_safe, remark, save};
 use crate::config::Settings;
 use crate::desk::archive::Source;
-use crate::report::Format;
+use crate::report::{FileType, Format};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -16,35 +17,48 @@ pub struct Arguments {
     /// By default, what the file's name ends in, or else md
     #[arg(long, short, ignore_case = true)]
     format: Option<Format>,
-    /// Where to write it, in place of standard output
+    /// Where to write it, in place of standard output; FILE.jsonl is a copy to replay, with no private notes
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-impl Arguments {
-    fn format(&self) -> Format {
-        let name = self.output.as_deref().map(Path::to_string_lossy).unwrap_or_default();
-        let told_by_name = [Format::Html, Format::Json, Format::Claimreview];
-        let named = told_by_name.into_iter().find(|format| name.ends_with(format.suffix()));
-        self.format.or(named).unwrap_or(Format::Md)
-    }
+fn format_named_by(path: &Path) -> Result<Format> {
+    use FileType::*;
+    Ok(match FileType::choose(path, &[Markdown, Html, Docx, Pdf, Json, JsonLd, JsonLines], "a check")? {
+        Html => Format::Html,
+        Docx | Pdf => Format::Brief,
+        Json => Format::Json,
+        JsonLd => Format::Claimreview,
+        _ => Format::Md,
+    })
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let source = Source::find(&arguments.session, &settings.paths.sessions())?;
-    let output = arguments.output.as_deref();
+    let output = arguments.output.as_deref().filter(|path| !is_dash(path));
     keep_safe(source.path(), output)?;
-    let format = arguments.format();
     let check = source.open()?.check();
-    deliver(&format.render(&check, Some(&source.location()), &settings.export_options())?, output)?;
-
-    match format {
-        Format::Claimreview if check.signatures.is_empty() => {
-            remark("This draft has no rating, as no one has signed a verdict. `crossexam sign` does that.")
+    let format = match (arguments.format, output) {
+        (Some(format), _) => format,
+        (None, None) => Format::Md,
+        (None, Some(path)) if FileType::JsonLines.is_named_by(path) => {
+            return save(source.public_copy()?.as_slice(), path);
         }
-        Format::Claimreview => remark("Before you publish this draft, put the address of your review in `url`."),
-        Format::Worksheet => remark("The answers are a page of their own: --format answer-key."),
-        _ => {}
+        (None, Some(path)) => format_named_by(path).map_err(BadUsage)?,
+    };
+
+    let session = source.location();
+    let options = settings.export_options();
+    match output {
+        Some(path) => {
+            format.file_type(path).map_err(BadUsage)?;
+            save(format.export(&check, Some(&session), &options, path)?.as_slice(), path)?;
+        }
+        None => deliver(&format.render(&check, Some(&session), &options)?, None)?,
     }
+    if format == Format::Brief && arguments.format.is_none() {
+        remark("This is the editor's copy. The whole record comes as .md or .html.");
+    }
+    format.advice(&check).iter().for_each(|advice| remark(advice));
     Ok(())
 }

@@ -3,18 +3,19 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::output::{remark, say_all, say_json};
+use super::output::{remark, say, say_all, say_json};
 use crate::base::day::Day;
 use crate::base::text::{one_line, shorten};
 use crate::config::Settings;
-use crate::desk::archive::{Filter, Listed, Source, Standing};
+use crate::desk::archive::{self, Filter, Listed, Source, Standing};
+use crate::report::wording;
 use crate::session::Summary;
 
 const CLAIM_CHARACTERS: usize = 80;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
-    /// Words that must all be in the claim, the id or the verdict
+    /// Words that must all be in the claim, verdict, evidence, notes, signer, id or batch row's id
     query: Option<String>,
     /// Only those with this verdict, the signed one if there is one, or in this state
     #[arg(long)]
@@ -25,6 +26,9 @@ pub struct Arguments {
     /// Only those checked on or before this day
     #[arg(long, value_name = "DATE")]
     until: Option<Day>,
+    /// Show each one's notes, the private ones too
+    #[arg(long, conflicts_with = "json")]
+    notes: bool,
     /// Print a JSON array
     #[arg(long)]
     json: bool,
@@ -43,23 +47,39 @@ fn object(listed: &Listed) -> Value {
         "created": summary.map(|summary| summary.created),
         "session": listed.source.location(),
         "sample": listed.source.is_sample(),
+        "row_id": summary.and_then(|summary| summary.row_id.as_ref()),
+        "changed_by_person": summary.is_some_and(|summary| summary.is_rescored),
     })
 }
 
-fn line(listed: &Listed, id_width: usize) -> String {
+fn line(listed: &Listed, filter: &Filter, id_width: usize) -> String {
     let id = one_line(&listed.source.id());
     let claim = shorten(&one_line(&listed.claim()), CLAIM_CHARACTERS);
     let mut line = format!("{id:id_width$}  {:10}  {claim}", listed.shown_result());
     if let Some(signature) = listed.shown_summary().and_then(|summary| summary.signature.as_ref()) {
         line += &format!(" (signed “{}”)", one_line(&signature.rating));
     }
+    if listed.shown_summary().is_some_and(|summary| summary.is_rescored) {
+        line += " (evidence changed by a person)";
+    }
+    if let Some(part) = listed.found_in(filter) {
+        line += &format!(" (found in its {part})");
+    }
     line
 }
 
-pub fn run(Arguments { query, verdict, since, until, json }: Arguments, settings: &Settings) -> Result<()> {
+/// None for a file that cannot be read, which its line in the list says.
+fn notes_of(listed: &Listed) -> Vec<String> {
+    let check = listed.source.open().map(|recording| recording.check()).unwrap_or_default();
+    let notes = check.notes.iter().map(wording::note).chain(check.private_notes.iter().map(wording::private_note));
+    notes.map(|note| format!("  {}", one_line(&note))).collect()
+}
+
+pub fn run(Arguments { query, verdict, since, until, notes, json }: Arguments, settings: &Settings) -> Result<()> {
     let filter = Filter { words: query.unwrap_or_default(), standing: verdict, since, until };
-    let sources = Source::saved(&settings.paths.sessions())?.into_iter().chain(Source::samples());
-    let found: Vec<Listed> = sources.map(Source::listed).filter(|listed| filter.passes(listed)).collect();
+    let mut sources = Source::saved(&settings.paths.sessions())?;
+    sources.extend(Source::samples());
+    let found = archive::search(sources, &filter);
     if json {
         return say_json(&found.iter().map(object).collect::<Value>());
     }
@@ -67,5 +87,11 @@ pub fn run(Arguments { query, verdict, since, until, json }: Arguments, settings
         remark("No session matches. Try fewer words.");
     }
     let id_width = found.iter().map(|listed| listed.source.id().len()).max().unwrap_or(0);
-    say_all(found.iter().map(|listed| line(listed, id_width)))
+    for listed in &found {
+        say(&line(listed, &filter, id_width))?;
+        if notes {
+            say_all(notes_of(listed))?;
+        }
+    }
+    Ok(())
 }

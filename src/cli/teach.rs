@@ -5,7 +5,6 @@ use anyhow::{Result, anyhow, ensure};
 use super::BadUsage;
 use crate::config::Settings;
 use crate::desk::archive::Source;
-use crate::report::lesson::Guide;
 use crate::tui;
 
 #[derive(Debug, clap::Args)]
@@ -18,10 +17,7 @@ pub struct Arguments {
 }
 
 pub async fn run(Arguments { session, projector }: Arguments, settings: Settings) -> Result<()> {
-    let open = |name: String| {
-        let check = Source::find(&name, &settings.paths.sessions())?.open()?.check();
-        tui::Lesson::new(check, Guide::load(&settings.paths.config)?)
-    };
+    let open = |name: String| tui::Lesson::open(&Source::find(&name, &settings.paths.sessions())?, &settings.paths);
     let lesson = session.map(open).transpose()?.map(Box::new);
     ensure!(
         super::has_screen(),

@@ -5,7 +5,7 @@
 
 pub mod claim_review;
 mod copies;
-mod dating;
+pub mod dating;
 pub mod earlier;
 pub mod fetch;
 pub mod files;
@@ -22,11 +22,11 @@ mod review_stream;
 pub mod roles;
 mod rows;
 pub mod search;
-mod sift;
+pub mod sift;
 mod source;
 mod sources;
 pub mod speech;
-mod timing;
+pub mod timing;
 pub mod typed;
 
 pub use self::options::{SearchOptions, Usage};

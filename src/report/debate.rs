@@ -6,9 +6,12 @@ use crate::session::{Check, Entry, PassageId, Research, Sentence, Side, Stage, S
 
 const QUOTED_CHARACTERS: usize = 80;
 
-/// A passage's source, and the team that found it.
+/// A passage's source, the team that found it, and what a person set on it.
 pub fn source(entry: &Entry) -> String {
-    let source = wording::source(&entry.passage.source);
+    let mut source = wording::source(&entry.passage.source);
+    if let Some(corrected) = wording::corrected(entry) {
+        source += &format!(" · {corrected}");
+    }
     match entry.found_by() {
         Some(side) => format!("found by the {side} · {source}"),
         None => source,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::wording;
 use crate::base::bundled;
-use crate::session::{Check, Document, Entry, Origin, Passage, PassageId, Side, Stage};
+use crate::session::{Check, Document, Entry, Origin, Passage, PassageId, Side, Signature, Stage};
 
 /// What a stage is for, and a question for the class.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,23 +15,26 @@ use crate::session::{Check, Document, Entry, Origin, Passage, PassageId, Side, S
 pub struct Cue {
     pub note: String,
     pub question: String,
+    /// What a good answer does, for the worksheet's key.
+    #[serde(default)]
+    pub look_for: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Guide {
-    claim: Cue,
-    first_vote: Cue,
-    evidence: Cue,
+    pub(super) claim: Cue,
+    pub(super) first_vote: Cue,
+    pub(super) evidence: Cue,
     opening: Cue,
     cross_examination: Cue,
     rebuttal: Cue,
     closing: Cue,
-    second_vote: Cue,
-    reveal: Cue,
-    highlights: Cue,
-    opinions: Cue,
-    answer: Cue,
+    pub(super) second_vote: Cue,
+    pub(super) reveal: Cue,
+    pub(super) highlights: Cue,
+    pub(super) opinions: Cue,
+    pub(super) answer: Cue,
 }
 
 /// In the order of the lesson.
@@ -69,6 +72,15 @@ impl Guide {
             Slide::Opinions => &self.opinions,
             Slide::Answer => &self.answer,
         }
+    }
+}
+
+/// It names whoever signed the answer, who may be neither the teacher nor a person.
+pub fn answer_title(check: &Check) -> String {
+    match check.signatures.last() {
+        Some(signature) if signature.is_by_a_model() => "The answer, written by a language model".into(),
+        Some(Signature { by: Some(name), .. }) => format!("The answer, signed by {name}"),
+        _ => "The answer".into(),
     }
 }
 

@@ -5,7 +5,7 @@ use crate::base::text::one_line;
 use crate::session::{Check, Entry, Speech, Step};
 
 /// One line that renders as the very text given: no link, picture, tag, heading or list.
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let mut safe = String::new();
     for character in one_line(text).chars() {
         let is_bullet = "-+=".contains(character) && safe.is_empty();
@@ -27,7 +27,7 @@ fn escaped(text: &str) -> String {
     safe
 }
 
-fn linked(text: &str, address: Option<&str>) -> String {
+pub(super) fn linked(text: &str, address: Option<&str>) -> String {
     match link(address) {
         Some(url) => format!("[{}](<{}>)", escaped(text), url.replace('\\', "%5C")),
         None => escaped(text),
@@ -42,7 +42,8 @@ fn list(lines: impl IntoIterator<Item = String>) -> Vec<String> {
 fn signatures(check: &Check) -> Vec<String> {
     let mut newest_first = check.signatures.iter().rev().map(|signature| escaped(&wording::signature(signature)));
     let standing = newest_first.next().unwrap_or("none is signed.".into());
-    let mut parts = vec![format!("**A person's verdict:** {standing}")];
+    let whose = check.signatures.last().map_or("A person's verdict", wording::whose_verdict);
+    let mut parts = vec![format!("**{whose}:** {standing}")];
     parts.extend(newest_first.map(|earlier| format!("It corrects: {earlier}")));
     parts
 }
@@ -66,7 +67,9 @@ fn finding(check: &Check) -> Vec<String> {
         details.push(format!("It rests on {}: “{}”", highlight.node.title(), highlight.quotation()));
     }
     details.extend(verdict.caveat.as_ref().map(remarks::caveat));
+    details.extend(wording::changed(check).map(String::from));
     details.extend(wording::revisions(check));
+    details.extend(check.quotations().map(wording::quotation));
     parts.extend(details.iter().map(|detail| escaped(detail)));
     parts
 }

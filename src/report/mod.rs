@@ -1,10 +1,13 @@
-//! A check in forms that other programs and people read: text, JSON, Markdown, web pages and slides.
+//! A check in forms that other programs and people read: text, JSON, web pages, documents, tables and slides.
 //!
 //! All of it is made from a folded `Check`, so none of it needs a model, a key or the network.
 
+mod brief;
 mod claim_review;
 pub mod debate;
+mod file_type;
 pub mod grounds;
+mod handout;
 pub mod json;
 pub mod lesson;
 mod markdown;
@@ -18,12 +21,15 @@ pub mod table;
 mod tests;
 pub mod wording;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use self::brief::Brief;
+pub use self::file_type::FileType;
 pub use self::object::{Report, RowReport};
 use crate::base::network::is_web;
+use crate::base::text::count;
 use crate::session::{Check, Grade};
 
 /// What an export says of the desk that made it.
@@ -43,6 +49,8 @@ pub enum Format {
     Md,
     /// One web page, with step buttons
     Html,
+    /// The editor's copy: the signed verdict, key quotations and sources, as .docx, .pdf, .html or .md
+    Brief,
     /// What `check --json` prints
     Json,
     /// A draft of schema.org ClaimReview markup
@@ -59,6 +67,7 @@ impl Format {
         match self {
             Self::Md => ".md",
             Self::Html => ".html",
+            Self::Brief => "-brief.docx",
             Self::Json => ".json",
             Self::Claimreview => ".jsonld",
             Self::Worksheet => "-worksheet.html",
@@ -66,19 +75,64 @@ impl Format {
         }
     }
 
-    /// `session` is where the check is saved.
+    /// The type of file that `path` names, unless this format cannot be written as that.
+    pub fn file_type(self, path: &Path) -> Result<FileType> {
+        use FileType::*;
+        let (what, offered): (&str, &[FileType]) = match self {
+            Self::Md => ("the record in Markdown", &[Markdown]),
+            Self::Html => ("the web page", &[Html]),
+            Self::Brief => ("the editor's copy", &[Markdown, Docx, Pdf, Html]),
+            Self::Json => ("JSON", &[Json]),
+            Self::Claimreview => ("ClaimReview markup", &[JsonLd, Json]),
+            Self::Worksheet => ("a worksheet", &[Html]),
+            Self::AnswerKey => ("an answer key", &[Html]),
+        };
+        FileType::choose(path, offered, what)
+    }
+
+    /// The whole content of a file at `path`. Nothing is written.
+    pub fn export(self, check: &Check, session: Option<&str>, options: &ExportOptions, path: &Path) -> Result<Vec<u8>> {
+        let brief = || Brief::of(check, options.organisation.as_deref());
+        let text = match (self, self.file_type(path)?) {
+            (Self::Brief, FileType::Docx) => return brief::word::write(&brief()),
+            (Self::Brief, FileType::Pdf) => return brief::pdf::write(&brief(), brief::pdf::installed_fonts),
+            (Self::Brief, FileType::Html) => brief::text::html(&brief())?,
+            _ => self.render(check, session, options)?,
+        };
+        Ok(format!("{}\n", text.trim_end()).into_bytes())
+    }
+
+    /// What to tell the person who has just exported `check`.
+    pub fn advice(self, check: &Check) -> Vec<String> {
+        let mut advice = match self {
+            Self::Brief => return brief::advice(check),
+            Self::Claimreview if check.signatures.is_empty() => {
+                vec!["This draft has no rating, as no one has signed a verdict. `crossexam sign` does that.".into()]
+            }
+            Self::Claimreview => vec!["Before you publish this draft, put the address of your review in `url`.".into()],
+            Self::Worksheet => vec!["The answers are a page of their own: --format answer-key.".into()],
+            Self::Md | Self::Html | Self::Json | Self::AnswerKey => Vec::new(),
+        };
+        if matches!(self, Self::Md | Self::Html | Self::Json) && !check.private_notes.is_empty() {
+            advice.push(format!("Left out: {}.", count(check.private_notes.len(), "private note")));
+        }
+        advice
+    }
+
+    /// As text. `session` is where the check is saved.
     pub fn render(self, check: &Check, session: Option<&str>, options: &ExportOptions) -> Result<String> {
         match self {
             Self::Md => Ok(markdown::report(check)),
             Self::Html => page::report(check),
+            Self::Brief => Ok(brief::text::markdown(&Brief::of(check, options.organisation.as_deref()))),
             Self::Json => json::pretty(&Report::of(check, session)),
             Self::Claimreview => {
                 let markup = json::pretty(&claim_review::draft(check, options))?;
                 // It is pasted into a script element, which `</script>` in a claim would end.
                 Ok(markup.replace('<', "\\u003c"))
             }
-            Self::Worksheet => page::worksheet(check, &options.config_folder),
-            Self::AnswerKey => page::answer_key(check, &options.config_folder),
+            Self::Worksheet => handout::worksheet(check, &options.config_folder),
+            Self::AnswerKey => handout::answer_key(check, &options.config_folder),
         }
     }
 }

@@ -4,14 +4,15 @@
 
 use jiff::Timestamp;
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use super::json::rounded;
 use super::{debate, remarks, wording};
 use crate::base::day::{Dated, Day};
 use crate::session::{
-    Check, EarlierCheck, Entry, Exchange, Experience, Grounds, Highlight, Label, LeftOut, Locator, Node, Note,
-    Observation, Opinion, Part, PassageId, Research, SearchReport, Sentence, Side, Signal, Signature, Speech, Stage,
-    Stance, Step, ToolInfo, Verdict, Working,
+    Check, Correction, EarlierCheck, Entry, Exchange, Experience, Grounds, Highlight, Label, LeftOut, Locator, Node,
+    Note, Observation, Opinion, Part, PassageId, Quotation, Research, SearchReport, Sentence, Side, Signal, Signature,
+    Speech, Stage, Stance, Step, ToolInfo, Verdict, Working,
 };
 
 #[derive(Serialize)]
@@ -30,7 +31,7 @@ pub struct Report<'a> {
     workings: &'a [Working],
     reader: Option<Read<'a>>,
     earlier_verdicts: Vec<EarlierVerdict>,
-    signed: Option<&'a Signature>,
+    pub(super) signed: Option<&'a Signature>,
     signatures: &'a [Signature],
     notes: &'a [Note],
     questions: Vec<Question<'a>>,
@@ -53,6 +54,8 @@ pub struct Report<'a> {
     report_flags: Vec<String>,
     report_sentences: &'a [Sentence],
     highlights: Vec<Highlighted<'a>>,
+    pub(super) changed_by_person: bool,
+    quotations: Vec<&'a Quotation>,
 }
 
 /// The result for one row of a batch.
@@ -62,6 +65,13 @@ pub struct RowReport<'a> {
     pub report: Report<'a>,
     pub line: u64,
     pub id: Option<&'a str>,
+    /// The row's other cells, by their columns' titles.
+    pub columns: &'a Map<String, Value>,
+    /// As the row has them, for one that was refused.
+    #[serde(skip)]
+    pub typed_url: Option<&'a str>,
+    #[serde(skip)]
+    pub typed_date: Option<&'a str>,
 }
 
 impl<'a> Report<'a> {
@@ -111,6 +121,8 @@ impl<'a> Report<'a> {
             report_flags: synthesis.map(remarks::flags).unwrap_or_default(),
             report_sentences: synthesis.map(|speech| speech.sentences.as_slice()).unwrap_or_default(),
             highlights: highlights.iter().map(Highlighted::of).collect(),
+            changed_by_person: !check.revisions.is_empty(),
+            quotations: check.quotations().collect(),
         }
     }
 }
@@ -208,6 +220,7 @@ struct Evidence<'a> {
     found_in: Step,
     found_by: Option<Side>,
     standing: &'static str,
+    corrected: Option<&'a Correction>,
 }
 
 impl<'a> Evidence<'a> {
@@ -228,6 +241,7 @@ impl<'a> Evidence<'a> {
             found_in: entry.found_in,
             found_by: entry.found_by(),
             standing: entry.standing.name(),
+            corrected: Some(&entry.correction).filter(|correction| !correction.is_empty()),
         }
     }
 }

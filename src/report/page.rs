@@ -1,13 +1,10 @@
-//! Web pages that need no other file: the report, the worksheet and its answer key. The templates escape every value.
-
-use std::path::Path;
+//! Web pages that need no other file, and the full record as one of them. The templates escape every value.
 
 use anyhow::Result;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment};
 use serde_json::{Value, json};
 
-use super::lesson::{self, Guide};
 use super::pieces::{Piece, pieces};
 use super::{debate, grounds, link, plain, remarks, wording};
 use crate::base::text::harmless;
@@ -22,30 +19,20 @@ pub fn report(check: &Check) -> Result<String> {
     render(include_str!("pages/report.html"), &values(check))
 }
 
-pub fn worksheet(check: &Check, config_folder: &Path) -> Result<String> {
-    render(include_str!("pages/worksheet.html"), &lesson_values(check, config_folder)?)
+pub(super) fn render(template: &str, values: &Value) -> Result<String> {
+    fill(&[PARTS, template].concat(), values)
 }
 
-pub fn answer_key(check: &Check, config_folder: &Path) -> Result<String> {
-    render(include_str!("pages/answers.html"), &lesson_values(check, config_folder)?)
-}
-
-fn render(template: &str, values: &Value) -> Result<String> {
+/// For HTML or XML.
+pub(super) fn fill(template: &str, values: &Value) -> Result<String> {
     let mut templates = Environment::new();
     templates.set_auto_escape_callback(|_| AutoEscape::Html);
-    Ok(harmless(&templates.render_str(&[PARTS, template].concat(), Serde(values))?))
-}
-
-fn lesson_values(check: &Check, config_folder: &Path) -> Result<Value> {
-    // A check that makes no slides makes no worksheet either.
-    lesson::slides(check)?;
-    let mut values = values(check);
-    values["guide"] = json!(Guide::load(config_folder)?);
-    Ok(values)
+    Ok(harmless(&templates.render_str(template, Serde(values))?))
 }
 
 fn values(check: &Check) -> Value {
     let mut persons_work = wording::revisions(check);
+    persons_work.extend(check.quotations().map(wording::quotation));
     persons_work.extend(check.notes.iter().map(wording::note));
     let uncheckable = check.uncheckable().map(|kind| wording::uncheckable(kind).to_owned());
     json!({
@@ -54,6 +41,7 @@ fn values(check: &Check) -> Value {
         "url": link(check.claim.url.as_deref()),
         "model": check.setup.model,
         "signature": check.signatures.last(),
+        "whose": check.signatures.last().map_or("A person's verdict", wording::whose_verdict),
         "signatures": Value::from_iter(check.signatures.iter().rev().map(wording::signature)),
         "verdict": check.verdict().map(|found| verdict(check, found)),
         "no_verdict": uncheckable.or(wording::ending(check)),
@@ -77,6 +65,7 @@ fn verdict(check: &Check, verdict: &Verdict) -> Value {
         "wording": verdict.wording(),
         "percent": verdict.percent_true(),
         "caveat": verdict.caveat.as_ref().map(remarks::caveat),
+        "changed": wording::changed(check),
         "grounds": grounds::sentences(&verdict.grounds),
         "opinions": wording::second_opinions(check, verdict).join(" "),
         "rests_on": verdict.rests_on().map(|highlight| format!("{} “{}”", highlight.node.title(), highlight.quotation())),
@@ -99,11 +88,8 @@ fn passage(check: &Check, entry: &Entry) -> Value {
         "stance": wording::stance(entry),
         "source": debate::source(entry),
         "url": link(source.url.as_deref()),
-        "text": source.text,
         "prose": prose(check, &source.text, Some(node), &[]),
         "attention": attention(check, node),
-        "source_for_class": lesson::source(&entry.passage),
-        "is_for_class": lesson::is_for_class(entry),
     })
 }
 
@@ -118,7 +104,6 @@ fn stage(check: &Check, stage: Stage) -> Value {
         }))
     };
     json!({
-        "name": stage,
         "title": stage.title(),
         "turns": Value::from_iter(Side::BOTH.into_iter().filter_map(turn)),
     })
@@ -134,10 +119,8 @@ fn exchange(check: &Check, exchange: &Exchange) -> Value {
 
 fn speech(check: &Check, speech: &Speech, node: Option<Node>) -> Value {
     json!({
-        "text": speech.text,
         "prose": prose(check, &speech.text, node, &speech.sentences),
         "inventions": remarks::inventions(speech),
-        "flags": remarks::flags(speech),
         "attention": node.and_then(|node| attention(check, node)),
     })
 }

@@ -40,7 +40,8 @@ fn final_sections(check: &Check) -> Vec<Section> {
     if has_ended {
         sections.push(verdict(check));
         sections.push(section("A person's work", amendments(check)));
-        sections.push(section("A person's verdict", check.signatures.iter().map(wording::signature).collect()));
+        let whose = check.signatures.last().map(wording::whose_verdict).unwrap_or_default();
+        sections.push(section(whose, check.signatures.iter().map(wording::signature).collect()));
     }
     sections
 }
@@ -56,11 +57,12 @@ fn section(title: &str, mut lines: Vec<String>) -> Section {
 pub fn finding(check: &Check) -> Option<String> {
     let mut lines = Vec::new();
     if let Some(signature) = check.signatures.last() {
-        lines.push(format!("A person's verdict: {}", wording::signature(signature)));
+        lines.push(format!("{}: {}", wording::whose_verdict(signature), wording::signature(signature)));
     }
     if let Some(verdict) = check.verdict() {
         let opinions = wording::second_opinions(check, verdict).join(" ");
         lines.push(format!("The machine's suggestion: {}. {opinions}", wording::score(verdict)));
+        lines.extend(wording::changed(check).map(String::from));
         lines.extend(verdict.caveat.as_ref().map(remarks::caveat));
         lines.extend(grounds::sentences(&verdict.grounds));
         lines.extend(verdict.rests_on().map(|highlight| format!("It rests on: “{}”", highlight.quotation())));
@@ -90,6 +92,7 @@ pub fn exchange(exchange: &Exchange) -> Vec<String> {
 
 fn amendments(check: &Check) -> Vec<String> {
     let mut lines = wording::revisions(check);
+    lines.extend(check.quotations().map(wording::quotation));
     lines.extend(check.exchanges.iter().flat_map(exchange));
     lines.extend(check.notes.iter().map(wording::note));
     lines
@@ -199,6 +202,7 @@ fn ruling(check: &Check, verdict: &Verdict) -> Section {
     let label = verdict.wording().to_uppercase();
     let percent = verdict.percent_true();
     let mut lines = vec![format!("Verdict: {label} ({percent}% true, from the Analysis Agent on {})", verdict.device)];
+    lines.extend(wording::changed(check).map(String::from));
     lines.extend(verdict.caveat.as_ref().map(remarks::caveat));
     lines.extend(grounds::sentences(&verdict.grounds));
     lines.extend(wording::second_opinions(check, verdict));

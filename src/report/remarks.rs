@@ -105,6 +105,9 @@ pub fn caveat(caveat: &Caveat) -> String {
         Caveat::NeverRules => "These weights never learned to read evidence, so they give only a lean.",
         Caveat::Unsettled => "The evidence does not settle this claim.",
         Caveat::AgainstRating => "An earlier fact-check and the other evidence disagree. Read both yourself.",
+        Caveat::AgainstPerson => {
+            "A stance that a person set goes against other evidence. Correct or strike that, or sign your own verdict."
+        }
         Caveat::Legacy { text } => text,
         Caveat::Doubted { network, reader } => {
             let [network, reader] = [network, reader].map(|label| label.name());

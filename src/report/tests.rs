@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::session::{
-    Event, Happening, Label, Outcome, Revision, Sentence, Side, Signature, Speech, Stage, Step, Support, Verdict,
+    Event, Happening, Label, Outcome, Recording, Revision, Sentence, Side, Signature, Speech, Stage, Step, Support,
+    Verdict,
 };
-use crate::test_support::sample;
+use crate::test_support::fixture;
 
 const HOSTILE: &str = "</script><img src=x onerror=alert(1)> ![a](https://evil.example/p)\n# Forged \x1b[2J";
 
@@ -25,14 +26,23 @@ fn replace_outside_text(value: &mut Value) {
     }
 }
 
-/// The sample, with each text from outside replaced.
+fn stored_events() -> Vec<Event> {
+    Recording::read(&fixture("formats/session-2.jsonl")).unwrap().events
+}
+
+/// A whole check, with a note, a signature and passages that are satire [1], struck [3] and added [4].
+pub(super) fn stored() -> Check {
+    Check::fold(&stored_events())
+}
+
+/// That check, with each text from outside replaced.
 fn hostile() -> Check {
-    let mut events = json!(sample("free-buses").events);
+    let mut events = json!(stored_events());
     replace_outside_text(&mut events);
     Check::fold(&serde_json::from_value::<Vec<Event>>(events).unwrap())
 }
 
-fn signed(mut check: Check, rating: &str, note: &str) -> Check {
+pub(super) fn signed(mut check: Check, rating: &str, note: &str) -> Check {
     let signature = Signature {
         rating: rating.into(),
         label: Label::Mixed,
@@ -44,9 +54,12 @@ fn signed(mut check: Check, rating: &str, note: &str) -> Check {
     check
 }
 
-fn render(format: Format, check: &Check) -> String {
-    let options = ExportOptions { config_folder: "nowhere".into(), scale: Grade::standard_scale(), organisation: None };
-    format.render(check, None, &options).unwrap()
+pub(super) fn options() -> ExportOptions {
+    ExportOptions { config_folder: "nowhere".into(), scale: Grade::standard_scale(), organisation: None }
+}
+
+pub(super) fn render(format: Format, check: &Check) -> String {
+    format.render(check, None, &options()).unwrap()
 }
 
 #[test]
@@ -54,7 +67,7 @@ fn a_sentence_that_failed_is_marked_in_every_record_and_stays_text() {
     let text = "Fares are <b>free</b> [1].";
     let sentence = Sentence { text: text.into(), cites: vec![1], check: Support::Contradicted, against: vec![1] };
     let outcome = Outcome::Speech(Speech { text: text.into(), flags: Vec::new(), sentences: vec![sentence] });
-    let mut check = Check::fold(&sample("free-buses").events);
+    let mut check = stored();
     let step = Step::Turn(Stage::Opening, Side::Proponent);
     check.apply(&Event { t: 0, what: Happening::StepFinished { step, outcome } });
 
@@ -70,7 +83,7 @@ fn a_sentence_that_failed_is_marked_in_every_record_and_stays_text() {
 #[test]
 fn text_from_outside_stays_text() {
     let check = signed(hostile(), HOSTILE, HOSTILE);
-    for format in [Format::Md, Format::Html, Format::Claimreview, Format::Worksheet, Format::AnswerKey] {
+    for format in [Format::Md, Format::Html, Format::Brief, Format::Claimreview, Format::Worksheet, Format::AnswerKey] {
         let text = render(format, &check);
         assert!(text.contains("onerror"), "{format:?}");
         for sign in ["<img", "javascript:", "\x1b"] {
@@ -78,18 +91,23 @@ fn text_from_outside_stays_text() {
         }
         assert_eq!(text.matches("</script>").count(), usize::from(format == Format::Html));
     }
-    let markdown = render(Format::Md, &check);
-    for sign in ["![", "\n# Forged", "https://evil"] {
-        assert!(!markdown.contains(sign), "{sign}");
+    for markdown in [render(Format::Md, &check), render(Format::Brief, &check)] {
+        for sign in ["![", "\n# Forged", "https://evil"] {
+            assert!(!markdown.contains(sign), "{sign}");
+        }
     }
+    let page = String::from_utf8(Format::Brief.export(&check, None, &options(), "a.html".as_ref()).unwrap()).unwrap();
+    assert!(page.contains("onerror") && !page.contains("<img") && !page.contains("javascript:"));
 }
 
 #[test]
 fn sources_come_before_the_debate_and_turns_keep_their_assigned_side() {
-    let check = hostile();
+    let check = Check { exchanges: Vec::new(), ..hostile() };
     let markdown = render(Format::Md, &check);
     let places = ["## Finding", "## Sources", "## Debate"].map(|heading| markdown.find(heading).unwrap());
     assert!(places.is_sorted());
+    let page = render(Format::Html, &check);
+    assert!(["<h2>The evidence", "<h2>The debate"].map(|heading| page.find(heading).unwrap()).is_sorted());
     for format in [Format::Md, Format::Html, Format::Worksheet] {
         assert_eq!(render(format, &check).matches("· assigned").count(), 8);
     }
@@ -101,7 +119,7 @@ fn a_claim_review_is_rated_only_by_a_person() {
         let review: Value = serde_json::from_str(&render(Format::Claimreview, check)).unwrap();
         review["reviewRating"].clone()
     };
-    assert_eq!(rating(&hostile())["alternateName"], "Not rated");
+    assert_eq!(rating(&Check { signatures: Vec::new(), ..hostile() })["alternateName"], "Not rated");
 
     let rating = rating(&signed(hostile(), "Mixed", "Why"));
     assert_eq!(json!([rating["alternateName"], rating["ratingValue"], rating["bestRating"]]), json!(["Mixed", 3, 4]));
@@ -117,6 +135,8 @@ fn a_worksheet_is_the_same_whatever_the_machine_or_the_teacher_concluded() {
         warnings: Vec::new(),
         struck: [].into(),
         added: Vec::new(),
+        corrected: Vec::new(),
+        by: None,
         verdict,
         at: Timestamp::UNIX_EPOCH,
     });

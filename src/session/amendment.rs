@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Numbered, PassageId, Side, Speech, Verdict, Warning};
+use super::{Corrected, Numbered, PassageId, Side, Speech, Verdict, Warning};
 
 /// Changed evidence, and the verdict on it. The debate stays as it was.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,10 +14,14 @@ pub struct Revision {
     pub struck: BTreeSet<PassageId>,
     /// They share a line with the verdict on them, so that a crash cannot keep one without the other.
     pub added: Vec<Numbered>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub corrected: Vec<Corrected>,
     pub verdict: Verdict,
     /// From the reading of the files that were added.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Warning>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
     pub at: Timestamp,
 }
 

@@ -55,6 +55,9 @@ pub struct Check {
     pub revisions: Vec<Revision>,
     pub exchanges: Vec<Exchange>,
     pub notes: Vec<Note>,
+    /// For this desk's eyes only. No report, export or prompt may read them.
+    pub private_notes: Vec<Note>,
+    pub choice: Option<Choice>,
     /// The time of the latest event, in milliseconds.
     pub elapsed: u64,
     pub tokens_read: usize,
@@ -194,6 +197,12 @@ impl Check {
     /// Before any person changed the evidence.
     pub fn first_verdict(&self) -> Option<&Verdict> {
         outcome!(self, Step::Verdict, Verdict)
+    }
+
+    /// Those that a person chose, but for any from a passage that has been struck since.
+    pub fn quotations(&self) -> impl Iterator<Item = &Quotation> {
+        let chosen = self.choice.iter().flat_map(|choice| &choice.quotations);
+        chosen.filter(|quotation| self.ledger.get(quotation.passage).is_some_and(|entry| !entry.is_struck()))
     }
 
     pub fn title(&self, step: Step) -> String {

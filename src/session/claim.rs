@@ -31,6 +31,9 @@ pub struct Claim {
     /// The text just as it came, if control characters or odd spaces were taken out of it. It is never drawn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verbatim: Option<String>,
+    /// The user's own name for its row, if it came in a batch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub row_id: Option<String>,
     /// It stands in for a claim that was on a damaged line, and cannot be checked.
     #[serde(skip)]
     pub is_lost: bool,

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Claim, Document, Exchange, Gathering, Judgement, Kind, Label, Note, Numbered, Observation, Opinion, Research,
-    Retrieval, Revision, Sentence, Signature, SourceId, Speech, Step, Verdict, Warning,
+    Choice, Claim, Document, Exchange, Gathering, Judgement, Kind, Label, Note, Numbered, Observation, Opinion,
+    Research, Retrieval, Revision, Sentence, Signature, SourceId, Speech, Step, Verdict, Warning,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -173,6 +173,13 @@ pub enum Happening {
     NoteAdded {
         note: Note,
     },
+    /// A kind of its own, so that a version which knows nothing of privacy passes over it.
+    PrivateNoteAdded {
+        note: Note,
+    },
+    QuotationsChosen {
+        choice: Choice,
+    },
     /// A later one corrects it, and both stay on record.
     VerdictSigned {
         signature: Signature,
@@ -194,7 +201,15 @@ impl Event {
     /// Whether a person did this after the check.
     pub fn is_amendment(&self) -> bool {
         use Happening::*;
-        matches!(self.what, EvidenceRevised { .. } | TeamAsked { .. } | NoteAdded { .. } | VerdictSigned { .. })
+        matches!(
+            self.what,
+            EvidenceRevised { .. }
+                | TeamAsked { .. }
+                | NoteAdded { .. }
+                | PrivateNoteAdded { .. }
+                | QuotationsChosen { .. }
+                | VerdictSigned { .. }
+        )
     }
 
     pub fn step(&self) -> Option<Step> {
@@ -221,6 +236,8 @@ impl Event {
             | EvidenceRevised { .. }
             | TeamAsked { .. }
             | NoteAdded { .. }
+            | PrivateNoteAdded { .. }
+            | QuotationsChosen { .. }
             | VerdictSigned { .. }
             | Unknown => None,
         }

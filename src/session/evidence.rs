@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Label, Locator, Mark, Origin, PassageId, Side, SourceId};
 use crate::base::day::Dated;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr, strum::EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr, strum::EnumString)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Stance {
@@ -175,6 +175,11 @@ pub enum Doubt {
     /// The weights have not learned its language.
     Language,
     Retracted,
+    /// This and the next two follow from a person's correction.
+    Distrusted,
+    /// Than the day that the check stops at.
+    Later,
+    OwnPage,
     /// This and the next depend on the other passages, so only the ledger finds them.
     Replaced,
     Uncorroborated,
@@ -191,6 +196,9 @@ impl Doubt {
             Self::Elsewhere => "another place, person or year",
             Self::Language => "in an unmeasured language",
             Self::Retracted => "retracted",
+            Self::Distrusted => "not trusted",
+            Self::Later => "later than the claim",
+            Self::OwnPage => "the claim's own page",
             Self::Replaced => "replaced by a later one",
             Self::Uncorroborated => "one unknown site",
         }

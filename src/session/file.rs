@@ -14,7 +14,7 @@ use crate::base::storage;
 const FORMAT: &str = "crossexam-session";
 const VERSION: u32 = 2;
 /// A check takes about 100 kB.
-const MAX_BYTES: u64 = 200_000_000;
+pub const MAX_SESSION_BYTES: u64 = 200_000_000;
 pub(super) const FOREIGN: &str = "it is not a crossexam session. `crossexam sessions` lists yours";
 
 #[derive(Serialize, Deserialize)]
@@ -123,7 +123,7 @@ pub struct Recording {
 
 impl Recording {
     pub fn read(path: &Path) -> Result<Self> {
-        let read = || Self::parse(&storage::read_bytes(path, MAX_BYTES)?);
+        let read = || Self::parse(&storage::read_bytes(path, MAX_SESSION_BYTES)?);
         read().with_context(|| format!("could not open {}", path.display()))
     }
 
@@ -169,6 +169,21 @@ impl Recording {
         }
         Ok(Self { events })
     }
+}
+
+/// A session's file without its private notes. A damaged line may be a part of one, so only its place is kept.
+pub fn public_copy(bytes: &[u8]) -> Vec<u8> {
+    let mut copy = Vec::new();
+    for line in bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty()) {
+        let is_header = copy.is_empty() && Header::parse(line).is_ok_and(|header| header.is_some());
+        match events_on(line).as_deref() {
+            Some([Event { what: Happening::PrivateNoteAdded { .. }, .. }]) => continue,
+            None if !is_header => copy.extend(b"damaged"),
+            _ => copy.extend(line),
+        }
+        copy.push(b'\n');
+    }
+    copy
 }
 
 /// `None` if the line is damaged. One of format 1 can stand for two events.

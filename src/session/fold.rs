@@ -84,6 +84,7 @@ impl Check {
                 self.warnings.retain(|warning| !matches!(warning, Warning::NoOpinion { .. }));
             }
             Happening::EvidenceRevised { revision } => {
+                self.ledger.correct(&revision.corrected);
                 self.ledger.revise(&revision.added, &revision.struck);
                 self.warnings.extend(revision.warnings.iter().cloned());
                 self.revisions.push(revision.clone());
@@ -94,6 +95,8 @@ impl Check {
                 self.exchanges.push(exchange.clone());
             }
             Happening::NoteAdded { note } => self.notes.push(note.clone()),
+            Happening::PrivateNoteAdded { note } => self.private_notes.push(note.clone()),
+            Happening::QuotationsChosen { choice } => self.choice = Some(choice.clone()),
             Happening::VerdictSigned { signature } => self.signatures.push(signature.clone()),
             Happening::EvidenceBrought { .. } | Happening::Prompted { .. } | Happening::Unknown => {}
         }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Doubt, Origin, Passage, Side, Stance, Step, Update, Working};
+use super::{Corrected, Correction, Doubt, Origin, Passage, Side, Stance, Step, Update, Working};
 use crate::base::address::registrable_domain;
 use crate::base::text::words;
 
@@ -67,11 +67,27 @@ pub struct Entry {
     pub standing: Standing,
     /// A sum on its figure has shown that its stance was misread.
     pub is_misread: bool,
+    /// What a person has set. `passage` holds those values already.
+    pub correction: Correction,
+    /// The passage before its first correction.
+    gathered: Option<Box<Passage>>,
 }
 
 impl Entry {
     pub fn new(id: PassageId, passage: Passage, found_in: Step) -> Self {
-        Self { id, passage, found_in, standing: Standing::Counts, is_misread: false }
+        Self {
+            id,
+            passage,
+            found_in,
+            standing: Standing::Counts,
+            is_misread: false,
+            correction: Correction::default(),
+            gathered: None,
+        }
+    }
+
+    pub fn as_gathered(&self) -> &Passage {
+        self.gathered.as_deref().unwrap_or(&self.passage)
     }
 
     /// The team whose search added it, if one did.
@@ -101,7 +117,8 @@ impl Entry {
             Some(Update::Correction) => self.site() == earlier.site(),
             None => false,
         };
-        has_the_right && is_later && stances.contains(&Stance::Supports) && stances.contains(&Stance::Refutes)
+        let is_outdated = has_the_right && is_later && !earlier.correction.overrules_timing();
+        is_outdated && stances.contains(&Stance::Supports) && stances.contains(&Stance::Refutes)
     }
 
     /// Whether an `effect` on the odds of true runs against what the passage says. Of two passages that say the same,
@@ -187,13 +204,23 @@ impl Ledger {
         self.settle(struck);
     }
 
+    pub fn correct(&mut self, corrections: &[Corrected]) {
+        for Corrected { id, correction, passage } in corrections {
+            let Some(entry) = self.entries.iter_mut().find(|entry| entry.id == *id) else { continue };
+            let before = std::mem::replace(&mut entry.passage, passage.clone());
+            entry.gathered.get_or_insert(Box::new(before));
+            entry.correction = correction.clone();
+        }
+        self.settle(&self.struck());
+    }
+
     /// The entailment model cannot compare figures. So where a ruling rests on a sum, it outranks the stances of the
     /// passages that gave the figures.
     pub(super) fn follow_sums(&mut self, truth: Option<bool>, workings: &[Working]) {
         let contrary = truth.map(|is_true| if is_true { Stance::Refutes } else { Stance::Supports });
         for entry in &mut self.entries {
             let gave_a_figure = workings.iter().any(|working| working.passages.contains(&entry.id));
-            entry.is_misread = gave_a_figure && Some(entry.stance()) == contrary;
+            entry.is_misread = gave_a_figure && entry.correction.stance.is_none() && Some(entry.stance()) == contrary;
         }
     }
 
@@ -206,6 +233,17 @@ impl Ledger {
     pub fn take_ratings(&mut self) -> Vec<Entry> {
         let ratings = self.entries.extract_if(.., |entry| entry.passage.source.origin == Origin::FactCheck);
         ratings.filter(|entry| entry.standing == Standing::Counts).collect()
+    }
+
+    /// Takes out the passages that count and whose stance a person set, since the models would read them as before.
+    pub fn take_judged(&mut self) -> Vec<Entry> {
+        let is_judged = |entry: &mut Entry| entry.standing == Standing::Counts && entry.correction.stance.is_some();
+        let judged: Vec<Entry> = self.entries.extract_if(.., is_judged).collect();
+        // Where the person only confirms the models' reading, the passage still helps them with the rest.
+        let confirms = |entry: &&Entry| entry.stance() == entry.as_gathered().odds.likeliest();
+        self.entries.extend(judged.iter().filter(|entry| entry.stance() != Stance::Neutral).filter(confirms).cloned());
+        self.entries.sort_by_key(|entry| entry.id);
+        judged
     }
 
     /// Finds every standing afresh, since one passage can replace another or bear it out.

@@ -11,13 +11,16 @@ use super::{Ending, Event, Happening, Label, Signature};
 /// Enough for an ending and a signature.
 const USUAL_TAIL_BYTES: u64 = 4096;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Summary {
     pub created: Timestamp,
     pub claim: String,
     /// `None` if the check was interrupted.
     pub ending: Option<Ending>,
     pub signature: Option<Signature>,
+    /// Whether a person changed the evidence, and had it scored again.
+    pub is_rescored: bool,
+    pub row_id: Option<String>,
 }
 
 fn next_line(reader: &mut impl BufRead) -> Result<Vec<u8>> {
@@ -35,7 +38,7 @@ impl Summary {
         let Some(Event { what: Happening::CheckStarted { claim, .. }, .. }) = first else {
             bail!("it holds no claim");
         };
-        let mut summary = Self { created, claim: claim.text, ending: None, signature: None };
+        let mut summary = Self { created, claim: claim.text, row_id: claim.row_id, ..Self::default() };
         let length = reader.seek(SeekFrom::End(0))?;
         for reach in [USUAL_TAIL_BYTES, length] {
             let mut tail = Vec::new();
@@ -57,6 +60,7 @@ impl Summary {
                     self.signature.get_or_insert(signature);
                 }
                 Happening::EvidenceRevised { revision } => {
+                    self.is_rescored = true;
                     revised.get_or_insert(Ending::Finished { label: revision.verdict.label });
                 }
                 Happening::CheckEnded { ending } => {

@@ -125,6 +125,8 @@ pub enum Caveat {
     },
     /// An earlier fact-check rated this claim one way, and the evidence or another fact-check goes the other.
     AgainstRating,
+    /// The same of a passage whose stance a person set.
+    AgainstPerson,
     /// As format 1 worded it.
     Legacy {
         text: String,
@@ -181,6 +183,13 @@ pub struct Signature {
     pub by: Option<String>,
     pub note: Option<String>,
     pub at: Timestamp,
+}
+
+impl Signature {
+    /// Whether it is signed as the answers of the bundled lessons are, which a model wrote.
+    pub fn is_by_a_model(&self) -> bool {
+        self.by.as_ref().is_some_and(|name| name.to_lowercase().contains("language model"))
+    }
 }
 
 /// A step of a desk's rating scale.

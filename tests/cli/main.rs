@@ -1,11 +1,14 @@
 //! The real binary, run as a user runs it.
 
 mod batch;
+mod batch_results;
 mod commands;
+mod corrections;
 mod desk;
 mod doctor;
 mod evaluation;
 mod evidence;
+mod exports;
 mod files;
 mod formats;
 mod learning;

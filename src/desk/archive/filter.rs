@@ -1,12 +1,13 @@
 //! Which sessions a list shows.
 
 use super::Listed;
+use super::words::plain;
 use crate::base::day::Day;
 use crate::session::{Label, Summary};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filter {
-    /// Each must be in the claim, the id or the verdict.
+    /// Each must be in the claim, the id or the verdict, or in the rest of a session that was read as searchable.
     pub words: String,
     pub standing: Option<Standing>,
     pub since: Option<Day>,
@@ -56,14 +57,26 @@ impl Filter {
     }
 
     fn has_words(&self, listed: &Listed) -> bool {
+        self.words_not_shown(listed).iter().all(|word| listed.unseen.place_of(word).is_some())
+    }
+
+    /// Those that are not in what a list shows of it.
+    fn words_not_shown(&self, listed: &Listed) -> Vec<String> {
         if self.words.is_empty() {
-            return true;
+            return Vec::new();
         }
-        let mut text = format!("{} {} {}", listed.claim(), listed.source.id(), listed.shown_result());
+        let mut shown = format!("{} {} {}", listed.claim(), listed.source.id(), listed.shown_result());
         if let Some(signature) = listed.shown_summary().and_then(|summary| summary.signature.as_ref()) {
-            text += &format!(" {} {}", signature.rating, signature.note.as_deref().unwrap_or_default());
+            shown += &format!(" {} {}", signature.rating, signature.note.as_deref().unwrap_or_default());
         }
-        let text = text.to_lowercase();
-        self.words.to_lowercase().split_whitespace().all(|word| text.contains(word))
+        let shown = plain(&shown);
+        plain(&self.words).split_whitespace().filter(|word| !shown.contains(word)).map(String::from).collect()
+    }
+}
+
+impl Listed {
+    /// The part in which `filter` found a word that the list does not show, such as `evidence`.
+    pub fn found_in(&self, filter: &Filter) -> Option<&'static str> {
+        filter.words_not_shown(self).iter().find_map(|word| self.unseen.place_of(word))
     }
 }

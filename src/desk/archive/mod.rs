@@ -2,17 +2,23 @@
 
 mod filter;
 pub mod trash;
+mod words;
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
 
 pub use self::filter::{Filter, Standing};
+use self::words::Unseen;
 use crate::base::bundled::SAMPLES;
 use crate::base::log::Logged;
-use crate::session::{Recording, Summary};
+use crate::base::storage::read_bytes;
+use crate::session::{Contents, MAX_SESSION_BYTES, Recording, Summary, public_copy};
 
 const EXTENSION: &str = "jsonl";
 
@@ -103,13 +109,44 @@ impl Source {
         }
     }
 
+    fn bytes(&self) -> Result<Cow<'static, [u8]>> {
+        match self {
+            Self::File(path) => Ok(read_bytes(path, MAX_SESSION_BYTES)?.into()),
+            Self::Sample { bytes, .. } => Ok(Cow::Borrowed(bytes)),
+        }
+    }
+
+    /// Its file as it may be handed to a colleague, to replay.
+    pub fn public_copy(&self) -> Result<Vec<u8>> {
+        Ok(public_copy(&self.bytes()?))
+    }
+
     pub fn listed(self) -> Listed {
         let summary = match &self {
             Self::File(path) => File::open(path).map_err(anyhow::Error::from).and_then(Summary::read),
             Self::Sample { bytes, .. } => Summary::read(Cursor::new(bytes)),
         };
-        Listed { source: self, summary: summary.or_log("read a session for a list") }
+        Listed::new(self, summary.or_log("read a session for a list"))
     }
+
+    /// As `listed`, with the words of its evidence and notes. It reads the whole file.
+    pub fn searchable(self) -> Listed {
+        // A search that found a sample by its signed answer would give its lesson away.
+        if self.is_sample() {
+            return self.listed();
+        }
+        let Some(bytes) = self.bytes().or_log("read a session for a search") else { return self.listed() };
+        let summary = Summary::read(Cursor::new(&bytes)).or_log("read a session for a list");
+        let row_id = summary.as_ref().and_then(|summary| summary.row_id.as_deref());
+        let unseen = Arc::new(Unseen::of(&Contents::read(&bytes), row_id));
+        Listed { source: self, summary, unseen }
+    }
+}
+
+/// Those of `sources` that pass `filter`, in the same order. Every core reads them, and only those are kept.
+pub fn search(sources: Vec<Source>, filter: &Filter) -> Vec<Listed> {
+    let read = if filter.words.trim().is_empty() { Source::listed } else { Source::searchable };
+    sources.into_par_iter().map(read).filter(|listed| filter.passes(listed)).collect()
 }
 
 #[derive(Clone, Debug)]
@@ -117,9 +154,14 @@ pub struct Listed {
     pub source: Source,
     /// `None` if the file cannot be read. It is still listed, and opening it says why.
     pub summary: Option<Summary>,
+    unseen: Arc<Unseen>,
 }
 
 impl Listed {
+    pub fn new(source: Source, summary: Option<Summary>) -> Self {
+        Self { source, summary, unseen: Arc::default() }
+    }
+
     /// `None` for a sample too, so that no list gives a lesson away.
     pub fn shown_summary(&self) -> Option<&Summary> {
         self.summary.as_ref().filter(|_| !self.source.is_sample())

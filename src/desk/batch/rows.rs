@@ -1,10 +1,13 @@
 //! The rows of a batch, each as a draft to check or the reason why it is none.
 
+use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::cells::{self, Cells};
+use super::cells::{self, Cells, Typed};
+use super::limits;
 use crate::base::day::{Day, NoDay, Order};
 use crate::base::storage::extension;
 use crate::base::text::{decode, one_line};
@@ -14,33 +17,27 @@ use crate::evidence::formats::sheets;
 /// Text has fewer null characters than one in this many.
 const CHARACTERS_A_NULL: usize = 20;
 
-/// At even a second each, more would take over a day.
-const MAX_ROWS: usize = 100_000;
-const LINES_A_ROW: usize = 5;
-
 pub struct Row {
     /// Where it is in the file.
     pub line: u64,
-    /// The user's own name for it.
-    pub id: Option<String>,
+    pub(super) typed: Typed,
     pub text: String,
     pub draft: Result<Draft>,
 }
 
 /// A row that cannot be used is still given, with the reason. Evidence is looked for beside `file` first.
-pub fn read(bytes: &[u8], file: &Path, order: Option<Order>) -> Result<Vec<Row>> {
-    let mut rows = match sheets::of_workbook(bytes)? {
+pub fn read(bytes: impl AsRef<[u8]>, file: &Path, order: Option<Order>) -> Result<Vec<Row>> {
+    let mut rows = match sheets::of_workbook(bytes.as_ref())? {
         Some(sheets) => cells::of_sheets(sheets)?,
         None => {
-            let text = decode(bytes);
+            let text = decode(bytes.as_ref());
+            drop(bytes);
             let is_binary = text.matches('\0').count() * CHARACTERS_A_NULL > text.len();
             ensure!(!is_binary, "it is not text. From a spreadsheet, save it as .xlsx or CSV");
-            // Before they are parsed, by a count that a cell of several lines cannot trip.
-            within_limit(text.lines().count() / LINES_A_ROW)?;
-            cells::read(&text, &extension(file))?
+            limits::check_text(&text)?;
+            cells::read(text, &extension(file))?
         }
     };
-    within_limit(rows.len())?;
     for place in rows.iter_mut().flat_map(|row| &mut row.brought).flat_map(|brought| &mut brought.places) {
         let beside = file.with_file_name(&*place);
         if beside.exists() {
@@ -49,33 +46,28 @@ pub fn read(bytes: &[u8], file: &Path, order: Option<Order>) -> Result<Vec<Row>>
     }
     ensure!(!rows.is_empty(), "it holds no headlines. Give one a line, or a table with a column named claim");
 
-    let order = order.or_else(|| Order::of_column(rows.iter().filter_map(|row| row.date.as_deref())));
-    Ok(rows.into_iter().map(|cells| Row::new(cells, order)).collect())
+    let order = order.or_else(|| Order::of_column(rows.iter().filter_map(|row| row.typed.date.as_deref())));
+    let rows: Vec<Row> = rows.into_iter().map(|cells| Row::new(cells, order)).collect();
+    limits::check_columns(other_columns(&rows).len())?;
+    Ok(rows)
 }
 
-fn within_limit(rows: usize) -> Result<()> {
-    ensure!(rows <= MAX_ROWS, "it is over the limit of {MAX_ROWS} rows. Split it into several files");
-    Ok(())
+/// The titles of the columns that results have no place of their own for, in the file's order.
+pub fn other_columns(rows: &[Row]) -> Vec<Arc<str>> {
+    let mut seen = HashSet::new();
+    let titles = rows.iter().flat_map(|row| &row.typed.others).map(|(title, _)| title);
+    titles.filter(|title| seen.insert(*title)).cloned().collect()
 }
 
 impl Row {
-    fn new(mut cells: Cells, order: Option<Order>) -> Self {
-        let text = one_line(cells.claim.as_deref().unwrap_or_default());
-        Self { line: cells.line, id: cells.id.take(), draft: draft(&text, cells, order), text }
+    fn new(Cells { line, claim, speaker, typed, brought }: Cells, order: Option<Order>) -> Self {
+        let text = one_line(claim.as_deref().unwrap_or_default());
+        let draft = brought.and_then(|brought| {
+            let date = typed.date.as_deref().map(|cell| day(cell, order)).transpose()?.map(String::from);
+            Draft::new(Input { text: text.clone(), url: typed.url.clone(), date, speaker, media: Vec::new(), brought })
+        });
+        Self { line, typed, text, draft }
     }
-}
-
-fn draft(text: &str, cells: Cells, order: Option<Order>) -> Result<Draft> {
-    let brought = cells.brought?;
-    let day = cells.date.map(|cell| day(&cell, order)).transpose()?;
-    Draft::new(Input {
-        text: text.into(),
-        url: cells.url,
-        date: day.map(String::from),
-        speaker: cells.speaker,
-        media: Vec::new(),
-        brought,
-    })
 }
 
 fn day(cell: &str, order: Option<Order>) -> Result<Day> {
@@ -120,6 +112,14 @@ mod tests {
         for (text, extension) in files {
             assert_eq!(claims(text, extension), ["Buses, trams free 2026-05-04", "Otters return 2026-05-14"], "{text}");
         }
+    }
+
+    #[test]
+    fn other_columns_keep_their_titles_and_order_and_no_cell_is_dropped() {
+        let others = |text: &str, extension| other_columns(&read(text, extension, None).unwrap()).join("|");
+        let sheet = "Desk Editor,Claim,Title,,Note,note,Note,,URL\nAna,Buses are free\n,Otters,t,stray,a,b,c,,";
+        assert_eq!(others(sheet, "csv"), "Desk Editor|Title|column 4|Note|note|Note 2");
+        assert_eq!(others("{\"claim\": \"A\", \"z\": 1}\n{\"ID\": 2, \"claim\": \"B\", \"a\": []}", ""), "z|a");
     }
 
     #[test]

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use futures_util::{Stream, StreamExt, stream};
 use serde::Serialize;
+use serde_json::{Map, Value};
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use super::Row;
+use super::cells::Typed;
 use crate::base::cache::Cache;
 use crate::base::hashing;
 use crate::base::language::Language;
@@ -44,11 +46,19 @@ struct RowKey<'a> {
     repeat: usize,
 }
 
+/// The keys under which a row's session is remembered.
+struct Keys {
+    exact: String,
+    /// The same whatever the model, the prompts or the bank, since none of them can improve on a signed verdict.
+    lasting: String,
+}
+
 /// What became of a row.
 #[derive(Default)]
 pub struct Checked {
     pub line: u64,
-    id: Option<String>,
+    typed: Typed,
+    columns: Map<String, Value>,
     check: Check,
     session: Option<PathBuf>,
     /// Why no check began.
@@ -56,6 +66,8 @@ pub struct Checked {
     /// Whether an earlier run had finished it.
     pub is_reused: bool,
     pub is_unsaved: bool,
+    /// Whether its session is saved, and no later run will find it.
+    pub is_forgotten: bool,
 }
 
 impl Checked {
@@ -63,7 +75,14 @@ impl Checked {
         let session = self.session.as_deref().map(Path::to_string_lossy);
         let mut report = Report::of(&self.check, session.as_deref());
         report.error = self.refusal.clone().or(report.error);
-        RowReport { report, line: self.line, id: self.id.as_deref() }
+        RowReport {
+            report,
+            line: self.line,
+            id: self.typed.id.as_deref(),
+            columns: &self.columns,
+            typed_url: self.typed.url.as_deref(),
+            typed_date: self.typed.date.as_deref(),
+        }
     }
 }
 
@@ -101,9 +120,9 @@ impl Runner {
         results.buffered(jobs)
     }
 
-    async fn result(&self, Row { line, id, text, draft }: Row, repeat: usize) -> Checked {
+    async fn result(&self, Row { line, mut typed, text, draft }: Row, repeat: usize) -> Checked {
         let checked = match draft {
-            Ok(draft) => self.check(draft, repeat).await,
+            Ok(draft) => self.check(draft, typed.id.clone(), repeat).await,
             Err(error) => Err(error),
         };
         let checked = checked.unwrap_or_else(|error| Checked {
@@ -111,12 +130,14 @@ impl Runner {
             refusal: Some(explain(&error)),
             ..Checked::default()
         });
-        Checked { line, id, ..checked }
+        let columns = typed.others.drain(..).map(|(title, cell)| (title.to_string(), cell)).collect();
+        Checked { line, typed, columns, ..checked }
     }
 
-    async fn check(&self, draft: Draft, repeat: usize) -> Result<Checked> {
-        let key = self.key(&draft, repeat).await?;
-        let earlier = self.earlier(&key);
+    async fn check(&self, draft: Draft, row_id: Option<String>, repeat: usize) -> Result<Checked> {
+        let keys = self.keys(&draft, repeat).await?;
+        let signed = || self.earlier(&keys.lasting).filter(|(_, check)| !check.signatures.is_empty());
+        let earlier = self.earlier(&keys.exact).or_else(signed);
         if let Some((session, check)) = earlier.clone().filter(|(_, check)| !check.can_resume()) {
             return Ok(Checked { check, session: Some(session), is_reused: true, ..Checked::default() });
         }
@@ -124,19 +145,33 @@ impl Runner {
 
         let job = match earlier {
             Some((session, check)) => Job::resume(session, &check),
-            None => Job::New(self.checker.read(draft, &self.progress).await?.pick_whole()?),
+            None => {
+                let mut case = self.checker.read(draft, &self.progress).await?.pick_whole()?;
+                case.claim.row_id = row_id;
+                Job::New(case)
+            }
         };
         let running = self.checker.start(job, &self.progress).await?;
         if let Some(session) = running.session() {
-            self.begun.put(&key, &session);
+            self.begun.put(&keys.exact, &session);
+            self.begun.put(&keys.lasting, &session);
         }
         let record = running.finish(self.stop.cancelled(), |_| Ok(())).await?;
         let mut session = record.path;
-        // A part that no later run could find would only stand beside the whole one.
-        if let Some(part) = session.take_if(|_| record.saved_in_part && !self.begun.has_stored(&key)) {
+        let is_remembered = self.begun.has_stored(&keys.exact);
+        // A part that no later run could find or read would only stand beside the whole one.
+        let is_useless = |part: &mut PathBuf| !is_remembered || Recording::read(part).is_err();
+        if let Some(part) = session.take_if(|part| record.saved_in_part && is_useless(part)) {
             std::fs::remove_file(part).or_log("remove a session that cannot be resumed");
         }
-        Ok(Checked { check: record.check, session, is_unsaved: record.saved_in_part, ..Checked::default() })
+        let is_forgotten = session.is_some() && !is_remembered;
+        Ok(Checked {
+            check: record.check,
+            session,
+            is_unsaved: record.saved_in_part,
+            is_forgotten,
+            ..Checked::default()
+        })
     }
 
     /// The row's session from an earlier run, unless that has been deleted since.
@@ -146,11 +181,13 @@ impl Runner {
         Some((session, check))
     }
 
-    async fn key(&self, draft: &Draft, repeat: usize) -> Result<String> {
+    async fn keys(&self, draft: &Draft, repeat: usize) -> Result<Keys> {
         let checker = self.identity(Language::of(&draft.claim.text)).await?;
         let file = self.file.as_deref().map(Path::to_string_lossy);
         let stamps = draft.brought.places.iter().map(|place| hashing::stamp(place).ok()).collect();
-        Ok(hashing::key(&RowKey { file: file.as_deref(), checker: &checker, draft, stamps, repeat }))
+        let key = RowKey { file: file.as_deref(), checker: &checker, draft, stamps, repeat };
+        let depth = if self.checker.options().quick { "quick" } else { "whole" };
+        Ok(Keys { exact: hashing::key(&key), lasting: hashing::key(&RowKey { checker: depth, ..key }) })
     }
 
     async fn identity(&self, language: Language) -> Result<String> {

@@ -1,6 +1,7 @@
-//! Weighs earlier fact-checks of the very claim into a verdict. A rating is data, so code does this and no model.
+//! Weighs into a verdict the passages whose stance is known: earlier fact-checks of the very claim, and those that a
+//! person has judged. Such a stance is data, so code does this and no model.
 
-use crate::session::{Attention, Caveat, Entry, Highlight, Label, Node, Stance, Verdict};
+use crate::session::{Attention, Caveat, Entry, Highlight, Label, Node, Origin, Stance, Verdict};
 
 /// The odds at which a plain rating holds for a claim that reads as the same one. They are set, and not measured.
 const HOLDS: f32 = 0.95;
@@ -15,6 +16,12 @@ pub fn weigh(mut verdict: Verdict, ratings: &[Entry]) -> Verdict {
     let Some(is_true) = ratings.first().map(|rating| says_true(rating)) else { return verdict };
     draw_attention(&mut verdict, &ratings, says_true);
 
+    let is_judged = |rating: &&Entry| rating.correction.stance.is_some();
+    // A passage may speak to just one part of a claim, as a rating never does.
+    if verdict.label == Label::Mixed && ratings.iter().all(|rating| rating.passage.source.origin != Origin::FactCheck) {
+        return verdict;
+    }
+
     let label = Label::from_truth(is_true);
     let is_contested =
         ratings.iter().any(|rating| says_true(rating) != is_true) || verdict.label.truth() == Some(!is_true);
@@ -24,7 +31,7 @@ pub fn weigh(mut verdict: Verdict, ratings: &[Entry]) -> Verdict {
             label: Label::Unproven,
             p_true: 0.5,
             odds: [0.0, 0.0, 0.0, 1.0],
-            caveat: Some(Caveat::AgainstRating),
+            caveat: Some(if ratings.iter().any(is_judged) { Caveat::AgainstPerson } else { Caveat::AgainstRating }),
             ..verdict
         };
     }
@@ -33,15 +40,29 @@ pub fn weigh(mut verdict: Verdict, ratings: &[Entry]) -> Verdict {
         return verdict;
     }
     if verdict.label != label {
-        verdict.grounds.reason =
-            Some(format!("{} [{}].", ratings[0].passage.source.text.trim_end_matches('.'), ratings[0].id));
+        verdict.grounds.reason = Some(reason(ratings[0], is_true));
         verdict.grounds.missing = None;
+        if ratings.iter().any(is_judged) {
+            verdict.grounds.parts.clear();
+        }
     }
     let p_true = if is_true { HOLDS } else { 1.0 - HOLDS };
     Verdict { label, p_true, odds: [p_true, 1.0 - p_true, 0.0, 0.0], caveat: None, ..verdict }
 }
 
+fn reason(rating: &Entry, is_true: bool) -> String {
+    match rating.correction.stance {
+        Some(_) if is_true => format!("A person found that [{}] supports the claim.", rating.id),
+        Some(_) => format!("A person found that [{}] refutes the claim.", rating.id),
+        None => format!("{} [{}].", rating.passage.source.text.trim_end_matches('.'), rating.id),
+    }
+}
+
 fn draw_attention(verdict: &mut Verdict, ratings: &[&Entry], says_true: impl Fn(&Entry) -> bool) {
+    // The network has read a passage whose stance a person only confirmed.
+    let is_other = |node: Node| ratings.iter().all(|rating| node != Node::Passage(rating.id));
+    verdict.attention.retain(|attention| is_other(attention.node));
+    verdict.highlights.retain(|highlight| is_other(highlight.node));
     verdict.attention.iter_mut().for_each(|attention| attention.weight *= 1.0 - SHARE);
     verdict.highlights.iter_mut().for_each(|highlight| highlight.weight *= 1.0 - SHARE);
     let weight = SHARE / ratings.len() as f32;

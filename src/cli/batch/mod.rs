@@ -1,8 +1,8 @@
 //! `crossexam batch`: many headlines, each a saved check and a row of results.
 
-use std::fs::File;
-use std::io::{Seek, Write};
-use std::path::{Path, PathBuf};
+mod results;
+
+use std::path::PathBuf;
 use std::pin::pin;
 use std::sync::Arc;
 
@@ -10,18 +10,20 @@ use anyhow::{Context, Result, bail, ensure};
 use futures_util::StreamExt;
 use tokio_util::sync::CancellationToken;
 
+use self::results::Results;
+use super::BadUsage;
 use super::meter::Meter;
-use super::output::{check_writable, is_dash, keep_safe, remark, save, say};
+use super::output::{check_writable, is_dash, keep_safe, remark};
 use crate::base::day::Order;
 use crate::base::signals::stop_requested;
-use crate::base::storage::{extension, read_all, read_bytes};
+use crate::base::storage::{read_all, read_bytes};
 use crate::base::text::count;
 use crate::check::{Checker, Options};
 use crate::config::Settings;
 use crate::desk::batch::{self, Row, Runner};
 use crate::evidence::{SearchOptions, Usage};
 use crate::llm::Halt;
-use crate::report::{RowReport, json, table};
+use crate::report::table::Table;
 
 const MAX_BYTES: u64 = 100_000_000;
 const TASK: &str = "Checking";
@@ -33,7 +35,7 @@ pub struct Arguments {
     /// Write one JSON object a line, in place of CSV
     #[arg(long)]
     json: bool,
-    /// Where to write the results, in place of standard output
+    /// Where to write the results, in place of standard output: .csv, .xlsx, .tsv, .jsonl or .json
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -49,55 +51,18 @@ pub struct Arguments {
     quick: bool,
 }
 
-/// Where the rows' results go.
-struct Results<'a> {
-    as_json: bool,
-    /// For a file, they wait on disk, so that memory does not grow with them and the file is replaced only when whole.
-    waiting: Option<(File, &'a Path)>,
-    meter: &'a Meter,
-}
-
-impl<'a> Results<'a> {
-    fn begin(output: Option<&'a Path>, as_json: bool, meter: &'a Meter) -> Result<Self> {
-        let as_json = as_json || output.is_some_and(|path| extension(path) == "jsonl");
-        let file = output.map(|_| tempfile::tempfile()).transpose().context("could not make a temporary file")?;
-        let mut results = Self { as_json, waiting: file.zip(output), meter };
-        if !as_json {
-            // Without the mark, Excel reads a CSV file as Windows-1252.
-            let mark = if output.is_some() { "\u{FEFF}" } else { "" };
-            results.write(&format!("{mark}{}", table::header()?))?;
-        }
-        Ok(results)
-    }
-
-    fn add(&mut self, result: &RowReport<'_>) -> Result<()> {
-        let line = if self.as_json { json::line(result)? } else { table::row(result)? };
-        self.write(&line)
-    }
-
-    fn write(&mut self, line: &str) -> Result<()> {
-        let Some((file, _)) = &mut self.waiting else { return self.meter.aside(|| say(line)) };
-        writeln!(file, "{line}").context("could not keep a result. Free some space, and run the command again")
-    }
-
-    fn finish(self) -> Result<()> {
-        let Some((mut file, path)) = self.waiting else { return Ok(()) };
-        file.rewind()?;
-        save(file, path)
-    }
-}
-
 #[derive(Default)]
 struct Counts {
     rows: usize,
     failed: usize,
     reused: usize,
     unsaved: usize,
+    forgotten: usize,
 }
 
 impl Counts {
     fn conclude(self, halted_by: Option<&str>) -> Result<()> {
-        let Self { rows, failed, reused, unsaved } = self;
+        let Self { rows, failed, reused, unsaved, forgotten } = self;
         let mut summary = format!("Checked {} of {}.", rows - failed, count(rows, "row"));
         if reused > 0 {
             summary += &format!(" {reused} came from an earlier run; --fresh checks them again.");
@@ -108,6 +73,10 @@ impl Counts {
             remark(&format!(
                 "{sessions} could not be saved whole. Free some space, or set CROSSEXAM_HOME, and run this again."
             ));
+        }
+        if forgotten > 0 {
+            let rows = count(forgotten, "row");
+            remark(&format!("The batch's progress could not be saved, so another run would check {rows} again."));
         }
         if let Some(reason) = halted_by {
             bail!("the batch was stopped. {reason} The same command goes on from there");
@@ -120,7 +89,7 @@ impl Counts {
 
 fn read_rows(Arguments { file, dates, .. }: &Arguments) -> Result<Vec<Row>> {
     let bytes = if is_dash(file) { read_all(std::io::stdin(), MAX_BYTES)? } else { read_bytes(file, MAX_BYTES)? };
-    batch::read(&bytes, file, *dates)
+    batch::read(bytes, file, *dates)
 }
 
 fn cancel_on_request(stop: CancellationToken) {
@@ -135,6 +104,7 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let file = &arguments.file;
     let output = arguments.output.as_deref().filter(|path| !is_dash(path));
     keep_safe([file], output)?;
+    let file_type = results::file_type(output, arguments.json).map_err(BadUsage)?;
     let rows = read_rows(arguments).with_context(|| format!("could not read the headlines in {}", file.display()))?;
     output.map(check_writable).transpose()?;
 
@@ -157,7 +127,7 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     cancel_on_request(stop.clone());
 
     let mut counts = Counts { rows: rows.len(), ..Counts::default() };
-    let mut results = Results::begin(output, arguments.json, &meter)?;
+    let mut results = Results::begin(output, file_type, Table::new(batch::other_columns(&rows)), &meter)?;
     let mut checked_rows = pin!(runner.results(rows, arguments.jobs.count(settings)).enumerate());
     progress.steps(TASK, 0, counts.rows);
     while let Some((index, checked)) = checked_rows.next().await {
@@ -166,6 +136,7 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         progress.steps(TASK, index + 1, counts.rows);
         counts.failed += usize::from(result.report.verdict.is_none());
         counts.unsaved += usize::from(checked.is_unsaved);
+        counts.forgotten += usize::from(checked.is_forgotten);
         counts.reused += usize::from(checked.is_reused);
         if let Some(error) = result.report.error.filter(|_| !stop.is_cancelled()) {
             meter.aside(|| remark(&format!("Line {}: {error}", checked.line)));

@@ -1,6 +1,9 @@
 //! What a person does to a saved check. Each act is appended to its session, so the original stays.
 
-use std::collections::BTreeSet;
+mod correct;
+mod notes;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -16,8 +19,8 @@ use crate::evidence::rank::Room;
 use crate::methods::analysis::Depth;
 use crate::methods::debate::answer;
 use crate::session::{
-    Check, Ending, Event, Exchange, Happening, Note, PassageId, Reader, Recording, Revision, Setup, Side, Step,
-    Verdict, Writer,
+    Check, Correction, Ending, Event, Exchange, Happening, PassageId, Quotation, Reader, Recording, Revision, Setup,
+    Side, Step, Verdict, Writer,
 };
 
 const MAX_CHARACTERS: usize = 2000;
@@ -31,8 +34,13 @@ pub enum Amendment {
         struck: BTreeSet<PassageId>,
         brought: Brought,
     },
+    /// Scores again. Each correction takes the place of its passage's earlier one.
+    Correct(BTreeMap<PassageId, Correction>),
+    /// Every key quotation that is to stand.
+    Quote(Vec<Quotation>),
     Ask(Side, String),
     Note(String),
+    PrivateNote(String),
 }
 
 /// A person's `kind` of text, tidied.
@@ -67,9 +75,14 @@ impl Checker {
         let has_verdict = matches!(check.ending, Some(Ending::Finished { .. })) && check.verdict().is_some();
         let what = match amendment {
             Amendment::Note(text) => return self.note(session, &text),
+            Amendment::PrivateNote(text) => return self.private_note(session, &text),
+            Amendment::Quote(quotations) => return self.quote(session, quotations),
             _ if !has_verdict => bail!("this check has not reached a verdict. Resume it first, or check it afresh"),
             Amendment::Ask(side, question) => {
                 Happening::TeamAsked { exchange: self.ask_team(&check, side, &question, progress).await? }
+            }
+            Amendment::Correct(corrections) => {
+                Happening::EvidenceRevised { revision: self.correct(&check, corrections, progress).await? }
             }
             Amendment::Revise { struck, brought } => {
                 Happening::EvidenceRevised { revision: self.revise(&check, struck, brought, progress).await? }
@@ -80,13 +93,6 @@ impl Checker {
             ensure!(is_unchanged, "someone changed this check's evidence meanwhile. Open it again");
             Ok(())
         })
-    }
-
-    /// The one amendment that needs no model.
-    pub fn note(&self, session: &Path, text: &str) -> Result<Event> {
-        Recording::read(session)?;
-        let note = Note { text: typed("note", text)?, by: self.options.author.clone(), at: Timestamp::now() };
-        append(session, Happening::NoteAdded { note })
     }
 
     async fn ask_team(&self, check: &Check, side: Side, question: &str, progress: &Reporter) -> Result<Exchange> {
@@ -106,8 +112,8 @@ impl Checker {
         brought: Brought,
         progress: &Reporter,
     ) -> Result<Revision> {
-        if let Some(id) = struck.iter().find(|&&id| check.ledger.get(id).is_none()) {
-            bail!("there is no passage {id}; this check has {}", check.ledger.len());
+        for &id in &struck {
+            correct::entry(&check.ledger, id)?;
         }
         ensure!(
             struck != check.ledger.struck() || !brought.is_empty(),
@@ -133,7 +139,44 @@ impl Checker {
         let mut revised = check.clone();
         revised.ledger.revise(&added, &struck);
         let verdict = self.decide_again(&run, revised, progress).await?;
-        Ok(Revision { struck, added, verdict, warnings, at: Timestamp::now() })
+        Ok(Revision { struck, added, warnings, ..self.revision(check, verdict) })
+    }
+
+    async fn correct(
+        &self,
+        check: &Check,
+        corrections: BTreeMap<PassageId, Correction>,
+        progress: &Reporter,
+    ) -> Result<Revision> {
+        let changes = correct::changes(&check.ledger, corrections)?;
+        let run = self.run_aside(check, &[], Need::Scoring, progress).await?;
+        let leaves_a_stance = |correction: &Correction| correction.stance.is_none() && !correction.is_empty();
+        if changes.values().any(leaves_a_stance) && !run.toolkit.reads_stances(check.claim.language) {
+            self.prepare(check.claim.language, Need::Everything, progress).await?;
+        }
+
+        progress.working("Scoring again");
+        let mut corrected = Vec::new();
+        for (id, correction) in changes {
+            corrected.push(correct::judge(&run, check, id, correction).await?);
+        }
+        let mut revised = check.clone();
+        revised.ledger.correct(&corrected);
+        let verdict = self.decide_again(&run, revised, progress).await?;
+        Ok(Revision { corrected, ..self.revision(check, verdict) })
+    }
+
+    /// One that leaves the evidence as it is.
+    fn revision(&self, check: &Check, verdict: Verdict) -> Revision {
+        Revision {
+            struck: check.ledger.struck(),
+            added: Vec::new(),
+            corrected: Vec::new(),
+            verdict,
+            warnings: Vec::new(),
+            by: self.options.author.clone(),
+            at: Timestamp::now(),
+        }
     }
 
     /// Only the model that read the evidence before reads it again. With another, the verdict would move for a reason

@@ -1,15 +1,15 @@
 //! Phrases that the screen and the plain report share, so that both say the same.
 
-use std::collections::BTreeSet;
+mod amendments;
 
+pub use self::amendments::*;
 use crate::base::address::site;
-use crate::base::day::{Dated, Day};
+use crate::base::day::Dated;
 use crate::base::storage::file_name;
 use crate::base::text::count;
 use crate::session::{
-    Check, Claim, Document, EarlierCheck, Ending, Entry, Exchange, Gathering, Highlight, Judgement, Kind, Label,
-    LeftOut, Note, Origin, PassageId, Rating, Relation, Revision, SearchReport, SecondOpinion, Side, Signal, Signature,
-    SourceId, Standing, Status, Step, ToolInfo, Verdict,
+    Check, Claim, Document, EarlierCheck, Ending, Entry, Gathering, Highlight, Judgement, Kind, Label, LeftOut, Origin,
+    Rating, Relation, SearchReport, SecondOpinion, Side, Signal, SourceId, Standing, Status, Step, ToolInfo, Verdict,
 };
 
 pub const ASSIGNED: &str = "A language model wrote the turns, for sides that it was assigned. An argument is not evidence. \
@@ -78,52 +78,9 @@ fn after(lead: &str, detail: Option<impl std::fmt::Display>) -> String {
     detail.map(|detail| format!("{lead}{detail}")).unwrap_or_default()
 }
 
-pub fn signature(Signature { rating, by, note, at, .. }: &Signature) -> String {
-    let by = after(" by ", by.as_ref());
-    let note = after(" ", note.as_ref());
-    format!("Signed “{rating}”{by} on {}.{note}", Day::of(*at))
-}
-
-pub fn note(Note { text, by, at }: &Note) -> String {
-    format!("Note{} on {}: {text}", after(" by ", by.as_ref()), Day::of(*at))
-}
-
-pub fn question(exchange: &Exchange) -> String {
-    format!("Asked of the {}: {}", team(exchange.side), exchange.question)
-}
-
 /// `false (9% true)`
 pub fn score(verdict: &Verdict) -> String {
     format!("{} ({}% true)", verdict.wording(), verdict.percent_true())
-}
-
-/// What each change to the evidence was, and what it did to the score.
-pub fn revisions(check: &Check) -> Vec<String> {
-    let mut score_before = check.first_verdict().map(score).unwrap_or_default();
-    let mut struck_before = &BTreeSet::new();
-    let mut lines = Vec::new();
-    for revision in &check.revisions {
-        let day = Day::of(revision.at);
-        let changes = changes(revision, struck_before);
-        let score_after = score(&revision.verdict);
-        lines.push(format!("Scored again on {day}{changes}: from {score_before} to {score_after}."));
-        score_before = score_after;
-        struck_before = &revision.struck;
-    }
-    if !lines.is_empty() && !check.setup.quick {
-        lines.push("The debate and the second opinions are from before that.".into());
-    }
-    lines
-}
-
-/// `, [1, 2] struck, [5] added`
-fn changes(revision: &Revision, struck_before: &BTreeSet<PassageId>) -> String {
-    let kinds: [(&str, Vec<PassageId>); 3] = [
-        ("struck", revision.struck.difference(struck_before).copied().collect()),
-        ("restored", struck_before.difference(&revision.struck).copied().collect()),
-        ("added", revision.added.iter().map(|passage| passage.id).collect()),
-    ];
-    kinds.iter().filter(|(_, ids)| !ids.is_empty()).map(|(verb, ids)| format!(", {ids:?} {verb}")).collect()
 }
 
 pub fn stance(entry: &Entry) -> &'static str {

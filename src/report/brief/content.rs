@@ -1,0 +1,213 @@
+//! What the editor's copy says.
+
+use super::{Brief, Paragraph, Style};
+use crate::base::address::site;
+use crate::base::day::{Dated, Day};
+use crate::base::text::{capitalise, count, sentences};
+use crate::report::{grounds, remarks, wording};
+use crate::session::citations::cited;
+use crate::session::{Check, Claim, Document, Entry, Node, Origin, Quotation, Signature, Standing, Verdict};
+
+const UNSIGNED: &str = "No one has signed a verdict. This is only the machine's suggestion, and it can be wrong.";
+const MACHINES_QUOTATIONS: usize = 3;
+
+impl Brief {
+    pub fn of(check: &Check, organisation: Option<&str>) -> Self {
+        let masthead = organisation.map_or("Fact check".into(), |name| format!("{name} · Fact check"));
+        let mut paragraphs = vec![Paragraph::new(Style::Masthead, &masthead)];
+        paragraphs.extend(claim(&check.claim));
+        paragraphs.extend(match check.signatures.last() {
+            Some(signature) => signed(check, signature),
+            None => suggested(check),
+        });
+        paragraphs.extend(quotations(check));
+        paragraphs.extend(sources(check));
+        Self { title: Paragraph::new(Style::Title, &format!("Fact check: {}", check.claim.text)).text, paragraphs }
+    }
+}
+
+/// `4 May 2026`, `May 2026` or `2026`.
+fn in_words(day: Day) -> String {
+    let pattern = match (day.first(), day.last()) {
+        (first, last) if first == last => "%-d %B %Y",
+        (first, last) if first.month() == last.month() => "%B %Y",
+        _ => "%Y",
+    };
+    day.first().strftime(pattern).to_string()
+}
+
+fn claim(claim: &Claim) -> Vec<Paragraph> {
+    let by = claim.speaker.as_ref().map(|speaker| format!(" by {speaker}")).unwrap_or_default();
+    let when = claim.date.map(|day| format!(", {}", in_words(day))).unwrap_or_default();
+    let mut paragraphs = vec![Paragraph::new(Style::Title, &claim.text)];
+    if !(by.is_empty() && when.is_empty()) {
+        paragraphs.push(Paragraph::new(Style::Detail, &format!("Claimed{by}{when}")));
+    }
+    paragraphs.extend(Paragraph::address(Style::Detail, claim.url.as_deref()));
+    paragraphs
+}
+
+fn signed(check: &Check, signature: &Signature) -> Vec<Paragraph> {
+    let heading = if signature.is_by_a_model() { wording::whose_verdict(signature) } else { "Verdict" };
+    let mut paragraphs =
+        vec![Paragraph::new(Style::Heading, heading), Paragraph::ruling(&signature.rating, signature.label)];
+    paragraphs.extend(signature.note.iter().map(|reason| Paragraph::new(Style::Body, reason)));
+
+    let by = signature.by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
+    let mut signing = format!("Signed{by} on {}.", in_words(Day::of(signature.at)));
+    if let Some(earlier) = check.signatures.iter().rev().find(|earlier| earlier.rating != signature.rating) {
+        signing += &format!(" It corrects “{}”, signed on {}.", earlier.rating, in_words(Day::of(earlier.at)));
+    }
+    paragraphs.push(Paragraph::new(Style::Detail, &signing));
+    if check.revisions.iter().any(|revision| revision.at > signature.at) {
+        paragraphs.push(Paragraph::new(Style::Notice, "The evidence was changed after this verdict was signed."));
+    }
+    paragraphs
+}
+
+fn suggested(check: &Check) -> Vec<Paragraph> {
+    let mut paragraphs = vec![Paragraph::new(Style::Heading, "The machine's suggestion")];
+    let Some(verdict) = check.verdict() else {
+        // Why a check failed is for the desk, and may name its servers.
+        let why = check.uncheckable().map_or("The check was not finished.", wording::uncheckable);
+        let notice = format!("No one has signed a verdict, and the machine has no suggestion. {why}");
+        paragraphs.push(Paragraph::new(Style::Notice, &notice));
+        return paragraphs;
+    };
+    paragraphs.push(Paragraph::new(Style::Notice, UNSIGNED));
+    paragraphs.push(Paragraph::ruling(&capitalise(&verdict.wording()), verdict.label));
+    let mut lines: Vec<String> = verdict.grounds.reason.iter().cloned().collect();
+    let others = grounds::titled(&verdict.grounds).into_iter().skip(lines.len());
+    lines.extend(others.map(|(title, text)| format!("{title}: {text}")));
+    lines.extend(verdict.caveat.as_ref().map(remarks::caveat));
+    paragraphs.extend(lines.iter().map(|line| Paragraph::new(Style::Body, line)));
+    paragraphs.extend(wording::changed(check).map(|changed| Paragraph::new(Style::Detail, changed)));
+    paragraphs
+}
+
+/// What the machine leaned on. It is no support for a verdict that a person has overruled it with.
+fn machines_quotations(check: &Check) -> Vec<Quotation> {
+    let is_upheld = |verdict: &&Verdict| check.signatures.last().is_none_or(|signed| signed.label == verdict.label);
+    let Some(verdict) = check.verdict().filter(is_upheld).filter(|_| check.choice.is_none()) else { return Vec::new() };
+    let mut picked: Vec<Quotation> = Vec::new();
+    for highlight in &verdict.highlights {
+        let Node::Passage(passage) = highlight.node else { continue };
+        let is_apt = verdict.label.truth().is_none() || highlight.toward() == verdict.label;
+        let counts = check.ledger.counting().any(|entry| entry.id == passage);
+        if is_apt && counts && picked.iter().all(|earlier| earlier.passage != passage) {
+            picked.push(Quotation { passage, text: highlight.quotation().into() });
+        }
+    }
+    picked.truncate(MACHINES_QUOTATIONS);
+    picked
+}
+
+/// With an ellipsis wherever it cuts into a sentence.
+fn in_quotation_marks(words: &str, passage: &str) -> String {
+    let Some(start) = passage.find(words) else { return format!("“{words}”") };
+    let cuts = |at: usize| {
+        let has_words = |text: &str| text.contains(char::is_alphanumeric);
+        let mut around = sentences(passage).into_iter().filter(|sentence| sentence.contains(&at));
+        around.any(|sentence| has_words(&passage[sentence.start..at]) && has_words(&passage[at..sentence.end]))
+    };
+    let [before, after] = [start, start + words.len()].map(|at| if cuts(at) { "…" } else { "" });
+    format!("“{before}{words}{after}”")
+}
+
+fn quotations(check: &Check) -> Vec<Paragraph> {
+    let mut heading = "Key quotations";
+    let mut chosen: Vec<Quotation> = check.quotations().cloned().collect();
+    if chosen.is_empty() {
+        heading = "Quotations that the machine picked";
+        chosen = machines_quotations(check);
+    }
+    let mut paragraphs = Vec::new();
+    for Quotation { passage, text } in chosen {
+        let Some(source) = check.ledger.get(passage).map(|entry| &entry.passage.source) else { continue };
+        paragraphs.push(Paragraph::new(Style::Quote, &in_quotation_marks(&text, &source.text)));
+        let from = format!("[{passage}] {} · {}", publisher(source), date_and_place(source));
+        paragraphs.push(Paragraph::new(Style::SourceDetail, &from));
+    }
+    if !paragraphs.is_empty() {
+        paragraphs.insert(0, Paragraph::new(Style::Heading, heading));
+    }
+    paragraphs
+}
+
+/// A file is named without its folders, which are the desk's own affair.
+fn file(source: &Document) -> Option<&str> {
+    let Origin::File(path) = &source.origin else { return None };
+    path.rsplit(['/', '\\']).next()
+}
+
+/// A page can call itself anything, so its site is named too.
+fn publisher(source: &Document) -> String {
+    match (source.publisher.clone(), source.url.as_deref().and_then(site)) {
+        (Some(name), Some(site)) if !name.eq_ignore_ascii_case(&site) => format!("{name} ({site})"),
+        (name, site) => name.or(site).unwrap_or_else(|| file(source).unwrap_or("An unnamed source").into()),
+    }
+}
+
+fn date_and_place(source: &Document) -> String {
+    let date = match &source.date {
+        Some(Dated::On(day)) => in_words(*day),
+        Some(Dated::Unclear(written)) => written.clone(),
+        None => "undated".into(),
+    };
+    if source.locator.is_empty() { date } else { format!("{date} · {}", source.locator) }
+}
+
+fn source(entry: &Entry) -> Vec<Paragraph> {
+    let source = &entry.passage.source;
+    let publisher = publisher(source);
+    let mut details = vec![date_and_place(source)];
+    details.extend(file(source).filter(|name| *name != publisher && source.url.is_none()).map(String::from));
+    if source.origin == Origin::FactCheck {
+        details.push("an earlier fact-check".into());
+    }
+    if entry.standing != Standing::Counts {
+        details.push(format!("not counted: {}", wording::stance(entry)));
+    }
+
+    let name = source.title.as_ref().map_or(publisher.clone(), |title| format!("{publisher}, “{title}”"));
+    let mut paragraphs = vec![
+        Paragraph { number: Some(entry.id), ..Paragraph::new(Style::Source, &name) },
+        Paragraph::new(Style::SourceDetail, &details.join(" · ")),
+    ];
+    paragraphs.extend(Paragraph::address(Style::SourceDetail, source.url.as_deref()));
+    paragraphs
+}
+
+/// Under the check's own numbers, which the reason may cite. A struck one leaves a gap.
+fn sources(check: &Check) -> Vec<Paragraph> {
+    let mut paragraphs: Vec<Paragraph> = check.ledger.citable().flat_map(source).collect();
+    if paragraphs.is_empty() {
+        paragraphs.push(Paragraph::new(Style::Body, "There are none."));
+    }
+    paragraphs.insert(0, Paragraph::new(Style::Heading, "Sources"));
+    paragraphs
+}
+
+/// What its sender should know before an editor reads it.
+pub fn advice(check: &Check) -> Vec<String> {
+    let mut advice = Vec::new();
+    match check.signatures.last().map(|signature| &signature.note) {
+        None => advice.push("No one has signed a verdict, so this is the machine's suggestion, and says so.".into()),
+        Some(None) => advice.push("The verdict was signed with no reason. Sign it again to give one.".into()),
+        Some(Some(reason)) => {
+            let is_listed = |id: &usize| check.ledger.citable().any(|entry| entry.id == *id);
+            let unlisted: Vec<usize> = cited(reason).into_iter().filter(|id| !is_listed(id)).collect();
+            if !unlisted.is_empty() {
+                advice.push(format!("The signed reason cites {unlisted:?}, which is not among the sources."));
+            }
+        }
+    }
+    if check.choice.is_none() && check.ledger.citable().next().is_some() {
+        advice.push("No key quotations were chosen. `crossexam amend SESSION --quote N` does that.".into());
+    }
+    let warnings = remarks::warnings(check).len();
+    if warnings > 0 {
+        advice.push(format!("The check has {}, which only its full record shows.", count(warnings, "warning")));
+    }
+    advice
+}
