@@ -9,8 +9,9 @@ use super::app::App;
 use super::messages::{Done, Effect, Save};
 use super::sheets::dialog::Dialog;
 use super::sheets::{Sheet, acts};
+use super::watch::words;
 use crate::base::text::explain;
-use crate::report::wording;
+use crate::check::Amendment;
 use crate::session::{Event, Happening};
 
 impl App {
@@ -22,6 +23,9 @@ impl App {
                 self.fail(&anyhow!("the model is busy. Wait for it, and try again"), Some(dialog));
             }
             _ => {
+                if let Effect::Amend(_, Amendment::Revise { brought, .. }) = &effect {
+                    self.brought.extend(brought.places.iter().cloned());
+                }
                 self.activity = Activity::acting(dialog);
                 self.effects.push(effect);
             }
@@ -73,9 +77,11 @@ impl App {
 
     fn show_done(&mut self, done: Done) {
         match done {
-            Done::Configured => {}
+            Done::Quietly => {}
             Done::Appended(session, event) => self.show_appended(&session, &event),
-            Done::Exported(path) => self.notice = Some(format!("Saved {}", path.display())),
+            Done::Exported(path, advice) => {
+                self.notice = Some(format!("Saved {}\n{}", path.display(), advice.join(" ")).trim_end().into());
+            }
             Done::Proposed(entry, fate) => self.show_dialog(acts::on_experience(None, entry, Some(fate))),
             Done::BankChanged(entries, written) => {
                 self.bank.set_entries(entries, written.as_ref());
@@ -102,9 +108,11 @@ impl App {
     fn show_appended(&mut self, session: &Path, event: &Event) {
         self.notice = match &event.what {
             Happening::EvidenceRevised { revision } => {
-                Some(format!("Scored again: {}.", wording::score(&revision.verdict)))
+                Some(format!("Scored again: {}.", words::verdict(&revision.verdict)))
             }
-            Happening::NoteAdded { .. } => Some("The note is saved. v shows it with the verdict.".into()),
+            Happening::NoteAdded { .. } => Some("The note is saved, and exports of the record will show it.".into()),
+            Happening::PrivateNoteAdded { .. } => Some("The note is saved. No export will hold it.".into()),
+            Happening::QuotationsChosen { .. } => Some("The key quotations are saved.".into()),
             _ => None,
         };
         for watch in self.live.iter_mut().chain(&mut self.replay) {

@@ -78,6 +78,10 @@ pub struct App {
     pub has_library: bool,
     /// It waits for the home screen, so that it never covers a verdict.
     pub unmade_offer: Option<Offer>,
+    /// The files and folders that were given as evidence, among which a passage's source is looked for.
+    pub brought: Vec<PathBuf>,
+    /// Where the file picker opens.
+    pub last_folder: PathBuf,
     pub last: Option<Result<Record>>,
     /// Milliseconds that the app has been animating for.
     pub clock: u64,
@@ -108,6 +112,8 @@ impl App {
             problem: None,
             unseen: false,
             unmade_offer: None,
+            brought: Vec::new(),
+            last_folder: ".".into(),
             last: None,
             clock: 0,
             quitting: false,
@@ -134,6 +140,7 @@ impl App {
                 self.screen = Screen::Browser;
                 self.browser.concealed = true;
                 self.projector = projector;
+                self.effects.push(Effect::LoadShelf);
                 if let Some(lesson) = lesson {
                     self.show_lesson(lesson);
                 }
@@ -181,6 +188,12 @@ impl App {
         {
             self.effects.push(Effect::Preview(source));
         }
+        if self.screen == Screen::Browser && self.browser.needs_reading() {
+            self.effects.push(Effect::ReadForSearch);
+        }
+        if let Some(save) = self.lesson.as_mut().and_then(|lesson| lesson.unsaved()) {
+            self.save(save, None);
+        }
         let is_at_rest = self.screen == Screen::Home && self.sheet.is_none() && !self.activity.is_busy();
         if let Some(offer) = self.unmade_offer.take_if(|_| is_at_rest) {
             self.show_dialog(acts::on_offer(&offer));
@@ -193,16 +206,11 @@ impl App {
         self.open_from_list(Screen::Replay);
     }
 
-    pub fn show_lesson(&mut self, lesson: Box<Lesson>) {
-        self.lesson = Some(lesson);
-        self.open_from_list(Screen::Lesson);
-    }
-
     pub fn show_dialog(&mut self, dialog: Dialog) {
         self.sheet = Some(Sheet::Dialog(Box::new(dialog)));
     }
 
-    fn open_from_list(&mut self, screen: Screen) {
+    pub fn open_from_list(&mut self, screen: Screen) {
         self.origin = if self.screen == Screen::Browser { Screen::Browser } else { Screen::Home };
         self.screen = screen;
     }

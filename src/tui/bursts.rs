@@ -6,6 +6,8 @@ use std::time::Duration;
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers, MouseEventKind};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
+use super::dropped;
+
 /// No one types this many keys at once. The rest of such a paste may lag, as over SSH, and is waited for.
 const PASTED_KEYS: usize = 12;
 const GAP: Duration = Duration::from_millis(2);
@@ -65,10 +67,14 @@ pub fn read() -> io::Result<UnboundedReceiver<io::Result<Vec<Event>>>> {
     Ok(receiver)
 }
 
-/// A line break with more text after it gives a paste away. Stray control keys in it are dropped.
+/// A line break with more text after it gives a paste away, as does a whole path that comes all at once. Stray control
+/// keys in it are dropped.
 pub fn join_unmarked_paste(burst: Vec<Event>) -> Vec<Event> {
     let text: String = burst.iter().filter_map(typed).collect();
     let is_mostly_text = text.chars().count() * 100 > burst.len() * TEXT_PERCENT;
     let has_inner_break = text.trim().contains(['\r', '\n']);
-    if is_mostly_text && has_inner_break { vec![Event::Paste(text)] } else { burst }
+    // A key that came with a path, such as enter, was meant as a key.
+    let is_only_text = text.chars().filter(|character| !character.is_control()).count() == burst.len();
+    let is_drop = is_only_text && burst.len() >= PASTED_KEYS && dropped::files(&text).is_some();
+    if is_mostly_text && (has_inner_break || is_drop) { vec![Event::Paste(text)] } else { burst }
 }

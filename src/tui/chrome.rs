@@ -5,7 +5,7 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
-use super::keys::{Binding, Command, SUSPEND};
+use super::keys::{Binding, Command};
 use super::theme::Theme;
 use super::wrap::{Lines, Rich, plain, rich};
 
@@ -14,8 +14,8 @@ pub const FRAME_WIDTH: u16 = 4;
 /// The lines that a frame takes from its text.
 pub const FRAME_HEIGHT: u16 = 2;
 const MAX_SHEET_WIDTH: u16 = 92;
-/// The column of keys in the help.
-const KEY_WIDTH: usize = 11;
+/// Before each hint but the first.
+const GAP: &str = "  ";
 const SPINNER: [&str; 10] = ["⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"];
 const MILLISECONDS_A_TURN: u64 = 100;
 
@@ -77,6 +77,11 @@ pub fn scroll_marks(frame: &mut Frame<'_>, inner: Rect, offset: usize, total: us
     }
 }
 
+/// The columns for text on a sheet over `area`.
+pub fn sheet_width(area: Rect) -> usize {
+    text_width(Rect { width: area.width.min(MAX_SHEET_WIDTH), ..area })
+}
+
 /// A framed sheet in the middle of `area`, as tall as its text allows. Gives the area of the text.
 pub fn sheet(
     frame: &mut Frame<'_>,
@@ -87,7 +92,7 @@ pub fn sheet(
     text: impl FnOnce(usize) -> Lines,
 ) -> Rect {
     let width = area.width.min(MAX_SHEET_WIDTH);
-    let lines = text(text_width(Rect { width, ..area }));
+    let lines = text(sheet_width(area));
     let text_height = u16::try_from(lines.len()).unwrap_or(u16::MAX);
     let height = area.height.min(text_height.saturating_add(FRAME_HEIGHT));
 
@@ -132,28 +137,19 @@ pub fn hints(bindings: &[Binding], width: usize, theme: &Theme, word: impl Fn(&B
         if word.is_empty() {
             continue;
         }
-        let hint = rich(binding.label, theme.accent).and(format!(" {word}  "), theme.muted);
+        let hint = plain(GAP).and(binding.label, theme.accent).and(format!(" {word}"), theme.muted);
         match binding.command() {
-            Command::Help | Command::Quit => always = always.join(hint),
+            Command::Help | Command::Quit | Command::AskToQuit => always = always.join(hint),
             _ => others.push(hint),
         }
     }
 
     let mut line = Rich::default();
     for hint in others {
-        if line.width() + hint.width() + always.width() > width {
+        if line.width() + hint.width() + always.width() > width + GAP.len() {
             break;
         }
         line = line.join(hint);
     }
-    line.join(always)
-}
-
-pub fn help(bindings: &[Binding], width: usize, theme: &Theme) -> Lines {
-    let suspend = cfg!(unix).then_some(&SUSPEND);
-    let row = |binding: &Binding| {
-        let key = rich(format!("{:KEY_WIDTH$}", binding.label), theme.accent);
-        key.plain(binding.help).line(width)
-    };
-    bindings.iter().chain(suspend).map(row).collect()
+    line.join(always).without_start(GAP.len())
 }

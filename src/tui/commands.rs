@@ -25,7 +25,7 @@ impl App {
     }
 
     /// To a check that began unseen, or else to `screen`.
-    fn go_back(&mut self, screen: Screen) {
+    pub(super) fn go_back(&mut self, screen: Screen) {
         self.screen = if std::mem::take(&mut self.unseen) { Screen::Live } else { screen };
     }
 
@@ -38,6 +38,12 @@ impl App {
                     self.open(listed.source.clone(), command, Purpose::Replay);
                 }
             }
+            Command::OpenEarlier => {
+                let earlier = self.home.earlier.session().cloned();
+                self.effects.extend(earlier.map(|source| Effect::Open(source, Purpose::Read)));
+            }
+            Command::PickFiles => self.pick_files(None),
+            Command::PreviewEvidence => self.preview_evidence(),
             Command::Browse => self.screen = Screen::Browser,
             Command::Bank => {
                 self.screen = Screen::Bank;
@@ -120,20 +126,6 @@ impl App {
         }
     }
 
-    fn obey_in_lesson(&mut self, command: Command) {
-        let Some(lesson) = &mut self.lesson else { return };
-        match command {
-            Command::Back => {
-                let closed_something = lesson.close();
-                if !closed_something {
-                    self.go_back(self.origin);
-                }
-            }
-            Command::Projector => self.projector = !self.projector,
-            _ => lesson.obey(command, self.projector),
-        }
-    }
-
     fn obey_in_watch(&mut self, command: Command) {
         let way_back = if self.screen == Screen::Live { Screen::Home } else { self.origin };
         let Some(watch) = self.watch() else { return };
@@ -152,10 +144,22 @@ impl App {
                 }
                 None => self.problem = Some("There is nothing to copy here yet.".into()),
             },
-            Command::Sign | Command::Export | Command::Revise | Command::Ask | Command::Note | Command::MarkWrong => {
+            Command::OpenSource => match watch.passage().map(|entry| entry.passage.source.clone()) {
+                Some(passage) => self.effects.push(Effect::OpenSource(passage.into(), self.brought.clone())),
+                None => self.problem = Some("Choose a passage first, with ↑ and ↓ or by its number.".into()),
+            },
+            Command::Sign
+            | Command::Export
+            | Command::Revise
+            | Command::Ask
+            | Command::Note
+            | Command::MarkWrong
+            | Command::Correct
+            | Command::Quote => {
                 let ended = watch.ended().context("the check is still running. Wait for it to end, or cancel it");
                 let session = watch.path.clone();
-                match ended.and_then(|check| acts::on_check(command, check, session, &self.settings)) {
+                let passage = watch.passage().map(|entry| entry.id);
+                match ended.and_then(|check| acts::on_check(command, check, passage, session, &self.settings)) {
                     Ok(dialog) => self.show_dialog(dialog),
                     Err(error) => self.complain(&error),
                 }

@@ -3,6 +3,7 @@
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind};
 
 use super::app::{App, Screen};
+use super::dropped;
 use super::field::Field;
 use super::keys::{self, Binding, Command};
 use super::sheets::Sheet;
@@ -56,6 +57,10 @@ impl App {
     }
 
     fn paste(&mut self, text: &str) {
+        self.problem = None;
+        if dropped::files(text).is_some_and(|paths| self.add_files(&paths)) {
+            return;
+        }
         if self.sheet.is_none() && self.screen == Screen::Home {
             self.problem = self.home.paste(text).err().map(|error| explain(&error));
         } else if text.len() > MAX_PASTE_BYTES {
@@ -68,6 +73,11 @@ impl App {
     fn press(&mut self, key: KeyEvent) {
         self.problem = None;
         self.notice = None;
+        if let Some(field) = self.field().filter(|field| field.is_completing())
+            && keys::command(keys::COMPLETING, key).is_some_and(|command| field.obey(command))
+        {
+            return;
+        }
         let Some(command) = keys::command(self.bindings(), key) else { return self.type_key(key) };
         match command {
             Command::Quit => self.quitting = true,
@@ -88,6 +98,10 @@ impl App {
             self.show_help();
         } else {
             field.press(key);
+        }
+        // A narrowed list begins at its first match.
+        if let Some(Sheet::Picker(picker)) = &mut self.sheet {
+            picker.list.selected = 0;
         }
     }
 

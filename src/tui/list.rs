@@ -1,5 +1,7 @@
 //! A list with a search field over it, as the browser and the bank have.
 
+use std::ops::Range;
+
 use ratatui::Frame;
 use ratatui::layout::{Margin, Position, Rect};
 use ratatui::text::Line;
@@ -101,6 +103,13 @@ impl List {
         theme: &Theme,
         row: impl Fn(usize, bool) -> Line<'static>,
     ) {
+        let on_show = self.scroll(area, count);
+        put(frame, area, on_show.map(|index| row(index, index == self.selected)));
+        self.draw_marks(frame, count, theme);
+    }
+
+    /// Gives the indexes of the rows that `area` then shows.
+    pub fn scroll(&mut self, area: Rect, count: usize) -> Range<usize> {
         self.area = area;
         self.fit(count);
 
@@ -109,9 +118,10 @@ impl List {
         let furthest = count.saturating_sub(height);
         let selection_at_bottom = (self.selected + 1).saturating_sub(height);
         self.first = self.first.min(furthest).clamp(selection_at_bottom, self.selected);
+        self.first..count.min(self.first + height)
+    }
 
-        let on_show = (self.first..count).take(height);
-        put(frame, area, on_show.map(|index| row(index, index == self.selected)));
-        scroll_marks(frame, area, self.first, count, theme);
+    pub fn draw_marks(&self, frame: &mut Frame<'_>, count: usize, theme: &Theme) {
+        scroll_marks(frame, self.area, self.first, count, theme);
     }
 }

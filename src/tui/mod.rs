@@ -1,21 +1,24 @@
 //! The terminal interface. Input and news change the `App`, which is then drawn; `Workers` do all I/O.
 //!
 //! - The state: `app` and `activity`, with a module for each screen, and `sheets` for what is put over them.
-//! - What changes it: `input`, `commands` and `mouse` for the user, and `news` for the workers.
-//! - What it asks for: `requests` and `acting` make the effects in `messages`.
-//! - What does I/O: `workers`, `saves`, `exit`, `terminal`, `bursts` and `clipboard`.
+//! - What changes it: `input`, `commands`, `teaching` and `mouse` for the user, and `news` for the workers.
+//! - What it asks for: `requests`, `bringing` and `acting` make the effects in `messages`.
+//! - What does I/O: `workers`, `saves`, `exit`, `terminal`, `output`, `bursts`, `clipboard` and `opener`.
 
 mod acting;
 mod activity;
 mod app;
 mod bank;
+mod bringing;
 mod browser;
 mod bursts;
 mod chrome;
 mod clipboard;
 mod commands;
+mod dropped;
 mod exit;
 mod field;
+mod folder;
 mod home;
 mod input;
 mod keys;
@@ -24,11 +27,14 @@ mod list;
 mod messages;
 mod mouse;
 mod news;
+mod opener;
+mod output;
 mod requests;
 #[cfg(feature = "benchmarks")]
 pub mod rig;
 mod saves;
 mod sheets;
+mod teaching;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -50,7 +56,7 @@ pub use self::app::Start;
 pub use self::lesson::Lesson;
 use self::messages::News;
 pub use self::terminal::restore_terminal;
-use self::theme::Theme;
+use self::theme::{Depth, Theme};
 use self::workers::Workers;
 use crate::base::signals::{self, Suspensions};
 use crate::check::Record;
@@ -68,7 +74,7 @@ pub fn check_theme(settings: &Settings) -> Result<()> {
         Some(name) => vec![name],
     };
     for name in names {
-        Theme::load(name, &settings.paths.config, true)?;
+        Theme::load(name, &settings.paths.config, Depth::True)?;
     }
     Ok(())
 }
@@ -77,7 +83,7 @@ pub fn check_theme(settings: &Settings) -> Result<()> {
 pub async fn run(start: Start, settings: Settings) -> Result<Option<Result<Record>>> {
     let theme = Theme::choose(settings.theme.as_deref(), &settings.paths.config)?;
     let stop_requested = signals::stop_requested();
-    let mut screen = terminal::Screen::take(settings.file.mouse.unwrap_or(true))?;
+    let mut screen = terminal::Screen::take(settings.file.mouse.unwrap_or(true), theme.depth)?;
 
     let (sender, mut news) = unbounded_channel();
     let mut workers = Workers::new(sender, &settings);
@@ -113,6 +119,7 @@ async fn show(
         if std::mem::take(&mut app.suspending) {
             screen.suspend(true)?;
         }
+        app.look_ahead();
         for effect in std::mem::take(&mut app.effects) {
             workers.perform(effect, &app.settings);
         }

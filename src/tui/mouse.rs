@@ -16,15 +16,21 @@ impl App {
         match mouse.kind {
             MouseEventKind::ScrollDown => self.wheel(at, 1),
             MouseEventKind::ScrollUp => self.wheel(at, -1),
-            MouseEventKind::Down(MouseButton::Left) if self.sheet.is_none() => self.click(at),
+            MouseEventKind::Down(MouseButton::Left) => match &mut self.sheet {
+                Some(Sheet::Picker(picker)) => picker.list.click(at),
+                Some(_) => {}
+                None => self.click(at),
+            },
             _ => {}
         }
     }
 
     fn wheel(&mut self, at: Position, notches: isize) {
-        if let Some(sheet) = &mut self.sheet {
-            if let Sheet::Help { offset } = sheet {
-                *offset = offset.saturating_add_signed(notches * WHEEL_LINES);
+        if let Some(sheet) = &self.sheet {
+            match sheet {
+                Sheet::Help { .. } | Sheet::Passages(_) => self.obey_in_sheet(Command::Move(notches * WHEEL_LINES)),
+                Sheet::Picker(_) => self.obey_in_sheet(Command::Move(notches)),
+                _ => {}
             }
         } else if let Some(watch) = self.watch() {
             watch.wheel(at, notches * WHEEL_LINES);
@@ -40,7 +46,11 @@ impl App {
             Screen::Home => self.home.click(at),
             Screen::Browser => self.browser.list.click(at),
             Screen::Bank => self.bank.list.click(at),
-            Screen::Lesson => {}
+            Screen::Lesson => {
+                if let Some(lesson) = &mut self.lesson {
+                    lesson.click(at);
+                }
+            }
             Screen::Live | Screen::Replay => {
                 if let Some(watch) = self.watch() {
                     watch.click(at);

@@ -23,11 +23,16 @@ impl App {
                 self.browser.set_sessions(sessions.clone());
                 self.home.set_sessions(sessions);
             }
+            News::Searchable(sessions) => self.browser.set_searchable(sessions),
             News::Library(has_evidence) => self.has_library = has_evidence,
             News::Opened(path, events, purpose) => self.use_session(path, events, purpose),
             News::Previewed(source, check) => self.browser.set_preview(&source, check.map_err(|error| explain(&error))),
             News::Lesson(lesson) => self.show_lesson(lesson),
             News::Bank(entries) => self.bank.set_entries(entries, None),
+            News::Shelf(shelf) => self.browser.set_shelf(shelf),
+            News::Folder(folder) => self.take_folder(folder),
+            News::Earlier(headline, matches) => self.home.earlier.set(headline, matches),
+            News::Passages(result) => self.show_passages(result),
             News::Downloads(downloads) => {
                 if let Some(Sheet::Setup(setup, _)) = &mut self.sheet {
                     setup.downloads = Some(downloads);
@@ -44,6 +49,7 @@ impl App {
             News::Loading(progress) => self.activity.report(progress),
             News::Recorded(event) => self.record(event),
             News::Ended(result) => self.end_check(result),
+            News::Notice(notice) => self.notice = Some(notice),
             News::Problem(error) => self.complain(&error),
         }
         self.settle();

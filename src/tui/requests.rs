@@ -25,7 +25,7 @@ impl App {
     }
 
     /// If not, the user is told why nothing happens.
-    fn is_free(&mut self) -> bool {
+    pub fn is_free(&mut self) -> bool {
         let is_busy = self.activity.is_busy();
         self.problem = is_busy.then(|| "One check runs at a time. Wait for it to end, or cancel it.".into());
         !is_busy
@@ -33,6 +33,7 @@ impl App {
 
     pub fn submit(&mut self, draft: Draft) {
         self.home.unsent.offer = None;
+        self.brought.extend(draft.brought.places.iter().cloned());
         if !draft.needs_reading() && !draft.needs_study() {
             self.offer(draft);
         } else if self.is_free() {

@@ -12,7 +12,7 @@ use ratatui::{Terminal, TerminalOptions, Viewport};
 
 use super::app::{App, Start};
 use super::messages::Effect;
-use super::theme::Theme;
+use super::theme::{Depth, Theme};
 use super::workers::Workers;
 use crate::base::paths::Paths;
 use crate::config::{ConfigFile, Flags, Settings};
@@ -42,7 +42,7 @@ impl Rig {
         let options = TerminalOptions { viewport: Viewport::Fixed(WINDOW) };
         Ok(Self {
             app: App::new(start, settings),
-            theme: Theme::load("dark", home, true)?,
+            theme: Theme::load("dark", home, Depth::True)?,
             terminal: Terminal::with_options(CrosstermBackend::new(sink()), options)?,
         })
     }

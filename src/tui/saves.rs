@@ -71,24 +71,36 @@ fn write(save: Save, settings: &Settings, checker: &Checker) -> Result<Done> {
     match save {
         Save::Configure(choices) => {
             config::save(&settings.paths.config_file(), &choices)?;
-            Ok(Done::Configured)
+            Ok(Done::Quietly)
+        }
+        Save::Key(endpoint) => {
+            config::keys::save(&settings.paths, &endpoint)?;
+            Ok(Done::Quietly)
         }
         Save::Sign(session, signature) => {
             let event = settings.signer().sign(&session, signature)?;
             Ok(Done::Appended(session, event.into()))
         }
-        Save::Note(session, text) => {
-            let event = checker.note(&session, &text)?;
+        Save::Note { session, text, is_private } => {
+            let event = if is_private { checker.private_note(&session, &text) } else { checker.note(&session, &text) }?;
+            Ok(Done::Appended(session, event.into()))
+        }
+        Save::Quote(session, quotations) => {
+            let event = checker.quote(&session, quotations)?;
             Ok(Done::Appended(session, event.into()))
         }
         Save::Export { check, session, format, target } => {
             let session = session.as_deref().map(Path::to_string_lossy);
-            let text = format.render(&check, session.as_deref(), &settings.export_options())?;
-            write_new(&target, &text).map(Done::Exported)
+            let content = format.export(&check, session.as_deref(), &settings.export_options(), &target)?;
+            Ok(Done::Exported(write_new(&target, &content)?, format.advice(&check)))
         }
         Save::ChangeBank { old, new } => {
             let (bank, ()) = Bank::update(&settings.bank, |bank| bank.swap(old.as_ref(), new.clone()))?;
             Ok(Done::BankChanged(bank.experiences, new))
+        }
+        Save::Lesson(file, kept) => {
+            kept.write(&file)?;
+            Ok(Done::Quietly)
         }
         Save::Delete(session) => {
             trash::delete(&session)?;
@@ -106,9 +118,9 @@ fn write(save: Save, settings: &Settings, checker: &Checker) -> Result<Done> {
 }
 
 /// Gives the file's whole path.
-fn write_new(path: &Path, text: &str) -> Result<PathBuf> {
+fn write_new(path: &Path, content: &[u8]) -> Result<PathBuf> {
     let name = path.display();
-    match storage::create(path, format!("{text}\n").as_bytes()).map_err(|error| error.kind()) {
+    match storage::create(path, content).map_err(|error| error.kind()) {
         Ok(()) => Ok(std::path::absolute(path)?),
         Err(ErrorKind::AlreadyExists) => bail!("{name} exists already. Give another name"),
         Err(kind) => bail!("could not write {name}: {kind}. Name a file in a folder that you can write to"),

@@ -1,6 +1,6 @@
 //! Takes over the terminal, and gives it back as it was on every way out.
 
-use std::io::{self, BufWriter, Stdout};
+use std::io::{self, Stdout};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
@@ -10,22 +10,21 @@ use crossterm::{cursor, execute};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
+use super::output::Output;
+use super::theme::Depth;
 use crate::base::log::Logged;
 use crate::base::signals;
-
-/// Enough for a whole frame to go out in one write.
-const BUFFER_BYTES: usize = 1 << 16;
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub struct Screen {
-    pub terminal: Terminal<CrosstermBackend<BufWriter<Stdout>>>,
+    pub terminal: Terminal<CrosstermBackend<Output<Stdout>>>,
     mouse: bool,
 }
 
 impl Screen {
-    pub fn take(mouse: bool) -> Result<Self> {
-        let output = BufWriter::with_capacity(BUFFER_BYTES, io::stdout());
+    pub fn take(mouse: bool, depth: Depth) -> Result<Self> {
+        let output = Output::new(io::stdout(), depth == Depth::Sixteen);
         let terminal = Terminal::new(CrosstermBackend::new(output))?;
         let screen = Self { terminal, mouse };
         screen.enter()?;
@@ -85,7 +84,7 @@ mod tests {
     fn a_panic_on_any_thread_gives_the_terminal_back_before_it_is_reported() {
         if std::env::var_os("AS_CHILD").is_some() {
             crate::base::panics::before_report(restore_terminal);
-            let screen = Screen::take(true).unwrap();
+            let screen = Screen::take(true, Depth::True).unwrap();
             std::thread::spawn(|| panic!("a deliberate fault")).join().ok();
             std::process::exit(i32::from(screen.is_ours()));
         }

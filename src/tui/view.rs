@@ -7,7 +7,7 @@ use ratatui::layout::{Layout, Margin, Rect};
 use super::app::{App, Screen};
 use super::chrome::{Look, hints, put};
 use super::home::Status;
-use super::keys::{Binding, Command};
+use super::keys::{self, Binding, Command};
 use super::sheets::Sheet;
 use super::theme::Theme;
 use super::wrap::{Rich, rich};
@@ -15,6 +15,8 @@ use crate::session::SourceId;
 
 const MIN_WIDTH: u16 = 30;
 const MIN_HEIGHT: u16 = 10;
+/// A problem's remedy comes last, and must not be cut off.
+const ASIDE_LINES: usize = 4;
 /// Round the lines below the screen.
 const SIDES: Margin = Margin::new(1, 0);
 
@@ -29,10 +31,10 @@ impl App {
 
         let look = Look { theme, clock: self.clock };
         let width = usize::from(area.inner(SIDES).width);
-        let aside = self.aside(look);
-        let aside_height = u16::from(aside.is_some());
+        let aside = self.aside(look).unwrap_or_default().clip(width, ASIDE_LINES);
+        let aside_height = aside.len() as u16;
         let [body, notice, footer] = Layout::vertical([Fill(1), Length(aside_height), Length(1)]).areas(area);
-        put(frame, notice.inner(SIDES), aside.map(|text| text.line(width)));
+        put(frame, notice.inner(SIDES), aside);
 
         let transport = self.draw_screen(frame, body, look);
         let keys_behind = self.screen_bindings();
@@ -40,9 +42,17 @@ impl App {
             sheet.draw(frame, body, keys_behind, self.settings.offline, theme);
         }
 
+        let completing = self.field().filter(|field| field.is_completing());
+        let is_completing = completing.is_some();
+        if let Some(field) = completing {
+            field.draw_completions(frame, body, theme);
+        }
+
         let gap = usize::from(transport.width() > 0);
         let room = width.saturating_sub(transport.width() + gap);
-        let hints = hints(self.bindings(), room, theme, |binding| self.hint(binding));
+        let bindings = if is_completing { keys::COMPLETING } else { self.bindings() };
+        let word = |binding: &Binding| if is_completing { binding.hint } else { self.hint(binding) };
+        let hints = hints(bindings, room, theme, word);
         put(frame, footer.inner(SIDES), [hints.against(&transport, width)]);
     }
 
@@ -85,10 +95,12 @@ impl App {
     fn hint(&self, binding: &Binding) -> &'static str {
         match &self.sheet {
             Some(Sheet::Dialog(dialog)) => dialog.hint(binding),
+            Some(Sheet::Picker(picker)) => picker.hint(binding),
             Some(_) if self.settings.offline && binding.command() == Command::SearchInstead => "",
             Some(_) => binding.hint,
             None => match self.screen {
-                Screen::Home | Screen::Lesson => binding.hint,
+                Screen::Home => self.home.hint(binding),
+                Screen::Lesson => self.lesson.as_ref().map_or(binding.hint, |lesson| lesson.hint(binding)),
                 Screen::Browser => self.browser.hint(binding),
                 Screen::Bank => self.bank.hint(binding),
                 Screen::Live => self.live.as_ref().map_or(binding.hint, |watch| watch.hint(binding)),

@@ -56,13 +56,15 @@ impl Rich {
 
     /// The text from `byte` on, marked as cut.
     pub fn starting_at(self, byte: usize) -> Self {
-        if byte == 0 {
-            return self;
-        }
-        let Some(rest) = self.text.get(byte..) else { return self };
-        let reaching = self.styles.iter().filter(|(end, _)| *end > byte);
-        let styles = reaching.map(|&(end, style)| (end - byte, style)).collect();
-        plain("…").join(Self { text: rest.into(), styles })
+        let can_cut = byte > 0 && self.text.is_char_boundary(byte);
+        if can_cut { plain("…").join(self.without_start(byte)) } else { self }
+    }
+
+    /// Unchanged if `bytes` does not end between two characters.
+    pub fn without_start(self, bytes: usize) -> Self {
+        let Some(rest) = self.text.get(bytes..) else { return self };
+        let reaching = self.styles.iter().filter(|(end, _)| *end > bytes);
+        Self { text: rest.into(), styles: reaching.map(|&(end, style)| (end - bytes, style)).collect() }
     }
 
     fn slice(&self, range: Range<usize>) -> Line<'static> {
@@ -195,6 +197,18 @@ pub fn indented(mut lines: Lines, columns: usize) -> Lines {
         line.spans.insert(0, " ".repeat(columns).into());
     }
     lines
+}
+
+/// `right` begins at `column`.
+pub fn side_by_side([mut left, right]: [Lines; 2], column: usize) -> Lines {
+    left.resize(left.len().max(right.len()), Default::default());
+    for line in &mut left {
+        line.push_span(" ".repeat(column.saturating_sub(line.width())));
+    }
+    for (line, beside) in left.iter_mut().zip(right) {
+        line.spans.extend(beside.spans);
+    }
+    left
 }
 
 /// `paragraphs` with a blank line between them. Empty ones are left out.

@@ -39,6 +39,8 @@ pub struct Terminal {
     keys: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
     parser: vt100::Parser,
+    /// All that `shows` has read.
+    received: Vec<u8>,
     /// The terminal's modes before the program ran.
     modes: String,
 }
@@ -53,7 +55,10 @@ impl Terminal {
         let modes = format!("{:?}", pair.master.get_termios());
         let mut command = CommandBuilder::new(program);
         command.env_clear();
-        command.args(arguments.iter().chain(&["--theme", "dark"]));
+        command.args(arguments);
+        if !arguments.contains(&"--theme") {
+            command.args(["--theme", "dark"]);
+        }
         for (name, value) in desk.variables() {
             command.env(name, value);
         }
@@ -68,6 +73,7 @@ impl Terminal {
             child,
             output,
             parser: vt100::Parser::new(cells(ROWS), cells(COLUMNS), 0),
+            received: Vec::new(),
             modes,
         }
     }
@@ -84,8 +90,13 @@ impl Terminal {
                 panic!("no {text:?} in\n{}", self.parser.screen().contents())
             };
             self.parser.process(&bytes);
+            self.received.extend(bytes);
         }
         self
+    }
+
+    pub fn was_sent(&self, bytes: &str) -> bool {
+        String::from_utf8_lossy(&self.received).contains(bytes)
     }
 
     pub fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {

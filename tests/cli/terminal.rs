@@ -36,7 +36,8 @@ fn a_new_user_pastes_a_headline_chooses_a_server_and_replays_the_verdict() {
 
     terminal.send("e").shows("ctrl+s check");
     terminal.send(&desk.evidence()).send(CTRL_S).shows("ended after").shows("Analysis Agent on cpu");
-    terminal.resize(140, 40).shows("RoE · second opinion").shows("notes.txt");
+    terminal.resize(140, 40).shows("Second opinions").shows("notes.txt");
+    terminal.send("d").shows("RoE · second opinion");
 
     terminal.send(ESCAPE).shows("Calibrate this model?");
     terminal.send(ENTER).shows("Sessions").shows("  Buses are free in");
@@ -76,10 +77,10 @@ fn a_stalled_check_can_be_cancelled_or_killed_and_keeps_its_turns() {
 #[test]
 fn a_sample_plays_to_its_verdict_and_no_color_means_none() {
     let desk = Desk::new(chat::agreeable);
-    let replay = ["replay", "free-buses", "--speed", "100"];
+    let replay = ["replay", "free-buses", "--speed", "10000"];
     for (no_color, is_coloured) in [("", true), ("1", false)] {
         let mut terminal = Terminal::open(&desk, &replay, &[("NO_COLOR", no_color)]);
-        terminal.shows("ended after").shows("Rests on");
+        terminal.shows("ended after").shows("d debate");
         assert_eq!(terminal.has_colour(), is_coloured);
         assert_eq!(terminal.send("q").ends(), 0);
     }
@@ -131,4 +132,45 @@ fn a_draft_outlives_a_window_of_one_cell_and_every_way_of_ending_until_it_is_che
     terminal.send(ENTER).shows("ended after");
     assert_eq!(terminal.send("q").ends(), 0);
     assert!(!desk.path("unsent.json").exists());
+}
+
+#[test]
+fn a_terminal_with_sixteen_colours_is_sent_no_others() {
+    let desk = Desk::new(chat::agreeable);
+    let replay = ["replay", "free-buses", "--speed", "10000"];
+    for (term, has_256) in [("linux", false), ("xterm-256color", true)] {
+        let mut terminal = Terminal::open(&desk, &replay, &[("TERM", term)]);
+        assert!(terminal.shows("d debate").has_colour());
+        assert_eq!(terminal.was_sent("8;5;"), has_256, "{term}");
+        assert_eq!(terminal.send("q").ends(), 0);
+    }
+}
+
+#[test]
+fn a_terminal_that_does_not_answer_is_taken_for_light_if_colorfgbg_says_so() {
+    let desk = Desk::new(chat::agreeable);
+    let [light_accent, dark_accent] = ["38;2;10;106;150", "38;2;127;200;240"];
+    for (colours, accent) in [("0;15", light_accent), ("15;0", dark_accent), ("", dark_accent)] {
+        let variables = [("TERM", "xterm-256color"), ("COLORTERM", "truecolor"), ("COLORFGBG", colours)];
+        let mut terminal = Terminal::open(&desk, &["--theme", "auto"], &variables);
+        assert!(terminal.shows("sample").was_sent(accent), "{colours}");
+        assert_eq!(terminal.send(CTRL_C).ends(), 0);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_dropped_file_is_checked_and_its_passage_opens_it_with_no_shell_in_between() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let desk = Desk::new(chat::agreeable);
+    let notes = desk.write("a $(b) & c.txt", &desk.read(&desk.evidence()));
+    let opener = desk.write("xdg-open", "#!/bin/sh\nprintf '%s' \"$1\" > \"$0.given\"\n");
+    std::fs::set_permissions(opener, std::fs::Permissions::from_mode(0o700)).unwrap();
+
+    let mut terminal = Terminal::open(&desk, &[], &[("PATH", desk.path("").to_str().unwrap())]);
+    terminal.shows("sample").send(CLAIM).shows(CLAIM).send(&pasted(&format!("'{notes}' "))).shows("Added a $(b)");
+    terminal.send(ENTER).shows("ended after").send("o").shows("Opened");
+    assert_eq!(desk.read("xdg-open.given"), notes);
+    assert_eq!(terminal.send("q").ends(), 0);
 }

@@ -1,5 +1,6 @@
 //! The session browser's state: its search, its filters, and the preview that it waits for.
 
+mod lessons;
 mod period;
 mod view;
 
@@ -9,6 +10,7 @@ use clap::ValueEnum;
 
 use self::period::Period;
 use super::keys::{self, Binding, Command};
+use super::lesson::shelf::Shelf;
 use super::list::List;
 use crate::base::day::Day;
 use crate::check::Job;
@@ -22,11 +24,22 @@ struct Preview {
     check: Option<Result<Check, String>>,
 }
 
+/// How much of each session a search can see.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    /// What the list shows. The rest is read only once someone searches.
+    Summaries,
+    Reading,
+    Everything,
+}
+
 pub struct Browser {
     pub list: List,
     /// In front of a class: no verdict is shown.
     pub concealed: bool,
+    shelf: Shelf,
     sessions: Vec<Listed>,
+    reach: Reach,
     filter: Filter,
     period: Period,
     /// Indexes of the sessions that pass the filter.
@@ -48,7 +61,9 @@ impl Browser {
         Self {
             list: List::new("search"),
             concealed: false,
+            shelf: Shelf::bundled(),
             sessions: Vec::new(),
+            reach: Reach::Summaries,
             filter: Filter::default(),
             period: Period::Any,
             shown: Vec::new(),
@@ -100,8 +115,31 @@ impl Browser {
     pub fn set_sessions(&mut self, sessions: Vec<Listed>) {
         let kept = self.selected_source();
         self.sessions = sessions;
+        self.reach = Reach::Summaries;
         self.preview = None;
         self.sift(kept);
+    }
+
+    /// Whether the sessions must now be read whole. It says so once.
+    pub fn needs_reading(&mut self) -> bool {
+        let is_searching = self.list.typing || !self.list.query.is_empty();
+        let needs_reading = is_searching && !self.concealed && self.reach == Reach::Summaries;
+        if needs_reading {
+            self.reach = Reach::Reading;
+        }
+        needs_reading
+    }
+
+    pub fn set_searchable(&mut self, sessions: Vec<Listed>) {
+        let kept = self.selected_source();
+        self.sessions = sessions;
+        self.reach = Reach::Everything;
+        self.sift(kept);
+    }
+
+    pub fn set_shelf(&mut self, shelf: Shelf) {
+        self.shelf = shelf;
+        self.sift(None);
     }
 
     /// A preview that is no longer wanted is dropped.
@@ -116,7 +154,7 @@ impl Browser {
     /// The selection stays on `kept`, if that still passes.
     fn sift(&mut self, kept: Option<Source>) {
         let passes = |&index: &usize| self.filter.passes(&self.sessions[index]);
-        self.shown = (0..self.sessions.len()).filter(passes).collect();
+        self.shown = if self.concealed { self.lessons() } else { (0..self.sessions.len()).filter(passes).collect() };
 
         let is_kept = |&index: &usize| Some(&self.sessions[index].source) == kept.as_ref();
         if let Some(place) = self.shown.iter().position(is_kept) {

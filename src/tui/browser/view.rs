@@ -6,11 +6,11 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::text::Line;
 
-use super::Browser;
+use super::{Browser, Reach, lessons};
 use crate::base::text::count;
 use crate::report::wording;
 use crate::tui::chrome::{Look, framed, put};
-use crate::tui::home;
+use crate::tui::home::row;
 use crate::tui::theme::Theme;
 use crate::tui::watch::paint::Painter;
 use crate::tui::watch::panes::verdict;
@@ -29,7 +29,7 @@ const ANY: &str = "any";
 impl Browser {
     pub fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, look: Look<'_>) {
         let [search, body] = Layout::vertical([Length(1), Fill(1)]).areas(area);
-        let [list, preview] = if area.width >= WIDE {
+        let [list, preview] = if area.width >= WIDE && !self.concealed {
             Layout::horizontal([Fill(1), Fill(1)]).areas(body)
         } else {
             let preview_height = if self.concealed { CONCEALED_HEIGHT } else { body.height * 2 / 5 };
@@ -60,16 +60,31 @@ impl Browser {
     fn draw_list(&mut self, frame: &mut Frame<'_>, area: Rect, theme: &Theme) {
         let name = if self.concealed { "Choose a lesson" } else { "Sessions" };
         let title = bold(name).and(format!(" · {} of {}", self.shown.len(), self.sessions.len()), theme.muted);
+        let title =
+            title.and(if self.reach == Reach::Reading { " · reading evidence and notes" } else { "" }, theme.muted);
         let inner = framed(frame, area, title, !self.list.typing, theme);
         let width = usize::from(inner.width);
 
+        let [header, rows] = Layout::vertical([Length(self.concealed.into()), Fill(1)]).areas(inner);
+        put(frame, header, [lessons::header(width, theme)]);
         if self.shown.is_empty() {
-            put(frame, inner, [rich("No session matches.", theme.muted).line(width)]);
+            put(frame, rows, [rich("No session matches.", theme.muted).line(width)]);
         }
-        self.list.draw_rows(frame, inner, self.shown.len(), theme, |index, is_selected| {
+
+        let on_show = self.list.scroll(rows, self.shown.len());
+        let lines = on_show.map(|index| {
             let listed = &self.sessions[self.shown[index]];
-            home::row(listed, is_selected, self.concealed, width, theme)
+            let is_selected = index == self.list.selected;
+            if self.concealed {
+                self.lesson_row(listed, is_selected, width, theme)
+            } else {
+                let place = listed.found_in(&self.filter).map(|place| format!(" in its {place} ")).unwrap_or_default();
+                let aside = rich(place, theme.muted.italic()).join(row::aside(listed, width, theme));
+                row::claim(listed, is_selected, theme).against(&aside, width)
+            }
         });
+        put(frame, rows, lines);
+        self.list.draw_marks(frame, self.shown.len(), theme);
     }
 
     fn draw_preview(&self, frame: &mut Frame<'_>, area: Rect, look: Look<'_>) {
@@ -89,7 +104,7 @@ impl Browser {
         // A sample's verdict is kept back, so that a class can guess it.
         let is_own = self.selection().is_some_and(|listed| !listed.source.is_sample());
         if is_own && !self.concealed {
-            paragraphs.push(verdict::lines(painter));
+            paragraphs.push(verdict::leading(painter, true));
             for entry in painter.check.ledger.entries() {
                 let passage = painter.stance(entry).plain("  ").plain(&entry.passage.source.text);
                 paragraphs.push(passage.clip(painter.width, PASSAGE_LINES));

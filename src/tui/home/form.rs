@@ -10,6 +10,7 @@ use crate::base::text::byte_size;
 use crate::check::{Brought, Draft, Input, MAX_ARTICLE_CHARACTERS, MAX_CLAIM_CHARACTERS};
 use crate::evidence::typed::file_path;
 use crate::session::Claim;
+use crate::tui::messages::Effect;
 
 /// The fields lay out all their text on every key, so more than this would make typing slow.
 const MAX_EVIDENCE_BYTES: usize = 200_000;
@@ -39,10 +40,31 @@ impl Home {
         Ok(())
     }
 
+    pub fn evidence(&mut self) -> &mut Field {
+        &mut self.fields[Focus::Evidence as usize]
+    }
+
+    pub fn headline(&self) -> String {
+        self.fields[Focus::Headline as usize].text()
+    }
+
+    /// The evidence, whatever is still missing from the rest of the form.
+    pub fn to_preview(&self) -> Result<Effect> {
+        let [headline, _, _, date, evidence] = self.fields.each_ref().map(Field::text);
+        let mut brought = Brought::typed(&evidence);
+        ensure!(!brought.is_empty(), "there is no evidence to preview yet. Paste some, or pick files with ctrl+p");
+        brought.places.retain(|path| !is_media(path));
+        ensure!(!brought.is_empty(), "a picture or a video has no passages. A model reads it when the check starts");
+
+        let until = Some(date.trim()).filter(|date| !date.is_empty()).map(str::parse).transpose()?;
+        Ok(Effect::PreviewEvidence { brought, headline, until })
+    }
+
     /// Puts a claim from elsewhere into the form, so that it can be edited or tried again.
     pub fn fill(&mut self, claim: &Claim) {
-        let [headline, address, date, _evidence] = &mut self.fields;
+        let [headline, speaker, address, date, _evidence] = &mut self.fields;
         headline.set(&claim.text);
+        speaker.set(claim.speaker.as_deref().unwrap_or_default());
         address.set(claim.url.as_deref().unwrap_or_default());
         date.set(&claim.until.map(|day| day.to_string()).unwrap_or_default());
     }
@@ -63,15 +85,15 @@ impl Home {
     }
 
     pub fn draft(&self) -> Result<Draft> {
-        let [mut text, url, date, evidence] = self.fields.each_ref().map(Field::text);
+        let [mut text, speaker, url, date, evidence] = self.fields.each_ref().map(Field::text);
         let mut brought = Brought::typed(&evidence);
         let mut media: Vec<PathBuf> = brought.places.extract_if(.., |path| is_media(path)).collect();
 
-        // A picture dropped on the headline stands in for it.
+        // A picture that is named in the headline stands in for it.
         if let Some(dropped) = file_path(&text).filter(|path| is_media(path)) {
             media.push(dropped);
             text.clear();
         }
-        Draft::new(Input { text, url: Some(url), date: Some(date), speaker: None, media, brought })
+        Draft::new(Input { text, url: Some(url), date: Some(date), speaker: Some(speaker), media, brought })
     }
 }

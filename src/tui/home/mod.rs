@@ -1,14 +1,15 @@
 //! The home screen's state: the form for a new check, and the list of sessions.
 
+pub mod earlier;
 mod form;
-mod row;
+pub mod row;
 mod unsent;
 mod view;
 
 use ratatui::layout::{Position, Rect};
 use strum::{EnumCount, VariantArray};
 
-pub use self::row::row;
+use self::earlier::Earlier;
 use self::unsent::Unsent;
 pub use self::view::Status;
 use super::field::Field;
@@ -20,6 +21,7 @@ use crate::desk::archive::Listed;
 #[derive(Clone, Copy, Debug, PartialEq, EnumCount, VariantArray, strum::AsRefStr)]
 pub enum Focus {
     Headline,
+    Speaker,
     Address,
     Date,
     Evidence,
@@ -29,7 +31,8 @@ pub enum Focus {
 pub struct Home {
     pub focus: Focus,
     /// In the order of `Focus`.
-    fields: [Field; 4],
+    fields: [Field; 5],
+    pub earlier: Earlier,
     pub sessions: Vec<Listed>,
     list: List,
     pub unsent: Unsent,
@@ -41,13 +44,15 @@ impl Home {
     pub fn new() -> Self {
         let fields = [
             Field::new("Paste or type a claim, an article or a link", false),
+            Field::new("who said it", false),
             Field::new("where it was published", false),
             Field::new("YYYY-MM-DD", false),
-            Field::new("Paste passages with a blank line between them, links, files or pictures", true),
+            Field::for_evidence("Paste passages or links, type a path, or drop files here"),
         ];
         Self {
             focus: Focus::Headline,
             fields,
+            earlier: Earlier::default(),
             sessions: Vec::new(),
             list: List::new(""),
             unsent: Unsent::default(),
@@ -59,7 +64,15 @@ impl Home {
         match self.focus {
             Focus::Sessions => keys::SESSIONS,
             Focus::Evidence => keys::EVIDENCE_FIELD,
-            Focus::Headline | Focus::Address | Focus::Date => keys::FIELD,
+            Focus::Headline | Focus::Speaker | Focus::Address | Focus::Date => keys::FIELD,
+        }
+    }
+
+    pub fn hint(&self, binding: &Binding) -> &'static str {
+        match binding.command() {
+            Command::OpenEarlier if self.earlier.session().is_none() => "",
+            Command::PreviewEvidence if self.fields[Focus::Evidence as usize].is_empty() => "",
+            _ => binding.hint,
         }
     }
 
@@ -87,6 +100,7 @@ impl Home {
         let place = followed.and_then(|old| sessions.iter().position(|new| new.source == old.source));
         self.list.selected = place.unwrap_or(0);
         self.sessions = sessions;
+        self.earlier.look_again();
     }
 
     pub fn click(&mut self, at: Position) {

@@ -11,20 +11,25 @@ use crate::tui::wrap::{Rich, rich};
 /// A narrower row gives only the month and the day.
 const WIDTH_FOR_TIME: usize = 90;
 
-/// A sample's verdict is not shown, so that a class can guess it. With `concealed`, none is.
-pub fn row(listed: &Listed, selected: bool, concealed: bool, width: usize, theme: &Theme) -> Line<'static> {
-    let claim = if selected {
+pub fn row(listed: &Listed, selected: bool, width: usize, theme: &Theme) -> Line<'static> {
+    claim(listed, selected, theme).against(&aside(listed, width, theme), width)
+}
+
+pub fn claim(listed: &Listed, selected: bool, theme: &Theme) -> Rich {
+    if selected {
         rich("▸ ", theme.accent).and(listed.claim(), theme.accent.bold())
     } else {
         Rich::default().plain("  ").plain(listed.claim())
-    };
-    let aside = match &listed.summary {
+    }
+}
+
+/// Its verdict and its day. A sample's verdict is not shown, so that a class can guess it.
+pub fn aside(listed: &Listed, width: usize, theme: &Theme) -> Rich {
+    match &listed.summary {
         _ if listed.source.is_sample() => rich("sample", theme.muted),
-        Some(summary) if concealed => rich(created(summary, width), theme.muted),
         Some(summary) => result(summary, theme).and(created(summary, width), theme.muted),
         None => rich(listed.result(), theme.warning),
-    };
-    claim.against(&aside, width)
+    }
 }
 
 fn result(summary: &Summary, theme: &Theme) -> Rich {
@@ -35,7 +40,8 @@ fn result(summary: &Summary, theme: &Theme) -> Rich {
         Some(Ending::Finished { label }) => theme.label(label),
         _ => theme.muted,
     };
-    rich(format!(" {}", summary.result()), style)
+    let changed = if summary.is_rescored { " amended" } else { "" };
+    rich(changed, theme.muted).and(format!(" {}", summary.result()), style)
 }
 
 fn created(summary: &Summary, width: usize) -> String {

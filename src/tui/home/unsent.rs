@@ -5,10 +5,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Field, Home};
+use super::{Field, Focus, Home};
 use crate::base::log::Logged;
 use crate::base::storage;
 use crate::session::Claim;
+
+/// The order of the texts in the file. A new field goes last, so that an older file still fills the right ones.
+const STORED: [Focus; 5] = [Focus::Headline, Focus::Address, Focus::Date, Focus::Evidence, Focus::Speaker];
 
 #[derive(Default)]
 pub struct Unsent {
@@ -41,8 +44,8 @@ impl Home {
 
     pub fn take_offer(&mut self) {
         let texts = self.unsent.offer.take().unwrap_or_default();
-        for (field, text) in self.fields.iter_mut().zip(texts) {
-            field.set(&text);
+        for (part, text) in STORED.into_iter().zip(texts) {
+            self.fields[part as usize].set(&text);
         }
     }
 
@@ -50,7 +53,7 @@ impl Home {
     pub fn keep_unsent(&self, path: &Path, checked: Option<&Claim>) -> Result<()> {
         let was_checked = checked.is_some_and(|claim| self.holds_only(claim));
         if !self.is_blank() && !was_checked {
-            let texts = self.fields.each_ref().map(Field::text);
+            let texts = STORED.map(|part| self.fields[part as usize].text());
             storage::replace(path, |file| Ok(serde_json::to_writer(file, &texts)?))?;
         } else if self.unsent.was_found && self.unsent.offer.is_none() {
             std::fs::remove_file(path)?;

@@ -7,7 +7,8 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 use strum::VariantArray;
 
-use super::{Focus, Home, row};
+use super::row::row;
+use super::{Focus, Home};
 use crate::base::progress::Progress;
 use crate::base::text::{one_line, shorten};
 use crate::tui::activity::Activity;
@@ -16,7 +17,7 @@ use crate::tui::theme::Theme;
 use crate::tui::wrap::{Lines, rich};
 
 const MAX_WIDTH: u16 = 110;
-const DATE_WIDTH: u16 = 24;
+const DATE_WIDTH: u16 = 22;
 /// From this height, a line is left clear above and below.
 const HEIGHT_FOR_MARGIN: u16 = 30;
 /// The program's name, and a gap after it.
@@ -48,7 +49,7 @@ impl Heights {
     fn within(height: u16) -> Self {
         match height {
             ..18 => Self { title: 1, headline: 3, evidence: 3 },
-            18..28 => Self { title: 3, headline: 4, evidence: 4 },
+            18..28 => Self { title: 3, headline: 4, evidence: 5 },
             28.. => Self { title: 3, headline: 4, evidence: 8 },
         }
     }
@@ -62,6 +63,7 @@ impl Home {
         let width = usize::from(area.inner(SIDES).width);
         let mut notice = notice(status, width, look);
         notice.extend(self.offer_line(width, theme));
+        notice.extend(self.earlier.lines(width, theme));
 
         let heights = Heights::within(area.height);
         let rows = Layout::vertical([
@@ -73,8 +75,8 @@ impl Home {
             Fill(1),
         ]);
         let [title, headline, message, details, evidence, sessions] = rows.areas(area);
-        let [address, date] = Layout::horizontal([Fill(1), Length(DATE_WIDTH)]).areas(details);
-        self.areas = [headline, address, date, evidence, sessions];
+        let [speaker, address, date] = Layout::horizontal([Fill(2), Fill(3), Length(DATE_WIDTH)]).areas(details);
+        self.areas = [headline, speaker, address, date, evidence, sessions];
 
         put(frame, title.inner(SIDES), title_lines(status, width, theme));
         put(frame, message.inner(SIDES), notice);
@@ -106,7 +108,7 @@ impl Home {
         let inner = framed(frame, area, title, focused, theme);
 
         let width = usize::from(inner.width);
-        let line = |index: usize, selected: bool| row(&self.sessions[index], focused && selected, false, width, theme);
+        let line = |index: usize, selected: bool| row(&self.sessions[index], focused && selected, width, theme);
         self.list.draw_rows(frame, inner, self.sessions.len(), theme, line);
     }
 }

@@ -15,10 +15,10 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 pub use self::command::Command;
 use self::common::FIELD_QUIT;
 pub use self::common::SUSPEND;
-pub use self::home::{EVIDENCE_FIELD, FIELD, SESSIONS};
+pub use self::home::{COMPLETING, EVIDENCE_FIELD, FIELD, SESSIONS};
 pub use self::lesson::{LESSON, VOTE};
 pub use self::lists::{BANK, BROWSER, LESSON_LIST, TYPING};
-pub use self::sheets::{CLAIMS, DIALOG, HELP_SHEET, NO_EVIDENCE, SETUP};
+pub use self::sheets::{CHOICE, CLAIMS, DIALOG, HELP_SHEET, NO_EVIDENCE, PASSAGES, PICKER, SETUP, SETUP_KEY, SWITCH};
 pub use self::watch::{DETAIL, FINDING, GRAPH, WATCH};
 
 #[derive(Clone, Copy)]
@@ -43,16 +43,35 @@ impl Key {
     }
 }
 
+/// The headings of the help, in its order.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumIter)]
+pub enum Group {
+    /// What a screen is for, where it has no need of more headings.
+    #[strum(to_string = "Here")]
+    Main,
+    Read,
+    #[strum(to_string = "Move and play")]
+    Move,
+    #[strum(to_string = "Your own work")]
+    Work,
+    Anywhere,
+}
+
 /// One entry of the hint line and the help, with the keys that it stands for.
 pub struct Binding {
     pub label: &'static str,
     /// Its word in the hint line; empty if it appears only in the help.
     pub hint: &'static str,
     pub help: &'static str,
+    pub group: Group,
     keys: &'static [(Key, Command)],
 }
 
 impl Binding {
+    const fn under(self, group: Group) -> Self {
+        Self { group, ..self }
+    }
+
     /// What its first key asks for.
     pub fn command(&self) -> Command {
         let (_, command) = self.keys[0];
@@ -61,7 +80,7 @@ impl Binding {
 }
 
 const fn bind(label: &'static str, hint: &'static str, help: &'static str, keys: &'static [(Key, Command)]) -> Binding {
-    Binding { label, hint, help, keys }
+    Binding { label, hint, help, group: Group::Main, keys }
 }
 
 const fn letter(character: char) -> Key {

@@ -3,58 +3,71 @@
 use crossterm::event::KeyCode::{End, Enter, Esc, Home, Left, Right};
 
 use super::Command::*;
-use super::Key::Plain;
+use super::Group::{self, Read, Work};
+use super::Key::{self, Plain};
 use super::common::{ARROWS, BACK, FIND, FOCUS, HELP, JUMP, MOVE, PAGE, QUIT, SETTINGS};
 use super::{Binding, Command, bind, letter};
 
-const PASSAGES: Binding = bind("1-9", "", "Open the passage of that number", &[(letter('1'), Digit)]);
-const COPY: Binding = bind("y", "copy", "Copy the chosen turn, passage or verdict", &[(letter('y'), Command::Copy)]);
+const PASSAGES: Binding = bind("1-9", "", "Open that passage", &[(letter('1'), Digit)]).under(Read);
+const SOURCE: Binding = bind("o", "source", "Open the passage's source", &[(letter('o'), OpenSource)]).under(Read);
+const CORRECT: Binding = bind("m", "correct", "Correct the passage", &[(letter('m'), Correct)]).under(Work);
+const QUOTE: Binding = bind("*", "quote", "Choose the key quotations", &[(letter('*'), Quote)]).under(Work);
+const COPY: Binding = bind("y", "copy", "Copy the chosen item", &[(letter('y'), Command::Copy)]).under(Work);
+const STEPS: &[(Key, Command)] = &[(Plain(Right), Step(1)), (Plain(Left), Step(-1))];
+const SPEEDS: &[(Key, Command)] = &[(letter('+'), Speed(1)), (letter('='), Speed(1)), (letter('-'), Speed(-1))];
+const SEEKS: &[(Key, Command)] = &[(letter(']'), Seek(1)), (letter('['), Seek(-1))];
+const ENDS: &[(Key, Command)] = &[(Plain(End), Jump(1)), (Plain(Home), Jump(-1))];
 
+/// Its help is worded to fit two columns in a window of 80.
 pub const WATCH: &[Binding] = &[
-    bind("space", "pause", "Pause or play; a live check runs on meanwhile", &[(letter(' '), Pause)]),
-    bind("←/→", "step", "Go one whole step back or forward", &[(Plain(Right), Step(1)), (Plain(Left), Step(-1))]),
-    bind("tab", "pane", "Go to the next pane", FOCUS),
-    bind("↑/↓", "", "Choose an item in the pane", MOVE),
-    bind("c", "cancel", "Cancel the running check, or resume one that was cut short", &[(letter('c'), Cancel)]),
-    bind("s", "sign", "Sign your own verdict", &[(letter('s'), Sign)]),
-    bind("e", "export", "Export as Markdown, a web page, JSON, ClaimReview or a worksheet", &[(letter('e'), Export)]),
-    bind("enter", "open", "Open the item in full", &[(Plain(Enter), Accept)]),
-    bind("r", "", "Check this claim and evidence afresh", &[(letter('r'), Afresh)]),
-    bind("esc", "back", "Go back to the home screen or the list", &[(Plain(Esc), Back)]),
-    bind("v", "verdict", "Open the verdict and the report", &[(letter('v'), Verdict)]),
-    bind("g", "graph", "Show the debate as a graph, with the attention on its edges", &[(letter('g'), Graph)]),
-    bind("x", "evidence", "Strike or add evidence, and score again", &[(letter('x'), Revise)]),
-    bind("a", "ask", "Put your own question to a team", &[(letter('a'), Ask)]),
-    bind("n", "note", "Add a note", &[(letter('n'), Note)]),
-    bind("w", "", "Mark the verdict as wrong, so that RoE learns from it", &[(letter('w'), MarkWrong)]),
-    FIND,
+    bind("space", "pause", "Pause, play or replay", &[(letter(' '), Pause)]).under(Group::Move),
+    bind("d", "debate", "Show debate or verdict", &[(letter('d'), SwitchView)]).under(Read),
+    bind("enter", "open", "Open the item in full", &[(Plain(Enter), Accept)]).under(Read),
+    bind("s", "sign", "Sign your own verdict", &[(letter('s'), Sign)]).under(Work),
+    bind("e", "export", "Export, or hand it on", &[(letter('e'), Export)]).under(Work),
+    bind("x", "evidence", "Strike or add evidence", &[(letter('x'), Revise)]).under(Work),
+    bind("c", "cancel", "Cancel or resume the check", &[(letter('c'), Cancel)]).under(Work),
+    bind("r", "", "Check the claim afresh", &[(letter('r'), Afresh)]).under(Work),
+    bind("#", "numbers", "Show numbers or words", &[(letter('#'), Numbers)]).under(Read),
+    bind("←/→", "step", "Go a step back or on", STEPS).under(Group::Move),
+    bind("tab", "pane", "Go to the next pane", FOCUS).under(Group::Move),
+    bind("↑/↓", "", "Choose an item", MOVE).under(Group::Move),
+    CORRECT,
+    QUOTE,
+    bind("n", "note", "Add a note", &[(letter('n'), Note)]).under(Work),
+    SOURCE,
+    bind("v", "in full", "Open the verdict in full", &[(letter('v'), Verdict)]).under(Read),
+    BACK,
+    bind("g", "graph", "Show the debate's graph", &[(letter('g'), Graph)]).under(Read),
+    bind("a", "ask", "Put a question to a team", &[(letter('a'), Ask)]).under(Work),
+    bind("w", "", "Teach RoE that it is wrong", &[(letter('w'), MarkWrong)]).under(Work),
+    FIND.under(Read),
     COPY,
-    bind("h", "highlights", "Show or hide the attention highlights", &[(letter('h'), Highlights)]),
-    bind(
-        "+/-",
-        "speed",
-        "Replay faster or slower",
-        &[(letter('+'), Speed(1)), (letter('='), Speed(1)), (letter('-'), Speed(-1))],
-    ),
-    bind("[/]", "seek", "Go five seconds back or forward", &[(letter(']'), Seek(1)), (letter('['), Seek(-1))]),
-    bind("home/end", "", "Go to the start or the end", &[(Plain(End), Jump(1)), (Plain(Home), Jump(-1))]),
+    bind("h", "highlights", "Show or hide highlights", &[(letter('h'), Highlights)]).under(Read),
+    bind("+/-", "speed", "Replay faster or slower", SPEEDS).under(Group::Move),
+    bind("[/]", "seek", "Go five seconds back or on", SEEKS).under(Group::Move),
+    bind("home/end", "", "Go to the start or the end", ENDS).under(Group::Move),
     PAGE,
     PASSAGES,
-    bind("i", "", "Show the whole claim, the model and any warnings", &[(letter('i'), About)]),
+    bind("i", "", "Show facts about the check", &[(letter('i'), About)]).under(Read),
     SETTINGS,
     HELP,
     QUIT,
 ];
 
 pub const DETAIL: &[Binding] = &[
-    bind("esc", "close", "Close", &[(Plain(Esc), Back), (Plain(Enter), Back)]),
-    bind("↑/↓", "scroll", "Scroll", MOVE),
+    bind("esc", "close", "Close", &[(Plain(Esc), Back), (Plain(Enter), Back)]).under(Group::Anywhere),
+    bind("t", "whole text", "Show the passage's document", &[(letter('t'), WholeText)]).under(Read),
+    SOURCE,
+    CORRECT,
+    bind("↑/↓", "scroll", "Scroll", MOVE).under(Group::Move),
     PAGE,
-    bind("home/end", "", "Go to the top or the bottom", JUMP),
-    bind("←/→", "step", "Open the step before or after", &[(Plain(Right), Step(1)), (Plain(Left), Step(-1))]),
-    bind("p", "prompt", "Show or hide what the model was asked", &[(letter('p'), Prompts)]),
+    bind("home/end", "", "Go to the top or the bottom", JUMP).under(Group::Move),
+    bind("←/→", "step", "Open the last or next step", STEPS).under(Group::Move),
+    bind("p", "prompt", "Show the model's prompt", &[(letter('p'), Prompts)]).under(Read),
     COPY,
-    FIND,
+    QUOTE,
+    FIND.under(Read),
     PASSAGES,
     HELP,
     QUIT,

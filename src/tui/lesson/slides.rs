@@ -1,16 +1,19 @@
 //! What each slide says. Before the reveal, nothing here reads a stance, a highlight or a verdict.
 
+use std::collections::BTreeSet;
+
 use ratatui::style::Style;
 
 use super::lettering;
 use super::votes::{Ballot, Votes};
-use crate::base::text::capitalise;
+use crate::base::text::{capitalise, one_line};
 use crate::report::lesson::{self, Slide, is_for_class};
 use crate::report::{remarks, wording};
 use crate::session::citations::cited;
 use crate::session::{Entry, Highlight, Label, Node, PassageId, SecondOpinion, Side, Stage, Step, Verdict};
 use crate::tui::watch::paint::Painter;
-use crate::tui::wrap::{Lines, Rich, bold, plain, rich, spaced};
+use crate::tui::watch::words;
+use crate::tui::wrap::{Lines, Rich, bold, plain, rich, side_by_side, spaced};
 
 /// Under this width, a turn is shown without the other team's.
 const TWO_TEAMS: usize = 60;
@@ -29,21 +32,10 @@ const LINES_AROUND_ANSWER: usize = 2;
 pub struct SlideText<'a> {
     pub painter: Painter<'a>,
     pub votes: &'a Votes,
+    pub hidden: &'a BTreeSet<Step>,
     /// Whether to show the slide's own thing and nothing beside it.
     pub alone: bool,
     pub height: usize,
-}
-
-/// `right` begins at `column`.
-fn side_by_side([mut left, right]: [Lines; 2], column: usize) -> Lines {
-    left.resize(left.len().max(right.len()), Default::default());
-    for line in &mut left {
-        line.push_span(" ".repeat(column.saturating_sub(line.width())));
-    }
-    for (line, beside) in left.iter_mut().zip(right) {
-        line.spans.extend(beside.spans);
-    }
-    left
 }
 
 impl SlideText<'_> {
@@ -58,7 +50,7 @@ impl SlideText<'_> {
             Slide::Turn(stage, side) => self.turn(stage, side),
             Slide::SecondVote => self.vote(Ballot::After),
             Slide::Reveal => self.reveal(verdict),
-            Slide::Highlights => self.highlights(verdict),
+            Slide::Highlights => self.highlights(),
             Slide::Opinions => self.opinions(),
             Slide::Answer => self.answer(verdict),
         }
@@ -69,8 +61,8 @@ impl SlideText<'_> {
         lettering::large(text, style, self.painter.width, self.height.saturating_sub(other_lines))
     }
 
-    fn tally(&self, teacher: Option<Label>, verdict: &Verdict) -> Lines {
-        self.votes.tally(teacher, verdict.label, self.painter.width, self.painter.theme)
+    fn tally(&self, signed: Option<Label>, verdict: &Verdict) -> Lines {
+        self.votes.tally(signed, verdict.label, self.painter.width, self.painter.theme)
     }
 
     fn claim(&self) -> Lines {
@@ -82,10 +74,7 @@ impl SlideText<'_> {
     }
 
     fn vote(&self, ballot: Ballot) -> Lines {
-        let Painter { check, theme, width, .. } = self.painter;
-        // Otherwise the claim is in the heading.
-        let claim = if self.alone { check.claim.text.as_str() } else { "" };
-        spaced([bold(claim).wrap(width), self.votes.ballot(ballot, width, theme)])
+        self.votes.ballot(ballot, self.painter.width, self.painter.theme)
     }
 
     fn quoted(&self, entry: &Entry, style: Style) -> Rich {
@@ -133,8 +122,8 @@ impl SlideText<'_> {
 
         let column = (width + GUTTER) / 2;
         let cards = Side::BOTH.map(|speaker| {
-            let has_spoken = speaker <= side;
-            if has_spoken { self.card(stage, speaker, column - GUTTER) } else { Vec::new() }
+            let is_shown = speaker <= side && !self.hidden.contains(&Step::Turn(stage, speaker));
+            if is_shown { self.card(stage, speaker, column - GUTTER) } else { Vec::new() }
         });
         let mut lines = [title, side_by_side(cards, column)].concat();
 
@@ -151,9 +140,10 @@ impl SlideText<'_> {
 
     fn reveal(&self, verdict: &Verdict) -> Lines {
         let Painter { theme, width, .. } = self.painter;
-        let score = capitalise(&wording::score(verdict));
+        let score = capitalise(&words::verdict(verdict));
         let caveat = verdict.caveat.as_ref().map(remarks::caveat).unwrap_or_default();
-        let explanation = plain(format!("{score}. {caveat}")).wrap(width);
+        let reason = verdict.grounds.reason.as_deref().unwrap_or_default();
+        let explanation = self.painter.prose(&one_line(&format!("{score}. {reason} {caveat}")), None).wrap(width);
 
         let title = self.painter.muted("The machine's suggestion");
         let label = verdict.label.name().to_uppercase();
@@ -161,15 +151,25 @@ impl SlideText<'_> {
         spaced([[title, word, explanation].concat(), self.tally(None, verdict)])
     }
 
-    fn highlights(&self, verdict: &Verdict) -> Lines {
+    /// A sentence of the debate is shown only if there was no evidence to look at.
+    pub fn shown_highlights(&self) -> impl Iterator<Item = &Highlight> {
+        let check = self.painter.check;
+        let is_shown = |highlight: &&Highlight| match highlight.node {
+            Node::Passage(_) => true,
+            Node::Turn(stage, side) if self.hidden.contains(&Step::Turn(stage, side)) => false,
+            _ => check.ledger.is_empty(),
+        };
+        check.verdict().into_iter().flat_map(|verdict| &verdict.highlights).filter(is_shown)
+    }
+
+    fn highlights(&self) -> Lines {
         let Painter { check, theme, width, .. } = self.painter;
-        // A sentence of the debate is shown only if there was no evidence to look at.
-        let is_shown = |highlight: &&Highlight| matches!(highlight.node, Node::Passage(_)) || check.ledger.is_empty();
         let most = if self.alone { 1 } else { HIGHLIGHTS_SHOWN };
 
         let mut paragraphs = vec![self.painter.muted("Where the machine looked")];
-        for highlight in verdict.highlights.iter().filter(is_shown).take(most) {
-            let place = rich(format!("{}\n", wording::highlight(highlight)), theme.muted);
+        for highlight in self.shown_highlights().take(most) {
+            let way = wording::direction(highlight.effect).map(|label| format!(", pointing to {}", label.name()));
+            let place = rich(format!("In {}{}\n", highlight.node.title(), way.unwrap_or_default()), theme.muted);
             paragraphs.push(place.and(&highlight.text, self.painter.tint(highlight)).wrap(width));
         }
         if !self.alone {
@@ -196,7 +196,7 @@ impl SlideText<'_> {
 
     fn answer(&self, verdict: &Verdict) -> Lines {
         let Painter { check, theme, width, .. } = self.painter;
-        let title = self.painter.muted("The teacher's answer");
+        let title = self.painter.muted(&lesson::answer_title(check));
         let Some(signature) = check.signatures.last() else {
             let request = bold("No answer is signed, so give yours aloud.").wrap(width);
             let advice =

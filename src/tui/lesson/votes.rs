@@ -29,15 +29,33 @@ pub enum Ballot {
     After,
 }
 
+/// By ballot, and then by answer.
+pub type Hands = [[u16; ANSWERS.len()]; 2];
+
 #[derive(Default)]
 pub struct Votes {
-    /// By ballot, and then by answer.
-    hands: [[u16; ANSWERS.len()]; 2],
+    hands: Hands,
     /// The answer whose hands are being counted.
     chosen: usize,
 }
 
 impl Votes {
+    pub fn of(hands: Hands) -> Self {
+        Self { hands: hands.map(|ballot| ballot.map(|hands| hands.min(MAX_HANDS))), chosen: 0 }
+    }
+
+    pub fn hands(&self) -> Hands {
+        self.hands
+    }
+
+    pub fn totals(&self) -> [u16; 2] {
+        self.hands.map(|ballot| ballot.into_iter().sum())
+    }
+
+    pub fn are_counted(&self) -> bool {
+        self.most() > 0
+    }
+
     pub fn choose(&mut self, by: isize) {
         self.chosen = self.chosen.saturating_add_signed(by).min(ANSWERS.len() - 1);
     }
@@ -92,9 +110,9 @@ impl Votes {
         spaced(rows)
     }
 
-    /// Both votes, and which answers the machine and the teacher gave. It is empty if no hand was counted.
-    pub fn tally(&self, teacher: Option<Label>, machine: Label, width: usize, theme: &Theme) -> Lines {
-        if self.most() == 0 {
+    /// Both votes, and which answers the machine and the signer gave. It is empty if no hand was counted.
+    pub fn tally(&self, signed: Option<Label>, machine: Label, width: usize, theme: &Theme) -> Lines {
+        if !self.are_counted() {
             return Vec::new();
         }
         let room = (width.saturating_sub(TALLY_FITTINGS) / 2).min(LONGEST_TALLY_BAR);
@@ -103,7 +121,7 @@ impl Votes {
 
         let mut lines = vec![rich(header, theme.muted).line(width)];
         for (index, label) in LABELS.into_iter().enumerate() {
-            let givers = match (teacher == Some(label), machine == label) {
+            let givers = match (signed == Some(label), machine == label) {
                 (true, true) => " ◀ answer, machine",
                 (true, false) => " ◀ answer",
                 (false, true) => " ◀ machine",

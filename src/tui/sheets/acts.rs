@@ -4,25 +4,34 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::dialog::Dialog;
-use super::intent::{DECLINE, FORMATS, Intent, RIGHT_ANSWERS, SIGNER_REASON};
+use super::dialog::{Dialog, Marks};
+use super::intent::{DECLINE, Intent, PRIVATE, RIGHT_ANSWERS, SIGNER_REASON};
+use super::{correcting, exporting};
 use crate::base::text::byte_size;
 use crate::check::offers::Offer;
 use crate::config::Settings;
 use crate::methods::bank::Entry;
 use crate::methods::bank::journal::Fate;
 use crate::report::wording;
-use crate::session::{Check, Side};
+use crate::session::{Check, PassageId, Side};
 use crate::tui::field::Field;
 use crate::tui::keys::Command;
+
+const STRIKING: Marks = Marks { verb: "strike", ticked: "✗ struck", unticked: "· kept  " };
 
 fn line(placeholder: &str) -> Field {
     Field::new(placeholder, false)
 }
 
-/// The dialog that `command` opens on a check that has ended.
-pub fn on_check(command: Command, check: Check, session: Option<PathBuf>, settings: &Settings) -> Result<Dialog> {
-    let needs_verdict = matches!(command, Command::Revise | Command::Ask | Command::MarkWrong);
+/// The dialog that `command` opens on a check that has ended. `passage` is the one that is chosen on the screen.
+pub fn on_check(
+    command: Command,
+    check: Check,
+    passage: Option<PassageId>,
+    session: Option<PathBuf>,
+    settings: &Settings,
+) -> Result<Dialog> {
+    let needs_verdict = matches!(command, Command::Revise | Command::Correct | Command::Ask | Command::MarkWrong);
     ensure!(!needs_verdict || check.verdict().is_some(), "that needs a verdict, and this check has none");
 
     let writable = || {
@@ -30,11 +39,20 @@ pub fn on_check(command: Command, check: Check, session: Option<PathBuf>, settin
     };
     Ok(match command {
         Command::Sign => sign(writable()?, settings),
-        Command::Revise => revise(writable()?, &check),
+        Command::Revise => revise(writable()?, &check, passage),
+        Command::Correct => {
+            let session = writable()?;
+            let entry = passage.and_then(|id| check.ledger.get(id));
+            correcting::correct(session, entry.context("choose a passage first, with ↑ and ↓ or by its number")?)
+        }
+        Command::Quote => correcting::quote(writable()?, &check, passage)?,
         Command::Ask => ask(writable()?, settings),
         Command::Note => note(writable()?),
         Command::MarkWrong => mark_wrong(check, &session_id(session.as_deref())),
-        _ => export(check, session),
+        _ => {
+            let name = session_id(session.as_deref());
+            exporting::export(check, session, &name)
+        }
     })
 }
 
@@ -60,17 +78,18 @@ fn sign(session: PathBuf, settings: &Settings) -> Dialog {
     dialog
 }
 
-fn revise(session: PathBuf, check: &Check) -> Dialog {
+/// The cursor starts on the passage `chosen`.
+fn revise(session: PathBuf, check: &Check, chosen: Option<PassageId>) -> Dialog {
     let advice = "The Analysis Agent scores again; the debate stays as it was. The earlier verdict stays on record.";
     let entries = check.ledger.entries();
     let passages = entries.iter().map(|entry| entry.id).collect();
     let options = entries.iter().map(|entry| format!("[{}] {}", entry.id, entry.passage.source.text));
-    let first = if entries.is_empty() { None } else { Some(0) };
+    let first = entries.iter().position(|entry| Some(entry.id) == chosen).or((!entries.is_empty()).then_some(0));
 
     Dialog::new(Intent::Revise { session, passages }, "Change the evidence", "score again", advice)
         .with_options(options, first)
-        .with_ticks(entries.iter().map(|entry| entry.is_struck()).collect())
-        .with_field("Add", 3, Field::new("Paste a passage, a link or the path of a file", true), "")
+        .with_ticks(entries.iter().map(|entry| entry.is_struck()).collect(), STRIKING)
+        .with_field("Add", 3, Field::for_evidence("Paste a passage or a link, type a path, or drop a file"), "")
 }
 
 fn ask(session: PathBuf, settings: &Settings) -> Dialog {
@@ -82,8 +101,10 @@ fn ask(session: PathBuf, settings: &Settings) -> Dialog {
 }
 
 fn note(session: PathBuf) -> Dialog {
-    let advice = "It is kept in the session, and shown in exports.";
-    Dialog::new(Intent::Note(session), "Add a note", "add", advice).with_field("Note", 3, line(""), "")
+    let advice = "Either is kept in the session's file, so hand on an export, and not that file.";
+    Dialog::new(Intent::Note(session), "Add a note", "add", advice)
+        .with_options(["Private: no export holds it", "Public: shown in exports of the whole record"], Some(PRIVATE))
+        .with_field("Note", 3, line(""), "")
 }
 
 fn mark_wrong(check: Check, session_id: &str) -> Dialog {
@@ -99,14 +120,6 @@ fn mark_wrong(check: Check, session_id: &str) -> Dialog {
     let intent = Intent::MarkWrong { check: Box::new(check), origin };
     Dialog::new(intent, "What is the right answer?", "reflect", advice)
         .with_options(RIGHT_ANSWERS.map(|(_, title)| title), opposite)
-}
-
-fn export(check: Check, session: Option<PathBuf>) -> Dialog {
-    let advice = "The format's ending is added to the name. No file is overwritten.";
-    let name = session_id(session.as_deref());
-    Dialog::new(Intent::Export { check: Box::new(check), session }, "Export", "save", advice)
-        .with_options(FORMATS.map(|(_, title)| title), Some(0))
-        .with_field("Save as", 2, line(""), &name)
 }
 
 /// It opens unasked, so an enter that was meant for the form must decline it.

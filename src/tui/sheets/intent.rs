@@ -5,30 +5,22 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::dialog::Dialog;
+use super::{correcting, exporting};
 use crate::base::text::one_line;
 use crate::check::Brought;
 use crate::check::{Amendment, typed};
 use crate::config::Settings;
-use crate::evidence::typed::expanded;
 use crate::methods::bank::Entry;
-use crate::report::Format;
-use crate::session::{Check, Label, PassageId, Side};
+use crate::session::{Check, Label, PassageId, Quotation, Side};
 use crate::tui::messages::{Effect, Save};
-
-pub const FORMATS: [(Format, &str); 6] = [
-    (Format::Md, "Markdown: the finding and its sources, then the record"),
-    (Format::Html, "A web page with step buttons, for a reader with no terminal"),
-    (Format::Json, "JSON"),
-    (Format::Claimreview, "A ClaimReview draft, rated only by your signed verdict"),
-    (Format::Worksheet, "A worksheet to print"),
-    (Format::AnswerKey, "The worksheet's answer key"),
-];
 
 pub const RIGHT_ANSWERS: [(Label, &str); 2] =
     [(Label::True, "The claim is true"), (Label::False, "The claim is false")];
 
 /// The place of the option that turns an offer down.
 pub const DECLINE: usize = 0;
+/// The place of the option that keeps a note private.
+pub const PRIVATE: usize = 0;
 
 // The places of the dialogs' fields.
 const ONLY_FIELD: usize = 0;
@@ -46,6 +38,15 @@ pub enum Intent {
         session: PathBuf,
         /// The passage that each option stands for. A damaged session's numbers may have gaps.
         passages: Vec<PassageId>,
+    },
+    Correct {
+        session: PathBuf,
+        passage: PassageId,
+    },
+    Quote {
+        session: PathBuf,
+        /// What each option stands for.
+        candidates: Vec<Quotation>,
     },
     Ask(PathBuf),
     Note(PathBuf),
@@ -88,22 +89,27 @@ impl Dialog {
                 let brought = Brought::typed(&self.text(ONLY_FIELD));
                 Ok(Effect::Amend(session.clone(), Amendment::Revise { struck, brought }))
             }
+            Intent::Correct { session, passage } => {
+                let corrections = [(*passage, correcting::correction(self)?)];
+                Ok(Effect::Amend(session.clone(), Amendment::Correct(corrections.into())))
+            }
+            Intent::Quote { session, candidates } => {
+                let quotations = self.ticked().map(|option| candidates[option].clone()).collect();
+                Ok(Effect::Save(Save::Quote(session.clone(), quotations)))
+            }
             Intent::Ask(session) => {
                 let side = Side::BOTH[chosen()?];
                 let question = typed("question", &self.text(ONLY_FIELD))?;
                 Ok(Effect::Amend(session.clone(), Amendment::Ask(side, question)))
             }
             Intent::Note(session) => {
-                let note = typed("note", &self.text(ONLY_FIELD))?;
-                Ok(Effect::Save(Save::Note(session.clone(), note)))
+                let text = typed("note", &self.text(ONLY_FIELD))?;
+                Ok(Effect::Save(Save::Note { session: session.clone(), text, is_private: chosen()? == PRIVATE }))
             }
             Intent::Calibrate => Ok(Effect::Calibrate),
             Intent::DeleteDownload(model) => Ok(Effect::Save(Save::DeleteDownload(model.clone()))),
             Intent::Export { check, session } => {
-                let (format, _) = FORMATS[chosen()?];
-                let name = typed("file's name", &self.text(ONLY_FIELD))?;
-                let suffix = format.suffix();
-                let target = expanded(&format!("{}{suffix}", name.trim_end_matches(suffix)));
+                let (format, target) = exporting::target(chosen()?, &self.text(ONLY_FIELD))?;
                 Ok(Effect::Save(Save::Export { check: check.clone(), session: session.clone(), format, target }))
             }
             Intent::MarkWrong { check, origin } => {

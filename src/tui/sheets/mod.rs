@@ -2,11 +2,16 @@
 
 pub mod acts;
 pub mod claims;
+mod correcting;
 pub mod dialog;
+mod exporting;
+mod help;
 mod intent;
 mod no_evidence;
 mod obey;
-mod pieces;
+pub mod passages;
+pub mod picker;
+pub mod pieces;
 pub mod setup;
 
 use ratatui::Frame;
@@ -14,10 +19,13 @@ use ratatui::layout::Rect;
 
 use self::claims::Claims;
 use self::dialog::Dialog;
+use self::passages::Passages;
+use self::picker::Picker;
 use self::setup::Setup;
-use super::chrome::{help, sheet};
+use super::chrome::sheet;
 use super::field::Field;
 use super::keys::{self, Binding};
+use super::lesson::choices::Choice;
 use super::theme::Theme;
 use super::wrap::bold;
 use crate::check::Case;
@@ -31,6 +39,9 @@ pub enum Sheet {
     NoEvidence(Case),
     Claims(Box<Claims>),
     Dialog(Box<Dialog>),
+    Choice(Choice),
+    Picker(Box<Picker>),
+    Passages(Box<Passages>),
 }
 
 impl Sheet {
@@ -41,6 +52,9 @@ impl Sheet {
             Self::NoEvidence(_) => keys::NO_EVIDENCE,
             Self::Claims(_) => keys::CLAIMS,
             Self::Dialog(dialog) => dialog.bindings(),
+            Self::Choice(_) => keys::CHOICE,
+            Self::Picker(_) => keys::PICKER,
+            Self::Passages(_) => keys::PASSAGES,
         }
     }
 
@@ -49,7 +63,8 @@ impl Sheet {
             Self::Setup(setup, _) => setup.field(),
             Self::Claims(claims) => Some(&mut claims.field),
             Self::Dialog(dialog) => dialog.field(),
-            Self::Help { .. } | Self::NoEvidence(_) => None,
+            Self::Picker(picker) => picker.list.field(),
+            Self::Help { .. } | Self::NoEvidence(_) | Self::Choice(_) | Self::Passages(_) => None,
         }
     }
 
@@ -57,12 +72,15 @@ impl Sheet {
     pub fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, keys_behind: &[Binding], offline: bool, theme: &Theme) {
         match self {
             Self::Help { offset } => {
-                sheet(frame, area, bold("Keys"), offset, theme, |width| help(keys_behind, width, theme));
+                sheet(frame, area, bold("Keys"), offset, theme, |width| help::lines(keys_behind, width, theme));
             }
             Self::NoEvidence(_) => no_evidence::draw(frame, area, offline, theme),
             Self::Setup(setup, _) => setup.draw(frame, area, theme),
             Self::Claims(claims) => claims.draw(frame, area, theme),
             Self::Dialog(dialog) => dialog.draw(frame, area, theme),
+            Self::Choice(choice) => choice.draw(frame, area, theme),
+            Self::Picker(picker) => picker.draw(frame, area, theme),
+            Self::Passages(passages) => passages.draw(frame, area, theme),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::evidence::search::Provider;
 use crate::tui::app::App;
 use crate::tui::home::Focus;
 use crate::tui::keys::Command;
-use crate::tui::messages::Save;
+use crate::tui::list::moved;
 
 const PAGE_LINES: isize = 10;
 
@@ -20,7 +20,14 @@ impl App {
     pub(in crate::tui) fn obey_in_sheet(&mut self, command: Command) {
         let Some(sheet) = self.sheet.take() else { return };
         match sheet {
+            Sheet::Picker(picker) => self.obey_in_picker(picker, command),
             _ if command == Command::Back => {}
+            Sheet::Passages(_) if command == Command::Submit => self.obey(command),
+            Sheet::Passages(mut passages) => {
+                passages.offset = moved(passages.offset, command);
+                self.sheet = Some(Sheet::Passages(passages));
+            }
+            Sheet::Choice(choice) => self.obey_in_choice(choice, command),
             Sheet::Help { offset } => self.obey_in_help(offset, command),
             Sheet::NoEvidence(case) => self.obey_without_evidence(case, command),
             Sheet::Setup(setup, waiting) => self.obey_in_setup(setup, waiting, command),
@@ -55,9 +62,12 @@ impl App {
             Command::Move(by) => setup.choose(by),
             Command::Focus(by) => setup.shift_focus(by),
             Command::Toggle => setup.toggle(),
+            Command::Delete => setup.forget_key(),
             Command::Accept => match setup.apply(&mut self.settings) {
-                Ok(choices) => {
-                    self.save(Save::Configure(choices), None);
+                Ok(saves) => {
+                    for save in saves {
+                        self.save(save, None);
+                    }
                     if let Some(case) = waiting {
                         self.request(case);
                     }
@@ -84,6 +94,7 @@ impl App {
 
     fn obey_in_dialog(&mut self, mut dialog: Box<Dialog>, command: Command) {
         match command {
+            Command::PickFiles if dialog.takes_files() => return self.pick_files(Some(dialog)),
             Command::Accept if dialog.is_declined() => return,
             Command::Accept => match dialog.effect(&self.settings) {
                 Ok(effect) => return self.act(effect, dialog),

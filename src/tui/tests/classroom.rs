@@ -1,10 +1,14 @@
 //! Lessons, which keep the verdict back until the class has voted.
 
-use crossterm::event::KeyCode::{Down, Esc, Right};
+use crossterm::event::KeyCode::{BackTab, Char, Down, Enter, Esc, Home, Left, Right, Tab, Up};
+use crossterm::event::{MouseButton, MouseEventKind};
 use jiff::Timestamp;
 
+use super::desktop::Desktop;
 use super::window::{LARGE, SMALL, Window, sample};
-use crate::session::{Check, Event, Happening, Label, Outcome, Signature, Stance, StanceOdds};
+use crate::base::text::one_line;
+use crate::session::{Check, Event, Happening, Label, Outcome, Side, Signature, Stage, Stance, StanceOdds, Step};
+use crate::tui::app::{Screen, Start};
 
 fn signed(events: &[Event], label: Label) -> Check {
     let signature = Signature {
@@ -59,7 +63,7 @@ fn until_the_reveal_every_cell_is_the_same_whatever_the_verdict_and_the_stances(
 }
 
 #[test]
-fn the_reveal_sets_both_votes_beside_the_verdict_and_the_teachers_answer_comes_last() {
+fn the_reveal_sets_both_votes_beside_the_verdict_and_the_signed_answer_comes_last() {
     let mut window = Window::lesson(signed(&sample(), Label::Mixed), false, SMALL);
     window.press(&[Right]).write("18").press(&[Down]).write("5+");
     insta::assert_snapshot!("vote_80x24", window.text());
@@ -69,5 +73,131 @@ fn the_reveal_sets_both_votes_beside_the_verdict_and_the_teachers_answer_comes_l
 
     window.press(&[Right; 9]);
     window.shows("The office says so.").shows("◀ answer").shows("The machine suggested false");
-    window.press(&[Esc]).shows("no verdict is shown here");
+    window.press(&[Esc, Down, Enter]).shows("no verdict is shown here");
+}
+
+fn sample_lesson(projector: bool) -> Window {
+    Window::lesson(signed(&sample(), Label::False), projector, SMALL)
+}
+
+#[test]
+fn esc_and_q_ask_first_and_a_clickers_keys_never_end_the_lesson() {
+    let mut window = sample_lesson(false);
+    window.press(&[Right, Esc]).shows("End the lesson?").press(&[Enter, Esc, Esc, Char('q'), Enter]);
+    assert_eq!(window.app.screen, Screen::Lesson);
+    assert!(!window.app.quitting);
+
+    window.press(&[Char('q'), Down, Enter]);
+    assert!(window.app.quitting);
+}
+
+#[test]
+fn any_stage_is_reached_from_its_list_by_tab_or_with_a_click() {
+    let mut window = sample_lesson(false);
+    window.write("g").shows("The reveal · gives the ending away").press(&[Down; 5]).press(&[Enter]).shows("Rebuttal");
+    window.press(&[Tab]).shows("Closing").press(&[BackTab, BackTab]).shows("Cross-examination");
+    window.mouse(MouseEventKind::Down(MouseButton::Left), 17, 1).shows("[1]").shows("3 of 19");
+    window.press(&[Home]).shows("1 of 19");
+}
+
+#[test]
+fn the_claim_is_in_view_on_every_slide_after_its_own() {
+    for projector in [false, true] {
+        let mut window = sample_lesson(projector);
+        window.press(&[Tab]);
+        while !window.text().contains("19 of 19") {
+            window.shows("Riverton makes all buses free starting next month").press(&[Right]);
+        }
+    }
+}
+
+#[test]
+fn on_a_projector_a_question_stands_with_the_text_that_it_asks_about() {
+    let mut window = sample_lesson(true);
+    window.press(&[Right]);
+    insta::assert_snapshot!("question_on_the_claim_80x24", window.text());
+
+    window
+        .press(&[Tab, Tab, Right, Right, Right, Right])
+        .shows("[4] council.riverton.example")
+        .shows("postponed the vote");
+    insta::assert_snapshot!("question_on_a_passage_80x24", window.text());
+    window.press(&[Up]).shows("[3] riverton-courier.example").press(&[Left]).shows("The Riverton council discussed");
+}
+
+#[test]
+fn a_hidden_turn_is_on_no_slide_until_it_is_brought_back() {
+    let check = Check::fold(&sample());
+    let words = &check.speech(Step::Turn(Stage::Rebuttal, Side::Proponent)).unwrap().text[..25];
+    let every_slide = |window: &mut Window| -> String {
+        window.press(&[Home]);
+        (0..32).map(|_| window.press(&[Right]).text()).collect()
+    };
+    for projector in [false, true] {
+        let mut window = sample_lesson(projector);
+        window.write("x").shows("Only a team's turn").press(&[Tab; 5]).shows(words);
+        window.write("x").shows("1 turn hidden").shows("Opponent");
+        assert!(!every_slide(&mut window).contains(words));
+        assert!(every_slide(window.write("u")).contains(words));
+    }
+}
+
+#[test]
+fn an_answer_is_credited_to_whoever_signed_it() {
+    for (by, title) in [("a language model", "written by a language model"), ("Ms Rao", "signed by Ms Rao")] {
+        let mut check = signed(&sample(), Label::False);
+        check.signatures[0].by = Some(by.into());
+        let mut window = Window::lesson(check, false, SMALL);
+        window.press(&[Tab; 12]).shows(title).lacks("teacher").lacks("person");
+    }
+}
+
+async fn teach_again(desktop: Desktop) -> Desktop {
+    let mut desktop = desktop.restart(Start::Teach { lesson: None, projector: false }).await;
+    desktop.window.write("/buses").press(&[Enter, Enter]);
+    desktop.work().await;
+    desktop
+}
+
+#[tokio::test]
+async fn votes_the_place_and_hidden_turns_outlast_a_restart_and_a_new_class_clears_only_the_votes() {
+    let mut desktop = teach_again(Desktop::new().await).await;
+    desktop.window.press(&[Right]).write("17").press(&[Tab, Tab]).write("x").press(&[Tab]);
+
+    // Putting the question away loses nothing.
+    let mut desktop = teach_again(desktop).await;
+    desktop.window.shows("Carry on at “Cross-examination”").shows("17 hands").shows("1 of 18").press(&[Esc]);
+
+    let mut desktop = teach_again(desktop).await;
+    desktop.window.press(&[Enter]).shows("8 of 18").press(&[Home, Right]).shows("17 ■");
+    desktop.window.write("n").press(&[Down, Enter]);
+
+    let mut desktop = teach_again(desktop).await;
+    desktop.window.lacks("Carry on").shows("1 turn hidden").press(&[Right]).lacks("■");
+}
+
+#[tokio::test]
+async fn damaged_votes_are_reported_and_the_lesson_goes_on() {
+    let mut desktop = teach_again(Desktop::new().await).await;
+    desktop.window.press(&[Right]).write("3");
+    desktop.work().await;
+    let file = desktop.home().join("lessons").read_dir().unwrap().next().unwrap().unwrap().path();
+    std::fs::write(file, "{").unwrap();
+
+    let mut desktop = teach_again(desktop).await;
+    assert!(desktop.window.prose().contains("could not be read"));
+    desktop.window.shows("1 of 19");
+}
+
+#[tokio::test]
+async fn the_list_gives_lessons_first_with_their_cards_and_its_search_finds_no_verdict() {
+    let desktop = Desktop::new().await;
+    let mut desktop = desktop.restart(Start::Teach { lesson: None, projector: false }).await;
+    let text = desktop.window.shows("Topic").shows("Age").shows("Length").text();
+    assert!(text.lines().nth(3).unwrap().contains(" min"), "{text}");
+    desktop.window.write("/false").lacks("your check");
+
+    desktop.file("lessons.yaml", "- { session: buses, topic: Transport, age: 14, minutes: 40 }");
+    let mut desktop = desktop.restart(Start::Teach { lesson: None, projector: false }).await;
+    assert!(one_line(desktop.window.text().lines().nth(3).unwrap()).contains("Transport 14+ 40 min"));
 }

@@ -43,14 +43,14 @@ fn signing_needs_a_choice_and_is_shown_apart_from_the_machines_verdict() {
     let Effect::Save(Save::Sign(_, signature)) = window.last_effect() else { panic!("nothing was signed") };
 
     window.hear(News::Saved(Ok(appended(Happening::VerdictSigned { signature }))));
-    window.shows("Signed “True”").shows("The machine suggested  FALSE");
+    window.shows("TRUE  Signed on").shows("The machine suggested FALSE");
     window.press(&[Left]).lacks("Signed");
 }
 
 #[test]
 fn an_act_that_fails_comes_back_with_what_was_typed() {
     let mut window = Window::saved(sample(), SMALL);
-    window.press(&[Char('x'), Down, Char(' '), Tab]).write("Fares rose.").press(&[Enter]);
+    window.press(&[Char('x'), Char(' '), Tab]).write("Fares rose.").press(&[Enter]);
     let Effect::Amend(_, Amendment::Revise { struck, brought }) = window.last_effect() else {
         panic!("nothing was revised")
     };
@@ -139,9 +139,9 @@ fn listed(claim: &str, label: Option<Label>, days_ago: i64) -> Listed {
         created: Timestamp::now() - SignedDuration::from_hours(24 * days_ago),
         claim: claim.into(),
         ending: label.map(|label| Ending::Finished { label }),
-        signature: None,
+        ..Summary::default()
     };
-    Listed { source: Source::File(claim.into()), summary: Some(summary) }
+    Listed::new(Source::File(claim.into()), Some(summary))
 }
 
 #[test]

@@ -1,17 +1,21 @@
 //! The whole app, driven by keys and news. The snapshots of its main screens are taken here.
 
+mod bringing;
 mod classroom;
+mod correcting;
 mod desk;
+mod desktop;
 mod form;
 mod odd_input;
 mod replay;
 mod saving;
+mod views;
 mod window;
 mod working;
 
 use std::time::Duration;
 
-use crossterm::event::KeyCode::{Char, Down, End, Enter, Esc, Tab, Up};
+use crossterm::event::KeyCode::{Backspace, Char, Down, End, Enter, Esc, Up};
 
 use self::window::{LARGE, SMALL, Window, sample};
 use super::messages::{Effect, News};
@@ -36,9 +40,9 @@ fn whole_screens() {
             ("setup", home.press(&[Enter]).text()),
             ("streaming", replay.text()),
             ("verdict", replay.press(&[End]).text()),
-            ("evidence", replay.press(&[Tab, Tab]).text()),
             ("passage", replay.press(&[Down, Enter]).text()),
-            ("help", replay.press(&[Esc, Char('?')]).text()),
+            ("debate", replay.press(&[Esc, Char('d')]).text()),
+            ("help", replay.press(&[Char('?')]).text()),
         ];
         for (name, text) in screens {
             insta::assert_snapshot!(format!("{name}_{}x{}", size.width, size.height), text);
@@ -50,9 +54,9 @@ fn whole_screens() {
 fn an_articles_claims_can_be_edited_and_picked() {
     let mut window = Window::home(SMALL);
     window.app.settings.chosen = true;
-    window.paste("The mayor cut fares to zero and closed two schools.\n\nIt cost $4 million").press(&[Enter]);
+    window.paste("The mayor cut fares to zero and closed two schools. It cost $4 million.").press(&[Enter]);
     let Some(Effect::Read(draft)) = window.app.effects.pop() else { panic!("its pronoun was not looked into") };
-    window.hear(News::Read(Some(Ok(draft)))).press(&[Down, Down, Down]).paste(" in May");
+    window.hear(News::Read(Some(Ok(draft)))).press(&[Down; 5]).press(&[Backspace]).paste(" in May");
     insta::assert_snapshot!("claims_80x24", window.text());
 
     window.press(&[Up, Down, Enter]);

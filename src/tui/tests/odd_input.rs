@@ -12,7 +12,7 @@ use ratatui::buffer::Cell;
 use ratatui::layout::Size;
 use unicode_width::UnicodeWidthStr;
 
-use super::window::{LARGE, SAVED, SMALL, Window, sample};
+use super::window::{LARGE, SAVED, SMALL, Window, sample, unamended};
 use crate::session::{Check, Recording};
 use crate::tui::app::Start;
 
@@ -21,14 +21,13 @@ const RIGHT_TO_LEFT_OVERRIDE: char = '\u{202E}';
 #[test]
 fn odd_text_is_drawn_harmlessly_wherever_it_stands() {
     let odd = "\\u001b]0;x\\u0007 \\u009b2J \\u202e שלום مرحبا e\\u0301\\u0301 \\u00a0\\u3000\\u200b\\r\\t 👩‍👩‍👧 ";
-    let original = include_str!("../../../sessions/free-buses.jsonl");
-    let recording = original.replace("\"text\":\"", &format!("\"text\":\"{odd}"));
+    let recording = unamended().replace("\"text\":\"", &format!("\"text\":\"{odd}"));
     let events = Recording::parse(recording.as_bytes()).unwrap().events;
 
     for size in [SMALL, LARGE] {
         let start = Start::Replay { path: None, events: events.clone(), stepping: false, speed: 1.0 };
         let mut window = Window::new(start, size);
-        for key in [End, Enter, Esc, Tab, Tab, Down, Enter, Esc, Char('v'), Esc, Char('g')] {
+        for key in [End, Enter, Esc, Char('d'), Enter, Esc, Tab, Tab, Down, Enter, Esc, Char('v'), Esc, Char('g')] {
             let buffer = window.press(&[key]).buffer();
             let drawn: String = buffer.content.iter().map(Cell::symbol).collect();
             assert!(drawn.contains("שלום"), "{drawn}");
@@ -46,7 +45,7 @@ fn window_for(round: usize) -> Window {
             Window::new(start, SMALL)
         }
         1 => Window::home(SMALL),
-        2 => Window::lesson(Check::fold(&sample()), false, SMALL),
+        2 => Window::lesson(Check::fold(&sample()), round > 40, SMALL),
         _ => Window::bank(),
     }
 }
@@ -56,7 +55,7 @@ fn no_keys_at_any_size_break_the_screen() {
     let mut random = StdRng::seed_from_u64(1);
     // Those that are listed more than once are pressed more often.
     let named = [Enter, Enter, Esc, Tab, BackTab, Left, Right, Down, Up, End, Home, PageDown, F(3), F(2), Backspace];
-    let keys: Vec<KeyCode> = "    ?hvirp2[]+-e界/gxanwsydu".chars().map(Char).chain(named).collect();
+    let keys: Vec<KeyCode> = "    ?hvirp2[]+-e界/gxanwsydu#m*to".chars().map(Char).chain(named).collect();
 
     for round in 0..80 {
         let mut window = window_for(round);

@@ -19,7 +19,7 @@ fn stepping_gives_nothing_away_before_the_last_step_and_goes_back_the_same_way()
     let mut window = Window::new(Start::Replay { path: None, events: sample(), stepping: true, speed: 1.0 }, LARGE);
     let mut seen = Vec::new();
     while !window.text().contains("Verdict · step") {
-        window.lacks("FALSE").lacks("Rests on").lacks("% →");
+        window.lacks("FALSE").lacks("Rests on").lacks("weight");
         seen.push(window.text());
         assert!(seen.len() < 40, "the verdict was never reached");
         window.press(&[Right]);
@@ -67,7 +67,8 @@ fn highlights_are_painted_into_the_text_and_can_be_hidden() {
 #[test]
 fn the_wheel_scrolls_the_pane_under_it_and_two_clicks_open_an_item() {
     let mut window = Window::replay(SMALL);
-    window.press(&[End]).lacks("│ Opening");
+    window.app.advance(Duration::from_secs(55));
+    window.shows("Closing").lacks("│ Opening");
     for _ in 0..40 {
         window.mouse(MouseEventKind::ScrollUp, 60, 8);
     }

@@ -9,6 +9,7 @@ use futures_util::FutureExt;
 use tempfile::TempDir;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
+use super::window::unamended;
 use crate::base::storage;
 use crate::config::Flags;
 use crate::evidence::library::Library;
@@ -36,7 +37,7 @@ impl Desk {
         let settings = test_support::settings(home.path(), Flags::default());
         let session = settings.paths.sessions().join("buses.jsonl");
         std::fs::create_dir_all(settings.paths.sessions()).unwrap();
-        std::fs::write(&session, include_str!("../../../sessions/free-buses.jsonl")).unwrap();
+        std::fs::write(&session, unamended()).unwrap();
 
         let (sender, news) = unbounded_channel();
         let workers = Workers::new(sender, &settings);
@@ -53,7 +54,7 @@ impl Desk {
     }
 
     fn note(&self, text: &str) -> Save {
-        Save::Note(self.session.clone(), text.into())
+        Save::Note { session: self.session.clone(), text: text.into(), is_private: false }
     }
 
     /// Has the workers do something else to its end, during which no save may end.

@@ -2,23 +2,24 @@
 
 use std::path::Path;
 
-use crossterm::event::{Event, KeyCode, KeyModifiers, MouseEvent, MouseEventKind};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Size;
 use unicode_width::UnicodeWidthStr;
 
+use crate::base::text::one_line;
 use crate::config::Flags;
 use crate::desk::archive::Source;
 use crate::methods::bank::{Bank, Entry};
 use crate::report::lesson::Guide;
-use crate::session::{self, Check};
+use crate::session::{self, Check, Happening, Outcome, Recording, Verdict};
 use crate::test_support;
 use crate::tui::app::{App, Start};
 use crate::tui::lesson::Lesson;
 use crate::tui::messages::{Effect, News};
-use crate::tui::theme::Theme;
+use crate::tui::theme::{Depth, Theme};
 
 pub const SMALL: Size = Size::new(80, 24);
 pub const LARGE: Size = Size::new(140, 40);
@@ -29,8 +30,30 @@ fn nowhere() -> &'static Path {
     Path::new("no-such-folder")
 }
 
+/// A check from an early release, which has no reason, parts or marks on its sentences.
+const RECORDING: &str = include_str!("../../../tests/fixtures/formats/session-1.jsonl");
+
+/// Its file as it was before a person did anything to it.
+pub fn unamended() -> &'static str {
+    let ending = RECORDING.find("check_ended").unwrap();
+    &RECORDING[..=ending + RECORDING[ending..].find('\n').unwrap()]
+}
+
 pub fn sample() -> Vec<session::Event> {
-    Source::find("free-buses", nowhere()).unwrap().open().unwrap().events
+    let mut events = Recording::parse(unamended().as_bytes()).unwrap().events;
+    events.retain(|event| !matches!(event.what, Happening::CheckResumed { .. }));
+    events
+}
+
+/// The sample with a change to its verdict.
+pub fn sample_with(change: impl Fn(&mut Verdict)) -> Vec<session::Event> {
+    let mut events = sample();
+    for event in &mut events {
+        if let Happening::StepFinished { outcome: Outcome::Verdict(verdict), .. } = &mut event.what {
+            change(verdict);
+        }
+    }
+    events
 }
 
 pub fn shipped_bank() -> Vec<Entry> {
@@ -46,9 +69,10 @@ pub struct Window {
 impl Window {
     pub fn new(start: Start, size: Size) -> Self {
         let mut app = App::new(start, test_support::settings(nowhere(), Flags::default()));
-        app.hear(News::Sessions(Source::samples().map(Source::listed).collect()));
+        let listed = Source::Sample { name: "buses".into(), bytes: unamended().as_bytes() }.listed();
+        app.hear(News::Sessions(vec![listed]));
         app.effects.clear();
-        Self { app, theme: Theme::load("dark", nowhere(), true).unwrap(), size }
+        Self { app, theme: Theme::load("dark", nowhere(), Depth::True).unwrap(), size }
     }
 
     pub fn home(size: Size) -> Self {
@@ -92,6 +116,11 @@ impl Window {
         rows.join("\n")
     }
 
+    /// Its words in order, without frames, so that a sentence is found wherever its lines break.
+    pub fn prose(&mut self) -> String {
+        one_line(&self.text().replace(['│', '┃', '▎', '▲', '▼'], " "))
+    }
+
     #[track_caller]
     pub fn shows(&mut self, expected: &str) -> &mut Self {
         let text = self.text();
@@ -128,6 +157,10 @@ impl Window {
             self.send(Event::Key(key.into()));
         }
         self
+    }
+
+    pub fn control(&mut self, letter: char) -> &mut Self {
+        self.send(Event::Key(KeyEvent::new(KeyCode::Char(letter), KeyModifiers::CONTROL)))
     }
 
     pub fn write(&mut self, text: &str) -> &mut Self {

@@ -59,6 +59,11 @@ async fn a_claim_goes_from_the_form_to_a_saved_verdict_that_can_be_revised() {
     window.shows("Scored again");
     let saved = Recording::read(&record.path.unwrap()).unwrap().check();
     assert_eq!(saved.ledger.len(), 1);
+
+    window.write("1m  ").press(&[Enter]);
+    work(&mut window, &mut workers, &mut news).await;
+    window.press(&[Esc]).shows("✗ refutes").shows("A person set its stance").shows("A person changed the evidence");
+    window.write("m").shows("● refutes");
 }
 
 #[tokio::test(flavor = "multi_thread")]

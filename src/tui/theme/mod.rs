@@ -1,6 +1,7 @@
 //! Styles by meaning. No meaning is carried by colour alone, so the screen also works under NO_COLOR.
 
 mod palette;
+mod surroundings;
 
 use std::path::Path;
 use std::time::Duration;
@@ -10,6 +11,7 @@ use ratatui::style::Style;
 use terminal_colorsaurus::{QueryOptions, ThemeMode};
 
 use self::palette::{Palette, Rgb};
+pub use self::surroundings::Depth;
 use crate::base::bundled;
 use crate::base::environment::environment;
 use crate::session::{Label, Side};
@@ -19,6 +21,7 @@ const QUERY_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug, Default)]
 pub struct Theme {
+    pub depth: Depth,
     pub base: Style,
     pub muted: Style,
     pub border: Style,
@@ -36,12 +39,12 @@ pub struct Theme {
 impl Theme {
     /// Without a name, the terminal is asked whether it is dark or light, and keeps its own background.
     pub fn choose(name: Option<&str>, config_folder: &Path) -> Result<Self> {
-        let true_colour = matches!(environment("COLORTERM").as_deref(), Some("truecolor" | "24bit"));
+        let depth = Depth::of(environment("TERM").as_deref(), environment("COLORTERM").as_deref());
         let no_colour = environment("NO_COLOR").is_some();
 
         if let Some(name) = name.filter(|&name| name != "auto") {
             // A mistake in a named theme is reported even when its colours are not wanted.
-            let theme = Self::load(name, config_folder, true_colour)?;
+            let theme = Self::load(name, config_folder, depth)?;
             return Ok(if no_colour { Self::colourless() } else { theme });
         }
         if no_colour {
@@ -49,11 +52,11 @@ impl Theme {
         }
 
         let name = if terminal_is_light() { "light" } else { "dark" };
-        let theme = Self::load(name, config_folder, true_colour)?;
+        let theme = Self::load(name, config_folder, depth)?;
         Ok(Self { base: Style::new(), ..theme })
     }
 
-    pub fn load(name: &str, config_folder: &Path, true_colour: bool) -> Result<Self> {
+    pub fn load(name: &str, config_folder: &Path, depth: Depth) -> Result<Self> {
         // A bundled theme is found under either spelling.
         let british = name.replace("color", "colour");
         let name = if is_bundled(&british) { british.as_str() } else { name };
@@ -66,13 +69,17 @@ impl Theme {
         }
 
         let palette: Palette = bundled::yaml(config_folder, &file, |_| Ok(()))?;
-        Ok(Self::of_palette(&palette, true_colour))
+        Ok(Self::of_palette(&palette, depth))
     }
 
-    fn of_palette(palette: &Palette, true_colour: bool) -> Self {
-        let ink = |rgb: Rgb| Style::new().fg(rgb.colour(true_colour));
-        let ground = |rgb: Rgb| Style::new().bg(rgb.colour(true_colour));
+    fn of_palette(palette: &Palette, depth: Depth) -> Self {
+        let is_dark = palette.background.is_dark();
+        let ink = |rgb: Rgb| Style::new().fg(rgb.colour(depth, is_dark));
+        let ground = |rgb: Rgb| Style::new().bg(rgb.colour(depth, is_dark));
+        // None of the sixteen colours is faint enough to stand behind text.
+        let tint = |rgb: Rgb| if depth == Depth::Sixteen { Style::new().underlined() } else { ground(rgb) };
         Self {
+            depth,
             base: ink(palette.text).patch(ground(palette.background)),
             muted: ink(palette.muted),
             border: ink(palette.border),
@@ -82,9 +89,9 @@ impl Theme {
             bad: ink(palette.for_false),
             proponent: ink(palette.proponent),
             opponent: ink(palette.opponent),
-            highlight_true: ground(palette.highlight_true),
-            highlight_false: ground(palette.highlight_false),
-            highlight_slight: ground(palette.highlight_slight),
+            highlight_true: tint(palette.highlight_true),
+            highlight_false: tint(palette.highlight_false),
+            highlight_slight: tint(palette.highlight_slight),
         }
     }
 
@@ -138,5 +145,8 @@ fn bundled_names() -> Vec<&'static str> {
 fn terminal_is_light() -> bool {
     let mut options = QueryOptions::default();
     options.timeout = QUERY_TIMEOUT;
-    matches!(terminal_colorsaurus::theme_mode(options), Ok(ThemeMode::Light))
+    match terminal_colorsaurus::theme_mode(options) {
+        Ok(mode) => mode == ThemeMode::Light,
+        Err(_) => surroundings::is_light(environment("COLORFGBG").as_deref()),
+    }
 }

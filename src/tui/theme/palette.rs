@@ -3,12 +3,20 @@
 use ratatui::style::Color;
 use serde::Deserialize;
 
+use super::Depth;
+
 /// The 256 colours are the terminal's own 16, a cube of six levels each of red, green and blue, and a ramp of greys.
 const FIRST_IN_CUBE: u8 = 16;
 const FIRST_GREY: u8 = 232;
 const CUBE_LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
 /// A colour whose channels lie this far apart is a tint, and no grey.
 const TINTED: u8 = 36;
+/// Among the sixteen colours, those from here on are the bright ones.
+const FIRST_BRIGHT: u8 = 8;
+const YELLOW: u8 = 3;
+const BLUE: u8 = 4;
+const MAGENTA: u8 = 5;
+const CYAN: u8 = 6;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
@@ -28,9 +36,46 @@ impl TryFrom<String> for Rgb {
 }
 
 impl Rgb {
-    pub fn colour(self, true_colour: bool) -> Color {
+    pub fn colour(self, depth: Depth, on_dark: bool) -> Color {
         let [red, green, blue] = self.0;
-        if true_colour { Color::Rgb(red, green, blue) } else { Color::Indexed(self.nearest_index()) }
+        match depth {
+            Depth::True => Color::Rgb(red, green, blue),
+            Depth::Indexed => Color::Indexed(self.nearest_index()),
+            Depth::Sixteen => Color::Indexed(self.among_sixteen(on_dark)),
+        }
+    }
+
+    fn lightness(self) -> u8 {
+        (self.0.into_iter().map(u16::from).sum::<u16>() / 3) as u8
+    }
+
+    pub fn is_dark(self) -> bool {
+        self.lightness() < 128
+    }
+
+    /// Each terminal has its own shades of them, so only the hue is kept, in whichever brightness can be read.
+    fn among_sixteen(self, on_dark: bool) -> u8 {
+        if self.spread() < TINTED {
+            return match self.lightness() {
+                ..48 => 0,
+                48..128 => FIRST_BRIGHT,
+                128..200 if on_dark => 7,
+                128..200 => FIRST_BRIGHT,
+                200.. => FIRST_BRIGHT + 7,
+            };
+        }
+        // Their numbers have a bit each for red, green and blue. One is on if it is nearer the most than the least.
+        let least = self.0.into_iter().min().unwrap_or(0);
+        let is_on = |channel: u8| channel - least > self.spread() / 2;
+        let [red, green, blue] = self.0.map(|channel| u8::from(is_on(channel)));
+        let hue = red | green << 1 | blue << 2;
+        match hue {
+            _ if on_dark => FIRST_BRIGHT + hue,
+            // Most terminals' yellow and cyan are too pale to read on white.
+            YELLOW => MAGENTA,
+            CYAN => BLUE,
+            _ => hue,
+        }
     }
 
     fn of_index(index: u8) -> Self {
@@ -102,6 +147,20 @@ mod tests {
     fn contrast(one: Rgb, other: Rgb) -> f32 {
         let ratio = (luminance(one) + 0.05) / (luminance(other) + 0.05);
         ratio.max(1.0 / ratio)
+    }
+
+    #[test]
+    fn in_sixteen_colours_every_theme_can_be_read_and_tells_true_from_false() {
+        for file in bundled::THEMES.files() {
+            let palette: Palette = serde_yaml::from_slice(file.contents()).unwrap();
+            let index = |rgb: Rgb| rgb.among_sixteen(palette.background.is_dark());
+            let Palette { text, muted, border, accent, proponent, opponent, for_true, for_false, warning, .. } =
+                palette;
+            for ink in [text, muted, border, accent, proponent, opponent, for_true, for_false, warning] {
+                assert!(index(ink) < 16 && index(ink) != index(palette.background), "{ink:?} in {:?}", file.path());
+            }
+            assert_ne!(index(for_true), index(for_false), "{:?}", file.path());
+        }
     }
 
     #[test]

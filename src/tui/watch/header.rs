@@ -4,6 +4,7 @@ use ratatui::text::Line;
 
 use super::paint::Painter;
 use super::playback::{Mode, Playback};
+use super::words;
 use crate::base::text::shorten;
 use crate::models::catalog::short_name;
 use crate::report::wording;
@@ -107,11 +108,15 @@ pub fn stages(painter: Painter<'_>) -> Line<'static> {
     fitting.line(painter.width)
 }
 
-/// The model, the time, the tokens, and where text went. The last matters most, so the model's name is what gets cut.
+/// The model, the time, and where text went. The last matters most, so the model's name is what gets cut.
 pub fn status(painter: Painter<'_>, width: usize) -> Line<'static> {
     let Painter { check, theme, .. } = painter;
-    let tokens = check.tokens_read.saturating_add(check.tokens_written);
-    let amounts = format!(" · {} · {:.1}k tokens · ", minutes(painter.position), tokens as f32 / 1000.0);
+    let ended = if check.ending.is_some() { "ended after " } else { "" };
+    let mut amounts = format!(" · {ended}{} · ", minutes(painter.position));
+    if painter.numbers {
+        let tokens = check.tokens_read.saturating_add(check.tokens_written);
+        amounts += &format!("{:.1}k tokens · ", tokens as f32 / 1000.0);
+    }
 
     let destination = wording::destination(check);
     let searches_remotely = check.setup.search.iter().any(|source| source.is_remote());
@@ -139,7 +144,7 @@ fn clock(painter: Painter<'_>, playback: &Playback) -> Rich {
 }
 
 fn step_counter(painter: Painter<'_>, playback: &Playback, shown: Option<Step>) -> Rich {
-    let title = shown.map_or("The claim".into(), |step| painter.check.title(step));
+    let title = shown.map_or("The claim".into(), |step| words::step_title(painter.check, step));
     let steps = playback.steps();
     let number = steps.iter().filter(|&&step| Some(step) <= shown).count();
     rich(title, painter.theme.accent).and(format!(" · step {number} of {}", steps.len()), painter.theme.muted)
@@ -149,7 +154,7 @@ pub fn transport(painter: Painter<'_>, playback: &Playback) -> Rich {
     let theme = painter.theme;
     match playback.mode {
         Mode::Stepping(step) => step_counter(painter, playback, step),
-        _ if playback.is_at_end() => rich(format!("ended after {}", minutes(playback.length())), theme.muted),
+        _ if playback.is_at_end() => Rich::default(),
         Mode::Paused => rich("paused ", theme.warning).join(clock(painter, playback)),
         Mode::Playing if playback.live => rich(format!("{} live", painter.look.spinner()), theme.accent),
         Mode::Playing => rich(format!("replay {}× ", playback.speed), theme.accent).join(clock(painter, playback)),

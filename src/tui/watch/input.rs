@@ -1,62 +1,18 @@
-//! What keys and the mouse do on a check's screen, and which keys are worth a hint.
+//! What keys and the mouse do on a check's screen.
 
 use ratatui::layout::Position;
 
-use super::places::Pane;
+use super::places::{Pane, View};
 use super::playback::{Mode, Playback};
 use super::scroll::{Scroll, Scrolls};
 use super::{Target, Watch, graph, search};
 use crate::session::Step;
-use crate::tui::keys::{self, Binding, Command};
-use crate::tui::list::{List, moved};
+use crate::tui::keys::Command;
+use crate::tui::list::{List, around, moved};
 
 const SEEK_MILLISECONDS: f64 = 5000.0;
 
 impl Watch {
-    pub fn bindings(&self) -> &'static [Binding] {
-        if self.search.typing {
-            keys::FINDING
-        } else if self.detail.is_some() {
-            keys::DETAIL
-        } else if self.graph.is_some() {
-            keys::GRAPH
-        } else {
-            keys::WATCH
-        }
-    }
-
-    /// The hint for a key as things stand; empty if the key would do nothing.
-    pub fn hint(&self, binding: &Binding) -> &'static str {
-        let playback = &self.playback;
-        let check = &playback.check;
-        match binding.command() {
-            Command::Pause if playback.is_at_end() => "replay",
-            Command::Pause if !playback.is_moving() => "play",
-            Command::Afresh if check.uncheckable().is_some() => "check anyway",
-            Command::Cancel if check.can_resume() && self.path.is_some() => "resume",
-            command if self.is_worth_a_hint(command) => binding.hint,
-            _ => "",
-        }
-    }
-
-    fn is_worth_a_hint(&self, command: Command) -> bool {
-        let playback = &self.playback;
-        let has_ended = playback.check.ending.is_some();
-        match command {
-            Command::Sign | Command::Revise | Command::Ask | Command::Note => has_ended && self.path.is_some(),
-            Command::Export => has_ended,
-            Command::Settings => false,
-            Command::Cancel => playback.live,
-            Command::Speed(_) | Command::Seek(_) => !playback.live && playback.is_moving(),
-            Command::Highlights | Command::Verdict | Command::Graph => playback.check.verdict().is_some(),
-            Command::Prompts => match self.opened() {
-                Some(Target::Step(step)) => !matches!(step, Step::Evidence | Step::Verdict),
-                _ => false,
-            },
-            _ => true,
-        }
-    }
-
     /// What is on top has the first say.
     pub fn obey(&mut self, command: Command) {
         if self.obey_in_list(command) || self.obey_in_detail(command) {
@@ -71,10 +27,9 @@ impl Watch {
             Command::Step(by) => {
                 self.step(by);
             }
-            Command::Focus(_) if self.has_two_panes() => {
-                self.focus = if self.focus == Pane::Verdict { Pane::Evidence } else { Pane::Verdict };
-            }
-            Command::Focus(by) => self.focus = self.focus.moved(by),
+            Command::Focus(by) => self.shift_focus(by),
+            Command::SwitchView if self.has_debate() => self.switch_view(),
+            Command::Numbers => self.numbers = !self.numbers,
             // The verdict is one item, so there is nothing to choose among.
             Command::Move(by) if self.focus == Pane::Verdict => self.scrolls[self.focus].roll(by),
             Command::Move(by) => self.scrolls[self.focus].select(by),
@@ -88,6 +43,26 @@ impl Watch {
             Command::Seek(by) => self.move_in_time(|playback| playback.seek(by as f64 * SEEK_MILLISECONDS)),
             Command::Jump(by) => self.move_in_time(|playback| playback.seek(by as f64 * f64::MAX)),
             _ => {}
+        }
+    }
+
+    fn switch_view(&mut self) {
+        let view = self.view().other();
+        self.chosen_view = Some(view);
+        self.focus = view.panes()[0];
+        // A debate that is over is read from its start, and then from where it was left.
+        if self.playback.check.verdict().is_some() && self.scrolls[Pane::FIRST].follow {
+            self.scrolls[Pane::FIRST].rewind();
+        }
+    }
+
+    /// In a narrow window the debate's side panes are tabs, and the verdict's are left out.
+    fn shift_focus(&mut self, by: isize) {
+        let view = self.view();
+        let is_there = |pane: &Pane| view == View::Debate || self.drawn.iter().any(|drawn| drawn.pane == *pane);
+        let panes: Vec<Pane> = view.panes().iter().copied().filter(is_there).collect();
+        if let Some(at) = panes.iter().position(|pane| *pane == self.focus) {
+            self.focus = panes[around(at, by, panes.len())];
         }
     }
 
@@ -124,10 +99,16 @@ impl Watch {
 
     /// False if no item is open, or `command` is not for it.
     fn obey_in_detail(&mut self, command: Command) -> bool {
+        let has_more_text = self.has_more_text();
         let Some(detail) = &mut self.detail else { return false };
         match command {
             Command::Move(_) | Command::Page(_) | Command::Jump(_) => detail.offset = moved(detail.offset, command),
             Command::Prompts => detail.shows_prompts = !detail.shows_prompts,
+            Command::WholeText => match detail.target {
+                Target::Passage(id) if has_more_text => self.open(Target::Source(id)),
+                Target::Source(id) => self.open(Target::Passage(id)),
+                _ => {}
+            },
             Command::Step(by) => {
                 // The step is taken from the one that is open, which may not be the playback's.
                 if let Target::Step(open) = detail.target {
@@ -144,6 +125,7 @@ impl Watch {
     fn move_in_time(&mut self, change: impl FnOnce(&mut Playback)) {
         let was_stepping = self.playback.is_stepping();
         change(&mut self.playback);
+        self.chosen_view = None;
 
         if was_stepping {
             self.scrolls = Scrolls::default();
@@ -156,6 +138,7 @@ impl Watch {
     /// Steps, and brings the new step into view.
     fn step(&mut self, by: isize) -> Option<Step> {
         let step = self.playback.step(by);
+        self.chosen_view = None;
         self.focus = step.map_or(Pane::FIRST, Pane::of);
         self.scrolls = Scrolls::default();
         self.scrolls[self.focus].wanted = step.map(Target::Step);

@@ -1,10 +1,13 @@
 //! The screen of one check, live or replayed. This file holds its state; `input` changes it and `view` draws it.
 
+mod around;
 mod canvas;
 mod detail;
 mod graph;
 mod header;
+mod hints;
 mod input;
+mod layouts;
 pub mod paint;
 pub mod panes;
 mod places;
@@ -15,20 +18,22 @@ mod search;
 mod tests;
 mod texts;
 mod view;
+pub mod words;
 
 use std::path::PathBuf;
 
 use ratatui::layout::Rect;
 
+use self::around::Around;
 use self::canvas::Drawn;
-use self::places::Pane;
 pub use self::places::Target;
+use self::places::{Pane, View};
 use self::playback::Playback;
 use self::scroll::Scrolls;
 use super::field::Field;
 use super::keys::Command;
 use super::list::List;
-use crate::session::{Check, Event, Happening, PassageId};
+use crate::session::{Check, Entry, Event, Happening, PassageId};
 
 /// An item that is open in full.
 struct Detail {
@@ -37,15 +42,23 @@ struct Detail {
     offset: usize,
     /// Whether what the model was asked stands in place of its answer.
     shows_prompts: bool,
+    /// For a passage whose document the session holds.
+    around: Option<Around>,
+    /// Whether it is still to be scrolled to where it should open.
+    is_new: bool,
 }
 
 pub struct Watch {
     pub playback: Playback,
     /// The session's file. `None` for a sample, and while the check runs.
     pub path: Option<PathBuf>,
+    /// The view that was asked for. With none, it follows the check.
+    chosen_view: Option<View>,
+    drawn_view: View,
     focus: Pane,
     scrolls: Scrolls,
     highlights: bool,
+    numbers: bool,
     detail: Option<Detail>,
     drawn: Vec<Drawn>,
     /// Where the narrow layout's tabs were last drawn.
@@ -60,9 +73,12 @@ impl Watch {
         Self {
             playback,
             path,
+            chosen_view: None,
+            drawn_view: View::Debate,
             focus: Pane::FIRST,
             scrolls: Scrolls::default(),
             highlights: true,
+            numbers: false,
             detail: None,
             drawn: Vec::new(),
             tabs: Vec::new(),
@@ -75,6 +91,20 @@ impl Watch {
         self.search.field()
     }
 
+    /// Whether the teams have, or will have, anything to say.
+    fn has_debate(&self) -> bool {
+        let check = &self.playback.check;
+        check.uncheckable().is_none() && (!check.setup.quick || !check.exchanges.is_empty())
+    }
+
+    fn view(&self) -> View {
+        if !self.has_debate() {
+            return View::Verdict;
+        }
+        let has_verdict = self.playback.check.verdict().is_some();
+        self.chosen_view.unwrap_or(if has_verdict { View::Verdict } else { View::Debate })
+    }
+
     /// The whole check, wherever the playback stands. `None` while it runs.
     pub fn ended(&self) -> Option<Check> {
         (!self.playback.live).then(|| Check::fold(&self.playback.events))
@@ -83,6 +113,9 @@ impl Watch {
     /// Adds what a person did after the check, and shows it.
     pub fn append(&mut self, event: Event) {
         let is_answer = matches!(event.what, Happening::TeamAsked { .. });
+        // The passages may change places, and the one that was chosen stays so.
+        self.scrolls[Pane::Evidence].wanted = self.passage().map(|entry| Target::Passage(entry.id));
+        self.chosen_view = None;
         self.playback.append(event);
         if is_answer {
             let latest = self.playback.check.exchanges.len().saturating_sub(1);
@@ -96,6 +129,14 @@ impl Watch {
         texts::copy(&self.playback.check, target)
     }
 
+    /// The passage that is open or chosen.
+    pub fn passage(&self) -> Option<&Entry> {
+        match self.opened().or_else(|| self.selection())? {
+            Target::Passage(id) | Target::Source(id) => self.playback.check.ledger.get(id),
+            _ => None,
+        }
+    }
+
     pub fn open_passage(&mut self, id: PassageId) {
         if self.playback.check.ledger.get(id).is_some() {
             self.open(Target::Passage(id));
@@ -107,6 +148,10 @@ impl Watch {
         if self.search.typing {
             return self.search.obey(Command::Back);
         }
+        if let Some(Target::Source(id)) = self.opened() {
+            self.open(Target::Passage(id));
+            return true;
+        }
         if self.detail.take().is_some() || self.graph.take().is_some() {
             return true;
         }
@@ -115,7 +160,12 @@ impl Watch {
     }
 
     fn open(&mut self, target: Target) {
-        self.detail = Some(Detail { target, offset: 0, shows_prompts: false });
+        let entry = match target {
+            Target::Passage(id) | Target::Source(id) => self.playback.check.ledger.get(id),
+            _ => None,
+        };
+        let around = entry.and_then(|entry| Around::find(&entry.passage.source, &self.playback.events));
+        self.detail = Some(Detail { target, offset: 0, shows_prompts: false, around, is_new: true });
     }
 
     fn opened(&self) -> Option<Target> {
@@ -125,6 +175,9 @@ impl Watch {
     /// Selects `target` in its pane, and opens it.
     fn go_to(&mut self, target: Target) {
         self.focus = target.pane(&self.playback.check).unwrap_or(self.focus);
+        if !self.view().panes().contains(&self.focus) {
+            self.chosen_view = Some(self.view().other());
+        }
 
         let scroll = &mut self.scrolls[self.focus];
         scroll.wanted = Some(target);

@@ -1,7 +1,10 @@
 //! Styled text for the things that panes and sheets both show.
 
+use std::ops::Range;
+
 use ratatui::style::Style;
 
+use super::words;
 use crate::report::pieces::pieces;
 use crate::report::{debate, remarks, wording};
 use crate::session::{
@@ -13,8 +16,8 @@ use crate::tui::theme::Theme;
 use crate::tui::wrap::{Lines, Rich, rich};
 
 const BARS: [&str; 8] = ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
-/// A bar grows with each twentieth of the attention.
-const BARS_IN_WHOLE: f32 = 20.0;
+/// A bar grows with each twelfth of the attention.
+const BARS_IN_WHOLE: f32 = 12.0;
 
 /// A check as it is on show.
 #[derive(Clone, Copy)]
@@ -23,6 +26,8 @@ pub struct Painter<'a> {
     pub theme: &'a Theme,
     pub look: Look<'a>,
     pub highlights: bool,
+    /// Whether measurements are given as figures, and not in words.
+    pub numbers: bool,
     /// Milliseconds into the check.
     pub position: u64,
     /// Columns for text.
@@ -32,7 +37,7 @@ pub struct Painter<'a> {
 impl<'a> Painter<'a> {
     /// For a check that is not being played. It paints no highlights.
     pub fn new(check: &'a Check, look: Look<'a>, width: usize) -> Self {
-        Self { check, theme: look.theme, look, highlights: false, position: 0, width }
+        Self { check, theme: look.theme, look, highlights: false, numbers: false, position: 0, width }
     }
 
     pub fn with_width(self, width: usize) -> Self {
@@ -58,13 +63,24 @@ impl<'a> Painter<'a> {
 
     /// The same, with a mark after each of `sentences`.
     pub fn checked(self, text: &str, node: Option<Node>, sentences: &[Sentence]) -> Rich {
+        self.within(0..text.len(), text, node, sentences)
+    }
+
+    /// Only the bytes of `text` in `range`, which must begin and end between characters.
+    pub fn within(self, range: Range<usize>, text: &str, node: Option<Node>, sentences: &[Sentence]) -> Rich {
         let is_struck = match node {
             Some(Node::Passage(id)) => self.check.ledger.get(id).is_some_and(Entry::is_struck),
             _ => false,
         };
 
         let mut prose = Rich::default();
+        let mut end = 0;
         for piece in pieces(text, node, self.shown_highlights(), sentences) {
+            let start = end;
+            end += piece.text.len();
+            let Some(shown) = text.get(start.max(range.start)..end.min(range.end)) else { continue };
+            let ends = piece.ends.filter(|_| end > range.start && end <= range.end);
+
             let tint = piece.highlight.map_or(Style::new(), |highlight| self.tint(highlight));
             let style = if is_struck {
                 self.theme.muted.crossed_out()
@@ -73,7 +89,7 @@ impl<'a> Painter<'a> {
             } else {
                 tint
             };
-            prose = prose.and(piece.text, style).join(piece.ends.map(|last| self.mark(last)).unwrap_or_default());
+            prose = prose.and(shown, style).join(ends.map(|last| self.mark(last)).unwrap_or_default());
         }
         prose
     }
@@ -97,11 +113,14 @@ impl<'a> Painter<'a> {
         self.prose(&entry.passage.source.text, Some(Node::Passage(entry.id)))
     }
 
-    /// `▆ 24% → false`, once there is a verdict.
+    /// `most weight ●●●`, or in numbers `▆ 54% → false`, once there is a verdict.
     pub fn attention(self, node: Node) -> Rich {
         let Some(attention) = self.check.attention(node).filter(|_| self.highlights) else {
             return Rich::default();
         };
+        if !self.numbers {
+            return rich(words::weight(self.check, node).unwrap_or_default(), self.theme.muted);
+        }
         let level = (attention.weight * BARS_IN_WHOLE) as usize;
         let bar = BARS[level.min(BARS.len() - 1)];
         let share = format!("{bar} {}", wording::percent(attention.weight));
@@ -176,6 +195,12 @@ impl<'a> Painter<'a> {
     pub fn passage_heading(self, entry: &Entry) -> Rich {
         let source = debate::source(entry);
         self.stance(entry).and(format!("  {source}"), self.theme.muted)
+    }
+
+    /// What a person set on a passage, and why it plays no part even so. Empty if they set nothing.
+    pub fn correction(self, entry: &Entry) -> Rich {
+        let sentences: Vec<String> = wording::corrected(entry).into_iter().chain(wording::not_counted(entry)).collect();
+        rich(sentences.join(" "), self.theme.accent)
     }
 
     /// Only a rating that holds for this claim is in colour.

@@ -1,7 +1,34 @@
-//! The panes of a check's screen, the things that can be opened from them, and which belongs in which.
+//! The views and panes of a check's screen, the things that can be opened from them, and which belongs in which.
 
 use crate::session::{Check, PassageId, Side, Step};
-use crate::tui::list::around;
+
+/// Which of a check's two faces leads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum View {
+    /// The teams, with the evidence and the second opinions' work beside them.
+    Debate,
+    /// The verdict, and the evidence that it rests on.
+    Verdict,
+}
+
+impl View {
+    /// In the order that tab takes. The first has the focus when the view opens.
+    pub fn panes(self) -> &'static [Pane] {
+        match self {
+            Self::Debate => {
+                &[Pane::FIRST, Pane::Team(Side::Opponent), Pane::Evidence, Pane::FactAgent, Pane::Roe, Pane::Verdict]
+            }
+            Self::Verdict => &[Pane::Evidence, Pane::Opinions, Pane::Tally, Pane::Verdict],
+        }
+    }
+
+    pub fn other(self) -> Self {
+        match self {
+            Self::Debate => Self::Verdict,
+            Self::Verdict => Self::Debate,
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
 pub enum Pane {
@@ -12,14 +39,17 @@ pub enum Pane {
     #[strum(to_string = "RoE")]
     Roe,
     Verdict,
+    #[strum(to_string = "Second opinions")]
+    Opinions,
+    /// The debate in brief.
+    #[strum(to_string = "Debate")]
+    Tally,
 }
 
 impl Pane {
     pub const FIRST: Self = Self::Team(Side::Proponent);
     /// Those that stand beside the debate, from the top down.
     pub const ASIDE: [Self; 3] = [Self::Evidence, Self::FactAgent, Self::Roe];
-    const FOCUS_ORDER: [Self; 6] =
-        [Self::FIRST, Self::Team(Side::Opponent), Self::Evidence, Self::FactAgent, Self::Roe, Self::Verdict];
 
     pub fn of(step: Step) -> Self {
         match step {
@@ -38,13 +68,6 @@ impl Pane {
     pub fn is_aside(self) -> bool {
         Self::ASIDE.contains(&self)
     }
-
-    /// The pane that has the focus after it moves by `by`.
-    pub fn moved(self, by: isize) -> Self {
-        let order = Self::FOCUS_ORDER;
-        let at = order.iter().position(|pane| *pane == self).unwrap_or(0);
-        order[around(at, by, order.len())]
-    }
 }
 
 /// Something that can be opened in full. All but a passage are known by their index in the check.
@@ -53,6 +76,8 @@ pub enum Target {
     Exchange(usize),
     Step(Step),
     Passage(PassageId),
+    /// The document that a passage was cut from.
+    Source(PassageId),
     Earlier(usize),
     Experience(usize),
     About,
@@ -66,7 +91,7 @@ impl Target {
             Self::Passage(_) | Self::Earlier(_) => Some(Pane::Evidence),
             Self::Experience(_) => Some(Pane::Roe),
             Self::Exchange(index) => check.exchanges.get(index).map(|exchange| Pane::Team(exchange.side)),
-            Self::About => None,
+            Self::Source(_) | Self::About => None,
         }
     }
 }

@@ -33,6 +33,11 @@ impl Scroll {
         Self { follow: true, ..Self::default() }
     }
 
+    /// Back to the top, for a pane whose items have changed places. An item that is wanted still is.
+    pub fn rewind(&mut self) {
+        *self = Self { wanted: self.wanted, ..Self::default() };
+    }
+
     pub fn current(&self) -> usize {
         self.selected.unwrap_or(self.natural)
     }
@@ -105,6 +110,8 @@ pub struct Scrolls {
     fact_agent: Scroll,
     roe: Scroll,
     verdict: Scroll,
+    opinions: Scroll,
+    tally: Scroll,
 }
 
 impl Default for Scrolls {
@@ -115,6 +122,8 @@ impl Default for Scrolls {
             fact_agent: Scroll::default(),
             roe: Scroll::default(),
             verdict: Scroll::default(),
+            opinions: Scroll::default(),
+            tally: Scroll::default(),
         }
     }
 }
@@ -129,6 +138,8 @@ impl Index<Pane> for Scrolls {
             Pane::FactAgent => &self.fact_agent,
             Pane::Roe => &self.roe,
             Pane::Verdict => &self.verdict,
+            Pane::Opinions => &self.opinions,
+            Pane::Tally => &self.tally,
         }
     }
 }
@@ -141,6 +152,8 @@ impl IndexMut<Pane> for Scrolls {
             Pane::FactAgent => &mut self.fact_agent,
             Pane::Roe => &mut self.roe,
             Pane::Verdict => &mut self.verdict,
+            Pane::Opinions => &mut self.opinions,
+            Pane::Tally => &mut self.tally,
         }
     }
 }

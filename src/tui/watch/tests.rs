@@ -41,7 +41,7 @@ fn in_full(target: Target) -> String {
     let check = Check::fold(&events());
     let theme = Theme::colourless();
     let painter = Painter::new(&check, Look { theme: &theme, clock: 0 }, 80);
-    let lines = detail::lines(painter, target, None);
+    let lines = detail::lines(painter, target, None, None);
     lines.iter().map(|line| format!("{line}\n")).collect()
 }
 

@@ -1,6 +1,6 @@
 //! A check's texts, to search and to copy.
 
-use super::Target;
+use super::{Target, words};
 use crate::base::text::one_line;
 use crate::report::{plain, wording};
 use crate::session::{Check, Step};
@@ -40,7 +40,7 @@ pub fn all(check: &Check) -> Vec<Text> {
 
     for &step in check.steps.keys() {
         if let Some(body) = written_in(check, step) {
-            texts.push(Text::new(Target::Step(step), check.title(step), body));
+            texts.push(Text::new(Target::Step(step), words::step_title(check, step), body));
         }
     }
     if let Some(retrieval) = check.retrieval() {
@@ -54,10 +54,11 @@ pub fn all(check: &Check) -> Vec<Text> {
         let body = format!("{} Answer: {}", wording::question(exchange), exchange.answer.text);
         texts.push(Text::new(Target::Exchange(index), "Your question", &body));
     }
-    let signatures = check.signatures.iter().map(wording::signature);
-    let notes = check.notes.iter().map(wording::note);
-    for body in signatures.chain(notes) {
-        texts.push(Text::new(Target::Step(Step::Verdict), "A person's words", &body));
+    let signatures = check.signatures.iter().map(|signature| ("Signed verdict", wording::signature(signature)));
+    let notes = check.notes.iter().map(|note| ("Note", wording::note(note)));
+    let private_notes = check.private_notes.iter().map(|note| ("Private note", wording::private_note(note)));
+    for (title, body) in signatures.chain(notes).chain(private_notes) {
+        texts.push(Text::new(Target::Step(Step::Verdict), title, &body));
     }
     texts
 }
@@ -65,6 +66,7 @@ pub fn all(check: &Check) -> Vec<Text> {
 /// What goes on the clipboard. Wherever it is pasted, it says whose words it holds.
 pub fn copy(check: &Check, target: Target) -> Option<String> {
     match target {
+        Target::Source(id) => copy(check, Target::Passage(id)),
         Target::Step(Step::Verdict) => plain::finding(check),
         Target::Step(step @ (Step::Turn(..) | Step::Synthesis)) => {
             let speech = plain::speech(check, step).join("\n");

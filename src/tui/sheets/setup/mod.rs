@@ -39,6 +39,7 @@ enum Part {
     Model,
     Address,
     Name,
+    Key,
     Search(Provider),
     Contact,
     Instance,
@@ -60,6 +61,10 @@ pub struct Setup {
     search: SearchOptions,
     address: Field,
     name: Field,
+    /// The server's. It starts empty, as a key that is kept is never brought back to the screen.
+    key: Field,
+    /// Whether the key that is kept for the server is to be deleted.
+    forgets_key: bool,
     /// Whom Wikipedia may write to.
     contact: Field,
     /// SearXNG's address.
@@ -80,6 +85,8 @@ impl Setup {
             search: settings.search_options(),
             address: Field::new("http://localhost:8080/v1, or ollama, openai…", false),
             name: Field::new("optional on your own server", false),
+            key: Field::secret("paste one, or leave this empty for the one you have"),
+            forgets_key: false,
             contact: Field::new("your e-mail or site; with none, 10 requests a minute", false),
             instance: Field::new("http://localhost:8888", false),
             current: None,
@@ -131,7 +138,11 @@ impl Setup {
 
     pub fn bindings(&self) -> &'static [Binding] {
         // The first is space, which ticks a provider, and is only a space elsewhere.
-        if matches!(self.part, Part::Search(_)) { keys::SETUP } else { &keys::SETUP[1..] }
+        match self.part {
+            Part::Search(_) => keys::SETUP,
+            Part::Key => keys::SETUP_KEY,
+            _ => &keys::SETUP[1..],
+        }
     }
 
     pub fn field(&mut self) -> Option<&mut Field> {
@@ -142,6 +153,7 @@ impl Setup {
         match part {
             Part::Address => Some(&mut self.address),
             Part::Name => Some(&mut self.name),
+            Part::Key => Some(&mut self.key),
             Part::Contact => Some(&mut self.contact),
             Part::Instance => Some(&mut self.instance),
             Part::Model | Part::Search(_) => None,
@@ -152,7 +164,7 @@ impl Setup {
     fn parts(&self) -> Vec<Part> {
         let mut parts = vec![Part::Model];
         if self.model == SERVER {
-            parts.extend([Part::Address, Part::Name]);
+            parts.extend([Part::Address, Part::Name, Part::Key]);
         }
         for provider in Provider::on_offer() {
             parts.push(Part::Search(provider));
@@ -175,6 +187,11 @@ impl Setup {
         } else {
             self.shift_focus(by);
         }
+    }
+
+    pub fn forget_key(&mut self) {
+        self.key.set("");
+        self.forgets_key = !self.forgets_key;
     }
 
     pub fn toggle(&mut self) {

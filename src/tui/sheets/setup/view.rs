@@ -7,6 +7,7 @@ use ratatui::text::Line;
 use super::{Part, SERVER, SIZES, Setup};
 use crate::base::text::byte_size;
 use crate::evidence::search::Provider;
+use crate::llm::openai::Endpoint;
 use crate::models::catalog;
 use crate::tui::chrome::sheet;
 use crate::tui::sheets::pieces::{footnote, heading, option, radio, slot};
@@ -79,7 +80,7 @@ impl Setup {
     }
 
     fn is_among_searches(&self) -> bool {
-        !matches!(self.part, Part::Model | Part::Address | Part::Name)
+        !matches!(self.part, Part::Model | Part::Address | Part::Name | Part::Key)
     }
 
     fn write_models(&self, page: &mut Page<'_>) {
@@ -94,15 +95,21 @@ impl Setup {
         if self.model == SERVER {
             page.field("Address", Part::Address);
             page.field("Model", Part::Name);
-            page.note(
-                "The claim and evidence go to that server. A key is read from the environment: the provider's own \
-                variable, or CROSSEXAM_API_KEY.",
-            );
+            page.field("Key", Part::Key);
+            page.note(&format!("The claim and evidence go to that server. {}", self.key_note()));
         } else {
             let size = SIZES.get(self.model).filter(|_| self.own_model_at(self.model).is_none());
             let memory = size.map(|size| format!(" in {} of memory", size.memory)).unwrap_or_default();
             page.note(&format!("It runs here{memory}, needs no key, and sends nothing anywhere."));
         }
+    }
+
+    fn key_note(&self) -> String {
+        if self.forgets_key && self.key.is_empty() {
+            return "The key that is kept for it will be deleted.".into();
+        }
+        let variable = Endpoint::key_variable(self.profile());
+        format!("A key is kept in a file that only you can read, and is used unless {variable} is set.")
     }
 
     fn model_title(&self, index: usize) -> &str {

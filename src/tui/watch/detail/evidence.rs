@@ -1,10 +1,11 @@
 //! The evidence in full: a passage, an earlier fact-check, or all that a step found.
 
-use super::{attention, unfinished};
+use super::{attention, source, unfinished};
 use crate::base::text::count;
 use crate::report::{debate, wording};
 use crate::session::citations::cited;
 use crate::session::{Check, Doubt, Entry, Gathering, Node, PassageId, Side, Stage, StanceOdds, Standing, Step};
+use crate::tui::watch::around::Around;
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, rich};
 
@@ -93,11 +94,13 @@ pub fn earlier_check(painter: Painter<'_>, index: usize) -> Vec<Lines> {
     ]
 }
 
-pub fn passage(painter: Painter<'_>, id: PassageId) -> Vec<Lines> {
+pub fn passage(painter: Painter<'_>, id: PassageId, around: Option<&Around>) -> Vec<Lines> {
     let Some(entry) = painter.check.ledger.get(id) else { return Vec::new() };
     vec![
-        quoted(painter, entry),
+        painter.passage_heading(entry).wrap(painter.width),
+        source::among_neighbours(painter, entry, around),
         address(painter, entry.passage.source.url.as_deref()),
+        painter.correction(entry).wrap(painter.width),
         painter.muted(&standing(entry)),
         citations(painter, id),
         attention(painter, Node::Passage(id)),
@@ -115,10 +118,11 @@ fn standing(entry: &Entry) -> String {
         }
         Standing::SetAside(doubt @ (Doubt::Satire | Doubt::UnreliableSite)) => format!(
             "It plays no part in the verdict, as its source is set aside: {}. \
-            `crossexam library import` adds your own list of sites, which overrules ours.",
+            m trusts this passage, and `crossexam library import` adds your own list of sites.",
             doubt.title()
         ),
         Standing::SetAside(doubt) => format!("It plays no part in the verdict, as it is set aside: {}.", doubt.title()),
+        Standing::Counts if entry.correction.stance.is_some() => String::new(),
         Standing::Counts => reading(entry.passage.odds),
     }
 }
@@ -137,10 +141,12 @@ fn reading(odds: StanceOdds) -> String {
 }
 
 fn citations(painter: Painter<'_>, id: PassageId) -> Lines {
-    let citing = painter.check.turns().filter(|(.., speech)| cited(&speech.text).contains(&id));
-    let titles: Vec<String> = citing.map(|(stage, side, _)| Node::Turn(stage, side).title()).collect();
-    if titles.is_empty() {
-        return Vec::new();
-    }
-    painter.muted(&format!("Cited in {}.", titles.join(", ")))
+    let by = |side: Side| {
+        let citing =
+            painter.check.turns().filter(|(_, speaker, speech)| *speaker == side && cited(&speech.text).contains(&id));
+        let stages: Vec<String> = citing.map(|(stage, ..)| stage.title().to_lowercase()).collect();
+        (!stages.is_empty()).then(|| format!("The {side} cites it in its {}.", stages.join(", ")))
+    };
+    let sentences: Vec<String> = Side::BOTH.into_iter().filter_map(by).collect();
+    painter.muted(&sentences.join(" "))
 }

@@ -3,10 +3,13 @@
 mod about;
 mod evidence;
 mod opinions;
+mod source;
 mod verdict;
 
-use super::Target;
+pub use self::source::lines_before;
+use super::around::Around;
 use super::paint::Painter;
+use super::{Target, words};
 use crate::report::wording;
 use crate::session::{Event, Happening, Node, Side, Step};
 use crate::tui::wrap::{Lines, Rich, bold, rich, spaced};
@@ -18,9 +21,10 @@ pub fn title(painter: Painter<'_>, target: Target) -> Rich {
     };
     match target {
         Target::Step(Step::Turn(stage, side)) => of_team(stage.title(), side),
-        Target::Step(Step::Intuitive(_)) => bold("Intuitive analyses"),
-        Target::Step(step) => bold(painter.check.title(step)),
+        Target::Step(Step::Intuitive(_)) => bold("RoE's first thoughts"),
+        Target::Step(step) => bold(words::step_title(painter.check, step)),
         Target::Passage(id) => bold(format!("Passage {id}")),
+        Target::Source(id) => bold(format!("The text around passage {id}")),
         Target::Earlier(_) => bold("Earlier fact-check"),
         Target::Experience(_) => bold("Experience"),
         Target::Exchange(index) => match painter.check.exchanges.get(index) {
@@ -32,7 +36,7 @@ pub fn title(painter: Painter<'_>, target: Target) -> Rich {
 }
 
 /// With `events`, a step's prompts are shown in place of its outcome, if it has any.
-pub fn lines(painter: Painter<'_>, target: Target, events: Option<&[Event]>) -> Lines {
+pub fn lines(painter: Painter<'_>, target: Target, events: Option<&[Event]>, around: Option<&Around>) -> Lines {
     if let (Target::Step(step), Some(events)) = (target, events) {
         let prompts = prompts(painter, step, events);
         if !prompts.is_empty() {
@@ -42,7 +46,8 @@ pub fn lines(painter: Painter<'_>, target: Target, events: Option<&[Event]>) -> 
 
     let paragraphs = match target {
         Target::Step(step) => of_step(painter, step),
-        Target::Passage(id) => evidence::passage(painter, id),
+        Target::Passage(id) => evidence::passage(painter, id, around),
+        Target::Source(id) => source::whole(painter, id, around),
         Target::Earlier(index) => evidence::earlier_check(painter, index),
         Target::Experience(index) => opinions::experience(painter, index),
         Target::Exchange(index) => exchange(painter, index),

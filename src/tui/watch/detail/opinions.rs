@@ -42,12 +42,12 @@ pub fn checklist(painter: Painter<'_>) -> Vec<Lines> {
 pub fn intuitive(painter: Painter<'_>) -> Vec<Lines> {
     let analyses = Step::INTUITIVE.map(|step| painter.opinion(step).wrap(painter.width));
     let mut paragraphs = Vec::from(analyses);
-    paragraphs.push(painter.muted("RoE analyses the claim three times, and the majority's label is its intuition."));
+    paragraphs.push(painter.muted("RoE analyses the claim three times, and goes by the majority."));
     paragraphs
 }
 
 pub fn informed(painter: Painter<'_>) -> Vec<Lines> {
-    let note = "This analyst was assigned the label that intuition did not choose, and made the best case for it.";
+    let note = "This analyst was assigned the label that the first thought did not choose, and made its best case.";
     explained(painter, Step::Informed, note)
 }
 
@@ -60,8 +60,9 @@ pub fn advisor(painter: Painter<'_>) -> Vec<Lines> {
         paragraphs.push(bold(name).plain(query).wrap(width));
     }
     for experience in &retrieval.experiences {
-        let name = bold(format!("{:.2} {}. ", experience.similarity, experience.keyword));
-        paragraphs.push(name.plain(&experience.explanation).wrap(width));
+        let name = bold(format!("{}. ", experience.keyword));
+        let likeness = format!(" Similarity to the query: {:.2}.", experience.similarity);
+        paragraphs.push(name.plain(&experience.explanation).and(likeness, painter.theme.muted).wrap(width));
     }
 
     let note = if retrieval.close {
@@ -82,8 +83,8 @@ pub fn experience(painter: Painter<'_>, index: usize) -> Vec<Lines> {
     let text = bold(&experience.keyword).plain("\n").plain(&experience.explanation);
     let mut paragraphs = vec![text.wrap(width)];
     if let Some(judgement) = check.judgement() {
-        paragraphs.push(score(painter, "intuitive", &judgement.intuitive, index));
-        paragraphs.push(score(painter, "informed", &judgement.informed, index));
+        paragraphs.push(score(painter, "first thought", &judgement.intuitive, index));
+        paragraphs.push(score(painter, "opposite case", &judgement.informed, index));
     }
 
     let similarity = format!("Similarity to the Advisor's query: {:.2}.", experience.similarity);
@@ -96,7 +97,7 @@ fn score(painter: Painter<'_>, analysis: &str, rating: &Rating, index: usize) ->
     let score = rating.scores.get(index).copied().unwrap_or_default();
     let reason = rating.reasons.get(index).map_or("", String::as_str);
     bold(format!("{score} of 10"))
-        .plain(format!(" for the {analysis} analysis ("))
+        .plain(format!(" for the {analysis} ("))
         .join(painter.label(rating.label))
         .plain(format!("). {reason}"))
         .wrap(painter.width)
@@ -107,14 +108,14 @@ pub fn judger(painter: Painter<'_>) -> Vec<Lines> {
     let Some(judgement) = check.judgement() else { return unfinished(painter, Step::Judger) };
 
     let mut scores = Vec::new();
-    for (name, rating) in [("Intuitive ", &judgement.intuitive), ("Informed ", &judgement.informed)] {
+    for (name, rating) in [("First thought ", &judgement.intuitive), ("Opposite case ", &judgement.informed)] {
         let analysis = bold(name).join(painter.label(rating.label));
         scores.extend(analysis.plain(format!(": {}", wording::scorecard(rating))).wrap(width));
     }
 
     let rule = "Each analysis is scored against each experience. \
         One whose reasoning contradicts its own label loses; \
-        otherwise intuition stands unless the informed analysis leads by more than one point an experience. \
+        otherwise the first thought stands unless the opposite case leads by more than one point an experience. \
         This is a second opinion; it plays no part in the verdict.";
     vec![painter.opinion(Step::Judger).wrap(width), scores, painter.muted(rule)]
 }

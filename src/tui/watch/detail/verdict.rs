@@ -4,14 +4,18 @@ use super::about::warnings;
 use crate::report::wording;
 use crate::session::{Finding, SecondOpinion, Step, Verdict};
 use crate::tui::watch::paint::Painter;
-use crate::tui::watch::panes::verdict as pane;
+use crate::tui::watch::panes::{ruling, verdict as pane};
 use crate::tui::wrap::{Lines, bold, rich};
 
 pub fn in_full(painter: Painter<'_>) -> Vec<Lines> {
     let Painter { check, width, .. } = painter;
-    let Some(verdict) = check.verdict() else { return vec![pane::lines(painter)] };
+    let Some(verdict) = check.verdict() else { return vec![pane::leading(painter, false)] };
 
-    let mut paragraphs = vec![signatures(painter), pane::summary(painter, verdict), pane::persons_work(painter)];
+    let mut paragraphs = vec![signatures(painter), ruling::lines(Painter { numbers: true, ..painter }, verdict)];
+    if verdict.grounds.reason.is_some() {
+        paragraphs.push(ruling::rests_on(painter, verdict).wrap(width));
+    }
+    paragraphs.push(pane::persons_work(painter));
     if !check.ledger.is_empty() {
         paragraphs.push(odds(painter, verdict));
     }

@@ -2,10 +2,10 @@
 
 use super::{Item, fitted};
 use crate::report::wording;
-use crate::session::{Entry, Gathering, Node, Status, Step};
+use crate::session::{Check, Entry, Gathering, Node, Stance, Status, Step};
 use crate::tui::watch::Target;
 use crate::tui::watch::paint::Painter;
-use crate::tui::wrap::{Lines, rich};
+use crate::tui::wrap::{Lines, Rich, rich};
 
 const MOST_LINES: usize = 12;
 
@@ -13,30 +13,46 @@ pub fn items(painter: Painter<'_>, height: usize) -> Vec<Item> {
     fitted(height, MOST_LINES, |room| listed(painter, room))
 }
 
+/// `1 supports, 2 refute`, among the passages that count.
+pub fn balance(check: &Check) -> Option<String> {
+    let mut parts = Vec::new();
+    for (stance, verb) in [(Stance::Supports, "support"), (Stance::Refutes, "refute")] {
+        match check.ledger.counting().filter(|entry| wording::stance(entry) == stance.name()).count() {
+            0 => {}
+            1 => parts.push(format!("1 {verb}s")),
+            several => parts.push(format!("{several} {verb}")),
+        }
+    }
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
 /// `room` is the lines for each text.
 fn listed(painter: Painter<'_>, room: usize) -> Vec<Item> {
-    let Painter { check, width, .. } = painter;
-    let mut items = Vec::new();
+    let mut items = earlier_checks(painter, room + 1);
+    items.extend(painter.check.ledger.entries().iter().map(|entry| passage(painter, entry, room)));
+    items.extend(last_words(painter, room));
+    items
+}
 
-    for (index, earlier) in check.earlier_checks().iter().enumerate() {
-        // One that is also a passage is listed as that.
+/// One that is also a passage is listed as that.
+pub fn earlier_checks(painter: Painter<'_>, room: usize) -> Vec<Item> {
+    let mut items = Vec::new();
+    for (index, earlier) in painter.check.earlier_checks().iter().enumerate() {
         if earlier.passage.is_none() {
-            let lines = painter.earlier(earlier).clip(width, room + 1);
+            let lines = painter.earlier(earlier).clip(painter.width, room);
             items.push(Item { target: Target::Earlier(index), lines });
         }
     }
-    items.extend(check.ledger.entries().iter().map(|entry| passage(painter, entry, room)));
-
-    match check.gathering() {
-        None => items.push(Item::of_step(Step::Evidence, progress(painter))),
-        Some(gathering) => {
-            let lines = notes(painter, gathering, room);
-            if !lines.is_empty() {
-                items.push(Item::of_step(Step::Evidence, lines));
-            }
-        }
-    }
     items
+}
+
+/// How far the search has got, or how it went.
+pub fn last_words(painter: Painter<'_>, room: usize) -> Option<Item> {
+    let lines = match painter.check.gathering() {
+        None => progress(painter),
+        Some(gathering) => notes(painter, gathering, room),
+    };
+    (!lines.is_empty()).then(|| Item::of_step(Step::Evidence, lines))
 }
 
 fn progress(painter: Painter<'_>) -> Lines {
@@ -66,7 +82,9 @@ fn notes(painter: Painter<'_>, gathering: &Gathering, room: usize) -> Lines {
 fn passage(painter: Painter<'_>, entry: &Entry, room: usize) -> Item {
     let width = painter.width;
     let node = Node::Passage(entry.id);
-    let heading = painter.passage_heading(entry).against(&painter.attention(node), width);
+    // The verdict's view gives the weights in words. Here the source needs the room.
+    let weight = if painter.numbers { painter.attention(node) } else { Rich::default() };
+    let heading = painter.passage_heading(entry).against(&weight, width);
 
     // A passage that is cut short shows its highlight, and not just its start.
     let highlight = painter.shown_highlights().iter().find(|highlight| highlight.node == node);

@@ -1,6 +1,6 @@
 //! FactAgent's observations. Cues are listed apart from what the evidence says.
 
-use super::{Item, fitted};
+use super::{Item, fitted, promise};
 use crate::session::{Step, ToolInfo};
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, Rich, bold, indented, rich};
@@ -33,6 +33,13 @@ fn listed(painter: Painter<'_>, room: usize) -> Vec<Item> {
     if check.status(Step::Checklist).is_some() {
         let opinion = bold("Opinion ").join(painter.opinion(Step::Checklist));
         items.push(Item::of_step(Step::Checklist, opinion.clip(width, room)));
+    }
+    if items.is_empty() {
+        items.push(promise(
+            painter,
+            Step::Checklist,
+            "It will look at the claim's wording, its site and its evidence.",
+        ));
     }
     items
 }

@@ -3,10 +3,15 @@
 pub mod debate;
 pub mod evidence;
 pub mod fact_agent;
+pub mod opinions;
 pub mod roe;
+pub mod ruling;
+pub mod tally;
 pub mod verdict;
+pub mod weighed;
 
 use super::Target;
+use super::paint::Painter;
 use crate::session::Step;
 use crate::tui::wrap::Lines;
 
@@ -21,8 +26,14 @@ impl Item {
     }
 }
 
-fn height_of(items: &[Item]) -> usize {
+pub fn height_of(items: &[Item]) -> usize {
     items.iter().map(|item| item.lines.len()).sum()
+}
+
+/// For a second opinion that has not begun: what it will do.
+fn promise(painter: Painter<'_>, step: Step, words: &str) -> Item {
+    let words = if painter.check.ending.is_some() { "It did not run." } else { words };
+    Item::of_step(step, painter.muted(words))
 }
 
 /// The items at their fullest that fit in `height`. `items` is given the lines for each text, from 1 up to `most`.

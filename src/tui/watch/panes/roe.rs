@@ -1,18 +1,16 @@
-//! RoE: the two analyses, the retrieved experiences, and the Judger's scorecard beside them.
+//! RoE: its first thought, the opposite case, and which of them each experience favours.
 
-use ratatui::text::Line;
+use std::cmp::Ordering;
 
-use super::{Item, fitted};
+use super::{Item, fitted, promise};
 use crate::report::wording;
 use crate::session::{Experience, Judgement, Rating, Retrieval, Step};
 use crate::tui::watch::Target;
 use crate::tui::watch::paint::Painter;
-use crate::tui::wrap::{Rich, bold, indented, plain, rich};
+use crate::tui::wrap::{Lines, Rich, bold, indented, plain, rich};
 
 const MOST_LINES: usize = 5;
 const SCORE_WIDTH: usize = 6;
-/// `0.83 `
-const SIMILARITY_WIDTH: usize = 5;
 /// Under this width, an experience is only named.
 const EXPLAINED_WIDTH: usize = 60;
 
@@ -31,38 +29,41 @@ fn listed(painter: Painter<'_>, room: usize) -> Vec<Item> {
     if has_begun(Step::Informed)
         && let Some((opinion, votes)) = check.intuition()
     {
-        let tally = format!(" {votes}/{}", Step::INTUITIVE.len());
+        let tally = if painter.numbers { format!(" {votes} of {}", Step::INTUITIVE.len()) } else { String::new() };
         let label = painter.label(opinion.label).and(tally, theme.muted);
         let text = label.plain(" · ").join(painter.reasoning(opinion));
-        items.push(item(Step::Intuitive(0), "Intuitive ", text));
+        items.push(item(Step::Intuitive(0), "First thought ", text));
     } else {
         for step in Step::INTUITIVE {
             if has_begun(step) {
-                items.push(item(step, "Intuitive ", painter.opinion(step)));
+                items.push(item(step, "First thought ", painter.opinion(step)));
             }
         }
     }
     if has_begun(Step::Informed) {
-        items.push(item(Step::Informed, "Informed ", painter.opinion(Step::Informed)));
+        items.push(item(Step::Informed, "Opposite case ", painter.opinion(Step::Informed)));
     }
 
     if let Some(retrieval) = check.retrieval() {
         items.extend(scorecard(painter, retrieval, room));
     } else if has_begun(Step::Advisor) {
-        items.push(item(Step::Advisor, "Advisor ", painter.unfinished(Step::Advisor)));
+        items.push(item(Step::Advisor, "Recalling ", painter.unfinished(Step::Advisor)));
     }
 
     if let Some(judgement) = check.judgement() {
-        items.push(Item::of_step(Step::Judger, vec![opinion(painter, judgement)]));
+        items.push(Item::of_step(Step::Judger, opinion(painter, judgement)));
     } else if has_begun(Step::Judger) {
-        items.push(item(Step::Judger, "Judger ", painter.unfinished(Step::Judger)));
+        items.push(item(Step::Judger, "Judging ", painter.unfinished(Step::Judger)));
+    }
+    if items.is_empty() {
+        items.push(promise(painter, Step::Judger, "It will test its first thought against its past mistakes."));
     }
     items
 }
 
-/// One column for each analysis, once they have been judged.
+/// One column of numbers for each analysis, once they have been judged.
 fn columns(painter: Painter<'_>, cell: impl Fn(&Rating) -> Rich) -> Rich {
-    let Some(judgement) = painter.check.judgement() else { return Rich::default() };
+    let Some(judgement) = painter.check.judgement().filter(|_| painter.numbers) else { return Rich::default() };
     let right_aligned = |rating: &Rating| {
         let cell = cell(rating);
         let padding = " ".repeat(SCORE_WIDTH.saturating_sub(cell.width()));
@@ -86,27 +87,44 @@ fn scorecard(painter: Painter<'_>, retrieval: &Retrieval, room: usize) -> Vec<It
 
 fn scored(painter: Painter<'_>, index: usize, experience: &Experience, room: usize) -> Item {
     let Painter { theme, width, .. } = painter;
-    let name = rich(format!("{:.2} ", experience.similarity), theme.muted).plain(&experience.keyword);
-    let scores = columns(painter, |rating| plain(rating.scores.get(index).map_or(String::new(), u8::to_string)));
-    let mut lines = vec![name.against(&scores, width)];
+    let name = if painter.numbers { format!("{:.2} ", experience.similarity) } else { "· ".into() };
+    let indent = name.chars().count();
+    let name = rich(name, theme.muted).plain(&experience.keyword);
+    let score = |rating: &Rating| plain(rating.scores.get(index).map_or(String::new(), u8::to_string));
+    let outcome = if painter.numbers { columns(painter, score) } else { favoured(painter, index) };
+    let mut lines = vec![name.against(&outcome, width)];
 
     if width >= EXPLAINED_WIDTH {
         // It stays clear of both columns, and gets its lines after the analyses have theirs.
-        let narrower = width - SIMILARITY_WIDTH - 2 * SCORE_WIDTH - 1;
+        let narrower = width - indent - 2 * SCORE_WIDTH - 1;
         let explanation = rich(&experience.explanation, theme.muted).clip(narrower, room.saturating_sub(2));
-        lines.extend(indented(explanation, SIMILARITY_WIDTH));
+        lines.extend(indented(explanation, indent));
     }
     Item { target: Target::Experience(index), lines }
 }
 
-/// The total of an analysis that contradicts itself is marked, since it loses whatever it scores.
-fn opinion(painter: Painter<'_>, judgement: &Judgement) -> Line<'static> {
+/// Which analysis did better against the experience at `index`.
+fn favoured(painter: Painter<'_>, index: usize) -> Rich {
+    let Some(Judgement { intuitive, informed, .. }) = painter.check.judgement() else { return Rich::default() };
+    let name = match intuitive.scores.get(index).cmp(&informed.scores.get(index)) {
+        Ordering::Greater => intuitive.label.name(),
+        Ordering::Less => informed.label.name(),
+        Ordering::Equal => "neither",
+    };
+    rich(format!("favours {name}"), painter.theme.muted)
+}
+
+/// An analysis that contradicts itself loses whatever it scores, so that is said.
+fn opinion(painter: Painter<'_>, judgement: &Judgement) -> Lines {
     let Painter { theme, width, .. } = painter;
-    let totals = columns(painter, |rating| {
-        let total = rating.total();
-        if rating.consistent { bold(total.to_string()) } else { rich(format!("✗ {total}"), theme.muted) }
-    });
-    let label = painter.label(judgement.opinion.label);
-    let opinion = bold("Opinion ").join(label).and(wording::near_miss(judgement), theme.muted);
-    opinion.against(&totals, width)
+    let why = match (judgement.intuitive.consistent, judgement.informed.consistent) {
+        (true, false) => ", as the opposite case contradicts itself",
+        (false, true) => ", as the first thought contradicts itself",
+        _ => wording::near_miss(judgement),
+    };
+    let opinion = bold("Opinion ").join(painter.label(judgement.opinion.label)).and(why, theme.muted);
+    if !painter.numbers {
+        return opinion.wrap(width);
+    }
+    vec![opinion.against(&columns(painter, |rating| bold(rating.total().to_string())), width)]
 }

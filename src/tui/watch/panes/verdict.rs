@@ -1,57 +1,81 @@
-//! The verdict, the second opinions beside it, what it rests on, and the report.
+//! The verdict's pane in each view: a person's verdict, the machine's, what was changed, and what went wrong.
 
-use crate::report::{debate, grounds, remarks, wording};
-use crate::session::{Node, Relation, SecondOpinion, Signature, Step, Verdict};
+use super::{opinions, ruling};
+use crate::base::day::Day;
+use crate::report::{grounds, remarks, wording};
+use crate::session::{Node, Signature, Step};
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, Rich, bold, plain, rich};
 
-/// The marker's last place on the scale from false to true. Its first is 0.
-const SCALE_END: usize = 16;
-/// The least room between the ruling and the second opinions, if they are to share a line.
-const GAP: usize = 3;
-const RESTS_ON_LINES: usize = 4;
+const PROMISE: &str = "Comes after the debate. The sides are assigned: an argument is not evidence.";
 
-/// The pane's text, most important first, since a short window shows only the top.
-pub fn lines(painter: Painter<'_>) -> Lines {
+/// Most important first, since a short window shows only the top.
+pub fn leading(painter: Painter<'_>, with_opinions: bool) -> Lines {
     let Painter { check, theme, width, .. } = painter;
-    let mut body = outcome(painter);
-    body.extend(persons_work(painter));
-    for warning in remarks::warnings(check) {
-        body.extend(painter.warning(&format!("! {warning}")));
-    }
-    if let Some(hint) = check.verdict().and_then(|verdict| grounds::uncalibrated(&verdict.grounds)) {
-        body.extend(painter.muted(&hint));
-    }
-    body.extend(report(painter));
-
-    if body.is_empty() && !check.setup.quick {
-        let promise = "Comes after the debate. The sides are assigned: an argument is not evidence.";
-        body.push(rich(promise, theme.muted).line(width));
-    }
-
     // A person's verdict stands above the machine's, which is then named a suggestion.
-    let signed = check.signatures.last().map(|last| signature(painter, last).clip(width, 1));
-    [signed.unwrap_or_default(), body].concat()
+    let mut lines = check.signatures.last().map(|last| signature(painter, last).wrap(width)).unwrap_or_default();
+    if let Some(verdict) = check.verdict() {
+        lines.extend(ruling::lines(painter, verdict));
+        if with_opinions {
+            lines.extend(opinions::in_brief(painter).wrap(width));
+        }
+    }
+    lines.extend(no_verdict(painter));
+    lines.extend(warnings(painter));
+    lines.extend(persons_work(painter));
+    if let Some(hint) = check.verdict().and_then(|verdict| grounds::uncalibrated(&verdict.grounds)) {
+        lines.extend(painter.muted(&hint));
+    }
+
+    if lines.is_empty() {
+        let promise = if check.setup.quick { "Comes once the evidence is read." } else { PROMISE };
+        lines.push(rich(promise, theme.muted).line(width));
+    }
+    lines
 }
 
-/// The verdict, or why there is none.
-fn outcome(painter: Painter<'_>) -> Lines {
+/// Under the teams, a verdict takes one line. Until there is one, the report is written here.
+pub fn beside_debate(painter: Painter<'_>) -> Lines {
     let Painter { check, theme, width, .. } = painter;
-    let mut lines = if let Some(kind) = check.uncheckable() {
-        let badge = rich(" NOT CHECKABLE ", theme.warning.bold().reversed());
-        badge.plain(" ").plain(wording::uncheckable(kind)).wrap(width)
-    } else if let Some(verdict) = check.verdict() {
-        summary(painter, verdict)
-    } else {
-        Vec::new()
-    };
-
-    if let Some(reading) = debate::first_reading(check) {
-        lines.extend(plain(reading).and(" It comes from the network alone, and may change.", theme.muted).wrap(width));
+    let mut lines = Vec::from_iter(check.signatures.last().map(|last| signature(painter, last).line(width)));
+    match check.verdict() {
+        Some(verdict) => {
+            let way_back = rich("d", theme.accent).and(" shows why", theme.muted);
+            lines.push(ruling::badge(painter, verdict).against(&way_back, width));
+        }
+        None => lines.extend([no_verdict(painter), warnings(painter), persons_work(painter), report(painter)].concat()),
     }
+    if lines.is_empty() {
+        lines.push(rich(PROMISE, theme.muted).line(width));
+    }
+    lines
+}
+
+fn warnings(painter: Painter<'_>) -> Lines {
+    let warnings = remarks::warnings(painter.check);
+    warnings.iter().flat_map(|warning| painter.warning(&format!("! {warning}"))).collect()
+}
+
+fn first_reading(painter: Painter<'_>) -> Option<Rich> {
+    let check = painter.check;
+    let (label, p_true) = check.first_reading.filter(|_| check.verdict().is_none() && check.ending.is_none())?;
+    let odds = if painter.numbers { format!(" (odds of true {})", wording::percent(p_true)) } else { String::new() };
+    let reading = plain(format!("First reading, provisional: {}{odds}.", label.name()));
+    Some(reading.and(" It may change.", painter.theme.muted))
+}
+
+/// Why there is no verdict, or none yet, and why a check ended early.
+fn no_verdict(painter: Painter<'_>) -> Lines {
+    let Painter { check, theme, width, .. } = painter;
+    let mut lines = Vec::new();
+    if let Some(kind) = check.uncheckable() {
+        let badge = rich(" NOT CHECKABLE ", theme.warning.bold().reversed());
+        lines.extend(badge.plain(" ").plain(wording::uncheckable(kind)).wrap(width));
+    }
+    lines.extend(first_reading(painter).unwrap_or_default().wrap(width));
 
     if let Some(reason) = wording::ending(check) {
-        let lead = if lines.is_empty() { "No verdict. " } else { "" };
+        let lead = if check.label().is_none() { "No verdict. " } else { "" };
         lines.extend(rich(lead, theme.bad.bold()).and(reason, theme.bad).wrap(width));
     } else if check.verdict().is_none() && check.status(Step::Verdict).is_some() {
         let subject = if check.setup.quick { "evidence" } else { "debate" };
@@ -61,7 +85,7 @@ fn outcome(painter: Painter<'_>) -> Lines {
     lines
 }
 
-fn report(painter: Painter<'_>) -> Lines {
+pub fn report(painter: Painter<'_>) -> Lines {
     let Painter { check, theme, width, .. } = painter;
     if check.status(Step::Synthesis).is_none() {
         return Vec::new();
@@ -76,102 +100,25 @@ fn report(painter: Painter<'_>) -> Lines {
     bold("Report ").join(text).wrap(width)
 }
 
-/// Changes to the evidence, and notes.
+/// Key quotations, notes, and changes to the evidence.
 pub fn persons_work(painter: Painter<'_>) -> Lines {
     let Painter { check, theme, width, .. } = painter;
     let mut texts = Vec::new();
-    let revisions = wording::revisions(check);
-    if !revisions.is_empty() {
-        texts.push(revisions.join(" "));
+    for quotation in check.quotations() {
+        let source = rich(format!("★ [{}] ", quotation.passage), theme.accent);
+        texts.push(source.plain(format!("“{}”", quotation.text)));
     }
-    texts.extend(check.notes.iter().map(wording::note));
-    texts.iter().flat_map(|text| rich(text, theme.accent).wrap(width)).collect()
+    texts.extend(check.notes.iter().map(|note| rich(wording::note(note), theme.accent)));
+    texts.extend(check.private_notes.iter().map(|note| rich(wording::private_note(note), theme.accent.italic())));
+    texts.push(rich(wording::revisions(check).join(" "), theme.muted));
+    texts.iter().flat_map(|text| text.wrap(width)).collect()
 }
 
+/// Its rating is the brightest thing on the screen, and its reason is plain text.
 pub fn signature(painter: Painter<'_>, signature: &Signature) -> Rich {
-    rich(wording::signature(signature), painter.theme.label(signature.label).bold())
-}
-
-pub fn summary(painter: Painter<'_>, verdict: &Verdict) -> Lines {
-    let Painter { check, theme, width, .. } = painter;
-    let ruling = ruling(painter, verdict);
-    let opinions = second_opinions(painter, verdict);
-    let mut lines = if ruling.width() + GAP + opinions.width() <= width {
-        vec![ruling.against(&opinions, width)]
-    } else {
-        [ruling.wrap(width), opinions.wrap(width)].concat()
-    };
-
-    if let Some(caveat) = &verdict.caveat {
-        lines.extend(painter.warning(&remarks::caveat(caveat)));
-    }
-    if let Some(same) = check.earlier_checks().iter().find(|earlier| earlier.relation == Relation::Same) {
-        lines.push(painter.earlier(same).line(width));
-    }
-    for (title, text) in grounds::titled(&verdict.grounds) {
-        lines.extend(bold(format!("{title} ")).join(painter.prose(&text, None)).wrap(width));
-    }
-    if let Some(highlight) = verdict.rests_on() {
-        let source = bold("Rests on ").and(highlight.node.title(), theme.accent);
-        lines.extend(source.plain(format!(" “{}”", highlight.quotation())).clip(width, RESTS_ON_LINES));
-    }
-    lines
-}
-
-fn ruling(painter: Painter<'_>, verdict: &Verdict) -> Rich {
-    let Painter { check, theme, .. } = painter;
-    let style = theme.label(verdict.label);
-    let lead = if check.signatures.is_empty() { "" } else { "The machine suggested " };
-    let badge = format!(" {} ", verdict.label.name().to_uppercase());
-    let lean = verdict.wording().split_once(", ").map_or(String::new(), |(_, lean)| format!(" {lean}"));
-
-    let words = rich(lead, theme.muted).and(badge, style.bold().reversed()).and(lean, style);
-    let percent = bold(format!("{}%", verdict.percent_true()));
-    words.join(scale(painter, verdict)).join(percent)
-}
-
-/// `false ━━●━━━━━━ true`
-fn scale(painter: Painter<'_>, verdict: &Verdict) -> Rich {
-    let theme = painter.theme;
-    let at = (verdict.p_true.clamp(0.0, 1.0) * SCALE_END as f32).round() as usize;
-    rich("  false ", theme.muted)
-        .and("━".repeat(at), theme.border)
-        .and("●", theme.label(verdict.label).bold())
-        .and("━".repeat(SCALE_END - at), theme.border)
-        .and(" true ", theme.muted)
-}
-
-fn second_opinions(painter: Painter<'_>, verdict: &Verdict) -> Rich {
-    let muted = painter.theme.muted;
-    let mut line = rich(format!("Analysis Agent on {}", verdict.device), muted);
-    if painter.check.setup.quick {
-        return line.and(" · a quick check, with no debate", muted);
-    }
-    for method in SecondOpinion::BOTH {
-        line = line.and(" · ", muted).join(second_opinion(painter, method, verdict));
-    }
-    line
-}
-
-/// A dissent is as loud as the verdict.
-fn second_opinion(painter: Painter<'_>, method: SecondOpinion, verdict: &Verdict) -> Rich {
-    let Painter { check, theme, .. } = painter;
-    let step = method.step();
-
-    let Some(opinion) = check.opinion(step) else {
-        let has_stopped = check.steps.get(&step).is_some_and(|state| !state.is_active());
-        return if has_stopped || check.ending.is_some() {
-            rich(format!("{method} gave no opinion"), theme.warning)
-        } else {
-            rich(format!("{method} {}", painter.look.spinner()), theme.muted)
-        };
-    };
-
-    let words = format!("{method} {}", wording::agreement(opinion.label, verdict.label));
-    let both_rule = verdict.label.truth().is_some() && opinion.label.truth().is_some();
-    if both_rule && opinion.label != verdict.label {
-        rich(format!(" {words} "), theme.warning.bold().reversed())
-    } else {
-        plain(words)
-    }
+    let style = painter.theme.label(signature.label).bold();
+    let badge = rich(format!(" {} ", signature.rating.to_uppercase()), style.reversed());
+    let by = signature.by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default();
+    let signed = rich(format!(" Signed{by} on {}. ", Day::of(signature.at)), style);
+    badge.join(signed).join(painter.prose(signature.note.as_deref().unwrap_or_default(), None))
 }
