@@ -192,6 +192,9 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
     if worked.is_none() && !reading.workings.is_empty() && comparison::is_called_for(&check) {
         ruling = pooling::doubt(ruling, reading.finding.standing_label());
     }
+    if worked.is_none() {
+        ruling = pooling::heed_objection(ruling, reading.finding.standing_label(), &check.ledger);
+    }
     if ruling.label == Label::True && comparison::lacks_history(&check) {
         ruling = pooling::doubt(ruling, Label::Unproven);
     }

@@ -9,10 +9,9 @@ use rand::{Rng, SeedableRng};
 use super::*;
 use crate::base::bundled::SAMPLES;
 use crate::base::language::Language;
+use crate::test_support::unamended;
 
 const TURN: Step = Step::Turn(Stage::Opening, Side::Opponent);
-/// It is in format 1.
-const SAMPLE: &[u8] = include_bytes!("../../sessions/free-buses.jsonl");
 
 fn timed(happenings: impl IntoIterator<Item = Happening>) -> Vec<Event> {
     (0..).zip(happenings).map(|(t, what)| Event { t, what }).collect()
@@ -64,7 +63,7 @@ fn an_early_ending_stops_running_steps_keeps_their_text_and_gives_no_verdict() {
 
 #[test]
 fn stepping_shows_whole_steps_and_nothing_of_later_ones() {
-    let events = events_in(SAMPLE);
+    let events = events_in(unamended().as_bytes());
     let whole = Check::fold(&events);
     for &last in whole.steps.keys() {
         let shown = Check::fold_through(&events, last);
@@ -77,7 +76,7 @@ fn stepping_shows_whole_steps_and_nothing_of_later_ones() {
 #[test]
 fn a_teams_find_joins_the_ledger_and_is_stepped_to_between_the_turns_around_it() {
     let search = Step::Search(Stage::Rebuttal, Side::Opponent);
-    let mut events = events_in(SAMPLE);
+    let mut events = events_in(unamended().as_bytes());
     let known = Check::fold(&events).ledger;
     let passage = |source| Passage { source, ..Passage::default() };
     let found = vec![known.entries()[0].passage.clone(), passage(Document::new("Fares rise in May."))];
@@ -127,14 +126,14 @@ fn format_1_s_words_become_values_and_keep_their_text() {
 
 #[test]
 fn a_file_cut_anywhere_keeps_its_finished_turns_and_is_marked_incomplete() {
-    let whole = Check::fold(&events_in(SAMPLE));
+    let whole = Check::fold(&events_in(unamended().as_bytes()));
     let mut most_turns = 0;
-    for length in (SAMPLE.len() / 20..SAMPLE.len() - 2).step_by(SAMPLE.len() / 61) {
-        let check = Check::fold(&events_in(&SAMPLE[..length]));
+    for length in (unamended().len() / 20..unamended().len() - 2).step_by(unamended().len() / 61) {
+        let check = Check::fold(&events_in(&unamended().as_bytes()[..length]));
         assert!(matches!(&check.ending, Some(Ending::Failed { reason }) if reason.contains("incomplete")));
         assert!(check.turns().count() >= most_turns);
         assert!(check.turns().all(|turn| whole.turns().any(|known| known == turn)));
-        assert_eq!(Summary::read(Cursor::new(&SAMPLE[..length])).unwrap().result(), "incomplete");
+        assert_eq!(Summary::read(Cursor::new(&unamended().as_bytes()[..length])).unwrap().result(), "incomplete");
         most_turns = check.turns().count();
     }
     assert_eq!(most_turns, 8);
@@ -142,12 +141,12 @@ fn a_file_cut_anywhere_keeps_its_finished_turns_and_is_marked_incomplete() {
 
 #[test]
 fn a_newer_format_is_refused_by_name_but_a_new_kind_of_event_is_passed_over() {
-    let text = str::from_utf8(SAMPLE).unwrap();
+    let text = unamended();
     let error = Recording::parse(text.replacen("\"version\":1", "\"version\":3", 1).as_bytes()).unwrap_err();
     assert!(error.to_string().contains("format 3"), "{error}");
 
     let extended = [text, r#"{"t": 0, "kind": "from_the_future", "x": 1}"#].concat();
-    assert_eq!(Check::fold(&events_in(extended.as_bytes())), Check::fold(&events_in(SAMPLE)));
+    assert_eq!(Check::fold(&events_in(extended.as_bytes())), Check::fold(&events_in(unamended().as_bytes())));
 }
 
 #[test]
@@ -189,7 +188,7 @@ fn any_prefix_in_any_chunking_folds_alike_and_never_takes_back_a_finished_step()
 #[test]
 fn damage_anywhere_costs_only_the_lines_that_it_touches() {
     let mut random = StdRng::seed_from_u64(2);
-    let whole = events_in(SAMPLE);
+    let whole = events_in(unamended().as_bytes());
     let file = written(&whole);
     for round in 0..100 {
         let mut bytes = file.clone();

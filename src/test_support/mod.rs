@@ -12,7 +12,6 @@ use std::path::{Path, PathBuf};
 
 use candle_core::Device;
 
-use crate::base::bundled::SAMPLES;
 use crate::base::paths::Paths;
 use crate::base::progress::Reporter;
 use crate::check::Options;
@@ -21,7 +20,6 @@ use crate::lab::eval::Record;
 use crate::lab::training::{Plan, Teaches, train};
 use crate::models::hub::Hub;
 use crate::models::{Memo, ReaderNames, Readers, generated};
-use crate::session::Recording;
 
 /// With nothing from the environment, and everything kept under `home`.
 pub fn settings(home: &Path, flags: Flags) -> Settings {
@@ -55,8 +53,11 @@ pub async fn options(home: &Path, base_url: &str) -> Options {
     settings(home, flags).options()
 }
 
-pub fn sample(name: &str) -> Recording {
-    Recording::parse(SAMPLES.get_file(format!("{name}.jsonl")).unwrap().contents()).unwrap()
+/// A check in format 1, before a person did anything to it. It has no reason, parts or marks on its sentences.
+pub fn unamended() -> &'static str {
+    const RECORDING: &str = include_str!("../../tests/fixtures/formats/session-1.jsonl");
+    let ending = RECORDING.find("check_ended").unwrap();
+    &RECORDING[..=ending + RECORDING[ending..].find('\n').unwrap()]
 }
 
 pub fn fixture(name: &str) -> PathBuf {

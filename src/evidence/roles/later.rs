@@ -17,11 +17,12 @@ static CORRECTION: LazyLock<Regex> = LazyLock::new(|| {
 /// The claim says outright that it is about the present.
 static NOW: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\b(?:now|still|current(?:ly)?|remains?|no longer|any ?more|at present)\b"));
-static STATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:is|are)\b"));
+static STATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:is|are|will)\b"));
 static CHANGE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) \b(?: reopen\w* | lifted | resumed? | ended | repealed | overturned | reversed | scrapped | withdrawn
         | resigned | stepped\ down | succeed(?:ed|ing|s) | sworn\ in | (?:took|takes)\ (?:over|office|effect)
+        | cancell?ed | called\ off | abandoned | shelved | revoked | rescinded | annulled
         | came\ into\ (?:force|effect) | no\ longer )\b",
     )
 });
@@ -44,6 +45,7 @@ mod tests {
         let cases = [
             ("The bridge is still shut", "Cars crossed the bridge today.", Some(Update::LaterState)),
             ("The bridge is shut", "The bridge reopened today.", Some(Update::LaterState)),
+            ("The town will get a pool", "The pool was cancelled in May.", Some(Update::LaterState)),
             ("The hall cost £84m", "We wrongly said that it cost £84m.", Some(Update::Correction)),
             ("Vaccines are dangerous", "Vaccines are very dangerous.", None),
             ("The bridge shut in May", "The bridge reopened today.", None),

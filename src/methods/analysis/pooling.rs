@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::calibration::{Calibration, LABELS, Logits, Ruling, sigmoid};
-use crate::session::{Check, Finding, Label};
+use crate::session::{Check, Finding, Label, Ledger};
 
 type Odds = [f32; 4];
 
@@ -27,6 +27,8 @@ const STEPS_A_UNIT: f32 = 20.0;
 const DOUBT: f32 = 0.5;
 /// What a sum is worth in the network's place. The sum is sure, and the choice of its figures is not.
 const WORKED_ODDS: f32 = 0.6;
+/// The stance odds from which a passage plainly says that a claim is false.
+const PLAIN: f32 = 0.9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -130,6 +132,14 @@ pub fn decide(network: Ruling, reader: &Finding, worked: Option<Label>, trust: O
     worked.map_or(ruling, |label| doubt(ruling, label))
 }
 
+/// A reader's weight fades with length, so several passages for a claim can drown both the reader and one against it.
+/// When those two agree, the claim is not confirmed.
+pub fn heed_objection(ruling: Ruling, reader: Label, ledger: &Ledger) -> Ruling {
+    let is_backed = ledger.counting().any(|entry| entry.passage.odds.refutes >= PLAIN);
+    let is_opposed = ruling.label == Label::True && reader == Label::False;
+    if is_opposed && is_backed { doubt(ruling, reader) } else { ruling }
+}
+
 /// For a reader that was never calibrated. It can take a ruling away, but can neither give one nor turn its lean.
 pub fn doubt(network: Ruling, reader: Label) -> Ruling {
     if network.label.truth().is_none() || reader == network.label {
@@ -147,6 +157,7 @@ pub fn doubt(network: Ruling, reader: Label) -> Ruling {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::session::{Passage, Stance, StanceOdds};
 
     fn sure_of(label: Label) -> Odds {
         LABELS.map(|each| if each == label { 0.91 } else { 0.03 })
@@ -218,6 +229,19 @@ mod tests {
         assert_eq!(ruled(Label::False, Some(Label::False), None), Label::Unproven);
         assert_eq!(ruled(Label::True, Some(Label::False), trust), Label::Unproven);
         assert_eq!(ruled(Label::True, None, trust), Label::True);
+    }
+
+    #[test]
+    fn a_claim_is_not_confirmed_against_both_the_reader_and_a_plain_refutation() {
+        let ruled = |reader, stance| {
+            let mut ledger = Ledger::default();
+            let passage = Passage { odds: StanceOdds::certain(stance), ..Passage::default() };
+            ledger.revise(&ledger.number_new(vec![passage]), &[].into());
+            heed_objection(network(Label::True), reader, &ledger).label
+        };
+        assert_eq!(ruled(Label::False, Stance::Refutes), Label::Unproven);
+        assert_eq!(ruled(Label::False, Stance::Neutral), Label::True);
+        assert_eq!(ruled(Label::Unproven, Stance::Refutes), Label::True);
     }
 
     #[test]

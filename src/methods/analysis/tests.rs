@@ -16,10 +16,10 @@ use crate::models::catalog::{ENTAILMENT, LIGHT_ENTAILMENT};
 use crate::models::compute::testing::relative_error;
 use crate::report::pieces::pieces;
 use crate::session::{
-    Claim, Document, Event, Happening, Node, Numbered, Outcome, Passage, Side, Speech, Stage, Stance, Step,
+    Claim, Document, Event, Happening, Node, Numbered, Outcome, Passage, Recording, Side, Speech, Stage, Stance, Step,
 };
 use crate::test_support::mutation::{Mutator, fuzz};
-use crate::test_support::{fixture, readers, records, sample, tiny};
+use crate::test_support::{fixture, readers, records, tiny, unamended};
 
 fn trained(home: &Path, readers: &Readers, plan: Plan<'_>) -> Weights {
     train(&records(home), plan, readers, &Device::Cpu, &Reporter::new(drop)).unwrap().weights
@@ -136,7 +136,7 @@ async fn the_best_passages_are_also_read_as_one_text() {
 
 #[test]
 fn a_passage_is_never_shown_pointing_against_what_it_says() {
-    let mut events = sample("free-buses").events;
+    let mut events = Recording::parse(unamended().as_bytes()).unwrap().events;
     for event in &mut events {
         if let Happening::StepFinished { outcome: Outcome::Verdict(verdict), .. } = &mut event.what {
             verdict.attention.iter_mut().for_each(|attention| attention.effect = 1.0);

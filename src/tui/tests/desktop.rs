@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use super::window::{SMALL, Window, unamended};
+use super::window::{SMALL, Window};
 use crate::config::Flags;
 use crate::desk::archive::Source;
 use crate::session::{Check, Recording};
 use crate::test_support;
+use crate::test_support::unamended;
 use crate::tui::app::{App, Start};
 use crate::tui::messages::{Effect, News, Purpose};
 use crate::tui::workers::Workers;

@@ -12,8 +12,9 @@ use ratatui::buffer::Cell;
 use ratatui::layout::Size;
 use unicode_width::UnicodeWidthStr;
 
-use super::window::{LARGE, SAVED, SMALL, Window, sample, unamended};
+use super::window::{LARGE, SAVED, SMALL, Window, sample};
 use crate::session::{Check, Recording};
+use crate::test_support::unamended;
 use crate::tui::app::Start;
 
 const RIGHT_TO_LEFT_OVERRIDE: char = '\u{202E}';

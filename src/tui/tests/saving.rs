@@ -9,7 +9,6 @@ use futures_util::FutureExt;
 use tempfile::TempDir;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use super::window::unamended;
 use crate::base::storage;
 use crate::config::Flags;
 use crate::evidence::library::Library;
@@ -17,6 +16,7 @@ use crate::methods::bank::{Bank, Entry};
 use crate::methods::reflect::Lesson;
 use crate::session::{Check, Recording};
 use crate::test_support;
+use crate::test_support::unamended;
 use crate::tui::app::{App, Start};
 use crate::tui::exit;
 use crate::tui::messages::{Done, Effect, News, Save};

@@ -15,7 +15,7 @@ use crate::desk::archive::Source;
 use crate::methods::bank::{Bank, Entry};
 use crate::report::lesson::Guide;
 use crate::session::{self, Check, Happening, Outcome, Recording, Verdict};
-use crate::test_support;
+use crate::test_support::{self, unamended};
 use crate::tui::app::{App, Start};
 use crate::tui::lesson::Lesson;
 use crate::tui::messages::{Effect, News};
@@ -28,15 +28,6 @@ pub const SAVED: &str = "saved";
 
 fn nowhere() -> &'static Path {
     Path::new("no-such-folder")
-}
-
-/// A check from an early release, which has no reason, parts or marks on its sentences.
-const RECORDING: &str = include_str!("../../../tests/fixtures/formats/session-1.jsonl");
-
-/// Its file as it was before a person did anything to it.
-pub fn unamended() -> &'static str {
-    let ending = RECORDING.find("check_ended").unwrap();
-    &RECORDING[..=ending + RECORDING[ending..].find('\n').unwrap()]
 }
 
 pub fn sample() -> Vec<session::Event> {

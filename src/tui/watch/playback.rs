@@ -6,6 +6,8 @@ use std::time::Duration;
 use crate::session::{Check, Event, Happening, Step};
 
 const SPEEDS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
+/// In milliseconds. A model on a CPU reads for half a minute before its first word, which no replay need sit through.
+const LONGEST_SILENCE: f64 = 1000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
@@ -96,8 +98,14 @@ impl Playback {
         if self.is_moving() {
             let speed = if self.live { 1.0 } else { self.speed };
             let milliseconds = elapsed.as_secs_f64() * 1000.0;
-            self.seek_to(self.position + milliseconds * speed);
+            self.seek_to(self.past_silence() + milliseconds * speed);
         }
+    }
+
+    /// The position, or one shortly before a recording's next event if that is far off.
+    fn past_silence(&self) -> f64 {
+        let next = self.events.get(self.applied).filter(|_| !self.live);
+        next.map_or(self.position, |event| self.position.max(event.t as f64 - LONGEST_SILENCE))
     }
 
     fn seek_to(&mut self, position: f64) {
@@ -202,5 +210,21 @@ impl Playback {
         self.check = Check::fold_through(&self.events, last);
         let its_last_event = self.events.iter().rfind(|event| event.step() == Some(last));
         self.position = its_last_event.map_or(0.0, |event| event.t as f64);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_replay_shortens_a_long_silence_and_keeps_a_short_one() {
+        let at = |t| Event { t, what: Happening::StepStarted { step: Step::Evidence, attempt: 1 } };
+        let mut playback = Playback::recorded(vec![at(0), at(40_000), at(40_800)], 1.0);
+        let shown_after = [600, 600, 300, 400].map(|milliseconds| {
+            playback.advance(Duration::from_millis(milliseconds));
+            playback.applied
+        });
+        assert_eq!(shown_after, [1, 2, 2, 3]);
     }
 }
