@@ -102,7 +102,7 @@ tasks:
     ask: |
       This is a debate. Your side says the claim is {{ "true" if assigned == "true" else "false or unproven" }}.
       {% if passages %}
-      In two short sentences, give the fact that helps your side most, and then what it suggests. Invent nothing.
+      In two short sentences, give the fact that helps your side most, and then what it suggests. If no fact helps you, say what the evidence leaves unproved. Invent nothing.
       {% else %}
       You have no sources, so state no facts. In two sentences, say why it {{ "could be true" if assigned == "true" else "should be doubted" }}.
       {% endif %}
@@ -114,9 +114,9 @@ tasks:
     reads: evidence
     ask: |
       This is a debate. The other side says the claim is {{ opposite }}: "{{ their_turns[-1] }}"
-      Ask them one short, hard question about the weakest point of that argument.
-    lead: '{{ "Can you rule out that" if assigned == "true" else "What shows that" }}'
-    tokens: 22
+      You say it is {{ assigned }}. Ask them one short question about a fact in the evidence that their argument leaves out or cannot explain.
+    lead: If the claim is {{ opposite }}, why
+    tokens: 26
     temperature: 0.3
 
   rebuttal:

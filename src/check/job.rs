@@ -98,7 +98,7 @@ fn tool_names(setup: &Setup) -> String {
 fn reopen(session: &Path, mut setup: Setup, sink: Sink) -> Result<(Recorder, Case)> {
     // Held before it is read, so that nothing is added in between.
     let writer = Writer::reopen(session).with_context(|| format!("could not resume {}", session.display()))?;
-    let events = Recording::read(session)?.events;
+    let events = Recording::read_to_resume(session)?.events;
     let check = Check::fold(&events);
     ensure!(check.can_resume(), "this check is already finished or signed. `crossexam replay` shows it");
     let tools = tool_names(&check.setup);

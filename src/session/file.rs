@@ -123,7 +123,16 @@ pub struct Recording {
 
 impl Recording {
     pub fn read(path: &Path) -> Result<Self> {
-        let read = || Self::parse(&storage::read_bytes(path, MAX_SESSION_BYTES)?);
+        Self::read_part(path, |bytes| bytes)
+    }
+
+    /// A last line that was torn is no damage here, since its work is about to be done again.
+    pub fn read_to_resume(path: &Path) -> Result<Self> {
+        Self::read_part(path, without_torn_end)
+    }
+
+    fn read_part(path: &Path, part: fn(&[u8]) -> &[u8]) -> Result<Self> {
+        let read = || Self::parse(part(&storage::read_bytes(path, MAX_SESSION_BYTES)?));
         read().with_context(|| format!("could not open {}", path.display()))
     }
 
@@ -168,6 +177,14 @@ impl Recording {
             events.push(Event { t, what: Happening::CheckEnded { ending: Ending::Failed { reason } } });
         }
         Ok(Self { events })
+    }
+}
+
+fn without_torn_end(bytes: &[u8]) -> &[u8] {
+    let bytes = bytes.trim_ascii_end();
+    match memchr::memrchr(b'\n', bytes) {
+        Some(end) if events_on(&bytes[end + 1..]).is_none() => &bytes[..end],
+        _ => bytes,
     }
 }
 

@@ -30,7 +30,7 @@ fn a_bad_row_costs_only_itself_and_a_second_run_does_only_what_is_left() {
         let prompt = chat::prompt(request);
         let is_otters_rebuttal = prompt.contains("Otters") && prompt.contains("your rebuttal");
         if is_otters_rebuttal && is_broken.load(Ordering::SeqCst) {
-            return Answer::status(402, "");
+            return Answer::status(400, "flagged by moderation");
         }
         chat::agreeable(request)
     });

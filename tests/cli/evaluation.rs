@@ -72,16 +72,17 @@ fn a_model_that_replaces_another_under_its_name_gets_none_of_its_replies() {
 }
 
 #[test]
-fn a_failed_claim_is_in_no_score_and_a_dead_server_stops_the_run() {
+fn a_failed_claim_is_in_no_score_and_three_in_a_row_stop_the_run() {
     let desk = Desk::new(|request| {
-        if chat::prompt(request).contains("Claim 0") { chat::agreeable(request) } else { Answer::status(402, "") }
+        let is_allowed = chat::prompt(request).contains("Claim 0");
+        if is_allowed { chat::agreeable(request) } else { Answer::status(400, "flagged by moderation") }
     });
     let run = |limit| desk.run(&["eval", "claims.jsonl", "--method", "zero-shot", "--limit", limit, "--json"]);
     let scores = run("3").json();
     assert_eq!(scores["n"], 2);
     assert_eq!(scores["failed"], 1);
     assert_eq!(scores["accuracy"], 0.5);
-    run("9").failed(1, "out of credit");
+    run("9").failed(1, "rules on content");
 }
 
 #[test]

@@ -78,6 +78,16 @@ impl Day {
     pub fn is_after(self, other: Self) -> bool {
         self.first > other.last()
     }
+
+    /// As in "4 May 2026", or as much of that as is known.
+    pub fn in_words(self) -> String {
+        let form = match self.precision {
+            Precision::Year => "%Y",
+            Precision::Month => "%B %Y",
+            Precision::Date => "%-d %B %Y",
+        };
+        self.first.strftime(form).to_string()
+    }
 }
 
 impl From<Date> for Day {

@@ -3,6 +3,7 @@
 //! `split` finds the sentences, and `statements` what each says of the world. The entailment model then judges the
 //! meaning, and code the figures and quotations.
 
+mod arithmetic;
 mod split;
 mod statements;
 
@@ -11,6 +12,7 @@ use anyhow::Result;
 pub use self::split::{finished, unwrapped};
 use self::statements::Statement;
 use super::synthesis::figures::values;
+use crate::base::day::{Dated, Day};
 use crate::base::language::Language;
 use crate::evidence::keywords::negations;
 use crate::models::Readers;
@@ -65,7 +67,10 @@ impl Scrutineer<'_> {
                 against.extend(sources.iter().map(|entry| entry.id));
             }
         }
-        if !flags(text, &self.check.claim, &self.check.ledger).is_empty() {
+        // Other languages write their figures in other ways.
+        let has_sums = self.check.claim.language == Language::English && !statements::is_question(text);
+        let has_bad_figure = has_sums && !arithmetic::is_sound(text, self.check);
+        if has_bad_figure || !flags(text, &self.check.claim, &self.check.ledger).is_empty() {
             check = check.max(Support::NotInPassage);
         }
         against.sort_unstable();
@@ -101,7 +106,7 @@ impl Scrutineer<'_> {
             return Ok(if is_silence { Support::NoClaim } else { Support::NotInPassage });
         }
         let words = statement.words(&self.check.claim.text);
-        let premise = premise(sources);
+        let premise = premise(sources, words);
         if matches!(statement, Statement::Fact(_)) && split::is_copied(words, &premise) {
             return Ok(Support::BorneOut);
         }
@@ -134,9 +139,21 @@ impl Scrutineer<'_> {
     }
 }
 
-fn premise(sources: &[&Entry]) -> String {
-    let texts: Vec<String> = sources.iter().map(|entry| without_footnotes(&entry.passage.as_read())).collect();
-    texts.join(" ")
+/// What `statement` is read against. A model is shown each passage's date, and often gives it as the date of the event.
+pub(super) fn premise(sources: &[&Entry], statement: &str) -> String {
+    let dated = |entry: &&Entry| {
+        let text = without_footnotes(&entry.passage.as_read());
+        let day = entry.passage.source.date.as_ref().and_then(Dated::day);
+        let lends_its_year = |day: &Day| {
+            let year = day.first().year().to_string();
+            statement.contains(&year) && !text.contains(&year)
+        };
+        match day.filter(lends_its_year) {
+            Some(day) => format!("{}: {text}", day.in_words()),
+            None => text,
+        }
+    };
+    sources.iter().map(dated).collect::<Vec<_>>().join(" ")
 }
 
 fn by_meaning(odds: StanceOdds) -> Support {
@@ -146,5 +163,19 @@ fn by_meaning(odds: StanceOdds) -> Support {
         Support::Contradicted
     } else {
         Support::NotInPassage
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::{Document, Passage, Step};
+
+    #[test]
+    fn a_passage_is_read_with_its_date_only_where_a_statement_takes_the_year_from_it() {
+        let source = Document { date: Dated::read("2026-06-23"), ..Document::new("The pool was cancelled.") };
+        let entry = Entry::new(1, Passage { source, ..Passage::default() }, Step::Evidence);
+        assert_eq!(premise(&[&entry], "It was cancelled in June 2026"), "23 June 2026: The pool was cancelled.");
+        assert_eq!(premise(&[&entry], "It was cancelled in 2024"), "The pool was cancelled.");
     }
 }

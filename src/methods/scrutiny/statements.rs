@@ -128,7 +128,7 @@ fn bare(clause: &str) -> String {
     capitalise(plain.trim_matches(['"', '“', '”', '.', '?', ',', ' ']))
 }
 
-fn is_question(sentence: &str) -> bool {
+pub fn is_question(sentence: &str) -> bool {
     without_footnotes(sentence).trim_end().ends_with(['?', '？'])
 }
 

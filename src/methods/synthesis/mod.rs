@@ -11,7 +11,7 @@ pub mod reason;
 #[cfg(test)]
 mod tests;
 pub mod trust;
-mod workings;
+pub(super) mod workings;
 
 use std::sync::LazyLock;
 

@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::figures::values;
 use crate::base::text::{capitalise, one_line, pattern, sentences};
+use crate::methods::scrutiny::premise;
 use crate::models::Readers;
 use crate::session::citations::{cited, flags, without_footnotes};
 use crate::session::{Check, Entry, Working};
@@ -15,6 +16,8 @@ use crate::session::{Check, Entry, Working};
 const BORNE_OUT: f32 = 0.7;
 /// Later sentences draw conclusions, which no passage states.
 const SENTENCES_TRIED: usize = 3;
+/// For a sentence that cites nothing.
+const MOST_SOURCES: usize = 2;
 
 /// Words that say where a fact is from, and so are no part of it.
 static SOURCE: LazyLock<Regex> = LazyLock::new(|| {
@@ -26,8 +29,10 @@ static SOURCE: LazyLock<Regex> = LazyLock::new(|| {
             (?:say|state|show|report|confirm|indicate|mention|note|add)s? \s+ (?:that\s+)? )?",
     )
 });
-/// From here on, a sentence speaks of the claim and not of the world.
-static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)[,;]\s[^,;]*\bclaim.*$"));
+/// From here on, a sentence speaks of the claim or of its source, and not of the world.
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)[,;]\s(?:[^,;]*\bclaim.*|as (?:stated|shown|noted|reported|confirmed|mentioned) (?:in|by)\b[^,;]*)$")
+});
 
 /// It is a step of the argument, and would be no whole fact once its comment is cut off.
 static STEP: LazyLock<Regex> =
@@ -61,28 +66,41 @@ pub fn borne_out(
             continue;
         }
 
-        let sources = sources(sentence, &fact, check, readers)?;
-        let premise = sources.iter().map(|entry| entry.passage.as_read()).collect::<Vec<_>>().join(" ");
-        if has_known_figures(&fact, &premise, &sources, workings, check)
-            && readers.read(&[&premise], &fact)?.iter().all(|reading| reading.odds.supports >= BORNE_OUT)
-        {
-            let ids: Vec<usize> = sources.iter().map(|entry| entry.id).collect();
-            kept.push(format!("{fact} {ids:?}."));
+        for sources in possible_sources(sentence, &fact, check, readers)? {
+            let premise = premise(&sources, &fact);
+            if has_known_figures(&fact, &premise, &sources, workings, check)
+                && readers.read(&[&premise], &fact)?.iter().all(|reading| reading.odds.supports >= BORNE_OUT)
+            {
+                let ids: Vec<usize> = sources.iter().map(|entry| entry.id).collect();
+                kept.push(format!("{fact} {ids:?}."));
+                break;
+            }
         }
     }
     Ok(kept)
 }
 
-/// The passages that `sentence` cites, or else the one most like it.
-fn sources<'a>(sentence: &str, fact: &str, check: &'a Check, readers: &Readers) -> Result<Vec<&'a Entry>> {
+/// The passages that `sentence` cites. With none, the one most like it, and then the likest two, as for a change.
+fn possible_sources<'a>(
+    sentence: &str,
+    fact: &str,
+    check: &'a Check,
+    readers: &Readers,
+) -> Result<Vec<Vec<&'a Entry>>> {
     let ids = cited(sentence);
     let counting: Vec<&Entry> = check.ledger.counting().collect();
     if !ids.is_empty() {
-        return Ok(counting.into_iter().filter(|entry| ids.contains(&entry.id)).collect());
+        return Ok(vec![counting.into_iter().filter(|entry| ids.contains(&entry.id)).collect()]);
     }
     let texts: Vec<String> = counting.iter().map(|entry| entry.passage.source.titled()).collect();
-    let ranked = counting.into_iter().zip(readers.likeness(fact, &texts)?);
-    Ok(ranked.max_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(entry, _)| entry).into_iter().collect())
+    let mut ranked: Vec<(&Entry, f32)> = counting.into_iter().zip(readers.likeness(fact, &texts)?).collect();
+    ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    let likest = |count: usize| {
+        let mut sources: Vec<&Entry> = ranked[..count].iter().map(|(entry, _)| *entry).collect();
+        sources.sort_by_key(|entry| entry.id);
+        sources
+    };
+    Ok((1..=MOST_SOURCES.min(ranked.len())).map(likest).collect())
 }
 
 /// The entailment model is careless with figures. One may also be a source's date, or have been worked out.

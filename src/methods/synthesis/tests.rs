@@ -101,6 +101,7 @@ fn a_sentence_of_reasoning_is_cut_down_to_its_fact() {
         "The key fact is that fares stay at $2.50.",
     ];
     assert_eq!(sentences.map(reason::fact_in), ["Fares stay at $2.50"; 5]);
+    assert_eq!(reason::fact_in("Fares stay at $2.50, as stated in the minutes."), "Fares stay at $2.50");
     assert_eq!(
         reason::fact_in("States with no fares report more riders [1]."),
         "States with no fares report more riders"

@@ -1,0 +1,95 @@
+//! Finds figures that come from nowhere, in the argument around a sentence's statements.
+//!
+//! "This is a 400% rise" states nothing that a passage could entail. Its figure must still be given, or follow from two
+//! that are.
+
+use crate::methods::synthesis::figures::{Figure, Token, tokens, values};
+use crate::methods::synthesis::workings;
+use crate::session::Check;
+
+/// Up to this, a whole number may be a count or a multiple of the speaker's own.
+const SMALL: u8 = 12;
+/// A result may be off by this share of itself, as "about" allows.
+const ROUGHLY: f64 = 0.03;
+/// Shares that put words into figures, such as "half", "all" and "double".
+const PLAIN_SHARES: [f64; 4] = [0.0, 50.0, 100.0, 200.0];
+
+/// Whether every sum in `sentence` is right, and every figure has a source.
+pub fn is_sound(sentence: &str, check: &Check) -> bool {
+    let sources = || check.ledger.citable().map(|entry| &entry.passage);
+    let texts = sources().map(|passage| passage.as_read()).chain([check.claim.text.clone()]);
+    let given: Vec<Figure> = texts.flat_map(|text| figures(&text)).collect();
+    let dates = sources().filter_map(|passage| Some(passage.source.date.as_ref()?.to_string()));
+    let in_dates: Vec<f64> = dates.chain(check.claim.date.map(String::from)).flat_map(|date| values(&date)).collect();
+
+    let has_source = |figure: &Figure| in_dates.contains(&figure.value) || follows(figure, &given);
+    figures(sentence).iter().all(has_source) && workings::check(sentence, check).iter().all(|sum| sum.was_right)
+}
+
+fn figures(text: &str) -> Vec<Figure> {
+    tokens(text).iter().filter_map(Token::figure).cloned().collect()
+}
+
+fn follows(figure: &Figure, given: &[Figure]) -> bool {
+    // A year is often reckoned from "next year" or "since", and is no quantity.
+    let is_plain = if figure.is_percentage {
+        PLAIN_SHARES.contains(&figure.value)
+    } else {
+        figure.may_be_a_year() || (0..=SMALL).any(|count| f64::from(count) == figure.value)
+    };
+    let is_near = |result: f64| (result - figure.value).abs() <= (figure.precision / 2.0).max(ROUGHLY * result);
+    let from_one = |one: &Figure| is_near(one.value) || (!figure.is_percentage && multiples(one).any(is_near));
+    let from_two = |a: &Figure| given.iter().any(|b| results(a, b, figure.is_percentage).into_iter().any(is_near));
+    is_plain || given.iter().any(from_one) || given.iter().any(from_two)
+}
+
+fn multiples(figure: &Figure) -> impl Iterator<Item = f64> {
+    let factors = if figure.may_be_a_year() { &[][..] } else { &[0.5, 2.0, 3.0, 12.0] };
+    factors.iter().map(|factor| figure.value * factor)
+}
+
+/// What one step of arithmetic can make of two figures.
+fn results(a: &Figure, b: &Figure, as_percentage: bool) -> Vec<f64> {
+    let (first, second) = (a.value, b.value);
+    let gap = (first - second).abs();
+    if a.may_be_a_year() && b.may_be_a_year() && as_percentage {
+        return Vec::new();
+    }
+    let mut results = match (as_percentage, a.is_percentage, b.is_percentage) {
+        (true, false, false) => vec![100.0 * first / second, 100.0 * gap / second],
+        (true, true, true) => vec![first + second, gap, 100.0 * gap / second, 100.0 - first],
+        (false, false, true) => [second, 100.0 + second, 100.0 - second].map(|share| first * share / 100.0).into(),
+        (false, true, true) => vec![gap, first / second],
+        (false, false, false) => vec![first + second, gap, first / second, first * second],
+        (_, true, false) | (true, false, true) => Vec::new(),
+    };
+    results.retain(|result| result.is_finite());
+    results
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::{Claim, Document, Passage};
+
+    #[test]
+    fn a_figure_in_an_argument_is_given_or_follows_from_two_that_are() {
+        let mut check = Check { claim: Claim::new("The toll has doubled since 2019"), ..Check::default() };
+        let passages = ["The toll was $8 in 2019.", "It is now $14, and 35% of 64,000 drivers avoid it."];
+        let passages = passages.map(|text| Passage { source: Document::new(text), ..Passage::default() });
+        check.ledger.revise(&check.ledger.number_new(passages.into()), &[].into());
+
+        let sound = [
+            "This is a 75% rise, and no doubling.",
+            "Doubling would make it $16 by 2027.",
+            "That means about 22,000 drivers, so 65% still pay [2].",
+            "So $14 / $8 = 1.75.",
+        ];
+        for sentence in sound {
+            assert!(is_sound(sentence, &check), "{sentence}");
+        }
+        for sentence in ["This is a 300% rise.", "That suggests a loss of $9 million.", "So $14 / $8 = 2."] {
+            assert!(!is_sound(sentence, &check), "{sentence}");
+        }
+    }
+}
