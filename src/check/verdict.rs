@@ -7,13 +7,15 @@ use futures_util::future::try_join_all;
 
 use super::plan::Reading;
 use super::run::Run;
+use super::toolkit::Toolkit;
 use crate::base::log::{Cause, Logged};
 use crate::base::text::explain;
 use crate::methods::Ask;
 use crate::methods::analysis::pooling::{self, POOLED, Trust};
 use crate::methods::analysis::{Depth, Ruling, ratings, shortfall};
 use crate::methods::synthesis::comparison::{self, Comparison, Footing};
-use crate::methods::synthesis::{self, parts, reason};
+use crate::methods::synthesis::reason::Reasons;
+use crate::methods::synthesis::{self, parts};
 use crate::session::{Caveat, Check, Grounds, Happening, Label, Node, Part, Reader, Verdict};
 
 const REASON_SENTENCES: usize = 2;
@@ -237,12 +239,13 @@ fn scale_effects(verdict: &mut Verdict, weight: f32) {
 async fn give_reason(run: &Run, weighed: &[Weighed]) -> Result<Option<String>> {
     let most = (REASON_SENTENCES / weighed.len()).max(1);
     let mut sentences = Vec::new();
-    for each in weighed.iter().filter(|each| each.reader_agrees()) {
-        let reasoning = each.reading.finding.reasoning.clone();
-        let workings = each.reading.workings.clone();
-        let check = each.check.clone();
-        let kept = run.compute(move |toolkit| reason::borne_out(&reasoning, most, &workings, &check, &toolkit.readers));
-        sentences.extend(kept.await?);
+    for each in weighed {
+        let reasoning = if each.reader_agrees() { each.reading.finding.reasoning.clone() } else { String::new() };
+        let (check, ruled, workings) = (each.check.clone(), each.ruling.label, each.reading.workings.clone());
+        let give = move |toolkit: &Toolkit| {
+            Reasons { check: &check, ruled, workings: &workings, readers: &toolkit.readers }.give(&reasoning, most)
+        };
+        sentences.extend(run.compute(give).await?);
     }
     sentences.dedup();
     Ok((!sentences.is_empty()).then(|| sentences.join(" ")))

@@ -78,6 +78,19 @@ fn each_part_gets_a_verdict_and_the_reason_keeps_only_what_the_passages_bear_out
 
 #[test]
 #[ignore = "downloads 470 MB of models"]
+fn a_reason_that_repeats_the_claim_or_is_beside_the_point_gives_way_to_what_decides_it() {
+    let reasoning = "Riverton's buses are free. Riverton's library opens on Mondays.";
+    let server = Server::start(move |request| match chat::prompt(request).contains(READING) {
+        true => finding("false", reasoning),
+        false => chat::agreeable(request),
+    });
+    let passages = [EVIDENCE, "Riverton's library opens on Mondays."];
+    let result = verdict_alone("Riverton's buses are free", &passages, &server, &LIGHT);
+    assert_eq!(result["reason"], format!("“{}” [1].", EVIDENCE.trim_end_matches('.')), "{result}");
+}
+
+#[test]
+#[ignore = "downloads 470 MB of models"]
 fn code_compares_the_figures_and_a_reader_that_got_them_wrong_is_told() {
     let server = Server::start(|request| match chat::prompt(request) {
         prompt if prompt.contains("Name the one figure") => chat::stream("Answer: A is the unemployment rate now."),

@@ -26,6 +26,14 @@ pub fn is_sound(sentence: &str, check: &Check) -> bool {
     figures(sentence).iter().all(has_source) && workings::check(sentence, check).iter().all(|sum| sum.was_right)
 }
 
+/// The figures of `fact` that one step of arithmetic gives from those of `premise`. Any small count would pass.
+pub fn worked_out(fact: &str, premise: &str) -> Vec<f64> {
+    let given = figures(premise);
+    let is_telling = |figure: &Figure| figure.is_percentage || figure.value > SMALL.into() && !figure.may_be_a_year();
+    let is_result = |figure: &Figure| is_telling(figure) && is_result_of(figure, &given);
+    figures(fact).into_iter().filter(is_result).map(|figure| figure.value).collect()
+}
+
 fn figures(text: &str) -> Vec<Figure> {
     tokens(text).iter().filter_map(Token::figure).cloned().collect()
 }
@@ -37,10 +45,18 @@ fn follows(figure: &Figure, given: &[Figure]) -> bool {
     } else {
         figure.may_be_a_year() || (0..=SMALL).any(|count| f64::from(count) == figure.value)
     };
-    let is_near = |result: f64| (result - figure.value).abs() <= (figure.precision / 2.0).max(ROUGHLY * result);
-    let from_one = |one: &Figure| is_near(one.value) || (!figure.is_percentage && multiples(one).any(is_near));
-    let from_two = |a: &Figure| given.iter().any(|b| results(a, b, figure.is_percentage).into_iter().any(is_near));
-    is_plain || given.iter().any(from_one) || given.iter().any(from_two)
+    is_plain || given.iter().any(|one| is_near(figure, one.value)) || is_result_of(figure, given)
+}
+
+fn is_result_of(figure: &Figure, given: &[Figure]) -> bool {
+    let fits = |result: f64| is_near(figure, result);
+    let from_one = |one: &Figure| !figure.is_percentage && multiples(one).any(fits);
+    let from_two = |a: &Figure| given.iter().any(|b| results(a, b, figure.is_percentage).into_iter().any(fits));
+    given.iter().any(from_one) || given.iter().any(from_two)
+}
+
+fn is_near(figure: &Figure, result: f64) -> bool {
+    (result - figure.value).abs() <= (figure.precision / 2.0).max(ROUGHLY * result)
 }
 
 fn multiples(figure: &Figure) -> impl Iterator<Item = f64> {
@@ -52,8 +68,8 @@ fn multiples(figure: &Figure) -> impl Iterator<Item = f64> {
 fn results(a: &Figure, b: &Figure, as_percentage: bool) -> Vec<f64> {
     let (first, second) = (a.value, b.value);
     let gap = (first - second).abs();
-    if a.may_be_a_year() && b.may_be_a_year() && as_percentage {
-        return Vec::new();
+    if a.may_be_a_year() && b.may_be_a_year() {
+        return if as_percentage { Vec::new() } else { vec![gap] };
     }
     let mut results = match (as_percentage, a.is_percentage, b.is_percentage) {
         (true, false, false) => vec![100.0 * first / second, 100.0 * gap / second],
@@ -91,5 +107,11 @@ mod tests {
         for sentence in ["This is a 300% rise.", "That suggests a loss of $9 million.", "So $14 / $8 = 2."] {
             assert!(!is_sound(sentence, &check), "{sentence}");
         }
+    }
+
+    #[test]
+    fn a_fact_may_give_a_figure_that_it_has_worked_out() {
+        let premise = "It had 400 beds, and now has 520.";
+        assert_eq!(worked_out("It gained 120 beds, or 30%, on 2 wards, and 77 nurses", premise), [120.0, 30.0]);
     }
 }

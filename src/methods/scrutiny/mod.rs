@@ -125,9 +125,10 @@ impl Scrutineer<'_> {
         })
     }
 
-    /// The entailment model is careless with figures. One may also be in a source's date.
+    /// The entailment model is careless with figures. One may also be in a source's date, or be worked out.
     fn has_known_figures(&self, fact: &str, premise: &str, sources: &[&Entry]) -> bool {
         let mut known = values(premise);
+        known.extend(arithmetic::worked_out(fact, premise));
         for date in sources.iter().filter_map(|entry| entry.passage.source.date.as_ref()) {
             known.extend(values(&date.to_string()));
         }

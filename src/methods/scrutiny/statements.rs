@@ -87,6 +87,9 @@ static ATTRIBUTED: LazyLock<Regex> = LazyLock::new(|| {
         (?<words> .* )"#,
     )
 });
+/// A citation with a word to introduce it, as in "the minutes (evidence [4]) show".
+static ASIDE: LazyLock<Regex> =
+    LazyLock::new(|| built(r"\( (?: evidence | passages? | sources? ) \s* (?<marks> \[ [^()]* \] ) \)"));
 /// A conclusion that is put as a fact, and not as a suggestion.
 static CONCLUDES: LazyLock<Regex> = LazyLock::new(|| {
     built(
@@ -176,8 +179,9 @@ pub fn in_english(sentence: &str) -> Vec<(Statement, Vec<PassageId>)> {
         }
         Statement::Takes(_) => true,
     };
-    let with_cites = |clause| Some((statement_in(clause, is_question(sentence)).filter(is_whole)?, cited(clause)));
-    clauses(sentence).into_iter().filter_map(with_cites).collect()
+    let with_cites =
+        |clause: &str| Some((statement_in(clause, is_question(sentence)).filter(is_whole)?, cited(clause)));
+    clauses(&ASIDE.replace_all(sentence, "$marks")).into_iter().filter_map(with_cites).collect()
 }
 
 /// With no cues to go by, only a citation shows that a sentence states something.
@@ -201,7 +205,8 @@ mod tests {
 
     #[test]
     fn what_is_stated_is_found_inside_the_argument() {
-        let cases: [(&str, &[&str]); 12] = [
+        let cases: [(&str, &[&str]); 13] = [
+            ("The minutes (evidence [4]) mention a levy.", &["The minutes mention a levy [4]"]),
             ("The depot shut [1], indicating that the town is broke.", &["The depot shut [1]", "The town is broke []"]),
             ("This shows that the mayor knew.", &["The mayor knew []"]),
             ("The best evidence for the claim is that fares fell, according to [2].", &["Fares fell [2]"]),
