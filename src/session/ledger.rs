@@ -111,7 +111,9 @@ impl Entry {
     fn replaces(&self, earlier: &Self) -> bool {
         let day = |entry: &Self| entry.passage.source.date.as_ref()?.day();
         let is_later = day(self).zip(day(earlier)).is_some_and(|(own, theirs)| own.is_after(theirs));
-        let stances = [self.stance(), earlier.stance()];
+        // News too old to refute the claim still ends the state that an older story tells of.
+        let own_stance = if self.passage.predates { Stance::Refutes } else { self.stance() };
+        let stances = [own_stance, earlier.stance()];
         let has_the_right = match self.passage.update {
             Some(Update::LaterState) => true,
             Some(Update::Correction) => self.site() == earlier.site(),
@@ -257,7 +259,10 @@ impl Ledger {
             let bears_it_out = |other: &Entry| other.stance() == Stance::Supports && other.site() != entry.site();
             entry.passage.needs_second_site && !ledger.counting().any(bears_it_out)
         });
-        self.set_aside(Doubt::Replaced, |ledger, entry| ledger.counting().any(|later| later.replaces(entry)));
+        self.set_aside(Doubt::Replaced, |ledger, entry| {
+            let is_credible = |later: &&Entry| matches!(later.standing, Standing::Counts | Standing::TooEarly);
+            ledger.entries.iter().filter(is_credible).any(|later| later.replaces(entry))
+        });
     }
 
     fn set_aside(&mut self, doubt: Doubt, applies: impl Fn(&Self, &Entry) -> bool) {
@@ -310,6 +315,17 @@ mod tests {
         assert_eq!(standings(&[&story, &update("blog", "2026-03-02", Update::Correction)], &[]), ["counts"; 2]);
         assert_eq!(standings(&[&story, &update("blog", "2026-03-02", Update::LaterState)], &[])[0], "replaced");
         assert_eq!(standings(&[&story, &update("blog", "2026-02-02", Update::LaterState)], &[]), ["counts"; 2]);
+    }
+
+    #[test]
+    fn an_old_story_is_replaced_even_by_news_that_is_too_old_to_refute_the_claim() {
+        let shut = passage("post", "2021-03-01", Stance::Supports);
+        let reopened = Passage {
+            predates: true,
+            update: Some(Update::LaterState),
+            ..passage("roads", "2022-01-05", Stance::Neutral)
+        };
+        assert_eq!(standings(&[&shut, &reopened], &[]), ["replaced", "too_early"]);
     }
 
     #[test]
