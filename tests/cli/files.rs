@@ -38,7 +38,9 @@ fn a_folder_gives_passages_with_their_places_and_names_what_it_left_out() {
         assert_says(&replayed, words);
     }
 
-    assert_says(&desk.run(&["library", "add", "story"]).succeeded().errors, "slides.pptx");
+    let added = desk.run(&["library", "add", "story"]).succeeded();
+    assert_says(&added.errors, "slides.pptx");
+    assert_says(&added.text, "2 left out");
     assert_eq!(desk.json(&["library", "search", "Lorne"])[0]["locator"], json!({"row": 3}));
     assert_eq!(items(&desk.json(&["passages", "story"])).len(), 3);
 }

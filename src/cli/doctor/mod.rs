@@ -114,7 +114,9 @@ async fn providers(options: &SearchOptions, progress: &Reporter) -> Finding {
     if options.providers().contains(&search::Provider::Wikipedia) && options.contact.is_none() {
         successes.push("Wikipedia allows only 10 requests a minute until you set `contact` in config.yaml".into());
     }
-    ensure!(failures.is_empty(), [failures, successes].concat().join(" "));
+    // A failure is told on one line, so each finding needs its full stop.
+    let sentences = failures.iter().chain(&successes).map(|finding| format!("{}.", finding.trim_end_matches('.')));
+    ensure!(failures.is_empty(), sentences.collect::<Vec<_>>().join(" "));
     Ok(successes)
 }
 

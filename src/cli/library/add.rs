@@ -16,6 +16,7 @@ use crate::evidence::formats::Contents;
 use crate::evidence::library::Library;
 use crate::models::Embedder;
 use crate::report::remarks;
+use crate::session::Warning;
 
 /// So that the bar moves within one large file.
 const STEPS_A_FILE: usize = 1000;
@@ -29,13 +30,26 @@ struct Indexed {
     problems: Vec<String>,
     /// On files that were added all the same.
     notes: Vec<String>,
+    attachments_left_out: usize,
+}
+
+/// How many files these warnings name as not read.
+fn left_out(warnings: &[Warning]) -> usize {
+    let named = |warning: &Warning| match warning {
+        Warning::FileLeftOut { .. } => 1,
+        Warning::FilesSkipped { files, .. } => files.len(),
+        _ => 0,
+    };
+    warnings.iter().map(named).sum()
 }
 
 pub async fn run(library: &mut Library, roots: &[PathBuf], settings: &Settings) -> Result<()> {
     let mut paths = Vec::new();
+    let mut skipped = 0;
     for root in roots {
         let listing = files::list(root)?;
         listing.warnings.iter().for_each(|warning| remark(&remarks::warning(warning)));
+        skipped += left_out(&listing.warnings);
         paths.extend(listing.files);
     }
     let encoder = NamedEncoder::load(Language::English, settings).await?;
@@ -52,7 +66,8 @@ pub async fn run(library: &mut Library, roots: &[PathBuf], settings: &Settings) 
     }
 
     let mut summary = format!("Indexed {} from {}", count(indexed.passages, "passage"), count(indexed.files, "file"));
-    let others = [(indexed.unchanged, "unchanged"), (gone, "gone and forgotten"), (indexed.problems.len(), "left out")];
+    let unread = skipped + indexed.problems.len() + indexed.attachments_left_out;
+    let others = [(indexed.unchanged, "unchanged"), (gone, "gone and forgotten"), (unread, "left out")];
     for (files, state) in others.into_iter().filter(|(files, _)| *files > 0) {
         summary += &format!("; {files} {state}");
     }
@@ -66,6 +81,7 @@ fn index(library: &mut Library, paths: &[PathBuf], embedder: Embedder<'_>, progr
         {
             Ok(Contents { documents, warnings }) => {
                 indexed.notes.extend(warnings.iter().map(remarks::warning));
+                indexed.attachments_left_out += left_out(&warnings);
                 documents
             }
             Err(error) => {
