@@ -1,19 +1,29 @@
 //! Evidence as it is typed into a field or a cell: passages, links, and the names of files.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::files::is_known_kind;
 use super::formats::plain;
 use crate::base::address::is_link;
 use crate::base::media::is_media;
 use crate::base::storage::extension;
-use crate::base::text::is_among;
+use crate::base::text::{is_among, pattern, sentences};
 use crate::session::{Document, Origin};
 
 /// A name that ends in one of these is a file's, and is refused as such.
 const UNREAD_KINDS: &str = "doc xls xlsb ppt pptx odp rtf msg pages numbers zip epub xml mp3 wav m4a";
-/// A longer line that ends in a file's name is a sentence about the file.
+/// A longer line that ends in a file's name may be a claim about the file.
 const MOST_WORDS_IN_A_NAME: usize = 10;
+/// In bytes, as file systems have it.
+const LONGEST_NAME: usize = 255;
+
+/// Where in a file to look, as people add it after the name.
+static PLACE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)(?:[\s,#]+\(?(?:pp?|pages?|para(?:graph)?s?|rows?|sheet|table|slide)[.= ]*[0-9][0-9–-]*\)?)+\.?\s*$")
+});
 
 /// The documents, and the paths that are still to be read.
 pub fn read(text: &str) -> (Vec<Document>, Vec<PathBuf>) {
@@ -62,8 +72,20 @@ fn file_paths(line: &str) -> Vec<PathBuf> {
     if let Some(path) = file_path(line).filter(|path| path.exists()) {
         return vec![path];
     }
-    let several: Option<Vec<PathBuf>> = line.split([';', ',']).map(file_path).collect();
-    several.or_else(|| Some(vec![file_path(line)?])).unwrap_or_default()
+    let line = PLACE.replace(line, "");
+    let several: Option<Vec<PathBuf>> = line.split([';', ',']).map(cited_path).collect();
+    several.or_else(|| Some(vec![cited_path(&line)?])).unwrap_or_default()
+}
+
+/// As `file_path`, for evidence. A name that passed for a passage would go unnoticed, so it may be of any length.
+fn cited_path(text: &str) -> Option<PathBuf> {
+    let name = PLACE.replace(text.trim(), "");
+    let is_one_phrase = name.len() <= LONGEST_NAME && !name.contains([':', '/']) && sentences(&name).len() == 1;
+    file_path(&name).or_else(|| (is_one_phrase && has_kind(Path::new(&*name))).then(|| PathBuf::from(&*name)))
+}
+
+fn has_kind(path: &Path) -> bool {
+    is_known_kind(path) || is_media(path) || is_among(&extension(path), UNREAD_KINDS)
 }
 
 /// The path, if the line looks like one. Terminals quote or escape a file that is dropped on them.
@@ -78,10 +100,9 @@ pub fn file_path(line: &str) -> Option<PathBuf> {
     let path = Path::new(&text);
 
     let is_rooted = ["/", "./", "../", "~/"].iter().any(|start| text.starts_with(start));
-    let has_kind = is_known_kind(path) || is_media(path) || is_among(&extension(path), UNREAD_KINDS);
     let is_name = !text.contains(':') && text.split(' ').count() <= MOST_WORDS_IN_A_NAME;
     let is_folder = text.ends_with('/') && is_name;
-    (is_rooted || has_drive || is_folder || (has_kind && is_name) || (text.len() > 1 && path.exists()))
+    (is_rooted || has_drive || is_folder || (has_kind(path) && is_name) || (text.len() > 1 && path.exists()))
         .then(|| expanded(&text))
 }
 
@@ -106,7 +127,11 @@ mod tests {
 
     #[test]
     fn a_files_name_is_never_a_passage() {
-        let cases: [(&str, &[&str]); 4] = [
+        let long = "Letter from the mayor to the chief of police about the figures for 2024.pdf";
+        let cases: [(&str, &[&str]); 7] = [
+            ("Press release (final).docx p. 3", &["Press release (final).docx"]),
+            ("a.pdf (pages 3-4); b.pdf, page 2", &["a.pdf", "b.pdf"]),
+            (long, &[long]),
             ("crime.csv", &["crime.csv"]),
             ("Press release (final).DOCX", &["Press release (final).DOCX"]),
             (r"/desk/Press\ release\ \(final\).docx", &["/desk/Press release (final).docx"]),
@@ -115,6 +140,7 @@ mod tests {
         for (typed, expected) in cases {
             assert_eq!(read(typed), (Vec::new(), expected.iter().map(PathBuf::from).collect()));
         }
+        assert_eq!(read("The cost is on page 3").0[0].text, "The cost is on page 3");
         assert_eq!(read("https://a.example/report.pdf").1, Vec::<PathBuf>::new());
     }
 }
