@@ -9,6 +9,7 @@ use jiff::ToSpan;
 use jiff::civil::{Date, Weekday};
 use regex::{Captures, Regex};
 
+use super::figures;
 use crate::base::day::{Dated, Day};
 use crate::base::text::pattern;
 use crate::session::{Claim, Document};
@@ -32,8 +33,14 @@ static SAYS_WHEN: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// Each of the passage's words for a day, and what the models read in their place. None if the claim names no time.
+/// All that the models read in place of the passage's own words: its days, and numbers that the claim spells otherwise.
 pub fn days_meant(source: &Document, claim: &Claim, today: Day) -> Vec<(String, String)> {
+    // Numbers go first, so that none is looked for in a date that was put in.
+    [figures::as_claimed(&source.text, claim), days(source, claim, today)].concat()
+}
+
+/// Each of the passage's words for a day, and the day. None if the claim names no time.
+fn days(source: &Document, claim: &Claim, today: Day) -> Vec<(String, String)> {
     let published = source.date.as_ref().and_then(Dated::day).filter(|day| day.first() == day.last());
     let Some(published) = published.filter(|_| SAYS_WHEN.is_match(&claim.text)) else { return Vec::new() };
 

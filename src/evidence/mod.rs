@@ -8,6 +8,7 @@ mod copies;
 pub mod dating;
 pub mod earlier;
 pub mod fetch;
+mod figures;
 pub mod files;
 pub mod formats;
 pub mod keywords;
