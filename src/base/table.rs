@@ -104,8 +104,8 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
     rows.filter(|row| !row.as_ref().is_ok_and(Row::is_blank))
 }
 
-/// For a table whose columns are not known. Its separator is the one that gives most rows the same width.
-pub fn all_rows(text: &str) -> impl Iterator<Item = Result<Row>> {
+/// The one that gives most rows the same width. `None` for a table of one column.
+pub fn separator_of(text: &str) -> Option<u8> {
     let opening = &text[..text.floor_char_boundary(OPENING_BYTES)];
     let evenness = |separator: &u8| {
         let widths: Vec<usize> = rows(opening, *separator).flatten().take(100).map(|row| row.cells.len()).collect();
@@ -113,8 +113,11 @@ pub fn all_rows(text: &str) -> impl Iterator<Item = Result<Row>> {
         widths.iter().filter(|width| **width > 1).map(rows_as_wide).max().unwrap_or(0)
     };
     // Of two as even the later wins, since commas are also common within cells.
-    let separator =
-        [b',', b'|', b';', b'\t'].into_iter().max_by_key(evenness).filter(|separator| evenness(separator) > 0);
+    [b',', b'|', b';', b'\t'].into_iter().max_by_key(evenness).filter(|separator| evenness(separator) > 0)
+}
+
+/// For a table whose columns are not known.
+pub fn all_rows(text: &str, separator: Option<u8>) -> impl Iterator<Item = Result<Row>> {
     let is_hint = |row: &Row| row.line == 1 && row.cells[0].starts_with("sep=");
     rows(text, separator.unwrap_or(NO_SEPARATOR)).filter(move |row| !row.as_ref().is_ok_and(is_hint))
 }

@@ -14,6 +14,7 @@ pub mod formats;
 pub mod keywords;
 pub mod library;
 mod options;
+mod outline;
 pub mod passages;
 pub mod rank;
 pub mod rating;

@@ -11,6 +11,8 @@ use crate::base::text::{QUOTATION_MARKS, is_among, pattern};
 const NAME: &str = r"\p{Lu}[\w.'’-]*(?: \p{Lu}[\w.'’-]*){0,3}";
 /// Words before a colon that name no speaker.
 const LABELS: &str = "Note NB Source Sources Update Date Subject From To Cc Sent Re Claim Verdict Rating Table Figure";
+/// In words.
+const LONGEST_BARE_ANSWER: usize = 8;
 const PRONOUNS: &str = "He She They It I We";
 
 static LABEL: LazyLock<Regex> =
@@ -69,6 +71,19 @@ pub fn belongs_with(before: &str, next: &str) -> bool {
 /// Whether it opens by calling something untrue.
 pub fn denies(text: &str) -> bool {
     REJECTS.is_match(text)
+}
+
+/// Whether it is a few words, such as "No." or "That is not true.", that say nothing without what they answer.
+pub fn is_bare_answer(text: &str) -> bool {
+    static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?ix) ^ (?:fyi\W+)? (?: (?: no | yes | wrong | false | untrue | (?:in)?correct | (?:not\ )?true
+                | confirmed | non | oui | faux | nein | ja | falsch | sí | falso ) (?:[.,!]|$)
+              | (?: that | this ) (?: ['’]s | \ is | \ was )
+              | c['’]est | ce\ n['’]est | das\ (?:ist|stimmt) | (?:eso|esto)\ (?:no\ )?es )",
+        )
+    });
+    text.split(' ').count() <= LONGEST_BARE_ANSWER && ANSWER.is_match(text)
 }
 
 /// Stricter, for a new paragraph, which is mostly a new point.

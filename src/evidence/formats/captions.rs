@@ -24,8 +24,12 @@ pub enum Part {
     Sheet(Grid, Locator),
 }
 
+pub fn is_numbered(caption: &str) -> bool {
+    NUMBERED.is_match(caption)
+}
+
 fn is_numbered_caption(part: &Part) -> bool {
-    matches!(part, Part::Paragraph(text, _) if NUMBERED.is_match(text))
+    matches!(part, Part::Paragraph(text, _) if is_numbered(text))
 }
 
 fn is_table(part: &Part) -> bool {

@@ -1,6 +1,6 @@
 //! Excel's workbooks. A cell is read as the sheet shows it, so a stored 0.041 is 4.1%.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::Cursor;
 use std::sync::LazyLock;
 
@@ -9,8 +9,9 @@ use calamine::{DataRef, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisib
 use regex::Regex;
 
 use super::grid::UNCALCULATED;
-use super::package::{Package, damaged};
-use super::sheets::{Budget, Sheet, with_its_sign};
+use super::package::{Package, attribute, damaged, name, parse};
+use super::rich_text;
+use super::sheets::{Book, Budget, Sheet, with_its_sign};
 use crate::base::table::Row;
 use crate::base::text::pattern;
 
@@ -19,8 +20,25 @@ type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 /// Each comma after a format's last digit shows the number in thousands.
 static SCALING: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?<digit>[0#?])(?<commas>,+)(?<rest>[^0#?,]|$)"));
 
-pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
-    Package::open(bytes)?.check_size()?;
+pub fn book(bytes: &[u8]) -> Result<Book> {
+    let mut package = Package::open(bytes)?;
+    package.check_size()?;
+    let settled = rich_text::settled(&mut package)?;
+    Ok(Book { sheets: sheets(settled.as_deref().unwrap_or(bytes))?, commented: commented_cells(&mut package) })
+}
+
+fn commented_cells(package: &mut Package<'_>) -> Vec<String> {
+    let mut cells = Vec::new();
+    for part in package.names().filter(|part| part.starts_with("xl/comments")).collect::<Vec<_>>() {
+        let xml = package.part(&part).ok().flatten().unwrap_or_default();
+        let Ok(tree) = parse(&xml) else { continue };
+        let comments = tree.descendants().filter(|node| name(*node) == "comment");
+        cells.extend(comments.filter_map(|comment| attribute(comment, "ref")).map(|cell| format!("cell {cell}")));
+    }
+    cells
+}
+
+fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(|_| damaged())?;
     let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let names: Vec<_> = worksheets.map(|sheet| (sheet.name.clone(), sheet.visible == SheetVisible::Visible)).collect();
@@ -28,20 +46,21 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let mut budget = Budget::default();
     let mut sheets = Vec::new();
     for (name, is_visible) in names {
-        let mut rows = rows(&mut workbook, &name, &mut budget)?;
+        let mut sheet = sheet(&mut workbook, &name, &mut budget)?;
         for merged in workbook.merge_cells_by_sheet_name(&name).map_err(|_| damaged())? {
-            spread(&mut rows, merged, &mut budget)?;
+            spread(&mut sheet.rows, merged, &mut budget)?;
         }
-        sheets.push(Sheet { name: Some(if is_visible { name } else { format!("{name} (hidden)") }), rows });
+        sheets.push(Sheet { name: Some(if is_visible { name } else { format!("{name} (hidden)") }), ..sheet });
     }
     Ok(sheets)
 }
 
 /// Cell by cell, as one stray cell in a far corner would make a whole range billions wide.
-fn rows(workbook: &mut Workbook<'_>, name: &str, budget: &mut Budget) -> Result<Vec<Row>> {
+fn sheet(workbook: &mut Workbook<'_>, name: &str, budget: &mut Budget) -> Result<Sheet> {
     let uncalculated = formulas_with_no_value(workbook, name)?;
     let mut cells = workbook.worksheet_cells_reader(name).map_err(|_| damaged())?;
     let mut rows: Vec<Row> = Vec::new();
+    let mut indents = HashMap::new();
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(|_| damaged())? {
         let style = cells.styles().get(style);
         let format = style.and_then(|style| style.number_format.as_ref());
@@ -58,13 +77,15 @@ fn rows(workbook: &mut Workbook<'_>, name: &str, budget: &mut Budget) -> Result<
         if rows.last().is_none_or(|last| last.line != line) {
             budget.spend(1, 0)?;
             rows.push(Row { line, cells: Vec::new() });
+            let indent = style.and_then(|style| style.alignment.as_ref()?.indent);
+            indents.extend(indent.map(|indent| (line, indent)));
         }
         if let Some(row) = rows.last_mut() {
             put(row, column as usize, text.trim(), budget)?;
         }
     }
     rows.sort_by_key(|row| row.line);
-    Ok(rows)
+    Ok(Sheet { name: None, rows, indents })
 }
 
 /// A workbook that a script wrote has no results until a spreadsheet program has saved it.

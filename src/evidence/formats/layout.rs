@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::boxes;
 use super::captions::{self, Part};
 use super::furniture::{dateline, is_furniture};
 use super::grid::{Grid, Written};
 use crate::base::text::{capitalise, ends_sentence, one_line, pattern};
+use crate::evidence::outline;
 use crate::session::{Document, Locator, Mark, Role};
 
 const LONGEST_CAPTION: usize = 200;
@@ -38,6 +40,8 @@ struct Text {
     paragraphs: Vec<(String, Mark)>,
     tables: u32,
     last_caption: Vec<String>,
+    /// Headings that became a caption. They are put back if their section goes on after the table.
+    borrowed: Vec<(String, Mark)>,
 }
 
 /// For a format that does not say which lines are headings. A note such as "rang the mayor, no comment" is none.
@@ -46,7 +50,8 @@ pub fn guess_role(line: &str) -> Role {
     let capitals = words.iter().filter(|word| !word.starts_with(char::is_lowercase)).count();
     let is_titled = words.len() <= HEADING_WORDS || capitals * 3 >= words.len() * 2;
     let is_open = !ends_sentence(line) && !line.contains(": ") && !line.ends_with([',', '.', ':', '"', '”']);
-    if is_titled && is_open && line.len() <= LONGEST_HEADING { Role::Heading } else { Role::Prose }
+    let may_head = line.len() <= LONGEST_HEADING && !boxes::has_box(line);
+    if is_titled && is_open && may_head { Role::Heading } else { Role::Prose }
 }
 
 /// Without the marks that only tell a typesetter where it may break a word.
@@ -65,6 +70,11 @@ impl Layout {
         self.parts.extend(kept(role, text).map(|text| Part::Paragraph(text, Mark { role, locator })));
     }
 
+    /// One that the file marks as a heading. Level 1 is the highest.
+    pub fn add_heading(&mut self, level: u32, text: &str) {
+        self.parts.extend(kept(Role::Heading, text).map(|text| Part::Paragraph(text, outline::heading(level))));
+    }
+
     /// A table among paragraphs, whose caption may be one of them.
     pub fn add_table(&mut self, grid: Grid, locator: Locator) {
         self.parts.push(Part::Table(grid, locator));
@@ -78,7 +88,7 @@ impl Layout {
         let mut text = Text::default();
         for part in captions::arrange(self.parts) {
             match part {
-                Part::Paragraph(words, mark) => text.paragraphs.push((words, mark)),
+                Part::Paragraph(words, mark) => text.add_paragraph(words, mark),
                 Part::Table(grid, locator) => text.add_table(grid, locator),
                 Part::Sheet(grid, locator) => text.add_rows(grid, &locator),
             }
@@ -88,10 +98,25 @@ impl Layout {
 }
 
 fn kept(role: Role, text: &str) -> Option<String> {
-    Some(tidy(text)).filter(|text| text.contains(char::is_alphanumeric) && (role == Role::Row || !is_furniture(text)))
+    let text = tidy(text);
+    if !text.contains(char::is_alphanumeric) || (role != Role::Row && is_furniture(&text)) {
+        return None;
+    }
+    Some(match role {
+        _ if !boxes::has_box(&text) => text,
+        Role::Row => boxes::worded_in_place(&text),
+        _ => boxes::worded(&text),
+    })
 }
 
 impl Text {
+    fn add_paragraph(&mut self, text: String, mark: Mark) {
+        let level = outline::level(&mark).unwrap_or(u32::MAX);
+        let still_open = self.borrowed.drain(..).filter(|(_, heading)| outline::level(heading) < Some(level));
+        self.paragraphs.extend(still_open);
+        self.paragraphs.push((text, mark));
+    }
+
     fn add_table(&mut self, mut grid: Grid, locator: Locator) {
         if grid.is_continued {
             grid.caption.clone_from(&self.last_caption);
@@ -115,13 +140,20 @@ impl Text {
     /// The lines just above, which every row will repeat. Failing those, the last heading.
     fn take_caption(&mut self) -> Vec<String> {
         let is_caption = |(text, mark): &mut (String, Mark)| {
-            let is_label = mark.role == Role::Heading || !ends_sentence(text) || text.starts_with("Table ");
+            let is_open = mark.role == Role::Prose && !ends_sentence(text);
+            let is_label = mark.role == Role::Heading || is_open || text.starts_with("Table ");
             is_label && mark.locator.row.is_none() && text.len() <= LONGEST_CAPTION
         };
-        let mut lines = Vec::new();
-        while lines.len() < CAPTION_LINES
-            && let Some((text, _)) = self.paragraphs.pop_if(is_caption)
-        {
+        let mut lines: Vec<String> = Vec::new();
+        while lines.len() < CAPTION_LINES {
+            // A numbered caption starts at its number, and a stray line above that is no part of it.
+            let is_whole = lines.first().is_some_and(|first| captions::is_numbered(first));
+            let belongs =
+                |above: &mut (String, Mark)| is_caption(above) && (!is_whole || outline::level(&above.1).is_some());
+            let Some((text, mark)) = self.paragraphs.pop_if(belongs) else { break };
+            if outline::level(&mark).is_some() && !captions::is_numbered(&text) {
+                self.borrowed.insert(0, (text.clone(), mark));
+            }
             lines.insert(0, text);
         }
         if lines.is_empty() {

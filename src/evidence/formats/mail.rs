@@ -1,5 +1,6 @@
 //! An e-mail: its own words, and each attachment as a file of its own.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -26,8 +27,10 @@ pub fn is_mail(opening: &str) -> bool {
 pub fn read(name: &str, bytes: &[u8], depth: usize) -> Result<Contents> {
     ensure!(depth <= MAX_DEPTH, "it is past the limit of {MAX_DEPTH} e-mails within each other. Save it by itself");
     let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
-    let message =
-        MessageParser::default().parse(bytes).filter(|message| message.from().is_some() || message.subject().is_some());
+    let bytes = with_line_feeds(bytes);
+    let message = MessageParser::default()
+        .parse(bytes.as_ref())
+        .filter(|message| message.from().is_some() || message.subject().is_some());
     let message =
         message.context("it is named as an e-mail but has no sender or subject. If it is plain text, name it .txt")?;
     ensure!(
@@ -54,12 +57,30 @@ pub fn read(name: &str, bytes: &[u8], depth: usize) -> Result<Contents> {
         let has_text = contents.documents.iter().any(|document| !document.text.is_empty());
         ensure!(has_text, "it has no text of its own, and {file} was left out. {reason}");
     }
+    if message.parts.iter().any(|part| part.is_encoding_problem) {
+        let reason = "It is cut short or damaged. Save it again from your mail program.".into();
+        contents.warnings.push(Warning::ReadInPart { file: name.into(), reason });
+    }
     Ok(contents)
+}
+
+/// Old Macs end lines with a carriage return alone, which the parser does not know.
+fn with_line_feeds(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let first_end = bytes.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(0);
+    if bytes.get(first_end) != Some(&b'\r') || bytes.get(first_end + 1) == Some(&b'\n') {
+        return bytes.into();
+    }
+    bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect()
+}
+
+/// Of a part that it cannot decode, the parser gives the code itself.
+fn is_undecoded(part: &MessagePart<'_>) -> bool {
+    part.is_encoding_problem && part.content_transfer_encoding().is_some_and(|code| code.eq_ignore_ascii_case("base64"))
 }
 
 fn letter(message: &Message<'_>) -> Result<Document> {
     let mut layout = Layout::default();
-    for part in message.html_bodies() {
+    for part in message.html_bodies().filter(|part| !is_undecoded(part)) {
         match &part.body {
             // A page that a browser saved as one file.
             PartType::Html(page) if part.content_location().is_some() => return html::page(page),
@@ -103,6 +124,7 @@ fn format_of(part: &MessagePart<'_>) -> Option<Format> {
 }
 
 fn attachment(file: &str, part: &MessagePart<'_>, depth: usize) -> Result<Contents> {
+    ensure!(!is_undecoded(part), "it is cut short or damaged. Ask for it again");
     let format = format_of(part).with_context(|| format!("it is not {KINDS}. Save it as one of those"))?;
     read_within(file, part.contents(), Some(format), depth + 1)
 }

@@ -1,4 +1,4 @@
-//! What HTML, office files and PDFs have in common: raised text, and a limit on how deep tags may nest.
+//! What HTML, office files and PDFs have in common: raised text, footnotes, and a limit on how deep tags may nest.
 
 use std::sync::LazyLock;
 
@@ -10,6 +10,43 @@ const UNITS: &str = "m km cm mm ft mi in yd s";
 /// HTML's tags that need no end.
 const UNCLOSED: &str =
     "area base br col embed hr img input link meta param source track wbr p li dd dt tr td th option";
+
+/// A stretch of a line that is all set in one way.
+pub struct Piece {
+    pub text: String,
+    pub is_raised: bool,
+}
+
+pub fn joined(pieces: &[Piece]) -> String {
+    let mut line = String::new();
+    for (at, piece) in pieces.iter().enumerate() {
+        if piece.is_raised {
+            push_raised_before(&mut line, &piece.text, pieces.get(at + 1).map_or("", |next| &next.text));
+        } else {
+            line += &piece.text;
+        }
+    }
+    line
+}
+
+/// As `push_raised`, where the text that comes `next` is known. A raised number before a stroke is a fraction's top.
+pub fn push_raised_before(line: &mut String, raised: &str, next: &str) {
+    let under = next.strip_prefix(['/', '⁄']);
+    let is_fraction = under.is_some_and(|under| under.is_empty() || under.starts_with(char::is_numeric));
+    if !is_fraction || raised.parse::<u32>().is_err() || line.ends_with(char::is_alphabetic) {
+        return push_raised(line, raised);
+    }
+    if line.ends_with(char::is_numeric) {
+        line.push(' ');
+    }
+    line.push_str(raised);
+}
+
+/// A footnote often qualifies its paragraph, and says nothing without it.
+pub fn with_notes(text: &str, notes: &[String]) -> String {
+    let notes = notes.iter().map(|note| note.trim()).filter(|note| !note.is_empty());
+    notes.fold(text.into(), |text: String, note| format!("{} (Note: {note})", text.trim_end()))
+}
 
 /// Adds raised text to the line that it follows. Run together, 10⁶ would read as 106, and a footnote as a digit.
 pub fn push_raised(line: &mut String, raised: &str) {

@@ -2,7 +2,10 @@
 //!
 //! Each reader tells a `layout` what it finds, so the same words give the same passages whatever they were saved as.
 
+mod aligned;
+mod boxes;
 mod captions;
+mod courtesies;
 mod excel;
 pub mod furniture;
 mod grid;
@@ -16,12 +19,15 @@ mod open_document;
 mod package;
 mod pdf;
 pub mod plain;
+mod rich_text;
+mod separated;
 pub mod sheets;
 #[cfg(test)]
 mod tests;
 mod thread;
 mod transcript;
 mod word;
+mod word_text;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -112,6 +118,12 @@ pub struct Contents {
 }
 
 impl Contents {
+    /// With a warning for each of `doubts`, which are sentences.
+    fn doubted(document: Document, file: &str, doubts: impl IntoIterator<Item = String>) -> Self {
+        let warnings = doubts.into_iter().map(|reason| Warning::ReadInPart { file: file.into(), reason }).collect();
+        Self { documents: vec![document], warnings }
+    }
+
     pub fn add(&mut self, more: Self) {
         self.documents.extend(more.documents);
         self.warnings.extend(more.warnings);
@@ -146,7 +158,10 @@ fn read_within(name: &str, bytes: &[u8], named: Option<Format>, depth: usize) ->
 fn read_as(format: Format, name: &str, bytes: &[u8], depth: usize) -> Result<Contents> {
     let text = || {
         let text = decode(bytes);
-        ensure!(!text.contains('\0'), "it is not {KINDS}. Save it as one of those");
+        if let Some(zero) = text.find('\0') {
+            let line = text[..=zero].lines().count();
+            bail!("it is not {KINDS}, or is damaged: line {line} has a zero byte. Save it as one of those");
+        }
         Ok(text)
     };
     let document = match format {
@@ -158,9 +173,9 @@ fn read_as(format: Format, name: &str, bytes: &[u8], depth: usize) -> Result<Con
         Format::Markdown => markdown::read(&text()?),
         Format::Html => html::page(&text()?)?,
         Format::OpenText => open_document::text(bytes)?,
-        Format::Excel => sheets::document(excel::sheets(bytes)?),
-        Format::OpenSheet => sheets::document(open_document::sheets(bytes)?),
-        Format::Separated => sheets::document(vec![sheets::separated(&text()?)?]),
+        Format::Excel => return Ok(sheets::contents(name, excel::book(bytes)?)),
+        Format::OpenSheet => return Ok(sheets::contents(name, open_document::book(bytes)?)),
+        Format::Separated => return separated::read(name, &text()?),
         Format::Transcript => transcript::read(&text()?)?,
     };
     Ok(document.into())

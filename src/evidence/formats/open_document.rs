@@ -6,30 +6,34 @@ use std::iter::repeat_n;
 use anyhow::Result;
 use roxmltree::Node;
 
-use super::grid::Grid;
+use super::grid::{Grid, with_marks_swapped};
 use super::layout::{Layout, guess_role};
-use super::markup::push_raised;
+use super::markup::{push_raised_before, with_notes};
 use super::package::{Package, attribute, child, damaged, name, parse};
-use super::sheets::{Budget, Sheet, with_its_sign};
+use super::sheets::{Book, Budget, Sheet, with_its_sign};
 use crate::base::table::Row;
 use crate::base::text::one_line;
 use crate::session::{Document, Locator, Role};
 
 /// Deleted text is kept among the tracked changes. An annotation is a comment.
 const UNREAD: [&str; 6] = ["tracked-changes", "annotation", "table-of-content", "note-citation", "desc", "title"];
+/// How many styles may be based on each other.
+const STYLE_DEPTH: usize = 10;
 /// Within a paragraph, these hold paragraphs of their own.
-const INSETS: [&str; 3] = ["note", "frame", "custom-shape"];
+const INSETS: [&str; 2] = ["frame", "custom-shape"];
 
 #[derive(Clone, Default)]
 struct Style {
     parent: String,
     is_raised: bool,
-    /// Struck through, or hidden.
-    is_unread: bool,
+    /// Struck through, or hidden. `None` if it leaves that to its parent.
+    is_unread: Option<bool>,
 }
 
 struct Reader {
     styles: HashMap<String, Style>,
+    /// Those that a person picks by name, which the others are based on.
+    named_styles: HashMap<String, Style>,
     layout: Layout,
     title: Option<String>,
     budget: Budget,
@@ -42,33 +46,49 @@ pub fn text(bytes: &[u8]) -> Result<Document> {
     })
 }
 
-pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
+pub fn book(bytes: &[u8]) -> Result<Book> {
     with_body(bytes, |mut reader, body| {
-        let tables = body.children().flat_map(|book| book.children()).filter(|node| name(*node) == "table");
-        tables
-            .map(|table| Ok(Sheet { name: attribute(table, "name").map(String::from), rows: reader.rows(table)? }))
-            .collect()
+        let mut book = Book { sheets: Vec::new(), commented: Vec::new() };
+        for table in body.children().flat_map(|book| book.children()).filter(|node| name(*node) == "table") {
+            let title = attribute(table, "name");
+            if table.descendants().any(|node| name(node) == "annotation") {
+                book.commented.push(format!("sheet {}", title.unwrap_or_default()));
+            }
+            let rows = reader.rows(table)?;
+            book.sheets.push(Sheet { name: title.map(String::from), rows, indents: HashMap::new() });
+        }
+        Ok(book)
     })
 }
 
 fn with_body<T>(bytes: &[u8], read: impl FnOnce(Reader, Node<'_, '_>) -> Result<T>) -> Result<T> {
-    let xml = Package::open(bytes)?.part("content.xml")?.ok_or_else(damaged)?;
+    let mut package = Package::open(bytes)?;
+    let named_styles = match package.part("styles.xml")? {
+        Some(xml) => styles_in(parse(&xml)?.root_element(), "styles"),
+        None => HashMap::new(),
+    };
+    let xml = package.part("content.xml")?.ok_or_else(damaged)?;
     let content = parse(&xml)?;
     let root = content.root_element();
-    let styles = child(root, "automatic-styles").into_iter().flat_map(|styles| styles.children()).filter_map(style);
-    let reader = Reader { styles: styles.collect(), layout: Layout::default(), title: None, budget: Budget::default() };
+    let styles = styles_in(root, "automatic-styles");
+    let reader = Reader { styles, named_styles, layout: Layout::default(), title: None, budget: Budget::default() };
     read(reader, child(root, "body").ok_or_else(damaged)?)
+}
+
+fn styles_in(root: Node<'_, '_>, list: &str) -> HashMap<String, Style> {
+    child(root, list).into_iter().flat_map(|styles| styles.children()).filter_map(style).collect()
 }
 
 fn style(node: Node<'_, '_>) -> Option<(String, Style)> {
     let property = |wanted| attribute(child(node, "text-properties")?, wanted);
     let is_raised =
         |position: &str| position.starts_with("super") || position.starts_with(|it| ('1'..='9').contains(&it));
+    let is_struck = property("text-line-through-style").map(|line| line != "none");
+    let is_hidden = property("display").map(|display| display == "none");
     let style = Style {
         parent: attribute(node, "parent-style-name").unwrap_or_default().into(),
         is_raised: property("text-position").is_some_and(is_raised),
-        is_unread: property("text-line-through-style").is_some_and(|line| line != "none")
-            || property("display") == Some("none"),
+        is_unread: is_struck.max(is_hidden),
     };
     Some((attribute(node, "name")?.into(), style))
 }
@@ -77,7 +97,28 @@ fn count(node: Node<'_, '_>, wanted: &str) -> usize {
     attribute(node, wanted).and_then(|count| count.parse().ok()).unwrap_or(1).max(1)
 }
 
+/// A cell is saved as its author's country writes it, and its stored value tells which way that is.
+fn in_english(value: f64, shown: &str) -> String {
+    let is_digit = |mark: char| mark.is_ascii_digit();
+    let Some((start, end)) = shown.find(is_digit).zip(shown.rfind(is_digit)) else { return shown.into() };
+    let figure = &shown[start..=end];
+    let swapped = with_marks_swapped(figure);
+    let meant = value.abs() * if shown.contains('%') { 100.0 } else { 1.0 };
+    let error = |figure: &str| {
+        let read = figure.replace(|mark: char| mark == ',' || mark.is_whitespace(), "").parse::<f64>();
+        read.map_or(f64::INFINITY, |read| (read - meant).abs())
+    };
+    if error(&swapped) < error(figure).min(1.0) { shown.replacen(figure, &swapped, 1) } else { shown.into() }
+}
+
 impl Reader {
+    /// `None` if its style does not say.
+    fn is_unread(&self, node: Node<'_, '_>) -> Option<bool> {
+        let style = |name: &str| self.styles.get(name).or_else(|| self.named_styles.get(name));
+        let own = style(attribute(node, "style-name")?);
+        std::iter::successors(own, |own| style(&own.parent)).take(STYLE_DEPTH).find_map(|style| style.is_unread)
+    }
+
     /// `listed` is set within a list.
     fn read_blocks(&mut self, parent: Node<'_, '_>, listed: Option<Role>) -> Result<()> {
         for node in parent.children().filter(|node| !UNREAD.contains(&name(*node))) {
@@ -86,6 +127,9 @@ impl Reader {
                     self.read_paragraph(node, listed);
                     self.read_blocks(node, None)?;
                 }
+                // A footnote is read with its paragraph.
+                "note" => {}
+                "section" if attribute(node, "display") == Some("none") => {}
                 "list" => self.read_blocks(node, Some(Role::Item))?,
                 "table" => {
                     let grid = Grid { rows: self.rows(node)?, ..Grid::default() };
@@ -102,13 +146,15 @@ impl Reader {
     }
 
     fn read_paragraph(&mut self, paragraph: Node<'_, '_>, listed: Option<Role>) {
-        let mut text = String::new();
-        self.push_text(paragraph, &mut text);
+        let text = self.text_of(paragraph);
         let own = attribute(paragraph, "style-name").unwrap_or_default();
         let role = match self.styles.get(own).map_or(own, |style| &style.parent) {
             "Title" if self.title.is_none() && !text.trim().is_empty() => return self.title = Some(one_line(&text)),
             "Quotations" | "Quote" => Role::Quotation,
-            style if name(paragraph) == "h" || ["Subtitle", "Caption", "Table"].contains(&style) => Role::Heading,
+            _ if name(paragraph) == "h" => {
+                return self.layout.add_heading(count(paragraph, "outline-level").try_into().unwrap_or(1), &text);
+            }
+            "Subtitle" | "Caption" | "Table" => Role::Heading,
             _ => listed.unwrap_or_else(|| guess_role(text.trim())),
         };
         for part in text.split("\n\n") {
@@ -116,25 +162,36 @@ impl Reader {
         }
     }
 
-    fn push_text(&self, parent: Node<'_, '_>, line: &mut String) {
-        for node in parent.children().filter(|node| !UNREAD.contains(&name(*node)) && !INSETS.contains(&name(*node))) {
-            let style =
-                attribute(node, "style-name").and_then(|name| self.styles.get(name)).cloned().unwrap_or_default();
+    /// With its footnotes.
+    fn text_of(&self, parent: Node<'_, '_>) -> String {
+        let mut text = String::new();
+        let mut notes = Vec::new();
+        self.push_text(parent, false, &mut text, &mut notes);
+        with_notes(&text, &notes)
+    }
+
+    /// `is_unread` holds for the text round `parent`.
+    fn push_text(&self, parent: Node<'_, '_>, is_unread: bool, line: &mut String, notes: &mut Vec<String>) {
+        let is_unread = self.is_unread(parent).unwrap_or(is_unread);
+        for node in parent.children().filter(|node| !UNREAD.contains(&name(*node))) {
+            let style = attribute(node, "style-name").and_then(|name| self.styles.get(name));
             match name(node) {
+                _ if is_unread && (node.is_text() || name(node) == "note") => {}
                 _ if node.is_text() => line.push_str(&node.text().unwrap_or_default().replace('\n', " ")),
-                _ if style.is_unread => {}
+                "note" => notes.push(one_line(&self.text_of(node))),
+                inset if INSETS.contains(&inset) => {}
                 "s" | "tab" => line.push(' '),
                 "line-break" => line.push('\n'),
                 "p" | "h" => {
-                    self.push_text(node, line);
+                    self.push_text(node, is_unread, line, notes);
                     line.push('\n');
                 }
-                _ if style.is_raised => {
+                _ if style.is_some_and(|style| style.is_raised) => {
                     let mut raised = String::new();
-                    self.push_text(node, &mut raised);
-                    push_raised(line, &raised);
+                    self.push_text(node, is_unread, &mut raised, notes);
+                    push_raised_before(line, &raised, node.next_sibling().and_then(|next| next.text()).unwrap_or(""));
                 }
-                _ => self.push_text(node, line),
+                _ => self.push_text(node, is_unread, line, notes),
             }
         }
     }
@@ -185,9 +242,13 @@ impl Reader {
         if let Some(date) = attribute(cell, "date-value").and_then(|date| date.split('T').next()) {
             return date.into();
         }
-        let mut text = String::new();
-        self.push_text(cell, &mut text);
+        let text = self.text_of(cell);
         let value = attribute(cell, "value").unwrap_or_default();
-        if text.trim().is_empty() { value.into() } else { with_its_sign(value.parse().unwrap_or(0.0), text.trim()) }
+        match (text.trim(), value.parse()) {
+            ("", _) if self.is_unread(cell) == Some(true) => String::new(),
+            ("", _) => value.into(),
+            (text, Ok(value)) => with_its_sign(value, &in_english(value, text)),
+            (text, Err(_)) => text.into(),
+        }
     }
 }

@@ -1,10 +1,12 @@
 //! Office files are ZIP archives of XML. This opens one, within a limit on what it unpacks to.
 
-use std::io::{self, Cursor, Read};
+use std::collections::HashMap;
+use std::io::{self, Cursor, Read, Write};
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use roxmltree::Node;
-use zip::ZipArchive;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::Format;
 use super::markup::nesting;
@@ -50,7 +52,7 @@ impl<'a> Package<'a> {
         ZipArchive::new(Cursor::new(bytes)).map(Self).map_err(|_| damaged())
     }
 
-    fn names(&self) -> impl Iterator<Item = String> {
+    pub fn names(&self) -> impl Iterator<Item = String> {
         (0..self.0.len()).filter_map(|index| Some(self.0.name_for_index(index)?.ok()?.into_owned()))
     }
 
@@ -70,6 +72,20 @@ impl<'a> Package<'a> {
             within_limit(unpacked)?;
         }
         Ok(())
+    }
+
+    /// A copy with these parts in place of its own, and no pictures. Its size must have been checked.
+    pub fn with_parts(&mut self, parts: &HashMap<String, String>) -> Result<Vec<u8>> {
+        let names: Vec<String> = self.names().filter(|name| !name.contains("/media/")).collect();
+        let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
+        for name in names {
+            copy.start_file(name.as_str(), SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
+            match parts.get(&name) {
+                Some(xml) => copy.write_all(xml.as_bytes())?,
+                None => _ = io::copy(&mut self.0.by_name(&name)?, &mut copy)?,
+            }
+        }
+        Ok(copy.finish()?.into_inner())
     }
 
     /// `None` if it has no such part.
@@ -111,4 +127,13 @@ pub fn child<'a, 'input>(node: Node<'a, 'input>, wanted: &str) -> Option<Node<'a
 
 pub fn attribute<'a>(node: Node<'a, '_>, wanted: &str) -> Option<&'a str> {
     node.attributes().find(|attribute| attribute.name() == wanted).map(|attribute| attribute.value())
+}
+
+/// Of a switch such as `<strike/>` among `properties`. `None` if they leave it as it was.
+pub fn switch(properties: Node<'_, '_>, wanted: &str) -> Option<bool> {
+    child(properties, wanted).map(|switch| !matches!(attribute(switch, "val"), Some("0" | "false" | "off")))
+}
+
+pub fn setting<'a>(properties: Node<'a, '_>, wanted: &str) -> Option<&'a str> {
+    attribute(child(properties, wanted)?, "val")
 }

@@ -1,9 +1,10 @@
-//! Plain text as people type it: paragraphs, lists, quoted replies, speakers' lines, and tables of tabs or bars.
+//! Plain text as people type it: paragraphs, lists, quoted replies, speakers' lines, and tables.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::aligned;
 use super::furniture::is_furniture;
 use super::grid::{Grid, is_figure};
 use super::layout::{Layout, guess_role};
@@ -12,6 +13,9 @@ use crate::evidence::speech::speaker_label;
 use crate::session::{Document, Locator, Role};
 
 static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(?:[-*•▪◦‣–]|[0-9]{1,2}[.)])\s+"));
+/// A line that gives a figure for those over or under a bound, as `> 52 weeks: 120` does.
+static BAND: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^[<>≤≥]=? ?[$£€]?[0-9][0-9,.]*%?(?: ?\p{L}+){0,2}(?::| [-–=]) +[$£€]?[0-9]"));
 
 pub fn read(text: &str) -> Document {
     let mut layout = Layout::default();
@@ -26,7 +30,7 @@ pub(super) fn lay_out(text: &str, layout: &mut Layout) {
         for run in runs(block) {
             match table(run) {
                 Some(grid) => layout.add_table(grid, Locator::default()),
-                None => add_prose(run, layout),
+                None => add_unruled(run, layout),
             }
         }
     }
@@ -37,22 +41,47 @@ pub fn item(line: &str) -> Option<&str> {
     BULLET.find(line).map(|bullet| &line[bullet.end()..])
 }
 
+/// For lines with no bars or tabs between cells.
+fn add_unruled(lines: &[&str], layout: &mut Layout) {
+    let mut prose = Vec::new();
+    for run in lines.chunk_by(|one, next| aligned::may_be_a_row(one) == aligned::may_be_a_row(next)) {
+        match aligned::table(run) {
+            Some(grid) => {
+                add_prose(&std::mem::take(&mut prose), layout);
+                layout.add_table(grid, Locator::default());
+            }
+            None => prose.extend(run),
+        }
+    }
+    add_prose(&prose, layout);
+}
+
+/// How many replies deep it is quoted.
+fn depth(line: &str) -> usize {
+    let marks = &line[..line.len() - line.trim_start_matches(['>', ' ']).len()];
+    if line.starts_with('>') && !BAND.is_match(line) { marks.matches('>').count() } else { 0 }
+}
+
+fn unquoted(line: &str) -> &str {
+    if depth(line) > 0 { line.trim_start_matches(['>', ' ']) } else { line.trim_start_matches(' ') }
+}
+
 fn add_prose(lines: &[&str], layout: &mut Layout) {
     // A wrapped sentence can also start a line with a dash or a number, but seldom two.
     let is_list = lines.iter().filter(|line| item(line).is_some()).count() > 1
         || lines.first().is_some_and(|line| item(line).is_some());
-    let is_quoted = |line: &str| line.starts_with('>');
     let goes_on = |above: &&str, line: &&str| {
-        let is_new_item = is_list && item(line).is_some();
+        let is_new_item = (is_list && item(line).is_some()) || BAND.is_match(line);
         let is_new_speaker = ends_sentence(above) && speaker_label(line).is_some();
         let is_apart =
             [above, line].iter().any(|line| is_furniture(line.trim())) && !line.starts_with(char::is_lowercase);
-        is_quoted(above) == is_quoted(line) && !is_new_item && !is_new_speaker && !is_apart
+        depth(above) == depth(line) && !is_new_item && !is_new_speaker && !is_apart
     };
     for paragraph in lines.chunk_by(goes_on) {
-        let text = paragraph.iter().map(|line| line.trim_start_matches(['>', ' '])).collect::<Vec<_>>().join(" ");
+        let text = paragraph.iter().map(|line| unquoted(line)).collect::<Vec<_>>().join(" ");
         match item(&text) {
-            _ if is_quoted(paragraph[0]) => layout.add(Role::Quotation, &text),
+            _ if depth(paragraph[0]) > 0 => layout.add(Role::Quotation, &text),
+            _ if BAND.is_match(&text) => layout.add(Role::Item, &text),
             Some(item) => layout.add(Role::Item, item),
             None => layout.add(guess_role(text.trim()), &text),
         }

@@ -20,9 +20,13 @@ static TIMING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(r"^\s*{time}\s*--?>\s*{time}"))
 });
 static VOICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"<v(?:\.[\w.-]+)?\s+([^>]+)>"));
-/// Tags, positions, and sounds such as [applause].
+/// Tags, positions, and sounds such as [applause]. What stands between "less than" and "more than" is no tag.
 static UNSPOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)</?[a-z0-9][^<>]*>|\{\\[^}]*\}|[\[(](?:[a-z]+ )?(?:music|applause|laugh\w+|cheer\w+|silence)[\])]|♪")
+    pattern(
+        r"(?ix) </? (?: [ibusc] | v | lang | ruby | rt | font | span | em | strong | br ) (?:\.[\w.-]+)? \ ?/?>
+        | < (?:v|lang) (?:\.[\w.-]+)? \s [^<>]* > | <[a-z]+ \s+ [\w-]+= [^<>]* > | <[0-9]+:[0-9:.,]+>
+        | \{\\[^}]*\} | [\[(] (?:[a-z]+\ )? (?:music|applause|laugh\w+|cheer\w+|silence) [\])] | ♪",
+    )
 });
 
 struct Line {
@@ -110,7 +114,8 @@ fn spoken_lines(text: &str) -> Vec<Line> {
         } else if let Some((start, end)) = cue.filter(|_| !is_cues_name) {
             let (voice, text) = spoken(line);
             // Rolling captions show each line again above the next.
-            let is_repeat = lines.last().is_some_and(|last| last.text == text && start <= last.end + 1);
+            let is_repeat = lines.last().is_some_and(|last| last.text == text && start <= last.end + 1)
+                && is_same_speaker(&voice, start, &lines);
             if text.contains(char::is_alphanumeric) && !is_repeat {
                 lines.push(Line { start, end, voice, text });
             } else if let Some(last) = lines.last_mut().filter(|_| is_repeat) {
@@ -120,6 +125,17 @@ fn spoken_lines(text: &str) -> Vec<Line> {
         is_after_blank = line.trim().is_empty();
     }
     lines
+}
+
+/// For words that repeat the last of `lines`, in a cue that begins at `start`.
+fn is_same_speaker(voice: &Voice, start: u64, lines: &[Line]) -> bool {
+    let last_change = || lines.iter().rfind(|line| line.voice != Voice::Same);
+    match voice {
+        Voice::Same => true,
+        Voice::Named(_) => last_change().is_some_and(|line| line.voice == *voice),
+        // Two dashes in one cue are two people.
+        Voice::Another => lines.last().is_some_and(|last| last.voice == *voice && last.start != start),
+    }
 }
 
 fn spoken(line: &str) -> (Voice, String) {

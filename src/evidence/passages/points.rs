@@ -6,7 +6,10 @@ use regex::Regex;
 
 use super::pack::{WHOLE_BYTES, pack};
 use crate::base::text::{QUOTATION_MARKS, ends_sentence, pattern, sentences, shorten};
-use crate::evidence::speech::{is_bare_quotation, is_in_quotation, is_question, rejects, speaker_in, speaker_label};
+use crate::evidence::outline::{self, Outline};
+use crate::evidence::speech::{
+    is_bare_answer, is_bare_quotation, is_in_quotation, is_question, rejects, speaker_in, speaker_label,
+};
 use crate::session::{Document, Locator, Mark, Role};
 
 /// The most that is repeated before a quotation or an item.
@@ -15,18 +18,37 @@ const LONGEST_LEAD: usize = 240;
 /// A paragraph that opens so does not say what it is about.
 static IMPERSONAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:It|Its|They|Their)\b"));
 
+/// The line under a quoted post or saying that names its author.
+static SIGNATURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[—―–]|--) ?(\P{Ll}.{0,120})$"));
+
 /// A paragraph, or one and its answer.
 pub struct Point {
+    /// The headings that it is under. They stand before every passage.
+    sections: Vec<String>,
     /// It stands before the first passage.
     heading: String,
     /// It stands before every passage.
     lead: String,
     body: String,
     role: Role,
+    /// It is a quotation, and its author was named under it.
+    is_signed: bool,
     pub locator: Locator,
 }
 
 impl Point {
+    fn new(role: Role, body: String, locator: Locator) -> Self {
+        Self {
+            sections: Vec::new(),
+            heading: String::new(),
+            lead: String::new(),
+            body,
+            role,
+            is_signed: false,
+            locator,
+        }
+    }
+
     pub fn passages(&self) -> Vec<String> {
         let bodies = if self.body.len() <= WHOLE_BYTES { vec![self.body.clone()] } else { pack(&self.body) };
         let speaker = speaker_in(&self.body).filter(|_| self.lead.is_empty());
@@ -37,7 +59,9 @@ impl Point {
             let is_unsigned = (is_quoting || body.starts_with(QUOTATION_MARKS)) && speaker_in(&body).is_none();
             let lead = speaker.filter(|_| is_unsigned).map_or(self.lead.clone(), |name| format!("{name}: "));
             is_quoting ^= is_in_quotation(&body);
-            passages.push(format!("{heading}{lead}{body}"));
+            let opening = format!("{heading}{lead}");
+            let untold = self.sections.iter().map(|section| leading(section)).filter(|it| !opening.contains(it));
+            passages.push(format!("{}{opening}{body}", untold.collect::<String>()));
         }
         passages
     }
@@ -54,6 +78,7 @@ struct Points {
     headings: Vec<(String, Locator)>,
     /// The last of all.
     section: String,
+    outline: Outline,
 }
 
 /// `None` unless a reader has marked each of its paragraphs.
@@ -79,19 +104,26 @@ fn leading(heading: &str) -> String {
 }
 
 impl Points {
-    fn add(&mut self, text: &str, Mark { role, locator }: &Mark) {
+    fn add(&mut self, text: &str, mark: &Mark) {
+        let Mark { role, locator } = mark;
         let role = if *role == Role::Prose && is_bare_quotation(text) { Role::Quotation } else { *role };
         if role == Role::Heading {
             // A heading proves nothing alone, so it waits for its paragraph. A run of them is no run of headings.
             self.end_headings(1);
             self.section = text.into();
-            return self.headings.push((text.into(), locator.clone()));
+            self.outline.enter(text, outline::level(mark));
+            return self.headings.push((text.into(), Locator { paragraph: None, ..locator.clone() }));
+        }
+        if role == Role::Quotation && self.headings.is_empty() && self.sign(text) {
+            return;
         }
         if role == Role::Row {
             self.end_headings(0);
         }
         let heading: String = self.headings.drain(..).map(|(text, _)| leading(&text)).collect();
-        let mut point = Point { heading, lead: String::new(), body: text.into(), role, locator: locator.clone() };
+        // A row has its caption.
+        let sections = if role == Role::Row { Vec::new() } else { self.outline.headings() };
+        let mut point = Point { sections, heading, ..Point::new(role, text.into(), locator.clone()) };
         match role {
             Role::Quotation => self.add_quotation(point),
             Role::Item => {
@@ -104,10 +136,24 @@ impl Points {
         }
     }
 
+    /// Gives the quotation just above its author, if `line` names one. Says whether it did.
+    fn sign(&mut self, line: &str) -> bool {
+        let Some(signature) = SIGNATURE.captures(line) else { return false };
+        let mut has_signed = false;
+        for point in self.done.iter_mut().rev().take_while(|it| it.role == Role::Quotation && !it.is_signed) {
+            // A sentence that only happened to stand above it is no longer needed.
+            let announced = if point.lead.ends_with(": ") { point.lead.as_str() } else { "" };
+            point.lead = format!("{announced}{}: ", &signature[1]);
+            point.is_signed = true;
+            has_signed = true;
+        }
+        has_signed
+    }
+
     /// Makes points of all but the last `kept`.
     fn end_headings(&mut self, kept: usize) {
         for (body, locator) in self.headings.drain(..self.headings.len().saturating_sub(kept)) {
-            self.done.push(Point { heading: String::new(), lead: String::new(), body, role: Role::Heading, locator });
+            self.done.push(Point::new(Role::Heading, body, locator));
         }
     }
 
@@ -127,7 +173,8 @@ impl Points {
         }
         let is_answered = |last: &&mut Point| {
             let is_near = point.heading.is_empty() && last.role != Role::Row;
-            is_near && rejects(last.last_sentence(), &point.body)
+            let answers_a_quotation = last.role == Role::Quotation && is_bare_answer(&point.body);
+            is_near && (answers_a_quotation || rejects(last.last_sentence(), &point.body))
         };
         match self.done.last_mut().filter(is_answered) {
             Some(last) => {
@@ -165,7 +212,7 @@ impl Points {
     fn lead_of(&mut self, role: Role) -> String {
         let Some(last) = self.done.last() else { return String::new() };
         if last.role == role {
-            return last.lead.clone();
+            return if last.is_signed { String::new() } else { last.lead.clone() };
         }
         let sentence = last.last_sentence();
         let announces = sentence.ends_with(':') || sentence.ends_with("follows.");

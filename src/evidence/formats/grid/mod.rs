@@ -3,15 +3,18 @@
 //! Run together on one line, cells are misread by every model, and one town's figure passes for another's.
 
 mod cell;
+mod labels;
 mod mend;
+mod sections;
 mod shape;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-pub use self::cell::{UNCALCULATED, is_figure};
+pub use self::cell::{Decimals, UNCALCULATED, is_figure, with_marks_swapped};
+use self::sections::Standing;
 use self::shape::{Shape, filled, is_lone};
 use crate::base::table::Row;
 use crate::base::text::{one_line, pattern, shorten};
@@ -55,6 +58,12 @@ pub struct Grid {
     pub is_inferred: bool,
     /// It is the rest of the table before it, on a new page.
     pub is_continued: bool,
+    /// How far each row's name is indented, by its line.
+    pub indents: HashMap<u64, u8>,
+    /// The lines with more cells than the header, of which none can be given a column's name.
+    pub ragged: HashSet<u64>,
+    /// Its file is of a kind that mostly has decimal commas.
+    pub expects_commas: bool,
 }
 
 pub struct Written {
@@ -78,7 +87,8 @@ impl Grid {
         let mut beside = Vec::new();
         let mut written = Vec::new();
         while let Some(rows) = mend::take_table_beside(&mut beside.last_mut().unwrap_or(&mut self).rows) {
-            beside.push(Self { rows, caption: self.caption.clone(), ..self });
+            let Self { heads, is_inferred, .. } = self;
+            beside.push(Self { rows, caption: self.caption.clone(), heads, is_inferred, ..Self::default() });
         }
         for mut grid in [self].into_iter().chain(beside) {
             grid.rows.retain(|row| filled(row).next().is_some());
@@ -113,7 +123,8 @@ impl Grid {
             row.cells.drain(..margin);
         }
         if !self.is_inferred {
-            cell::write_figures_in_english(&mut self.rows);
+            let decimals = Decimals::of(&self.rows, self.expects_commas);
+            cell::write_figures_in_english(&mut self.rows, &decimals);
         }
     }
 
@@ -125,36 +136,36 @@ impl Grid {
     }
 
     fn write_body(&self, shape: &Shape<'_>, written: &mut Vec<Written>) {
-        let caption = self.caption(shape);
-        // Otherwise a lone cell is more likely a name with no figures, and says nothing of the rows under it.
-        let opens_with_section = shape.body.first().is_some_and(is_lone);
-        let mut names_seen = HashSet::new();
-        let has_sections = opens_with_section
-            || self.heads == Heads::Side
-            || !shape.body.iter().all(|row| names_seen.insert(row.cells.first()));
-        let mut names = shape.names.clone();
-        let mut section = String::new();
+        let caption = Some(self.caption(shape)).filter(|caption| !caption.is_empty());
+        let caption = caption.map(|caption| format!("{caption}. ")).unwrap_or_default();
+        let subject = if shape.names.is_empty() { labels::subject(shape.body) } else { String::new() };
+        let mut body = if self.is_inferred { shape.body.to_vec() } else { mend::with_groups_named(shape.body) };
+        body.retain(|row| row.cells != shape.names);
         let notes: Vec<String> = shape.notes.iter().map(plainly).collect();
-        let body = if self.is_inferred { shape.body.to_vec() } else { mend::with_groups_named(shape.body) };
-        // One total, at the foot, is that of every section.
-        let mut totals = body.iter().filter(|row| mend::is_total(row));
-        let grand_total = totals.next().filter(|_| totals.next().is_none()).map(|row| row.line);
-        for row in body.iter().filter(|row| row.cells != shape.names) {
-            if grand_total == Some(row.line) && grand_total == body.last().map(|last| last.line) {
-                section.clear();
-            }
-            if is_lone(row) && has_sections && plainly(row).len() <= CAPTION_CHARACTERS {
-                section = plainly(row);
+        let mut general_notes = mend::general_notes(&notes, &body);
+        general_notes.retain(|(note, _)| !UNITS_NOTE.is_match(note));
+
+        let mut names = shape.names.clone();
+        let opens_with_section = body.first().is_some_and(is_lone);
+        for (row, standing) in body.iter().zip(sections::standings(self, &body)) {
+            let Standing::Under(headings) = standing else {
                 // The first section was then named in the header's first cell.
-                names.iter_mut().take(usize::from(!opens_with_section)).for_each(String::clear);
-            } else if is_lone(row) {
+                let is_named_above = !opens_with_section;
+                names.iter_mut().take(usize::from(is_named_above)).for_each(String::clear);
+                continue;
+            };
+            if is_lone(row) {
                 written.push(note(row));
-            } else {
-                let lead: String =
-                    [&caption, &section].iter().filter(|it| !it.is_empty()).map(|it| format!("{it}. ")).collect();
-                let noted: String = mend::footnotes(row, &notes).map(|note| format!(" {note}")).collect();
-                let told = |cells| Written { row: row.line, role: Role::Row, text: format!("{lead}{cells}{noted}") };
-                written.extend(self.sentences(row, &names).into_iter().map(told));
+                continue;
+            }
+            let bearing = general_notes.iter().filter(|(_, rows)| rows.is_empty() || rows.contains(mend::cell(row, 0)));
+            let notes = mend::footnotes(row, &notes).chain(bearing.map(|(note, _)| *note));
+            let noted: String = notes.map(|note| format!(" {note}")).collect();
+            let names = if self.ragged.contains(&row.line) { &[] } else { names.as_slice() };
+            for cells in self.sentences(row, names) {
+                let subject = if subject.contains(&cells) { "" } else { &subject };
+                let text = format!("{caption}{subject}{headings}{cells}{noted}");
+                written.push(Written { row: row.line, role: Role::Row, text });
             }
         }
     }
@@ -277,12 +288,55 @@ mod tests {
             ("Town|Thefts\nEsk|4\nRye*|5\n* Nine months only.", "Town: Rye*, Thefts: 5. * Nine months only."),
             ("Town|Cost\nEsk|4\nAll figures are in £ million.", "All figures are in £ million. Town: Esk, Cost: 4."),
             ("School|1|2|3\nElm|30|28|31", "School: Elm, 1: 30, 2: 28, 3: 31."),
-            ("Project|Esk bypass\nCost|£42m\nOpened|4 May 2025\nLength|6 km", "Cost: £42m."),
+            ("Project|Esk bypass\nCost|£42m\nOpened|4 May 2025\nLength|6 km", "Project: Esk bypass. Cost: £42m."),
             ("|2024|2025\nEsk|4|5\n\nLund|2018|2019\nRye|8|9", "Rye, 2024: 8, 2025: 9."),
         ];
         for (table, row) in cases {
             assert!(rows(table).iter().any(|written| written == row), "{:?}", rows(table));
         }
+    }
+
+    #[test]
+    fn a_name_with_no_figures_gets_none_of_another_rows() {
+        let cases = [
+            ("Member|Gift\nTom Ray|\nJane Doe|40\nAl Poe|50", "Member: Al Poe, Gift: 50."),
+            ("Member|Gift\nTom Ray|\nJane Doe|40\nJane Doe|50", "Member: Jane Doe, Gift: 50."),
+            ("Crime|2024\nEsk\nTheft|7\nArson|1\nLund\nArson\nTheft|9", "Lund. Crime: Theft, 2024: 9."),
+            ("Crime|2024\nEsk\nTheft|7\nLund\nTheft|9\nAll towns|17", "Crime: All towns, 2024: 17."),
+            ("Crime|2024\nEsk\nTheft|7\nLund\nTheft|9\nCounty|16", "Crime: County, 2024: 16."),
+            ("Crime|2024\nEsk\nTheft|7\nTotal|7\nLund\nTheft|9\nTotal|9", "Lund. Crime: Total, 2024: 9."),
+            ("Town|Rent\nNorth|North\nEsk|7\nSouth:|\nLund|9", "South. Town: Lund, Rent: 9."),
+        ];
+        for (table, last) in cases {
+            assert_eq!(rows(table).last().unwrap(), last);
+        }
+    }
+
+    #[test]
+    fn a_header_is_found_whatever_its_form_and_none_is_imagined() {
+        let cases = [
+            (
+                "About||Counts|\nTown|Area|Beds|Staff\nEsk|North|4|5",
+                "About Town: Esk, Area: North, Counts Beds: 4, Counts Staff: 5.",
+            ),
+            ("Esk|||Lund\nYear|Rent||Year|Rent\n2023|9||2023|7\n2024|8||2024|6", "Lund. Year: 2024, Rent: 6."),
+            ("Town|Beds||Trend|Staff\nEsk|1||Up|4\nLund|5||Down|8", "Town: Lund, Beds: 5, Trend: Down, Staff: 8."),
+            ("Town|Spend|Staff\n|£000|FTE\nEsk|300|12", "Town: Esk, Spend £000: 300, Staff FTE: 12."),
+            ("School|11|12|13\nOak|50|60|70", "School: Oak, 11: 50, 12: 60, 13: 70."),
+            ("Applicant|Acme\nSite|Mill Lane\nDecision|Refused", "Applicant: Acme. Decision: Refused."),
+            ("Title|Prices\nUnit|%\nRelease date|May\n2023|7.3\n2024|2.5", "Title: Prices. Unit: %. 2024: 2.5."),
+            ("Jane Doe|Labour|Against\nAl Poe|Green|For", "Al Poe, Green, For."),
+            ("Full Name|Party\nAl Poe|Green", "Full Name: Al Poe, Party: Green."),
+        ];
+        for (table, last) in cases {
+            assert_eq!(rows(table).last().unwrap(), last);
+        }
+    }
+
+    #[test]
+    fn a_note_under_a_table_goes_with_the_rows_that_it_is_about() {
+        let noted = |note: &str| rows(&format!("Town|Beds\nEsk|4\nLund|5\n{note}"))[..2].concat().matches(note).count();
+        assert_eq!(["Note: six months only.", "Note: Lund is an estimate.", "Source: NHS"].map(noted), [2, 1, 0]);
     }
 
     #[test]

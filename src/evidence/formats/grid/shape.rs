@@ -1,9 +1,9 @@
 //! Finds the tables in a grid of cells, and in each its title, its header and its body.
 
-use std::collections::HashSet;
-
 use super::Heads;
 use super::cell::{is_figure, is_placeholder, year};
+use super::labels::{is_a_list_of_facts, opens_with_data};
+use super::mend::cell;
 use crate::base::table::Row;
 
 const MOST_HEADER_ROWS: usize = 3;
@@ -28,7 +28,7 @@ pub fn is_lone(row: &Row) -> bool {
     filled(row).count() == 1 || (!is_figure(first) && filled(row).all(|cell| cell == first))
 }
 
-fn has_figures(row: &Row) -> bool {
+pub fn has_figures(row: &Row) -> bool {
     row.cells.iter().any(|cell| is_figure(cell))
 }
 
@@ -89,32 +89,33 @@ fn title_rows(rows: &[Row]) -> usize {
     }
 }
 
-/// As `School, 1, 2, 3` does.
+/// As `School, 11, 12, 13` does.
 fn counts_columns(row: &Row) -> bool {
-    let is_counted = |(column, cell): (usize, &String)| column == 0 || *cell == column.to_string();
-    row.cells.len() > 3 && row.cells.iter().enumerate().all(is_counted)
+    let numbers: Option<Vec<u16>> = row.cells.iter().skip(1).map(|cell| cell.parse().ok()).collect();
+    let counts_up = |numbers: Vec<u16>| numbers.array_windows().all(|[one, next]| one.checked_add(1) == Some(*next));
+    row.cells.len() > 3 && !is_figure(first_cell(row)) && numbers.is_some_and(counts_up)
 }
 
-/// Two columns, in the second of which no two cells have the same unit or wording.
-fn is_a_list_of_facts(rows: &[Row]) -> bool {
-    let facts = || rows.iter().skip(1).filter(|row| !is_lone(row));
-    let wording =
-        |row: &Row| row.cells.get(1).map(|cell| cell.replace(|mark: char| "0123456789.,-+".contains(mark), ""));
-    let mut wordings = HashSet::new();
-    facts().count() >= 3
-        && facts().all(|row| row.cells.len() == 2 && !is_placeholder(&row.cells[1]) && wordings.insert(wording(row)))
-        && facts().any(has_figures)
+/// Whether `above` names groups of columns, and so leaves gaps over a `row` that names every column.
+fn names_groups(above: &Row, row: &Row) -> bool {
+    let is_under_a_gap = |column: usize| cell(above, column).is_empty() && !cell(row, column).is_empty();
+    let names_each =
+        (0..above.cells.len()).all(|column| cell(above, column).is_empty() || !cell(row, column).is_empty());
+    could_be_header(row) && names_each && (1..row.cells.len()).any(is_under_a_gap)
 }
 
 fn header_rows(rows: &[Row], heads: Heads) -> usize {
     let [first, _, ..] = rows else { return 0 };
-    if heads != Heads::Top && ((has_figures(first) && !counts_columns(first)) || is_a_list_of_facts(rows)) {
+    let is_data = || (has_figures(first) && !counts_columns(first)) || opens_with_data(rows);
+    if heads != Heads::Top && (is_data() || is_a_list_of_facts(rows)) {
         return 0;
     }
     // A second row of names, or of units, has nothing of its own in the first column.
     let goes_on = |pair: &[Row]| {
         let [above, row] = [&pair[0], &pair[1]].map(first_cell);
-        !has_figures(&pair[1]) && (row.is_empty() || row == above || (above.is_empty() && !is_lone(&pair[1])))
+        let is_nameless = row.is_empty() || row == above || (above.is_empty() && !is_lone(&pair[1]));
+        let is_under_groups = pair[0].line == first.line && names_groups(&pair[0], &pair[1]);
+        !has_figures(&pair[1]) && (is_nameless || is_under_groups)
     };
     let count = 1 + rows.windows(2).take(MOST_HEADER_ROWS - 1).take_while(|pair| goes_on(pair)).count();
     if rows[count..].iter().take(MOST_HEADER_ROWS).any(has_figures) { count } else { 1 }

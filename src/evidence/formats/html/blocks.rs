@@ -8,7 +8,7 @@ use regex::Regex;
 use super::table;
 use crate::base::text::{is_among, one_line, pattern};
 use crate::evidence::formats::grid::Grid;
-use crate::evidence::formats::markup::push_raised;
+use crate::evidence::formats::markup::push_raised_before;
 use crate::session::Role;
 
 /// Their contents are no text, or were struck out.
@@ -129,7 +129,10 @@ impl<'a> Walk<'a> {
             "br" => self.line.push('\n'),
             // A raised link is a footnote's mark, whatever it follows.
             "sup" if context.is_linked || node.descendants_it().any(|inner| inner.has_name("a")) => {}
-            "sup" => push_raised(&mut self.line, &node.text()),
+            "sup" => {
+                let next = node.next_sibling().map(|next| next.text()).unwrap_or_default();
+                push_raised_before(&mut self.line, &node.text(), &next);
+            }
             _ if is_among(name, INLINE) => {
                 self.children(node, Context { is_linked: context.is_linked || name == "a", ..context })
             }

@@ -57,6 +57,10 @@ fn parse(html: &str) -> Result<Dom> {
 }
 
 fn add(block: Block<'_>, layout: &mut Layout) {
+    let level = block.node.node_name().and_then(|name| name.strip_prefix('h')?.parse().ok());
+    if let Some(level) = level.filter(|_| block.is(Role::Heading)) {
+        return layout.add_heading(level, &block.text);
+    }
     match block.content {
         Content::Table(grid) => layout.add_table(grid, Locator::default()),
         Content::Text(Role::Prose) => layout.add(guess_role(&block.text), &block.text),

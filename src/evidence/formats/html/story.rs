@@ -24,7 +24,10 @@ const PARAGRAPH_BYTES: usize = 40;
 const MOST_OF_IT: f32 = 0.4;
 /// How many blocks under the headline its summary may stand.
 const SUMMARY_DEPTH: usize = 6;
+/// How many blocks after the story's element its correction may stand.
+const CORRECTION_DEPTH: usize = 3;
 
+static FACT_BOX: LazyLock<Regex> = LazyLock::new(|| pattern("(?i)fact[-_]?(?:box|file)|key[-_]?(?:facts|figures)"));
 static SUMMARY: LazyLock<Regex> = LazyLock::new(|| pattern("verdict|standfirst|conclusion|key-?points|takeaways"));
 
 static CORRECTION: LazyLock<Regex> = LazyLock::new(|| {
@@ -95,9 +98,16 @@ pub fn find(dom: &Dom, blocks: &[Block<'_>], headline: Option<usize>) -> Vec<boo
         kept[at] |= is_standfirst || (is_in_frame(&blocks[at]) && SUMMARY.is_match(&setting(&blocks[at])));
     }
     keep_what_lies_between(blocks, &is_eligible, &mut kept);
-    // A story's own correction is set apart from it, as its surroundings are.
-    for (at, block) in blocks.iter().enumerate().filter(|(_, block)| block.linked < LINKED && is_in_frame(block)) {
-        kept[at] |= CORRECTION.is_match(&block.text) && (frame.is_some() || is_eligible[at]);
+    // A story's own correction and its box of facts are set apart from it, as its surroundings are.
+    let end = blocks.iter().rposition(is_in_frame).unwrap_or(0);
+    for (at, block) in blocks.iter().enumerate().filter(|(_, block)| block.linked < LINKED) {
+        let is_just_after = (end + 1..=end + CORRECTION_DEPTH).contains(&at);
+        if is_in_frame(block) {
+            let is_own = CORRECTION.is_match(&block.text) || (frame.is_some() && FACT_BOX.is_match(&setting(block)));
+            kept[at] |= is_own && (frame.is_some() || is_eligible[at]);
+        } else if is_just_after {
+            kept[at] |= CORRECTION.is_match(&block.text) && !setting(block).contains("comment");
+        }
     }
     kept
 }

@@ -2,36 +2,6 @@
 
 use super::*;
 
-fn mail(subject: &str, body: &str) -> Vec<String> {
-    let file =
-        format!("From: Press Office <p@esk.example>\nSubject: {subject}\nDate: 14 Apr 2026 09:00 +0000\n\n{body}");
-    let told = |it: Document| format!("{} | {} | {}", it.publisher.unwrap(), it.date.unwrap(), it.text);
-    passages("a.eml", file).into_iter().map(told).collect()
-}
-
-#[test]
-fn a_forwarded_message_keeps_its_own_sender_and_day() {
-    let headers = [
-        "---------- Forwarded message ---------\nFrom: Jo Park <j@esk.example>\nDate: Mon, 3 Feb 2025 at 09:12\nTo: All\n\n",
-        "Von: \"Jo Park\" <j@esk.example>\nGesendet: 3 February 2025 09:12\nBetreff: Pool\n\n",
-        "Begin forwarded message:\n\n> From: Jo Park <j@esk.example>\n> Subject: Pool\n> Date: 3 February 2025\n>\n> ",
-    ];
-    for header in headers {
-        let found = mail("Fwd: Pool", &format!("See this.\n\n{header}The pool shut yesterday."));
-        assert_eq!(found, ["Press Office | 2026-04-14 | See this.", "Jo Park | 2025-02-03 | The pool shut yesterday."]);
-    }
-}
-
-#[test]
-fn a_question_that_a_reply_quotes_is_not_the_repliers_statement() {
-    let body = "That is not correct.\n\n-----Original Message-----\nFrom: Sam Lee <s@news.example>\n\
-        Sent: 13 April 2026 10:00\nSubject: Staff\n\nEsk sacked 300 staff.";
-    assert_eq!(
-        mail("RE: Staff", body)[1],
-        "Sam Lee | 2026-04-13 | Sam Lee wrote: “Esk sacked 300 staff.” Press Office replied: “That is not correct.”"
-    );
-}
-
 #[test]
 fn an_answer_stays_with_its_own_question() {
     let in_turn = "> Did the pool shut?\n\nYes.\n\n> Did it cost £9m?\n\nNo, £4m.";
@@ -83,6 +53,8 @@ fn a_figure_keeps_its_sign_and_is_rounded_as_a_spreadsheet_rounds_it() {
     let cases = [
         (-120.0, "#,##0;[Red]#,##0", "-120"),
         (-1200.0, "#,##0_);(#,##0)", "-1,200"),
+        (-0.03, "▲0%;▼0%", "▼3%"),
+        (-3.0, "\"up \"0;\"down \"0", "down 3"),
         (2_999_999.0, "#,##0,", "3,000"),
         (2_460_000.0, "0.0,,\"m\"", "2.5m"),
     ];
@@ -95,4 +67,33 @@ fn a_figure_keeps_its_sign_and_is_rounded_as_a_spreadsheet_rounds_it() {
 fn a_formula_with_no_saved_result_says_so() {
     let file = office::excel(r#"<sheetData><row r="1"><c r="A1"><f>1+1</f><v/></c></row></sheetData>"#);
     assert_eq!(texts("a.xlsx", file), [grid::UNCALCULATED]);
+}
+
+#[test]
+fn a_marked_heading_reaches_its_whole_section_and_no_further() {
+    let table = "|Year|Beds|\n|-|-|\n|2024|4|";
+    let report = format!("# Esk\n\n## 2023\n\nAll was calm.\n\nThefts rose.\n\n# Lund\n\n{table}\n\nThefts fell.");
+    let expected =
+        ["Esk: 2023: All was calm.", "Esk: 2023: Thefts rose.", "Lund. Year: 2024, Beds: 4.", "Lund: Thefts fell."];
+    assert_eq!(texts("a.md", report), expected);
+    assert_eq!(texts("a.md", "# Myths\n\nIt shut.\n\n**Facts**\n\nFees rose.\n\nUse fell.")[2], "Use fell.");
+}
+
+#[test]
+fn plain_text_keeps_its_columns_and_its_bounds() {
+    let table = "Town     2023   2024\nEsk       100    120\nLund               6";
+    assert_eq!(texts("a.txt", table), ["Town: Esk, 2023: 100, 2024: 120.", "Town: Lund, 2024: 6."]);
+    assert_eq!(texts("a.txt", "> 52 weeks: 120\n< 18 weeks: 40"), ["> 52 weeks: 120", "< 18 weeks: 40"]);
+}
+
+#[test]
+fn a_list_is_no_caption() {
+    let notes = "Rises:\n\n- 5% in Esk\n\n|Town|Beds|\n|-|-|\n|Lund|4|";
+    assert_eq!(texts("a.md", notes), ["Rises: 5% in Esk", "Town: Lund, Beds: 4."]);
+}
+
+#[test]
+fn a_box_is_given_a_label_only_where_that_is_plain() {
+    assert_eq!(boxes::worded("Sold? ☐ Yes ☒ No"), "Sold? Box not ticked: “Yes”. Box ticked: “No”.");
+    assert_eq!(boxes::worded("Yes ☐ No ☒"), "Yes (not ticked) No (ticked)");
 }

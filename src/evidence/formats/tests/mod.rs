@@ -1,6 +1,7 @@
 //! Each format, on files that are made here.
 
 mod fuzzing;
+mod mail;
 mod meaning;
 mod office;
 mod pages;
@@ -25,6 +26,10 @@ fn texts(name: &str, bytes: impl AsRef<[u8]>) -> Vec<String> {
 /// Each passage after its place.
 fn placed(name: &str, bytes: impl AsRef<[u8]>) -> Vec<String> {
     passages(name, bytes).iter().map(|passage| format!("{} | {}", passage.locator, passage.text)).collect()
+}
+
+fn warnings(name: &str, bytes: impl AsRef<[u8]>) -> String {
+    read_named(name, bytes).unwrap().warnings.iter().map(remarks::warning).collect()
 }
 
 #[track_caller]
@@ -66,6 +71,7 @@ fn a_bad_file_is_refused_with_its_cause() {
     for (name, bytes, cause) in files {
         assert_refused(name, bytes, cause);
     }
+    assert_refused("a.csv", "Town,Beds\nEsk\0,3", "line 2 has a zero byte");
     assert_refused("a.csv", "a,1\n".repeat(200_001), "limit of 200000 rows");
 }
 
@@ -97,6 +103,33 @@ fn a_transcript_gives_whole_sentences_with_their_speakers_and_times() {
     }
 }
 
+#[test]
+fn a_csv_file_that_is_unclear_is_left_as_written_and_named() {
+    let cases = [
+        ("Town,People,Wards\nEsk,\"12,400\",\"1,2\"", "Town: Esk, People: 12,400, Wards: 1,2.", "such as 1,2"),
+        ("Town;Cases\nEsk;1.240", "Town: Esk, Cases: 1.240.", "such as 1.240"),
+        ("Town,Note,Beds\nEsk,shut, then open,12\nLund,open,4", "Esk, shut, then open, 12.", "in row 2"),
+    ];
+    for (file, row, warning) in cases {
+        assert_eq!(texts("a.csv", file)[0], row);
+        assert!(warnings("a.csv", file).contains(warning), "{file}");
+    }
+    let clear = "Town;Price;Rise\nEsk;1,789;4,1";
+    assert_eq!(texts("a.csv", clear), ["Town: Esk, Price: 1.789, Rise: 4.1."]);
+    for file in [clear, "Source,ONS\nTown,Beds,Staff\nEsk,\"1,240\",4\nLund,5,6"] {
+        assert_eq!(warnings("a.csv", file), "");
+    }
+}
+
+#[test]
+fn a_transcript_loses_only_its_tags_and_its_rolling_lines() {
+    let cue = |second: u32, text: &str| format!("00:0{second}.000 --> 00:0{}.000\n{text}\n\n", second + 1);
+    let waits = cue(1, "<font color=\"red\">Waits</font> were <5 days or >100, and <half rose >2%.");
+    assert_eq!(texts("a.vtt", waits), ["Waits were <5 days or >100, and <half rose >2%."]);
+    let votes = [cue(1, "<v Doe>Against."), cue(2, "<v Doe>Against."), cue(3, "<v Poe>Against.")];
+    assert_eq!(texts("a.vtt", votes.concat()), ["Doe: Against.", "Poe: Against."]);
+}
+
 pub const MAIL: &str = "From: Ana Quill <ana@esk.example>\nSubject: Re: The bridge is shut\nMIME-Version: 1.0\n\
     Date: Mon, 4 May 2026 23:30:00 -0700\nContent-Type: multipart/mixed; boundary=b1\n\nThis is a multi-part message.\n\
     --b1\nContent-Type: text/plain; charset=iso-8859-1\nContent-Transfer-Encoding: quoted-printable\n\n\
@@ -108,11 +141,11 @@ pub const MAIL: &str = "From: Ana Quill <ana@esk.example>\nSubject: Re: The brid
 #[test]
 fn an_email_gives_its_words_and_its_attachments_and_names_the_one_that_it_cannot_read() {
     let found = passages("a.eml", MAIL);
-    let described: Vec<String> =
-        found.iter().map(|it| format!("{} | {} | {}", it.origin, it.date.as_ref().unwrap(), it.text)).collect();
+    let day = |passage: &Document| passage.date.as_ref().map_or("undated".into(), ToString::to_string);
+    let described: Vec<String> = found.iter().map(|it| format!("{} | {} | {}", it.origin, day(it), it.text)).collect();
     let expected = [
         "a.eml | 2026-05-04 | It is open, and cost £4m to mend.",
-        "a.eml | 2026-05-04 | On Sunday, Tom Roe wrote: “I hear that it is shut.”",
+        "a.eml | undated | Tom Roe wrote: “I hear that it is shut.”",
         "a.eml › use.csv | 2026-05-04 | Day: Mon, Cars: 40.",
     ];
     assert_eq!(described, expected);

@@ -87,3 +87,19 @@ fn a_story_is_not_lost_to_a_notice_for_browsers_with_no_scripts_or_to_its_own_se
     assert!(["half of the bill", "no rent", "Both mayors"].iter().all(|words| text.contains(words)), "{text}");
     assert!(!text.contains("partners"), "{text}");
 }
+
+#[test]
+fn a_story_keeps_its_embedded_post_its_box_of_facts_and_the_correction_after_it() {
+    let page = "<article><h1>The pool stays open</h1><p>The council met on Tuesday at the pool, which is \
+        2<sup>1</sup>/<sub>2</sub> miles away.</p><blockquote><p>It is closing</p>— Tom Ray (@tom)</blockquote>\
+        <p>That is false, the council said in a statement on Monday.</p><aside class=factbox>\
+        <p>It had 400 visitors.</p></aside></article>\
+        <footer><p>Correction: we said that the fee was £9.</p><p>Write to us.</p></footer>";
+    let expected = [
+        "The council met on Tuesday at the pool, which is 2 1/2 miles away.",
+        "Tom Ray (@tom): “It is closing” That is false, the council said in a statement on Monday.",
+        "It had 400 visitors.",
+        "Correction: we said that the fee was £9.",
+    ];
+    assert_eq!(texts("a.html", page), expected);
+}
