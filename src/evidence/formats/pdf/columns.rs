@@ -5,7 +5,7 @@ use super::tables::Row;
 
 const MOST_HEADER_ROWS: usize = 4;
 /// A line no further under another than this, in its size, is wrapped within the same cell.
-const WRAPPED: f64 = 1.3;
+pub const WRAPPED: f64 = 1.3;
 
 /// A header that names every column is whole. A row under it that has a name of its own is then data.
 pub fn header_rows(rows: &[Row]) -> usize {
@@ -22,7 +22,7 @@ pub fn header_rows(rows: &[Row]) -> usize {
 }
 
 /// Each one's left and right. Only the fuller rows count, as a cell of another may span several.
-pub fn columns(body: &[Row]) -> Vec<(f64, f64)> {
+pub fn columns(header: &[Row], body: &[Row]) -> Vec<(f64, f64)> {
     let widest = body.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     let fuller = body.iter().filter(|row| row.cells.len() * 4 > widest * 3);
     let mut spans: Vec<(f64, f64)> = fuller.flat_map(|row| &row.cells).map(|cell| (cell.left, cell.right)).collect();
@@ -32,6 +32,16 @@ pub fn columns(body: &[Row]) -> Vec<(f64, f64)> {
         span.1 = if overlaps { span.1.max(next.1) } else { span.1 };
         overlaps
     });
+    // A column with nothing in it would lend its name to a neighbour that has one of its own.
+    let names = header.last().map_or(&[][..], |row| &row.cells);
+    let is_named = |span: &(f64, f64)| names.iter().any(|name| overlap(name, span) > 0.0);
+    let is_over_nothing =
+        |name: &&Word| spans.get(nearest(name, &spans)).is_some_and(|span| overlap(name, span) < 0.0 && is_named(span));
+    let empty: Vec<(f64, f64)> = names.iter().filter(is_over_nothing).map(|name| (name.left, name.right)).collect();
+    if names.len() > spans.len() {
+        spans.extend(empty);
+        spans.sort_by(|one, other| one.0.total_cmp(&other.0));
+    }
     spans
 }
 
@@ -58,10 +68,17 @@ pub fn header_names(header: &[Row], columns: &[(f64, f64)]) -> Vec<String> {
     let centres: Vec<f64> = groups.iter().map(|group| middle(group.left, group.right)).collect();
     let reach = centres.array_windows().map(|[centre, next]| (next - centre) / 2.0).reduce(f64::min).unwrap_or(0.0);
     let grouped = |(name, column): (String, &(f64, f64))| {
-        let is_over = |(group, centre): &(&Word, &f64)| {
-            overlap(group, column) > 0.0 || (*centre - middle(column.0, column.1)).abs() < reach
-        };
-        groups.iter().zip(&centres).find(is_over).map_or(name.clone(), |(group, _)| format!("{} {name}", group.text))
+        // Figures are set to the right, so a column's own name shows better where its middle is.
+        let names = lower.iter().flat_map(|row| &row.cells);
+        let own = names.max_by(|one, other| overlap(one, column).total_cmp(&overlap(other, column)));
+        let span = own.map_or(*column, |own| (own.left, own.right));
+        let distance = |centre: &f64| (centre - middle(span.0, span.1)).abs();
+        let over = groups
+            .iter()
+            .zip(&centres)
+            .filter(|(group, centre)| overlap(group, &span) > 0.0 || distance(centre) < reach);
+        let nearest = over.min_by(|one, other| distance(one.1).total_cmp(&distance(other.1)));
+        nearest.map_or(name.clone(), |(group, _)| format!("{} {name}", group.text))
     };
     names_over(lower, columns).into_iter().zip(columns).map(grouped).collect()
 }

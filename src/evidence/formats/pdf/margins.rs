@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lines::Line;
-use crate::base::text::pattern;
+use super::lines::{Line, median};
+use crate::base::text::{ends_sentence, pattern};
 
 /// A header or a footer has up to this many lines, and a gap of this many times its size sets it off from the text.
 const MOST_LINES: usize = 3;
@@ -17,6 +17,7 @@ static PAGE_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)^\W*(?:(?:page|p\.|seite|página)\s*)?(?:[0-9]{1,3}|[ivx]{1,5})(?:\s*(?:of|/|von|de|sur)\s*[0-9]{1,4})?\W*$",
     )
 });
+static LABELLED_FIGURE: LazyLock<Regex> = LazyLock::new(|| pattern(r": [$£€]?[0-9][0-9,.]*%?$"));
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9]+"));
 
 /// The same for a line that stands at one height on several pages, with only the page's number changed.
@@ -53,6 +54,13 @@ fn in_margins(lines: &[Line]) -> Vec<usize> {
     found
 }
 
+/// A report with a page for each town may find the same thing of several, in the same place.
+fn reads_as_the_body(line: &Line, usual_size: f64) -> bool {
+    let text = line.text();
+    let is_sentence = ends_sentence(&text) && text.split(' ').any(|word| word.starts_with(char::is_lowercase));
+    line.size > 0.95 * usual_size && (is_sentence || LABELLED_FIGURE.is_match(&text))
+}
+
 pub fn remove(pages: &mut [Vec<Line>]) {
     let margins: Vec<Vec<usize>> = pages.iter().map(|lines| in_margins(lines)).collect();
     let mut pages_with: HashMap<(String, i64), HashSet<usize>> = HashMap::new();
@@ -61,6 +69,7 @@ pub fn remove(pages: &mut [Vec<Line>]) {
             pages_with.entry(signature).or_default().insert(page);
         }
     }
+    let usual_size = median(pages.iter().flatten().flat_map(|line| line.words.iter().map(|_| line.size)));
     // Left and right pages, and each chapter, have headers of their own.
     let enough = if pages.len() <= 5 { 2 } else { 3 };
     for (page, (lines, places)) in pages.iter_mut().zip(margins).enumerate() {
@@ -74,8 +83,12 @@ pub fn remove(pages: &mut [Vec<Line>]) {
             let is_past = |sign: f64| lines.iter().all(|other| sign * (other.baseline - line.baseline) < line.size);
             is_past(1.0) || is_past(-1.0)
         };
-        let is_running =
-            |line: &Line| signature(line, page).iter().any(|signature| pages_with[signature].len() >= enough);
+        let is_running = |line: &Line| {
+            let mut signatures = signature(line, page);
+            // The last is its text as it stands. The others hold the page's number, which no body text does.
+            signatures.pop_if(|_| reads_as_the_body(line, usual_size));
+            signatures.iter().any(|signature| pages_with[signature].len() >= enough)
+        };
         let is_number = |line: &Line| PAGE_NUMBER.is_match(&line.text()) && is_outermost(line) && is_alone(line);
         let gone: HashSet<usize> =
             places.iter().copied().filter(|&at| is_running(&lines[at]) || is_number(&lines[at])).collect();

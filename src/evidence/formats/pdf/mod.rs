@@ -1,6 +1,7 @@
 //! PDFs. `hayro` says where each letter is drawn, and words, paragraphs and tables are worked out from that.
 
 mod columns;
+mod fields;
 mod glyphs;
 mod lines;
 mod margins;

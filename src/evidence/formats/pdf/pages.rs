@@ -8,7 +8,7 @@ use hayro::hayro_syntax::page::Page;
 
 use super::glyphs::{Drawn, Glyph};
 use super::lines::{self, Line};
-use super::scan;
+use super::{fields, scan};
 use crate::base::text::explain;
 use crate::session::Warning;
 
@@ -42,7 +42,9 @@ pub fn read(name: &str, pdf: &Pdf) -> Result<(Vec<Vec<Line>>, Vec<Warning>)> {
         let holds_a_scan = drawn.is_scan() || (drawn.may_hold_a_scan() && scan::looks_like_paper(page));
         damaged.extend((drawn.is_blank() && is_damaged(page)).then(|| number.to_string()));
         let typed = if drawn.unknown > drawn.glyphs.len() { Vec::new() } else { drawn.glyphs };
-        pages.push(lines::of(&typed));
+        let mut lines = lines::of(&typed);
+        fields::join_to_labels(page, &mut lines);
+        pages.push(lines);
         scans.extend(holds_a_scan.then_some(Scan { number, page, typed }));
     }
 

@@ -7,17 +7,23 @@ use super::tables;
 use crate::base::language::is_han;
 use crate::base::text::{ends_sentence, is_among};
 use crate::evidence::formats::grid::Grid;
+use crate::evidence::formats::layout::guess_role;
 use crate::evidence::formats::plain::item;
+use crate::session::Role;
 
 /// In the font's size: the usual drop from one line to the next at most, and that of double spacing.
 const SINGLE_SPACING: f64 = 1.6;
 const DOUBLE_SPACING: f64 = 2.6;
 /// How many open paragraphs a line may continue, as some programs draw columns line by line.
 const OPEN_PARAGRAPHS: usize = 3;
+const MOST_FOOTNOTES: usize = 20;
 /// A hyphen after one of the first, or before one of the second, is the word's own.
 const FIRST_HALVES: &str = "one two three four five six seven eight nine ten twelve twenty thirty forty fifty sixty \
     seventy eighty ninety hundred self non well long short high low half full anti cross so third";
 const SECOND_HALVES: &str = "year years old based term wide free owned related led run time scale day month week up";
+/// No sentence ends in one of these.
+const LEADS_ON: &str = "a an the that which whether if and or but of to in on at by for from with than as not no is \
+    are was were has have had said because";
 
 pub enum Piece {
     Text(Paragraph),
@@ -76,6 +82,17 @@ impl Paragraph {
         is_broken_off && self.has_size_of(&next.lines[0]) && next.lines[0].words[0].text.starts_with(char::is_lowercase)
     }
 
+    /// As `runs_on_into`, for the first text of the next page, which may go on with a name or a figure.
+    fn runs_over_into(&self, next: &Self) -> bool {
+        let last = self.last();
+        let right_edge = self.lines.iter().map(Line::right).fold(0.0, f64::max);
+        let is_full = self.lines.len() > 1 && last.words.len() > 5 && right_edge - last.right() < 3.0 * last.size;
+        let leads_on = last.words.len() > 3 && last.words.last().is_some_and(|word| is_among(&word.text, LEADS_ON));
+        let opening = next.lines[0].text();
+        let starts_anew = item(&opening).is_some() || (next.lines.len() == 1 && guess_role(&opening) == Role::Heading);
+        !is_closed(last) && (is_full || leads_on) && self.has_size_of(&next.lines[0]) && !starts_anew
+    }
+
     pub fn text(&self, vocabulary: &Vocabulary) -> String {
         let mut text = String::new();
         for line in self.lines.iter().map(Line::text) {
@@ -123,13 +140,11 @@ impl Vocabulary {
 pub fn pieces(pages: Vec<Vec<Line>>) -> Vec<(u32, Piece)> {
     let mut all: Vec<(u32, Piece)> = Vec::new();
     for (number, lines) in (1..).zip(pages) {
-        for piece in on_page(lines) {
-            // A footnote or a table may stand between the two halves.
-            let mut earlier = all.iter_mut().rev().take(OPEN_PARAGRAPHS);
-            let broken_off = earlier.find_map(|(_, earlier)| match (earlier, &piece) {
-                (Piece::Text(earlier), Piece::Text(next)) if earlier.runs_on_into(next) => Some(earlier),
-                _ => None,
-            });
+        for (place, piece) in on_page(lines).into_iter().enumerate() {
+            let broken_off = match &piece {
+                Piece::Text(next) => first_half(&mut all, next, place == 0),
+                Piece::Table(_) => None,
+            };
             match (broken_off, piece) {
                 (Some(earlier), Piece::Text(rest)) => earlier.lines.extend(rest.lines),
                 (_, piece) => all.push((number, piece)),
@@ -137,6 +152,18 @@ pub fn pieces(pages: Vec<Vec<Line>>) -> Vec<(u32, Piece)> {
         }
     }
     all
+}
+
+/// The paragraph whose last sentence `next` finishes. Footnotes or a table may stand between the two halves.
+fn first_half<'a>(all: &'a mut [(u32, Piece)], next: &Paragraph, is_page_top: bool) -> Option<&'a mut Paragraph> {
+    let is_smaller = |text: &Paragraph| text.size() < next.size() && !text.has_size_of(&next.lines[0]);
+    let is_footnote = |piece: &Piece| matches!(piece, Piece::Text(text) if is_smaller(text));
+    let earlier = all.iter_mut().rev().take(MOST_FOOTNOTES).map(|(_, piece)| piece).filter(|piece| !is_footnote(piece));
+    earlier.take(OPEN_PARAGRAPHS).enumerate().find_map(|(between, piece)| {
+        let Piece::Text(text) = piece else { return None };
+        let runs_over = is_page_top && between == 0 && text.runs_over_into(next);
+        (runs_over || text.runs_on_into(next)).then_some(text)
+    })
 }
 
 fn on_page(lines: Vec<Line>) -> Vec<Piece> {

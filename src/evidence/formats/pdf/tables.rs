@@ -1,8 +1,8 @@
 //! Finds the tables on a page from where its words stand, as a PDF does not say.
 
-use super::columns::{columns, header_names, header_rows, nearest};
+use super::columns::{WRAPPED, columns, header_names, header_rows, nearest};
 use super::lines::{Line, Word, median};
-use crate::base::text::ends_sentence;
+use crate::base::text::{ends_sentence, is_among};
 use crate::evidence::formats::grid::{Grid, Heads, is_figure};
 
 /// As shares of the font's size: the gap that parts two cells, and the one that parts two tables.
@@ -13,6 +13,10 @@ const PROSE_WORDS: usize = 6;
 /// As multiples of the table's size.
 const SMALLER: f64 = 0.92;
 const LARGEST_HEADER: f64 = 1.3;
+/// They stand where figures would, in a table of votes or of services.
+const TICKS: &str = "X x ✓ ✔ ✗ ✘ ☒ ☐ ☑";
+/// The lines of one cell are closer than this share of the distance between rows.
+const CLOSER: f64 = 0.85;
 
 pub struct Table {
     /// The places of its lines among the page's.
@@ -21,6 +25,7 @@ pub struct Table {
 }
 
 /// The lines that stand side by side, and their cells from left to right.
+#[derive(Clone)]
 pub struct Row {
     lines: Vec<usize>,
     pub cells: Vec<Word>,
@@ -31,7 +36,7 @@ pub struct Row {
 impl Row {
     /// The first cell is the row's name, even if it is a number.
     pub fn has_figures(&self) -> bool {
-        self.cells.iter().skip(1).any(|cell| is_figure(&cell.text))
+        self.cells.iter().skip(1).any(|cell| is_figure(&cell.text) || is_among(&cell.text, TICKS))
     }
 }
 
@@ -58,7 +63,17 @@ fn is_prose(lines: &[Line], at: usize) -> bool {
     };
     let is_alone =
         lines.get(at + 1).is_none_or(|next| !next.is_beside(line)) && gaps(line).all(|gap| gap < 1.2 * CELL_GAP);
-    !names_figures && (is_wordy(line) || (is_alone && at > 0 && ends_paragraph(&lines[at - 1])))
+    let is_prose = !names_figures && (is_wordy(line) || (is_alone && at > 0 && ends_paragraph(&lines[at - 1])));
+    is_prose && !is_among_headers(line, lines)
+}
+
+/// A header may have many short words, but it is narrow, and level with several others.
+fn is_among_headers(line: &Line, lines: &[Line]) -> bool {
+    let is_header = |other: &&Line| {
+        let is_alike = other.is_beside(line) && (other.size / line.size - 1.0).abs() < 0.05;
+        is_alike && !is_wordy(other) && other.words[0].text.starts_with(char::is_uppercase)
+    };
+    line.right() - line.left() < 18.0 * line.size && lines.iter().filter(is_header).count() >= 3
 }
 
 fn cells(line: &Line) -> impl Iterator<Item = Word> {
@@ -140,7 +155,8 @@ fn table(rows: &[Row]) -> Option<Table> {
     }
 
     let (header, body) = rows.split_at(header_rows(rows));
-    let columns = columns(body);
+    let body = &with_wrapped_names_joined(body);
+    let columns = columns(header, body);
 
     let mut cells: Vec<Vec<String>> = Vec::new();
     if !header.is_empty() {
@@ -160,6 +176,29 @@ fn table(rows: &[Row]) -> Option<Table> {
     let heads = if header.is_empty() { Heads::Side } else { Heads::Top };
     let lines = rows.iter().flat_map(|row| row.lines.clone()).collect();
     Some(Table { lines, grid: Grid { heads, is_inferred: true, ..Grid::of(cells) } })
+}
+
+/// A name on two lines may have its figures level with either. The other line is then nearer than a row would be.
+fn with_wrapped_names_joined(body: &[Row]) -> Vec<Row> {
+    let wide: Vec<&Row> = body.iter().filter(|row| row.cells.len() > 1).collect();
+    let pitch = median(wide.array_windows().map(|[row, next]| next.baseline - row.baseline));
+    let mut rows = body.to_vec();
+    for at in (0..rows.len()).rev() {
+        let [half] = &rows[at].cells[..] else { continue };
+        let half = half.clone();
+        let distance = |other: Option<&Row>| other.map_or(pitch, |other| (other.baseline - rows[at].baseline).abs());
+        let above = distance(rows[..at].last());
+        let below = distance(rows.get(at + 1));
+        let is_wrapped = above.min(below) < (WRAPPED * rows[at].size).min(CLOSER * above.max(below).min(pitch));
+        let nearer = if below < above { Some(at + 1) } else { at.checked_sub(1) };
+        let Some(name) = nearer.and_then(|nearer| rows.get_mut(nearer)?.cells.first_mut()) else { continue };
+        if is_wrapped && half.left < name.right && name.left < half.right {
+            let halves = if below < above { [&half.text, &name.text] } else { [&name.text, &half.text] };
+            name.text = format!("{} {}", halves[0], halves[1]);
+            rows.remove(at);
+        }
+    }
+    rows
 }
 
 /// A name on two lines has its figures level with the gap between them, so it looks like three rows.

@@ -117,3 +117,49 @@ fn a_damaged_page_and_a_scan_under_a_stamp_are_named() {
     assert!(warning(picture("FF")).starts_with("Page 2 of a.pdf is a scan"));
     assert_eq!(warning(picture("40")), "", "a photograph is no scan");
 }
+
+#[test]
+fn a_sentence_goes_on_past_a_footnote_to_a_name_on_the_next_page() {
+    let first =
+        drawn(&[(50, 120, "She found nothing to suggest that")]) + "BT /F 7 Tf 50 60 Td (1 See the letter.) Tj ET";
+    let found = texts("a.pdf", pdf("", "", &[first, drawn(&[(50, 760, "Mayor Doe took money.")])]));
+    assert_eq!(found[0], "She found nothing to suggest that Mayor Doe took money.");
+}
+
+#[test]
+fn a_finding_that_several_pages_share_is_no_footer() {
+    let page = |town| drawn(&[(50, 700, town), (50, 60, "The inspection was failed.")]);
+    let found = texts("a.pdf", pdf("", "", &[page("This is Esk."), page("This is Lund.")]));
+    assert_eq!(found.concat().matches("failed").count(), 2);
+}
+
+#[test]
+fn a_forms_fields_join_their_labels() {
+    let fields = "/Annots[<</Subtype/Widget/FT/Tx/V(12 pounds)/Rect[220 690 340 720]>>\
+        <</Subtype/Widget/FT/Btn/AS/Off/Rect[65 645 85 665]>>]";
+    let page = drawn(&[(70, 700, "Value of gifts:"), (90, 650, "I had no gifts.")]);
+    let expected = ["Value of gifts: 12 pounds", "Box not ticked: “I had no gifts”."];
+    assert_eq!(texts("a.pdf", pdf("", fields, &[page])), expected);
+}
+
+#[test]
+fn a_wrapped_name_a_tick_and_an_empty_column_keep_their_places() {
+    let header = [(50, 700, "Member"), (150, 700, "For"), (200, 700, "Against"), (270, 700, "Absent")];
+    let first = [(50, 682, "Jane Doe"), (150, 682, "X"), (50, 664, "Tom"), (50, 652, "Ray"), (200, 652, "X")];
+    let last = [(50, 634, "Al Poe"), (150, 634, "X")];
+    let found = texts("a.pdf", pdf("", "", &[drawn(&header) + &drawn(&first) + &drawn(&last)]));
+    assert_eq!(found[1], "Tom Ray X (Member: Tom Ray, Against: X).");
+}
+
+#[test]
+fn a_column_is_in_the_group_over_its_name_wherever_its_figures_are_set() {
+    let groups = drawn(&[(212, 700, "Sold"), (337, 700, "Let")]);
+    let names = ["Town", "Old", "New", "Other", "Old", "New"];
+    let places: [u32; 6] = [50, 165, 215, 265, 315, 365];
+    let row = |y, shift: u32, cells: [&str; 6]| -> String {
+        places.iter().zip(cells).map(|(x, text)| drawn(&[(x + shift, y, text)])).collect()
+    };
+    let page = groups + &row(688, 0, names) + &row(670, 20, ["Esk", "1", "2", "3", "4", "5"]);
+    let found = texts("a.pdf", pdf("", "", &[page])).concat();
+    assert!(found.contains("Sold Other: 3, Let Old: 4"), "{found}");
+}
