@@ -38,7 +38,6 @@ pub fn stored(paths: &Paths, endpoint: &Endpoint) -> Result<Option<Key>> {
 }
 
 /// Keeps the endpoint's key for its server. With an empty key, forgets the one that was kept.
-#[allow(dead_code)]
 pub fn save(paths: &Paths, endpoint: &Endpoint) -> Result<()> {
     let path = paths.keys();
     let _lock = storage::lock_beside(&path)?;
