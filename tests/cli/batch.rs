@@ -114,3 +114,14 @@ fn a_quick_check_or_batch_holds_no_debate_and_never_passes_for_a_whole_one() {
     assert_says(&desk.run(&["batch", "in.txt", "--quick"]).errors, "1 came from an earlier run");
     assert_eq!(items(&desk.json(&["batch", "in.txt"])["turns"]).len(), 8);
 }
+
+#[test]
+fn a_row_whose_language_needs_a_missing_model_costs_only_itself() {
+    let desk = Desk::new(chat::agreeable);
+    // These weights then serve English alone, and those for Chinese need readers that are not downloaded.
+    fs::copy(desk.path("weights"), desk.write("assets/analysis.safetensors", "")).unwrap();
+    desk.write("config.yaml", &format!("base_url: {}\nmodel: scripted", desk.server.url()));
+    desk.write("in.txt", "河镇公交下月免费\nBuses are free");
+    let batch = desk.run(&["batch", "in.txt", "--quick"]).failed(1, "Line 1: ");
+    assert_says(&batch.errors, "Checked 1 of 2 rows");
+}

@@ -130,3 +130,40 @@ fn a_file_past_a_limit_is_refused_by_that_limit() {
     desk.run(&["batch", "huge.csv"]).failed(1, "over the limit of 100 MB");
     assert_eq!(desk.calls(), 0);
 }
+
+#[test]
+fn a_signed_verdict_follows_its_row_into_a_copy_and_through_the_results() {
+    let desk = Desk::new(chat::agreeable);
+    let sheet = "id,claim,evidence,verdict\nA,=Buses are free,fares.txt,mine\n";
+    for folder in ["monday", "copy", "changed"] {
+        desk.write(&format!("{folder}/in.csv"), sheet);
+        desk.write(&format!("{folder}/fares.txt"), if folder == "changed" { "Fares go." } else { "Fares stay." });
+    }
+    let run = |input: &str, output: &str| {
+        let errors = desk.run(&["batch", input, "--quick", "-o", output]).succeeded().errors;
+        (records(&desk.read(output), b','), errors)
+    };
+    run("monday/in.csv", "monday/out.csv");
+    let session = desk.only_session();
+    run("copy/in.csv", "copy/out.csv");
+    desk.run(&["sign", &session, "mixed"]).succeeded();
+
+    let (copied, _) = run("copy/in.csv", "copy/out.csv");
+    assert_eq!(cells(&copied, 1, ["signed_verdict", "verdict (yours)"]), ["Mixed", "mine"]);
+    let (again, _) = run("copy/out.csv", "copy/again.csv");
+    assert_eq!((&again[0], cells(&again, 1, ["signed_verdict"])), (&copied[0], ["Mixed".to_owned()]));
+
+    fs::copy(desk.path("copy/out.csv"), desk.path("changed/in.csv")).unwrap();
+    let (changed, errors) = run("changed/in.csv", "changed/out.csv");
+    assert_eq!(cells(&changed, 1, ["signed_verdict"]), [""]);
+    assert_says(&errors, "a signed verdict for 1 row that the results lack");
+}
+
+#[test]
+fn a_row_that_must_be_corrected_is_not_promised_another_try_and_no_evidence_is_overwritten() {
+    let desk = Desk::new(chat::agreeable);
+    desk.write("fares.csv", "route,fare\nA,2");
+    desk.write("in.csv", "id,claim,evidence\n1,,\n2,Buses are free,fares.csv");
+    desk.run(&["batch", "in.csv", "-o", "fares.csv"]).failed(2, "would overwrite");
+    desk.run(&["batch", "in.csv", "--quick"]).failed(1, "no verdict for 1 row. Correct the file");
+}

@@ -55,6 +55,9 @@ pub struct Arguments {
 struct Counts {
     rows: usize,
     failed: usize,
+    /// Those of the failed that must be corrected first.
+    unusable: usize,
+    lost_signatures: usize,
     reused: usize,
     unsaved: usize,
     forgotten: usize,
@@ -62,7 +65,7 @@ struct Counts {
 
 impl Counts {
     fn conclude(self, halted_by: Option<&str>) -> Result<()> {
-        let Self { rows, failed, reused, unsaved, forgotten } = self;
+        let Self { rows, failed, unusable, lost_signatures, reused, unsaved, forgotten } = self;
         let mut summary = format!("Checked {} of {}.", rows - failed, count(rows, "row"));
         if reused > 0 {
             summary += &format!(" {reused} came from an earlier run; --fresh checks them again.");
@@ -78,11 +81,22 @@ impl Counts {
             let rows = count(forgotten, "row");
             remark(&format!("The batch's progress could not be saved, so another run would check {rows} again."));
         }
+        if lost_signatures > 0 {
+            let rows = count(lost_signatures, "row");
+            remark(&format!(
+                "The file has a signed verdict for {rows} that the results lack. \
+                Only a row that is unchanged, and was signed on this machine, keeps it."
+            ));
+        }
         if let Some(reason) = halted_by {
             bail!("the batch was stopped. {reason} The same command goes on from there");
         }
-        let failures = count(failed, "row");
-        ensure!(failed == 0, "there is no verdict for {failures}. The same command tries only those again");
+        let remedy = match unusable {
+            0 => "The same command tries only those again".into(),
+            _ if unusable == failed => "Correct the file, and run this again".into(),
+            _ => format!("Correct {unusable} of them in the file; the same command tries the others again"),
+        };
+        ensure!(failed == 0, "there is no verdict for {}. {remedy}", count(failed, "row"));
         Ok(())
     }
 }
@@ -106,6 +120,8 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     keep_safe([file], output)?;
     let file_type = results::file_type(output, arguments.json).map_err(BadUsage)?;
     let rows = read_rows(arguments).with_context(|| format!("could not read the headlines in {}", file.display()))?;
+    let drafts = rows.iter().filter_map(|row| row.draft.as_ref().ok());
+    keep_safe(drafts.flat_map(|draft| &draft.brought.places), output)?;
     output.map(check_writable).transpose()?;
 
     let search = SearchOptions { usage: Usage::Batch, ..settings.search_options() };
@@ -135,6 +151,8 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         results.add(&result)?;
         progress.steps(TASK, index + 1, counts.rows);
         counts.failed += usize::from(result.report.verdict.is_none());
+        counts.unusable += usize::from(checked.is_unusable);
+        counts.lost_signatures += usize::from(checked.has_lost_signature);
         counts.unsaved += usize::from(checked.is_unsaved);
         counts.forgotten += usize::from(checked.is_forgotten);
         counts.reused += usize::from(checked.is_reused);

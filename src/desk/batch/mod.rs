@@ -4,6 +4,7 @@ mod cells;
 mod limits;
 mod rows;
 mod runner;
+mod signed;
 
 pub use self::rows::{Row, other_columns, read};
 pub use self::runner::Runner;

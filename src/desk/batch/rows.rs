@@ -13,6 +13,7 @@ use crate::base::storage::extension;
 use crate::base::text::{decode, one_line};
 use crate::check::{Draft, Input};
 use crate::evidence::formats::sheets;
+use crate::report::table;
 
 /// Text has fewer null characters than one in this many.
 const CHARACTERS_A_NULL: usize = 20;
@@ -23,6 +24,8 @@ pub struct Row {
     pub(super) typed: Typed,
     pub text: String,
     pub draft: Result<Draft>,
+    /// Whether it is from an earlier batch's results, which gave it a signed verdict.
+    pub was_signed: bool,
 }
 
 /// A row that cannot be used is still given, with the reason. Evidence is looked for beside `file` first.
@@ -47,7 +50,10 @@ pub fn read(bytes: impl AsRef<[u8]>, file: &Path, order: Option<Order>) -> Resul
     ensure!(!rows.is_empty(), "it holds no headlines. Give one a line, or a table with a column named claim");
 
     let order = order.or_else(|| Order::of_column(rows.iter().filter_map(|row| row.typed.date.as_deref())));
-    let rows: Vec<Row> = rows.into_iter().map(|cells| Row::new(cells, order)).collect();
+    let mut rows: Vec<Row> = rows.into_iter().map(|cells| Row::new(cells, order)).collect();
+    if table::are_results(&other_columns(&rows)) {
+        rows.iter_mut().for_each(Row::drop_result);
+    }
     limits::check_columns(other_columns(&rows).len())?;
     Ok(rows)
 }
@@ -66,7 +72,14 @@ impl Row {
             let date = typed.date.as_deref().map(|cell| day(cell, order)).transpose()?.map(String::from);
             Draft::new(Input { text: text.clone(), url: typed.url.clone(), date, speaker, media: Vec::new(), brought })
         });
-        Self { line, typed, text, draft }
+        Self { line, typed, text, draft, was_signed: false }
+    }
+
+    /// Its new result takes the place of the old one.
+    fn drop_result(&mut self) {
+        let is_filled = |cell: &serde_json::Value| cell.as_str().is_some_and(|text| !text.is_empty());
+        self.was_signed = self.typed.others.iter().any(|(title, cell)| &**title == table::SIGNED && is_filled(cell));
+        self.typed.others.retain(|(title, _)| !table::is_ours(title));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Checks a batch's rows, and remembers each one's session, so that the same batch goes on where it stopped.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -12,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::Row;
 use super::cells::Typed;
+use super::signed::{self, Digests};
 use crate::base::cache::Cache;
 use crate::base::hashing;
 use crate::base::language::Language;
@@ -28,6 +30,7 @@ pub struct Runner {
     file: Option<PathBuf>,
     /// The session of each row that has been begun.
     begun: Cache,
+    digests: Digests,
     /// The checker's, which is slow to work out.
     identities: Mutex<HashMap<Language, String>>,
     progress: Reporter,
@@ -63,6 +66,10 @@ pub struct Checked {
     session: Option<PathBuf>,
     /// Why no check began.
     refusal: Option<String>,
+    /// Whether the fault is in the row as it was written, so that trying again is no use.
+    pub is_unusable: bool,
+    /// Whether the file gave it a signed verdict, and no session was found that has one.
+    pub has_lost_signature: bool,
     /// Whether an earlier run had finished it.
     pub is_reused: bool,
     pub is_unsaved: bool,
@@ -96,16 +103,22 @@ impl Runner {
         stop: CancellationToken,
     ) -> Result<Self> {
         let begun = Cache::lasting(&checker.options().paths.batches(), fresh)?;
-        Ok(Self { checker, file: file.canonicalize().ok(), begun, identities: Mutex::default(), progress, stop })
+        let file = file.canonicalize().ok();
+        Ok(Self { checker, file, begun, digests: Digests::default(), identities: Mutex::default(), progress, stop })
     }
 
-    /// Loads the models, since one that cannot be loaded is no fault of any one row.
+    /// Loads the models. Some languages need their own, so this fails only if no row could be checked.
     pub async fn prepare(&self, rows: &[Row]) -> Result<()> {
-        let mut languages = rows.iter().filter(|row| row.draft.is_ok()).map(|row| Language::of(&row.text));
-        if let Some(language) = languages.find(|language| self.checker.options().check_language(*language).is_ok()) {
-            self.identity(language).await?;
+        let languages = rows.iter().filter(|row| row.draft.is_ok()).map(|row| Language::of(&row.text));
+        let mut tried = HashSet::new();
+        let mut first_failure = None;
+        for language in languages.filter(|language| self.checker.options().check_language(*language).is_ok()) {
+            if tried.insert(discriminant(&language)) {
+                let Err(failure) = self.identity(language).await else { return Ok(()) };
+                first_failure.get_or_insert(failure);
+            }
         }
-        Ok(())
+        first_failure.map_or(Ok(()), Err)
     }
 
     /// Checks `jobs` rows at a time, and gives their results in the rows' order.
@@ -120,7 +133,8 @@ impl Runner {
         results.buffered(jobs)
     }
 
-    async fn result(&self, Row { line, mut typed, text, draft }: Row, repeat: usize) -> Checked {
+    async fn result(&self, Row { line, mut typed, text, draft, was_signed }: Row, repeat: usize) -> Checked {
+        let is_unusable = draft.is_err();
         let checked = match draft {
             Ok(draft) => self.check(draft, typed.id.clone(), repeat).await,
             Err(error) => Err(error),
@@ -131,14 +145,17 @@ impl Runner {
             ..Checked::default()
         });
         let columns = typed.others.drain(..).map(|(title, cell)| (title.to_string(), cell)).collect();
-        Checked { line, typed, columns, ..checked }
+        let has_lost_signature = was_signed && checked.check.signatures.is_empty();
+        Checked { line, typed, columns, is_unusable, has_lost_signature, ..checked }
     }
 
     async fn check(&self, draft: Draft, row_id: Option<String>, repeat: usize) -> Result<Checked> {
         let keys = self.keys(&draft, repeat).await?;
-        let signed = || self.earlier(&keys.lasting).filter(|(_, check)| !check.signatures.is_empty());
-        let earlier = self.earlier(&keys.exact).or_else(signed);
+        let evidence = self.digests.of(&draft.brought);
+        let row_key = signed::key(row_id.as_deref(), &draft.claim, &evidence);
+        let earlier = self.earlier(&keys, &row_key);
         if let Some((session, check)) = earlier.clone().filter(|(_, check)| !check.can_resume()) {
+            self.list_under(&row_key, &session);
             return Ok(Checked { check, session: Some(session), is_reused: true, ..Checked::default() });
         }
         ensure!(!self.stop.is_cancelled(), "the batch was stopped before this row");
@@ -147,7 +164,7 @@ impl Runner {
             Some((session, check)) => Job::resume(session, &check),
             None => {
                 let mut case = self.checker.read(draft, &self.progress).await?.pick_whole()?;
-                case.claim.row_id = row_id;
+                case.claim.row_id.clone_from(&row_id);
                 Job::New(case)
             }
         };
@@ -155,6 +172,7 @@ impl Runner {
         if let Some(session) = running.session() {
             self.begun.put(&keys.exact, &session);
             self.begun.put(&keys.lasting, &session);
+            self.list_under(&row_key, session);
         }
         let record = running.finish(self.stop.cancelled(), |_| Ok(())).await?;
         let mut session = record.path;
@@ -163,6 +181,10 @@ impl Runner {
         let is_useless = |part: &mut PathBuf| !is_remembered || Recording::read(part).is_err();
         if let Some(part) = session.take_if(|part| record.saved_in_part && is_useless(part)) {
             std::fs::remove_file(part).or_log("remove a session that cannot be resumed");
+        }
+        if let Some(session) = &session {
+            // The results give the claim as it was checked, which may have got its words or its date from a page.
+            self.list_under(&signed::key(row_id.as_deref(), &record.check.claim, &evidence), session);
         }
         let is_forgotten = session.is_some() && !is_remembered;
         Ok(Checked {
@@ -174,9 +196,27 @@ impl Runner {
         })
     }
 
-    /// The row's session from an earlier run, unless that has been deleted since.
-    fn earlier(&self, key: &str) -> Option<(PathBuf, Check)> {
-        let session: PathBuf = self.begun.get(&key)?;
+    fn listed_under(&self, row_key: &str) -> Vec<PathBuf> {
+        self.begun.get(&row_key).unwrap_or_default()
+    }
+
+    fn list_under(&self, row_key: &str, session: &Path) {
+        let mut sessions = self.listed_under(row_key);
+        if !sessions.iter().any(|listed| listed == session) {
+            sessions.retain(|listed| listed.exists());
+            sessions.push(session.into());
+            self.begun.put(&row_key, &sessions);
+        }
+    }
+
+    /// The row's session from an earlier run, unless that has been deleted since. A signed one comes first.
+    fn earlier(&self, keys: &Keys, row_key: &str) -> Option<(PathBuf, Check)> {
+        let exact: Option<PathBuf> = self.begun.get(&keys.exact);
+        let mut sessions = self.listed_under(row_key);
+        sessions.extend(self.begun.get::<PathBuf>(&keys.lasting));
+        sessions.extend(exact.clone());
+        sessions.dedup();
+        let session = signed::latest(sessions).or(exact)?;
         let check = Recording::read(&session).or_log("open a row's earlier session")?.check();
         Some((session, check))
     }

@@ -15,6 +15,10 @@ use crate::session::{Label, Opinion};
 
 type Column = (&'static str, fn(&RowReport<'_>) -> Option<String>);
 
+pub const SIGNED: &str = "signed_verdict";
+/// Every version's results have these, and no sheet of a user's own has them all.
+const TELLTALES: [&str; 5] = ["line", "verdict", "p_true", "rests_on", "session"];
+
 /// Scripts go by these names and this order, so new ones come last.
 const COLUMNS: [Column; 19] = [
     ("line", |row| Some(row.line.to_string())),
@@ -33,10 +37,19 @@ const COLUMNS: [Column; 19] = [
     ("session", |row| row.report.session.clone()),
     ("reason", |row| row.report.reason.map(String::from)),
     ("changed_by_person", |row| row.report.changed_by_person.then(|| "yes".into())),
-    ("signed_verdict", |row| Some(row.report.signed?.rating.clone())),
+    (SIGNED, |row| Some(row.report.signed?.rating.clone())),
     ("signed_reason", |row| row.report.signed?.note.clone()),
     ("signed_by", |row| row.report.signed?.by.clone()),
 ];
+
+/// Whether a table with these titles is the results of an earlier batch.
+pub fn are_results(titles: &[Arc<str>]) -> bool {
+    TELLTALES.iter().all(|telltale| titles.iter().any(|title| &**title == *telltale))
+}
+
+pub fn is_ours(title: &str) -> bool {
+    COLUMNS.iter().any(|(name, _)| *name == title)
+}
 
 fn label_of(opinion: &Opinion) -> String {
     opinion.label.name().into()
