@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow, ensure};
 
 use super::BadUsage;
 use super::output::{deliver, is_dash, keep_safe, remark, save};
 use crate::config::Settings;
 use crate::desk::archive::Source;
+use crate::desk::overwriting::is_evidence;
 use crate::report::{FileType, Format};
+use crate::session::Recording;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -33,16 +35,38 @@ fn format_named_by(path: &Path) -> Result<Format> {
     })
 }
 
+fn spare_evidence(path: &Path, recording: &Recording) -> Result<()> {
+    ensure!(
+        !is_evidence(path, recording),
+        BadUsage(anyhow!(
+            "that would overwrite {}, and this check has evidence of that name. Name another file",
+            path.display()
+        ))
+    );
+    Ok(())
+}
+
+fn write(content: &[u8], path: &Path) -> Result<()> {
+    let was_there = path.is_file();
+    save(content, path)?;
+    if was_there {
+        remark(&format!("Replaced {}, which was there already.", path.display()));
+    }
+    Ok(())
+}
+
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let source = Source::find(&arguments.session, &settings.paths.sessions())?;
     let output = arguments.output.as_deref().filter(|path| !is_dash(path));
     keep_safe(source.path(), output)?;
-    let check = source.open()?.check();
+    let recording = source.open()?;
+    output.map(|path| spare_evidence(path, &recording)).transpose()?;
+    let check = recording.check();
     let format = match (arguments.format, output) {
         (Some(format), _) => format,
         (None, None) => Format::Md,
         (None, Some(path)) if FileType::JsonLines.is_named_by(path) => {
-            return save(source.public_copy()?.as_slice(), path);
+            return write(&source.public_copy()?, path);
         }
         (None, Some(path)) => format_named_by(path).map_err(BadUsage)?,
     };
@@ -52,7 +76,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     match output {
         Some(path) => {
             format.file_type(path).map_err(BadUsage)?;
-            save(format.export(&check, Some(&session), &options, path)?.as_slice(), path)?;
+            write(&format.export(&check, Some(&session), &options, path)?, path)?;
         }
         None => deliver(&format.render(&check, Some(&session), &options)?, None)?,
     }

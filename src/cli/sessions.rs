@@ -9,13 +9,13 @@ use crate::base::text::{one_line, shorten};
 use crate::config::Settings;
 use crate::desk::archive::{self, Filter, Listed, Source, Standing};
 use crate::report::wording;
-use crate::session::Summary;
+use crate::session::{Label, Summary};
 
 const CLAIM_CHARACTERS: usize = 80;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
-    /// Words that must all be in the claim, verdict, evidence, notes, signer, id or batch row's id
+    /// Words that must all be in the claim, speaker, address, verdict, evidence, notes, signer, id or batch row's id
     query: Option<String>,
     /// Only those with this verdict, the signed one if there is one, or in this state
     #[arg(long)]
@@ -52,12 +52,26 @@ fn object(listed: &Listed) -> Value {
     })
 }
 
-fn line(listed: &Listed, filter: &Filter, id_width: usize) -> String {
+/// A signed verdict stands in place of the machine's.
+fn shown_verdict(listed: &Listed) -> String {
+    match listed.shown_summary().and_then(|summary| summary.signature.as_ref()) {
+        Some(signature) => format!("signed {}", one_line(&signature.rating)),
+        None => listed.shown_result().into(),
+    }
+}
+
+/// The machine's verdict, if a signed one says otherwise.
+fn overruled(summary: &Summary) -> Option<Label> {
+    let signed = summary.signature.as_ref()?.label;
+    summary.label().filter(|suggested| *suggested != signed)
+}
+
+fn line(listed: &Listed, filter: &Filter, id_width: usize, verdict_width: usize) -> String {
     let id = one_line(&listed.source.id());
     let claim = shorten(&one_line(&listed.claim()), CLAIM_CHARACTERS);
-    let mut line = format!("{id:id_width$}  {:10}  {claim}", listed.shown_result());
-    if let Some(signature) = listed.shown_summary().and_then(|summary| summary.signature.as_ref()) {
-        line += &format!(" (signed “{}”)", one_line(&signature.rating));
+    let mut line = format!("{id:id_width$}  {:verdict_width$}  {claim}", shown_verdict(listed));
+    if let Some(suggested) = listed.shown_summary().and_then(overruled) {
+        line += &format!(" (the machine suggested {})", suggested.title());
     }
     if listed.shown_summary().is_some_and(|summary| summary.is_rescored) {
         line += " (evidence changed by a person)";
@@ -87,8 +101,9 @@ pub fn run(Arguments { query, verdict, since, until, notes, json }: Arguments, s
         remark("No session matches. Try fewer words.");
     }
     let id_width = found.iter().map(|listed| listed.source.id().len()).max().unwrap_or(0);
+    let verdict_width = found.iter().map(|listed| shown_verdict(listed).chars().count()).max().unwrap_or(0);
     for listed in &found {
-        say(&line(listed, &filter, id_width))?;
+        say(&line(listed, &filter, id_width, verdict_width))?;
         if notes {
             say_all(notes_of(listed))?;
         }

@@ -14,7 +14,7 @@ pub struct Arguments {
     session: String,
     /// true, mixed, unproven or false, unless config.yaml sets a scale of your own
     rating: String,
-    /// Your reason
+    /// Your reason, in up to 2000 characters; a blank line parts its paragraphs
     #[arg(long)]
     note: Option<String>,
     /// Your name; by default, `name` in config.yaml

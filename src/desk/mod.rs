@@ -2,4 +2,5 @@
 
 pub mod archive;
 pub mod batch;
+pub mod overwriting;
 pub mod signing;

@@ -23,6 +23,14 @@ fn unless_blank(text: Option<&str>) -> Option<String> {
     text.map(one_line).filter(|text| !text.is_empty())
 }
 
+/// A blank line parts its paragraphs. Any other break may only be wrapping.
+fn reason(typed: &str) -> Result<String> {
+    check::typed("note", typed)?;
+    let lines: Vec<String> = typed.lines().map(one_line).collect();
+    let paragraphs = lines.split(String::is_empty).filter(|lines| !lines.is_empty());
+    Ok(paragraphs.map(|lines| lines.join(" ")).collect::<Vec<_>>().join("\n\n"))
+}
+
 impl Signer {
     pub fn signature(&self, rating: &str, note: Option<&str>, by: Option<&str>) -> Result<Signature> {
         let grade = self.grade(rating)?;
@@ -30,7 +38,7 @@ impl Signer {
             rating: grade.name.clone(),
             label: grade.counts_as,
             by: unless_blank(by.or(self.name.as_deref())),
-            note: unless_blank(note).map(|note| check::typed("note", &note)).transpose()?,
+            note: note.filter(|note| !one_line(note).is_empty()).map(reason).transpose()?,
             at: Timestamp::now(),
         })
     }

@@ -4,7 +4,8 @@ use super::file::events_on;
 use super::{Document, Happening, Note};
 
 /// The kinds of line that hold any, as they are written. In format 1, passages were a step's outcome.
-const MARKS: [&str; 6] = [
+const MARKS: [&str; 7] = [
+    r#""kind":"check_started""#,
     r#""kind":"passages_admitted""#,
     r#""kind":"step_finished","step":"evidence""#,
     r#""kind":"evidence_revised""#,
@@ -17,6 +18,9 @@ const OPENING: &[u8] = br#"{"t":"#;
 
 #[derive(Clone, Debug, Default)]
 pub struct Contents {
+    /// Who made the claim, and where.
+    pub speaker: String,
+    pub address: String,
     /// The passages, and the names and addresses of their sources.
     pub evidence: String,
     /// Private ones too, and who wrote each.
@@ -56,6 +60,10 @@ impl Contents {
 
     fn take(&mut self, what: Happening) {
         match what {
+            Happening::CheckStarted { claim, .. } => {
+                self.speaker = claim.speaker.unwrap_or_default();
+                self.address = claim.url.unwrap_or_default();
+            }
             Happening::PassagesAdmitted { passages, .. } => {
                 passages.iter().for_each(|numbered| self.add_source(&numbered.passage.source));
             }

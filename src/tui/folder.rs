@@ -9,6 +9,7 @@ use super::theme::Theme;
 use super::wrap::rich;
 use crate::base::media::is_media;
 use crate::base::text::{byte_size, is_harmful};
+use crate::desk::archive::folded;
 use crate::evidence::files::is_known_kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,7 +75,7 @@ impl Folder {
     pub fn read(path: PathBuf) -> Self {
         let contents = std::fs::read_dir(&path).map(|entries| {
             let mut contents: Vec<Named> = entries.flatten().map(|entry| Named::of(&entry.path())).collect();
-            contents.sort_by_cached_key(|named| (named.kind, named.name.to_lowercase()));
+            contents.sort_by_cached_key(|named| (named.kind, folded(&named.name)));
             contents
         });
         let whole_path = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
@@ -87,18 +88,19 @@ impl Folder {
         self.contents.iter().flatten().filter(move |named| shows_hidden || !named.name.starts_with('.'))
     }
 
-    /// In either case, unless a capital was typed.
+    /// Whatever their case and accents, unless a capital was typed.
     pub fn starting_with<'a>(&'a self, start: &'a str) -> impl Iterator<Item = &'a Named> {
         let minds_case = start.contains(char::is_uppercase);
+        let wanted = folded(start);
         self.shown(start).filter(move |named| {
-            if minds_case { named.name.starts_with(start) } else { named.name.to_lowercase().starts_with(start) }
+            if minds_case { named.name.starts_with(start) } else { folded(&named.name).starts_with(&wanted) }
         })
     }
 
-    /// Those whose name has every one of `words`, in either case.
+    /// Those whose name has every one of `words`, whatever their case and accents.
     pub fn matching(&self, words: &str) -> Vec<&Named> {
-        let words = words.to_lowercase();
-        let has_all = |named: &&Named| words.split_whitespace().all(|word| named.name.to_lowercase().contains(word));
+        let words = folded(words);
+        let has_all = |named: &&Named| words.split_whitespace().all(|word| folded(&named.name).contains(word));
         self.shown(&words).filter(has_all).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Which sessions a list shows.
 
 use super::Listed;
-use super::words::plain;
+use super::words::folded;
 use crate::base::day::Day;
 use crate::session::{Label, Summary};
 
@@ -69,8 +69,8 @@ impl Filter {
         if let Some(signature) = listed.shown_summary().and_then(|summary| summary.signature.as_ref()) {
             shown += &format!(" {} {}", signature.rating, signature.note.as_deref().unwrap_or_default());
         }
-        let shown = plain(&shown);
-        plain(&self.words).split_whitespace().filter(|word| !shown.contains(word)).map(String::from).collect()
+        let shown = folded(&shown);
+        folded(&self.words).split_whitespace().filter(|word| !shown.contains(word)).map(String::from).collect()
     }
 }
 

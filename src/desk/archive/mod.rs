@@ -15,6 +15,7 @@ use rayon::prelude::*;
 
 pub use self::filter::{Filter, Standing};
 use self::words::Unseen;
+pub use self::words::folded;
 use crate::base::bundled::SAMPLES;
 use crate::base::log::Logged;
 use crate::base::storage::read_bytes;

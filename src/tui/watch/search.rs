@@ -4,12 +4,12 @@ use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
-use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::texts::{self, Text};
 use crate::base::text::{one_line, shorten};
+use crate::desk::archive::folded;
 use crate::session::Check;
 use crate::tui::chrome::{put, sheet};
 use crate::tui::list::List;
@@ -29,17 +29,24 @@ pub struct Hit {
     at: usize,
 }
 
-/// Each text that holds `query`, whatever its case.
+/// Where the grapheme starts at which `body` first holds `wanted`, which is folded.
+fn place_of(wanted: &str, body: &str) -> Option<usize> {
+    let found = folded(body).find(wanted)?;
+    let mut passed = 0;
+    body.grapheme_indices(true).find_map(|(start, grapheme)| {
+        passed += folded(grapheme).len();
+        (passed > found).then_some(start)
+    })
+}
+
+/// Each text that holds `query`, whatever its case and accents.
 pub fn hits(check: &Check, query: &str) -> Vec<Hit> {
-    let query = one_line(query);
-    if query.is_empty() {
+    let wanted = folded(&one_line(query));
+    if wanted.is_empty() {
         return Vec::new();
     }
-    // An escaped pattern is refused only if it is huge.
-    let Ok(pattern) = Regex::new(&format!("(?i){}", regex::escape(&query))) else { return Vec::new() };
-
     let hit = |text: Text| {
-        let at = pattern.find(&text.body)?.start();
+        let at = place_of(&wanted, &text.body)?;
         Some(Hit { text, at })
     };
     texts::all(check).into_iter().filter_map(hit).collect()
@@ -78,14 +85,14 @@ pub fn draw(frame: &mut Frame<'_>, area: Rect, check: &Check, list: &mut List, t
     mark(frame, rows, &query, theme);
 }
 
-/// Each grapheme drawn on `row`, in lower case, with the cells that it takes.
+/// Each grapheme drawn on `row`, folded, with the cells that it takes.
 fn graphemes_on(buffer: &Buffer, row: Rect) -> Vec<(Rect, String)> {
     let mut graphemes = Vec::new();
     let mut x = row.x;
     while x < row.right() {
-        let grapheme = buffer[(x, row.y)].symbol().to_lowercase();
+        let grapheme = buffer[(x, row.y)].symbol();
         let width = grapheme.width().max(1) as u16;
-        graphemes.push((Rect { x, width, ..row }, grapheme));
+        graphemes.push((Rect { x, width, ..row }, folded(grapheme)));
         x += width;
     }
     graphemes
@@ -93,7 +100,7 @@ fn graphemes_on(buffer: &Buffer, row: Rect) -> Vec<(Rect, String)> {
 
 /// Marks `query` wherever it has been drawn on one line of `area`.
 pub fn mark(frame: &mut Frame<'_>, area: Rect, query: &str, theme: &Theme) {
-    let wanted: Vec<String> = one_line(query).graphemes(true).map(str::to_lowercase).collect();
+    let wanted: Vec<String> = one_line(query).graphemes(true).map(folded).collect();
     if wanted.is_empty() {
         return;
     }

@@ -27,6 +27,9 @@ fn written_in(check: &Check, step: Step) -> Option<&str> {
 
 pub fn all(check: &Check) -> Vec<Text> {
     let mut texts = vec![Text::new(Target::About, "The claim", &check.claim.text)];
+    for (title, detail) in [("The speaker", &check.claim.speaker), ("The claim's address", &check.claim.url)] {
+        texts.extend(detail.as_ref().map(|detail| Text::new(Target::About, title, detail)));
+    }
 
     for (index, earlier) in check.earlier_checks().iter().enumerate() {
         texts.push(Text::new(Target::Earlier(index), "Earlier fact-check", &wording::earlier_check(earlier)));
