@@ -14,7 +14,7 @@ first_vote:
   look_for: >-
     Any vote will do here. It is only there to be compared with the second.
 evidence:
-  note: Both teams get the same numbered passages. Being on the same subject is not the same as proving the claim.
+  note: Each passage has a number, to cite it by. Being on the same subject is not the same as proving the claim.
   question: Who is the source, and how could they know?
   look_for: >-
     A good answer tells a source that saw, measured or decided the thing from one that only passes it on. A missing
@@ -26,16 +26,16 @@ opening:
     A good answer matches a phrase to its passage, and points to a word such as "clearly" or "proves" that is in none.
 cross_examination:
   note: Each team probes the weakest step in the other's case.
-  question: Is that a fair question? What would you have asked?
+  question: What does the team ask, and which passage could answer it?
   look_for: >-
-    A fair question is about what the other team really said, and evidence could answer it. An unfair one takes its
-    own answer for granted.
+    A good answer puts the question in plain words, and names a passage or sees that none would do. It may notice that
+    a question takes its own answer for granted.
 rebuttal:
   note: Each team must answer, or concede. Conceding a point is a sign of honesty.
-  question: Did the team answer the question, or change the subject?
+  question: Does the reply rest on a passage, give way, or only argue?
   look_for: >-
-    A team has answered if it meets that very question with a passage, or concedes. Saying its opening again is
-    changing the subject.
+    A good answer checks each passage that the reply cites. A team gives way when it concedes, or repeats what counts
+    against it.
 closing:
   note: Each team says what is left of its case.
   question: What does this team still have, apart from words?
@@ -45,9 +45,9 @@ second_vote:
   note: Count hands again. Changing your mind for a reason is the whole point.
   question: What is your vote now, and what moved you?
   look_for: >-
-    Mark the reason, and not the vote. A good one names a passage, and not the better speaker.
+    Mark the reason, and not the vote. A good one names a passage, and not a feeling or a way with words.
 reveal:
-  note: A neural network scored the evidence and the debate. It gives a suggestion, and it can be wrong.
+  note: A neural network weighed what you have seen. It gives a suggestion, and it can be wrong.
   question: Where does the machine differ from you, and who has the better reason?
   look_for: >-
     The better reason is the one that can be traced to a source that could know.

@@ -1,4 +1,4 @@
-//! A draft of schema.org ClaimReview markup. Its rating is only ever one that a person signed.
+//! A draft of schema.org ClaimReview markup. Its rating is only ever one that was signed, and never the machine's.
 
 use serde_json::{Value, json};
 
@@ -30,6 +30,15 @@ fn named(kind: &str, name: Option<&String>) -> Option<Value> {
     Some(json!({ "@type": kind, "name": name? }))
 }
 
+/// What a model wrote is credited to neither a person nor the desk.
+fn author(signature: Option<&Signature>, options: &ExportOptions) -> Option<Value> {
+    let signer = signature.and_then(|signature| signature.by.as_ref());
+    if signature.is_some_and(Signature::is_by_a_model) {
+        return named("SoftwareApplication", signer);
+    }
+    named("Organization", options.organisation.as_ref()).or(named("Person", signer))
+}
+
 fn item_reviewed(claim: &Claim) -> Value {
     let appearance = link(claim.url.as_deref()).map(|url| json!({ "@type": "CreativeWork", "url": url }));
     json!({
@@ -51,7 +60,6 @@ fn remove_nulls(value: &mut Value) {
 /// The `url` of the published review is left for the desk to fill in.
 pub fn draft(check: &Check, options: &ExportOptions) -> Value {
     let signature = check.signatures.last();
-    let signer = named("Person", signature.and_then(|signature| signature.by.as_ref()));
     let addresses = check.ledger.citable().map(|entry| entry.passage.source.url.as_deref());
     let mut cited: Vec<String> = addresses.filter_map(link).collect();
     cited.dedup();
@@ -63,7 +71,7 @@ pub fn draft(check: &Check, options: &ExportOptions) -> Value {
         "url": "",
         "claimReviewed": check.claim.text,
         "datePublished": signature.map(|signature| Day::of(signature.at)),
-        "author": named("Organization", options.organisation.as_ref()).or(signer),
+        "author": author(signature, options),
         "reviewRating": rating(signature, &options.scale),
         "itemReviewed": item_reviewed(&check.claim),
         "citation": cited,

@@ -6,15 +6,20 @@ use crate::session::{Check, Entry, PassageId, Research, Sentence, Side, Stage, S
 
 const QUOTED_CHARACTERS: usize = 80;
 
-/// A passage's source, the team that found it, and what a person set on it.
-pub fn source(entry: &Entry) -> String {
-    let mut source = wording::source(&entry.passage.source);
-    if let Some(corrected) = wording::corrected(entry) {
-        source += &format!(" · {corrected}");
-    }
+/// A passage's source, and the team that found it.
+pub fn found_where(entry: &Entry) -> String {
+    let source = wording::source(&entry.passage.source);
     match entry.found_by() {
         Some(side) => format!("found by the {side} · {source}"),
         None => source,
+    }
+}
+
+/// The same, and what a person set on it.
+pub fn source(entry: &Entry) -> String {
+    match wording::corrected(entry) {
+        Some(corrected) => format!("{} · {corrected}", found_where(entry)),
+        None => found_where(entry),
     }
 }
 
@@ -92,5 +97,6 @@ pub fn fault(sentence: &Sentence) -> Option<String> {
 /// Until there is a verdict.
 pub fn first_reading(check: &Check) -> Option<String> {
     let (label, p_true) = check.first_reading.filter(|_| check.verdict().is_none() && check.ending.is_none())?;
-    Some(format!("First reading, provisional: {} ({:.0}% true).", label.name(), (p_true * 100.0).clamp(1.0, 99.0)))
+    let odds = label.truth().map(|_| format!(" ({:.0}% true)", (p_true * 100.0).clamp(1.0, 99.0)));
+    Some(format!("First reading, provisional: {}{}.", label.name(), odds.unwrap_or_default()))
 }

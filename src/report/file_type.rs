@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
+use super::wording::series;
 use crate::base::storage::extension;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +52,7 @@ impl FileType {
         let chosen = offered.iter().find(|offer| promises_nothing || offer.is_named_by(path));
         chosen.copied().ok_or_else(|| {
             let endings: Vec<String> = offered.iter().map(|offer| format!(".{}", offer.extensions()[0])).collect();
-            anyhow!("crossexam cannot write {what} as a .{ending} file. End the name in {}", endings.join(" or "))
+            anyhow!("{what} cannot be written as a .{ending} file. End the name in {}", series(&endings, "or"))
         })
     }
 }

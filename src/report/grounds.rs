@@ -34,7 +34,7 @@ fn part(Part { claim, label, .. }: &Part) -> String {
     format!("“{}” is {}.", claim.trim_end_matches('.'), label.name())
 }
 
-fn working(Working { text, passages }: &Working) -> String {
+pub fn working(Working { text, passages }: &Working) -> String {
     format!("{text} {passages:?}")
 }
 

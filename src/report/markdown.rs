@@ -40,11 +40,12 @@ fn list(lines: impl IntoIterator<Item = String>) -> Vec<String> {
 }
 
 fn signatures(check: &Check) -> Vec<String> {
-    let mut newest_first = check.signatures.iter().rev().map(|signature| escaped(&wording::signature(signature)));
+    let mut newest_first = check.signatures.iter().rev().map(wording::signature);
     let standing = newest_first.next().unwrap_or("none is signed.".into());
+    let standing = standing.split("\n\n").map(escaped).collect::<Vec<_>>().join("\n\n");
     let whose = check.signatures.last().map_or("A person's verdict", wording::whose_verdict);
     let mut parts = vec![format!("**{whose}:** {standing}")];
-    parts.extend(newest_first.map(|earlier| format!("It corrects: {earlier}")));
+    parts.extend(newest_first.map(|earlier| format!("It corrects: {}", escaped(&earlier))));
     parts
 }
 
@@ -68,16 +69,15 @@ fn finding(check: &Check) -> Vec<String> {
     }
     details.extend(verdict.caveat.as_ref().map(remarks::caveat));
     details.extend(wording::changed(check).map(String::from));
-    details.extend(wording::revisions(check));
-    details.extend(check.quotations().map(wording::quotation));
+    details.extend(wording::quotations(check));
     parts.extend(details.iter().map(|detail| escaped(detail)));
     parts
 }
 
-fn passage(entry: &Entry) -> String {
+fn passage(check: &Check, entry: &Entry) -> String {
     let source = &entry.passage.source;
     let from = linked(&debate::source(entry), source.url.as_deref());
-    format!("**\\[{}\\]** {from} · *{}*\n\n> {}", entry.id, wording::stance(entry), escaped(&source.text))
+    format!("**\\[{}\\]** {from} · *{}*\n\n> {}", entry.id, wording::stance(check, entry), escaped(&source.text))
 }
 
 fn sources(check: &Check) -> Vec<String> {
@@ -86,7 +86,10 @@ fn sources(check: &Check) -> Vec<String> {
         let ruling = linked(&wording::earlier_check(earlier), earlier.check.url.as_deref());
         parts.push(format!("{}: {ruling}", wording::relation(earlier.relation)));
     }
-    parts.extend(check.ledger.entries().iter().map(passage));
+    if !check.ledger.is_empty() {
+        parts.push(wording::WHOSE_STANCES.into());
+    }
+    parts.extend(check.ledger.entries().iter().map(|entry| passage(check, entry)));
     if let Some(gathering) = check.gathering() {
         let mut notes = wording::search_notes(gathering);
         if check.ledger.is_empty() {
@@ -132,6 +135,7 @@ pub fn report(check: &Check) -> String {
     let sections = [
         ("Finding", finding(check)),
         ("Sources", sources(check)),
+        ("Changes to the evidence", list(wording::revisions(check))),
         ("Notes", list(check.notes.iter().map(wording::note))),
         ("Warnings", list(remarks::warnings(check))),
         ("Debate", turns(check)),

@@ -28,9 +28,11 @@ use anyhow::Result;
 use self::brief::Brief;
 pub use self::file_type::FileType;
 pub use self::object::{Report, RowReport};
+#[cfg(test)]
+pub use self::tests::cases;
 use crate::base::network::is_web;
 use crate::base::text::count;
-use crate::session::{Check, Grade};
+use crate::session::{Check, Grade, Signature};
 
 /// What an export says of the desk that made it.
 #[derive(Clone, Debug)]
@@ -109,8 +111,11 @@ impl Format {
             Self::Claimreview if check.signatures.is_empty() => {
                 vec!["This draft has no rating, as no one has signed a verdict. `crossexam sign` does that.".into()]
             }
+            Self::Claimreview if check.signatures.last().is_some_and(Signature::is_by_a_model) => {
+                vec!["A language model wrote this rating, so the draft is not for publishing.".into()]
+            }
             Self::Claimreview => vec!["Before you publish this draft, put the address of your review in `url`.".into()],
-            Self::Worksheet => vec!["The answers are a page of their own: --format answer-key.".into()],
+            Self::Worksheet => handout::advice(check),
             Self::Md | Self::Html | Self::Json | Self::AnswerKey => Vec::new(),
         };
         if matches!(self, Self::Md | Self::Html | Self::Json) && !check.private_notes.is_empty() {

@@ -31,9 +31,11 @@ pub(super) fn fill(template: &str, values: &Value) -> Result<String> {
 }
 
 fn values(check: &Check) -> Value {
-    let mut persons_work = wording::revisions(check);
-    persons_work.extend(check.quotations().map(wording::quotation));
-    persons_work.extend(check.notes.iter().map(wording::note));
+    let persons_work = [
+        ("Key quotations", wording::quotations(check)),
+        ("Changes to the evidence", wording::revisions(check)),
+        ("Notes", check.notes.iter().map(wording::note).collect()),
+    ];
     let uncheckable = check.uncheckable().map(|kind| wording::uncheckable(kind).to_owned());
     json!({
         "claim": check.claim.text,
@@ -45,11 +47,12 @@ fn values(check: &Check) -> Value {
         "signatures": Value::from_iter(check.signatures.iter().rev().map(wording::signature)),
         "verdict": check.verdict().map(|found| verdict(check, found)),
         "no_verdict": uncheckable.or(wording::ending(check)),
-        "remarks": persons_work,
+        "persons_work": persons_work,
         "warnings": remarks::warnings(check),
         "earlier": Value::from_iter(check.earlier_checks().iter().map(earlier_check)),
         "passages": Value::from_iter(check.ledger.entries().iter().map(|entry| passage(check, entry))),
         "no_evidence": check.gathering().map(wording::no_evidence),
+        "whose_stances": wording::WHOSE_STANCES,
         "is_quick": check.setup.quick,
         "assigned": wording::ASSIGNED,
         "stages": Value::from_iter(Stage::all().map(|each| stage(check, each))),
@@ -60,15 +63,16 @@ fn values(check: &Check) -> Value {
 }
 
 fn verdict(check: &Check, verdict: &Verdict) -> Value {
+    let quoted = |highlight: &Highlight| format!("{} “{}”", highlight.node.title(), highlight.quotation());
     json!({
         "label": verdict.label,
         "wording": verdict.wording(),
-        "percent": verdict.percent_true(),
+        "odds": wording::odds(verdict),
         "caveat": verdict.caveat.as_ref().map(remarks::caveat),
         "changed": wording::changed(check),
         "grounds": grounds::sentences(&verdict.grounds),
         "opinions": wording::second_opinions(check, verdict).join(" "),
-        "rests_on": verdict.rests_on().map(|highlight| format!("{} “{}”", highlight.node.title(), highlight.quotation())),
+        "rests_on": verdict.rests_on().map(quoted),
     })
 }
 
@@ -85,7 +89,7 @@ fn passage(check: &Check, entry: &Entry) -> Value {
     let source = &entry.passage.source;
     json!({
         "id": entry.id,
-        "stance": wording::stance(entry),
+        "stance": wording::stance(check, entry),
         "source": debate::source(entry),
         "url": link(source.url.as_deref()),
         "prose": prose(check, &source.text, Some(node), &[]),

@@ -92,7 +92,7 @@ pub fn exchange(exchange: &Exchange) -> Vec<String> {
 
 fn amendments(check: &Check) -> Vec<String> {
     let mut lines = wording::revisions(check);
-    lines.extend(check.quotations().map(wording::quotation));
+    lines.extend(wording::quotations(check));
     lines.extend(check.exchanges.iter().flat_map(exchange));
     lines.extend(check.notes.iter().map(wording::note));
     lines
@@ -116,18 +116,21 @@ fn evidence(check: &Check) -> Section {
         lines.push(format!("{}: {} {link}", wording::relation(earlier.relation), wording::earlier_check(earlier)));
     }
     let first: Vec<&Entry> = check.ledger.entries().iter().filter(|entry| entry.found_by().is_none()).collect();
-    lines.extend(first.iter().copied().flat_map(passage));
+    lines.extend(first.iter().flat_map(|entry| passage(check, entry)));
     if first.is_empty() {
         lines.push(wording::no_evidence(gathering));
+    } else {
+        lines.push(wording::WHOSE_STANCES.into());
     }
     lines.extend(wording::search_notes(gathering));
     section("Evidence", lines)
 }
 
-fn passage(entry: &Entry) -> [String; 2] {
+fn passage(check: &Check, entry: &Entry) -> [String; 2] {
     let source = &entry.passage.source;
     let link = source.url.as_deref().unwrap_or_default();
-    [format!("[{}] {} · {} {link}", entry.id, wording::stance(entry), debate::source(entry)), source.text.clone()]
+    let stance = wording::stance(check, entry);
+    [format!("[{}] {stance} · {} {link}", entry.id, debate::source(entry)), source.text.clone()]
 }
 
 fn searches(check: &Check, stage: Stage) -> Section {
@@ -135,7 +138,7 @@ fn searches(check: &Check, stage: Stage) -> Section {
     for side in Side::BOTH {
         lines.extend(debate::search(check, stage, side));
         let finds = debate::finds(check, stage, side);
-        lines.extend(finds.into_iter().filter_map(|id| check.ledger.get(id)).flat_map(passage));
+        lines.extend(finds.into_iter().filter_map(|id| check.ledger.get(id)).flat_map(|entry| passage(check, entry)));
     }
     section(&format!("Searches before the {}", stage.title().to_lowercase()), lines)
 }
@@ -200,8 +203,8 @@ fn verdict(check: &Check) -> Section {
 
 fn ruling(check: &Check, verdict: &Verdict) -> Section {
     let label = verdict.wording().to_uppercase();
-    let percent = verdict.percent_true();
-    let mut lines = vec![format!("Verdict: {label} ({percent}% true, from the Analysis Agent on {})", verdict.device)];
+    let odds = wording::odds(verdict).map(|odds| format!("{odds}, ")).unwrap_or_default();
+    let mut lines = vec![format!("Verdict: {label} ({odds}from the Analysis Agent on {})", verdict.device)];
     lines.extend(wording::changed(check).map(String::from));
     lines.extend(verdict.caveat.as_ref().map(remarks::caveat));
     lines.extend(grounds::sentences(&verdict.grounds));

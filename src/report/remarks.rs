@@ -108,6 +108,7 @@ pub fn caveat(caveat: &Caveat) -> String {
         Caveat::AgainstPerson => {
             "A stance that a person set goes against other evidence. Correct or strike that, or sign your own verdict."
         }
+        Caveat::NotSure { .. } => "Not sure enough to rule: the evidence leans one way, but too weakly.",
         Caveat::Legacy { text } => text,
         Caveat::Doubted { network, reader } => {
             let [network, reader] = [network, reader].map(|label| label.name());
@@ -116,14 +117,17 @@ pub fn caveat(caveat: &Caveat) -> String {
                 Read the passages yourself."
             );
         }
-        Caveat::NotSure { best, needed } => {
-            // Rounded down, so that the odds never look as high as those that they fell short of.
-            let best = (best * 100.0).floor();
-            let needed = needed * 100.0;
-            return format!("Not sure enough to rule: its best odds are {best}%, and a ruling needs {needed:.0}%.");
-        }
     };
     fixed.into()
+}
+
+/// The figures behind a verdict that was not sure enough, to follow its odds of true against false.
+pub fn shortfall(caveat: &Caveat) -> Option<String> {
+    let Caveat::NotSure { best, needed } = caveat else { return None };
+    // Rounded down, so that the odds never look as high as those that they fell short of.
+    let best = (best * 100.0).floor();
+    let needed = needed * 100.0;
+    Some(format!("Once mixed and unproven have their share, the likelier keeps {best}%. A ruling needs {needed:.0}%."))
 }
 
 /// All that a speech does wrong, to follow "it".

@@ -4,6 +4,7 @@
 //! people: flags, warnings and caveats are values, and `report` puts them into sentences.
 
 mod amendment;
+mod bearing;
 mod check;
 pub mod citations;
 mod claim;
@@ -29,6 +30,7 @@ mod verdict;
 mod warning;
 
 pub use self::amendment::*;
+pub use self::bearing::{Bearing, SLIGHT_EFFECT};
 pub use self::check::{Check, Status};
 pub use self::claim::Claim;
 pub use self::contents::Contents;

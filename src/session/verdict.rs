@@ -186,6 +186,11 @@ pub struct Signature {
 }
 
 impl Signature {
+    /// Those of its reason.
+    pub fn paragraphs(&self) -> impl Iterator<Item = &str> {
+        self.note.iter().flat_map(|reason| reason.split("\n\n")).filter(|paragraph| !paragraph.trim().is_empty())
+    }
+
     /// Whether it is signed as the answers of the bundled lessons are, which a model wrote.
     pub fn is_by_a_model(&self) -> bool {
         self.by.as_ref().is_some_and(|name| name.to_lowercase().contains("language model"))

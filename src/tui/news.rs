@@ -29,7 +29,10 @@ impl App {
             News::Previewed(source, check) => self.browser.set_preview(&source, check.map_err(|error| explain(&error))),
             News::Lesson(lesson) => self.show_lesson(lesson),
             News::Bank(entries) => self.bank.set_entries(entries, None),
-            News::Shelf(shelf) => self.browser.set_shelf(shelf),
+            News::Shelf(mut shelf) => {
+                self.problem = shelf.trouble.take().or(self.problem.take());
+                self.browser.set_shelf(shelf);
+            }
             News::Folder(folder) => self.take_folder(folder),
             News::Earlier(headline, matches) => self.home.earlier.set(headline, matches),
             News::Passages(result) => self.show_passages(result),

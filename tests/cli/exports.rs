@@ -86,3 +86,36 @@ fn a_session_is_found_by_its_evidence_notes_signer_or_row() {
     let passage = desk.json(&["replay", "old"])["evidence"][0]["text"].clone();
     assert_eq!(desk.json(&["sessions", passage.as_str().unwrap()])[0]["id"], "old");
 }
+
+#[test]
+fn an_export_spares_the_checks_evidence_and_says_when_it_replaces_another_file() {
+    let desk = Desk::new(chat::agreeable);
+    let evidence = desk.write("in/buses.md", "Fares stay.");
+    let check = desk.json(&["check", "Buses are free", "--quick", "--evidence", &evidence]);
+    let session = check["session"].as_str().unwrap();
+    desk.run(&["export", session, "-o", "in/buses.md"]).failed(2, "evidence");
+    assert_eq!(desk.read("in/buses.md"), "Fares stay.");
+
+    // An earlier export may have the same name as the evidence.
+    assert_lacks(&desk.run(&["export", session, "-o", "buses.md"]).succeeded().errors, "Replaced");
+    for format in ["md", "brief", "md"] {
+        assert_says(&desk.run(&["export", session, "-f", format, "-o", "buses.md"]).succeeded().errors, "Replaced");
+    }
+}
+
+#[test]
+fn a_signed_verdict_leads_in_the_list_and_keeps_its_paragraphs() {
+    let desk = Desk::new(chat::agreeable);
+    let check = desk.check(&["--quick", "--speaker", "The mayor of Łódź", "--url", "https://depot.example/a"]);
+    let session = check["session"].as_str().unwrap();
+    desk.run(&["sign", session, "mixed", "--note", "Fares\nstay.\r\n \r\nPupils ride free."]).succeeded();
+
+    for (words, part) in [("lodz", "speaker"), ("depot.example", "address")] {
+        let listed = desk.run(&["sessions", words]).text;
+        assert_says(&listed, "  signed Mixed  Buses are free (the machine suggested ");
+        assert_says(&listed, &format!("found in its {part}"));
+    }
+    for format in ["md", "brief"] {
+        assert_says(&desk.run(&["export", session, "-f", format]).text, "Fares stay.\n\nPupils ride free.");
+    }
+}

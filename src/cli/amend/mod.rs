@@ -82,7 +82,7 @@ struct Remarks {
     /// Put a question to the team that argued "fake"
     #[arg(long, value_name = "QUESTION")]
     ask_opponent: Option<String>,
-    /// Add a note
+    /// Add a note of up to 2000 characters
     #[arg(long, value_name = "TEXT")]
     note: Option<String>,
     /// Keep the note out of every export and all JSON
@@ -107,7 +107,7 @@ fn describe(event: &Event, check: &Check) -> Vec<String> {
         Happening::NoteAdded { note } => vec![wording::note(note)],
         Happening::PrivateNoteAdded { note } => vec![wording::private_note(note)],
         Happening::QuotationsChosen { .. } if check.quotations().count() == 0 => vec!["No quotation is chosen.".into()],
-        Happening::QuotationsChosen { .. } => check.quotations().map(wording::quotation).collect(),
+        Happening::QuotationsChosen { .. } => wording::quotations(check),
         Happening::EvidenceRevised { revision } => describe_revision(revision, check),
         _ => Vec::new(),
     }

@@ -1,15 +1,14 @@
 //! What the editor's copy says.
 
-use super::{Brief, Paragraph, Style};
+use super::{Brief, Paragraph, Style, picked};
 use crate::base::address::site;
 use crate::base::day::{Dated, Day};
 use crate::base::text::{capitalise, count, sentences};
 use crate::report::{grounds, remarks, wording};
 use crate::session::citations::cited;
-use crate::session::{Check, Claim, Document, Entry, Node, Origin, Quotation, Signature, Standing, Verdict};
+use crate::session::{Check, Claim, Document, Entry, Origin, Quotation, Signature};
 
 const UNSIGNED: &str = "No one has signed a verdict. This is only the machine's suggestion, and it can be wrong.";
-const MACHINES_QUOTATIONS: usize = 3;
 
 impl Brief {
     pub fn of(check: &Check, organisation: Option<&str>) -> Self {
@@ -38,7 +37,8 @@ fn in_words(day: Day) -> String {
 
 fn claim(claim: &Claim) -> Vec<Paragraph> {
     let by = claim.speaker.as_ref().map(|speaker| format!(" by {speaker}")).unwrap_or_default();
-    let when = claim.date.map(|day| format!(", {}", in_words(day))).unwrap_or_default();
+    let preposition = |day: Day| if day.first() == day.last() { "on" } else { "in" };
+    let when = claim.date.map(|day| format!(" {} {}", preposition(day), in_words(day))).unwrap_or_default();
     let mut paragraphs = vec![Paragraph::new(Style::Title, &claim.text)];
     if !(by.is_empty() && when.is_empty()) {
         paragraphs.push(Paragraph::new(Style::Detail, &format!("Claimed{by}{when}")));
@@ -51,7 +51,7 @@ fn signed(check: &Check, signature: &Signature) -> Vec<Paragraph> {
     let heading = if signature.is_by_a_model() { wording::whose_verdict(signature) } else { "Verdict" };
     let mut paragraphs =
         vec![Paragraph::new(Style::Heading, heading), Paragraph::ruling(&signature.rating, signature.label)];
-    paragraphs.extend(signature.note.iter().map(|reason| Paragraph::new(Style::Body, reason)));
+    paragraphs.extend(signature.paragraphs().map(|reason| Paragraph::new(Style::Body, reason)));
 
     let by = signature.by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
     let mut signing = format!("Signed{by} on {}.", in_words(Day::of(signature.at)));
@@ -85,23 +85,6 @@ fn suggested(check: &Check) -> Vec<Paragraph> {
     paragraphs
 }
 
-/// What the machine leaned on. It is no support for a verdict that a person has overruled it with.
-fn machines_quotations(check: &Check) -> Vec<Quotation> {
-    let is_upheld = |verdict: &&Verdict| check.signatures.last().is_none_or(|signed| signed.label == verdict.label);
-    let Some(verdict) = check.verdict().filter(is_upheld).filter(|_| check.choice.is_none()) else { return Vec::new() };
-    let mut picked: Vec<Quotation> = Vec::new();
-    for highlight in &verdict.highlights {
-        let Node::Passage(passage) = highlight.node else { continue };
-        let is_apt = verdict.label.truth().is_none() || highlight.toward() == verdict.label;
-        let counts = check.ledger.counting().any(|entry| entry.id == passage);
-        if is_apt && counts && picked.iter().all(|earlier| earlier.passage != passage) {
-            picked.push(Quotation { passage, text: highlight.quotation().into() });
-        }
-    }
-    picked.truncate(MACHINES_QUOTATIONS);
-    picked
-}
-
 /// With an ellipsis wherever it cuts into a sentence.
 fn in_quotation_marks(words: &str, passage: &str) -> String {
     let Some(start) = passage.find(words) else { return format!("“{words}”") };
@@ -119,14 +102,16 @@ fn quotations(check: &Check) -> Vec<Paragraph> {
     let mut chosen: Vec<Quotation> = check.quotations().cloned().collect();
     if chosen.is_empty() {
         heading = "Quotations that the machine picked";
-        chosen = machines_quotations(check);
+        chosen = picked::quotations(check);
     }
     let mut paragraphs = Vec::new();
     for Quotation { passage, text } in chosen {
-        let Some(source) = check.ledger.get(passage).map(|entry| &entry.passage.source) else { continue };
+        let Some(entry) = check.ledger.get(passage) else { continue };
+        let source = &entry.passage.source;
         paragraphs.push(Paragraph::new(Style::Quote, &in_quotation_marks(&text, &source.text)));
-        let from = format!("[{passage}] {} · {}", publisher(source), date_and_place(source));
-        paragraphs.push(Paragraph::new(Style::SourceDetail, &from));
+        let mut from = vec![format!("[{passage}] {}", name(source)), date_and_place(source)];
+        from.extend(wording::discounted(entry));
+        paragraphs.push(Paragraph::new(Style::SourceDetail, &from.join(" · ")));
     }
     if !paragraphs.is_empty() {
         paragraphs.insert(0, Paragraph::new(Style::Heading, heading));
@@ -141,10 +126,19 @@ fn file(source: &Document) -> Option<&str> {
 }
 
 /// A page can call itself anything, so its site is named too.
-fn publisher(source: &Document) -> String {
+fn publisher(source: &Document) -> Option<String> {
     match (source.publisher.clone(), source.url.as_deref().and_then(site)) {
-        (Some(name), Some(site)) if !name.eq_ignore_ascii_case(&site) => format!("{name} ({site})"),
-        (name, site) => name.or(site).unwrap_or_else(|| file(source).unwrap_or("An unnamed source").into()),
+        (Some(name), Some(site)) if !name.eq_ignore_ascii_case(&site) => Some(format!("{name} ({site})")),
+        (name, site) => name.or(site),
+    }
+}
+
+/// A file's name says least, so it is the last resort.
+fn name(source: &Document) -> String {
+    let title = source.title.as_ref().map(|title| format!("“{title}”"));
+    match (publisher(source), title) {
+        (Some(publisher), Some(title)) => format!("{publisher}, {title}"),
+        (publisher, title) => publisher.or(title).unwrap_or_else(|| file(source).unwrap_or("An unnamed source").into()),
     }
 }
 
@@ -159,17 +153,14 @@ fn date_and_place(source: &Document) -> String {
 
 fn source(entry: &Entry) -> Vec<Paragraph> {
     let source = &entry.passage.source;
-    let publisher = publisher(source);
+    let name = name(source);
     let mut details = vec![date_and_place(source)];
-    details.extend(file(source).filter(|name| *name != publisher && source.url.is_none()).map(String::from));
+    details.extend(file(source).filter(|file| *file != name && source.url.is_none()).map(String::from));
     if source.origin == Origin::FactCheck {
         details.push("an earlier fact-check".into());
     }
-    if entry.standing != Standing::Counts {
-        details.push(format!("not counted: {}", wording::stance(entry)));
-    }
+    details.extend(wording::discounted(entry));
 
-    let name = source.title.as_ref().map_or(publisher.clone(), |title| format!("{publisher}, “{title}”"));
     let mut paragraphs = vec![
         Paragraph { number: Some(entry.id), ..Paragraph::new(Style::Source, &name) },
         Paragraph::new(Style::SourceDetail, &details.join(" · ")),

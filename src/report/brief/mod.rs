@@ -5,6 +5,7 @@
 
 mod content;
 pub mod pdf;
+mod picked;
 #[cfg(test)]
 mod tests;
 pub mod text;

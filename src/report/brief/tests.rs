@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::*;
 use crate::evidence::formats;
-use crate::report::Format;
 use crate::report::tests::{options, signed, stored};
+use crate::report::{Format, cases};
 use crate::session::{Check, Choice, Claim, Quotation};
 
 const TYPES: [&str; 4] = ["md", "html", "docx", "pdf"];
@@ -100,4 +100,33 @@ fn a_long_copy_runs_over_pages_and_loses_no_word() {
     let text = read_back(&check, "pdf");
     assert_eq!(words.iter().find(|word| !text.contains(*word)), None);
     assert!(text.matches('y').count() >= unbroken.len());
+}
+
+fn texts(check: &Check, style: Style) -> Vec<String> {
+    let paragraphs = Brief::of(check, None).paragraphs.into_iter();
+    paragraphs.filter(|paragraph| paragraph.style == style).map(|paragraph| paragraph.text).collect()
+}
+
+#[test]
+fn the_machine_quotes_its_figures_and_what_takes_a_side_and_nothing_beside_the_point() {
+    let quoted = |events: Vec<_>| texts(&Check::fold(&events), Style::Quote);
+    assert_eq!(quoted(cases::sum()), ["“Rent was $900.”", "“Rent is $1,260.”"]);
+    assert_eq!(quoted(cases::compound()), ["“No bat is blind.”", "“Only bats fly.”"]);
+    assert_eq!(quoted(cases::turned_by_a_find()), [format!("“{}”", cases::FIND)]);
+}
+
+#[test]
+fn a_quotation_is_credited_by_its_title_and_marked_if_its_passage_does_not_count() {
+    let check = quoting(Check::fold(&cases::turned_by_a_find()), &[(1, "Marlow gets a pool.")]);
+    let credit = "[1] “Gazette” · 16 September 2025 · not counted: replaced by a later one";
+    assert_eq!(texts(&check, Style::SourceDetail)[0], credit);
+    assert!(crate::report::wording::quotations(&check)[0].contains("[1] (not counted: "));
+}
+
+#[test]
+fn a_claim_with_no_speaker_is_claimed_on_its_day_or_in_its_month() {
+    for (date, line) in [("2026-05-04", "Claimed on 4 May 2026"), ("2026-05", "Claimed in May 2026")] {
+        let claim = Claim { date: Some(date.parse().unwrap()), ..Claim::new("Buses are free") };
+        assert_eq!(texts(&Check { claim, ..stored() }, Style::Detail)[0], line);
+    }
 }

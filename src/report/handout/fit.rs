@@ -4,7 +4,7 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use super::{Round, Sheet};
+use super::{Excerpt, Round, Sheet, Turn};
 use crate::base::text::{sentences, shorten};
 
 /// In points, within the margins: A4's width, and Letter's height less a little for a wider font than ours.
@@ -43,6 +43,22 @@ fn height_of(text: &str, room: f32) -> f32 {
     (width / (room - RAGGED)).ceil() * LINE
 }
 
+impl Excerpt {
+    fn height(&self, width: f32) -> f32 {
+        let search = self.search.as_ref().map_or(0.0, |search| height_of(search, width - BOX.1));
+        let source = height_of(&self.source, width - TICKS - BOX.1 - 2.0).max(LINE);
+        BOX.0 + search + source + height_of(&self.text, width - BOX.1)
+    }
+}
+
+impl Turn {
+    /// In one of two columns.
+    fn height(&self, width: f32) -> f32 {
+        let room = width / 2.0 - 0.3 - BOX.1;
+        BOX.0 + LINE + height_of(&self.text, room) + height_of(&self.gaps, room)
+    }
+}
+
 impl Sheet {
     /// Those of the blocks that a page break never splits, in order.
     fn heights(&self) -> Vec<f32> {
@@ -58,15 +74,17 @@ impl Sheet {
             HEADING + asked(&guide.first_vote.question) + LINE,
             HEADING + height_of(&guide.evidence.note, width),
         ];
-        for passage in &self.passages {
-            let source = height_of(&passage.source, width - TICKS - BOX.1 - 2.0).max(LINE);
-            heights.push(BOX.0 + source + height_of(&passage.text, width - BOX.1));
-        }
-        heights.push(with_room(&guide.evidence.question) + height_of(self.assigned, width) + 0.6);
-        for Round { question, turns, .. } in &self.rounds {
-            let tallest = turns.iter().map(|turn| height_of(&turn.text, width / 2.0 - 0.3 - BOX.1)).fold(0.0, f32::max);
-            heights.push(HEADING + BOX.0 + LINE + tallest);
-            heights.push(with_room(question));
+        // A question stays on the same side as the last of what it asks about.
+        let (last, others) = self.passages.split_last().unzip();
+        heights.extend(others.into_iter().flatten().map(|passage| passage.height(width)));
+        let last = last.map_or(LINE, |passage| passage.height(width));
+        heights.push(last + height_of(&self.gaps, width) + with_room(&guide.evidence.question));
+
+        for (place, Round { question, finds, turns, .. }) in self.rounds.iter().enumerate() {
+            heights.extend(finds.iter().map(|find| find.height(width)));
+            let aside = if place == 0 { height_of(self.assigned, width) + 0.6 } else { 0.0 };
+            let tallest = turns.iter().map(|turn| turn.height(width)).fold(0.0, f32::max);
+            heights.push(aside + HEADING + tallest + with_room(question));
         }
         let footnote = if self.is_shortened { 2.0 * LINE } else { 0.0 };
         heights.push(HEADING + LINE + with_room(&guide.second_vote.question) + footnote);
@@ -122,15 +140,20 @@ pub fn to_two_sides(whole: &Sheet) -> Sheet {
         }
     }
     for length in PASSAGE_LENGTHS {
-        for (passage, whole) in sheet.passages.iter_mut().zip(&whole.passages) {
+        for (passage, whole) in sheet.excerpts_mut().zip(whole.excerpts()) {
             passage.text = opening(&whole.text, length);
         }
         if sheet.fits() {
             return sheet;
         }
     }
-    while sheet.passages.len() > 1 && !sheet.fits() {
-        sheet.left_out.splice(..0, sheet.passages.pop().map(|passage| passage.id));
+    while !sheet.fits() {
+        // A find may turn the case, so the first passages give way before any does.
+        let last_first = if sheet.passages.len() > 1 { sheet.passages.pop() } else { None };
+        let last_find = || sheet.rounds.iter_mut().rev().find_map(|round| round.finds.pop());
+        let Some(passage) = last_first.or_else(last_find) else { break };
+        sheet.left_out.push(passage.id);
     }
+    sheet.left_out.sort_unstable();
     sheet
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{after, stance, team};
+use super::{after, series, standing, team};
 use crate::base::day::Day;
 use crate::session::{
     Check, Corrected, Correction, Credit, Doubt, Entry, Exchange, Note, PassageId, Quotation, Revision, Signature,
@@ -14,10 +14,13 @@ pub fn whose_verdict(signature: &Signature) -> &'static str {
     if signature.is_by_a_model() { "A language model's verdict" } else { "A person's verdict" }
 }
 
-pub fn signature(Signature { rating, by, note, at, .. }: &Signature) -> String {
-    let by = after(" by ", by.as_ref());
-    let note = after(" ", note.as_ref());
-    format!("Signed “{rating}”{by} on {}.{note}", Day::of(*at))
+fn signing(Signature { rating, by, at, .. }: &Signature) -> String {
+    format!("Signed “{rating}”{} on {}.", after(" by ", by.as_ref()), Day::of(*at))
+}
+
+/// With its reason. A blank line parts the paragraphs.
+pub fn signature(signature: &Signature) -> String {
+    format!("{}{}", signing(signature), after(" ", signature.note.as_ref()))
 }
 
 pub fn note(note: &Note) -> String {
@@ -36,8 +39,22 @@ pub fn question(exchange: &Exchange) -> String {
     format!("Asked of the {}: {}", team(exchange.side), exchange.question)
 }
 
-pub fn quotation(Quotation { passage, text }: &Quotation) -> String {
-    format!("Key quotation from [{passage}]: “{text}”")
+/// `not counted: satire`, which goes beside any quotation from such a passage.
+pub fn discounted(entry: &Entry) -> Option<String> {
+    standing(entry).map(|why| format!("not counted: {why}"))
+}
+
+/// `[2]`, or `[2] (not counted: satire)`.
+pub fn quoted_from(check: &Check, passage: PassageId) -> String {
+    let mark = check.ledger.get(passage).and_then(discounted);
+    format!("[{passage}]{}", mark.map(|mark| format!(" ({mark})")).unwrap_or_default())
+}
+
+pub fn quotations(check: &Check) -> Vec<String> {
+    let line = |Quotation { passage, text }: &Quotation| {
+        format!("Key quotation from {}: “{text}”", quoted_from(check, *passage))
+    };
+    check.quotations().map(line).collect()
 }
 
 /// It goes wherever the machine's verdict does.
@@ -55,23 +72,25 @@ pub fn corrected(entry: &Entry) -> Option<String> {
         ("trust", trust.is_some()),
     ];
     let set: Vec<&str> = fields.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| name).collect();
-    match set.split_last()? {
-        (only, []) => Some(format!("A person set its {only}.")),
-        (last, others) => Some(format!("A person set its {} and {last}.", others.join(", "))),
+    (!set.is_empty()).then(|| format!("A person set its {}.", series(&set, "and")))
+}
+
+/// What would make a corrected passage count, as a sentence or nothing. `None` if it counts, or if the person asked
+/// that it should not.
+pub fn remedy(entry: &Entry) -> Option<&'static str> {
+    match entry.standing {
+        Standing::Counts | Standing::SetAside(Doubt::Distrusted) => None,
+        Standing::Struck => Some("Restore it to have it count."),
+        Standing::SetAside(
+            Doubt::Satire | Doubt::UnreliableSite | Doubt::Anonymous | Doubt::Retracted | Doubt::Uncorroborated,
+        ) => Some("Trust it to have it count."),
+        Standing::TooEarly | Standing::SetAside(_) => Some(""),
     }
 }
 
 /// Why a corrected passage plays no part, unless that is what the person asked for.
 pub fn not_counted(entry: &Entry) -> Option<String> {
-    let remedy = match entry.standing {
-        Standing::Counts | Standing::SetAside(Doubt::Distrusted) => return None,
-        Standing::Struck => " Restore it to have it count.",
-        Standing::SetAside(
-            Doubt::Satire | Doubt::UnreliableSite | Doubt::Anonymous | Doubt::Retracted | Doubt::Uncorroborated,
-        ) => " Trust it to have it count.",
-        Standing::TooEarly | Standing::SetAside(_) => "",
-    };
-    Some(format!("[{}] does not count: {}.{remedy}", entry.id, stance(entry)))
+    Some(format!("[{}] does not count: {}. {}", entry.id, standing(entry)?, remedy(entry)?).trim_end().into())
 }
 
 /// `false, 91% sure`, or `unproven, leaning true`.
@@ -93,7 +112,12 @@ pub fn revisions(check: &Check) -> Vec<String> {
         let changes = changes(revision, struck_before);
         let by = after(" by ", revision.by.as_ref());
         let score_after = sureness(&revision.verdict);
-        lines.push(format!("Scored again on {day}{changes}{by}: from {score_before} to {score_after}."));
+        let outcome = if score_after == score_before {
+            format!("still {score_after}")
+        } else {
+            format!("now {score_after} (it was {score_before})")
+        };
+        lines.push(format!("Scored again on {day}{changes}{by}: {outcome}."));
         score_before = score_after;
         struck_before = &revision.struck;
     }

@@ -8,15 +8,24 @@ use crate::base::day::Dated;
 use crate::base::storage::file_name;
 use crate::base::text::count;
 use crate::session::{
-    Check, Claim, Document, EarlierCheck, Ending, Entry, Gathering, Highlight, Judgement, Kind, Label, LeftOut, Origin,
-    Rating, Relation, SearchReport, SecondOpinion, Side, Signal, SourceId, Standing, Status, Step, ToolInfo, Verdict,
+    Bearing, Check, Claim, Document, EarlierCheck, Ending, Entry, Gathering, Highlight, Judgement, Kind, Label,
+    LeftOut, Origin, Rating, Relation, SLIGHT_EFFECT, SearchReport, SecondOpinion, Side, Signal, SourceId, Stance,
+    Standing, Status, Step, ToolInfo, Verdict,
 };
 
-pub const ASSIGNED: &str = "A language model wrote the turns, for sides that it was assigned. An argument is not evidence. \
-    A ✓ only means that the passages say what the sentence does.";
+pub const ASSIGNED: &str = "A language model wrote the turns, for sides that it was assigned. \
+    An argument is not evidence. A ✓ only means that the passages say what the sentence does.";
 
-/// A smaller change in the log-odds than this has no direction worth naming.
-const SLIGHT: f32 = 0.1;
+pub const WHOSE_STANCES: &str = "A passage's stance is the machine's reading, unless a person set it. It can misread.";
+
+/// `a, b or c`
+pub fn series(items: &[impl AsRef<str>], conjunction: &str) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
 
 pub fn team(side: Side) -> String {
     let assigned = if side.assigned() == Label::True { "true" } else { "fake" };
@@ -78,18 +87,35 @@ fn after(lead: &str, detail: Option<impl std::fmt::Display>) -> String {
     detail.map(|detail| format!("{lead}{detail}")).unwrap_or_default()
 }
 
-/// `false (9% true)`
-pub fn score(verdict: &Verdict) -> String {
-    format!("{} ({}% true)", verdict.wording(), verdict.percent_true())
+/// `9% true`. It sets true against false alone, so beside any other verdict it would read as a ruling.
+pub fn odds(verdict: &Verdict) -> Option<String> {
+    verdict.label.truth().map(|_| format!("{}% true", verdict.percent_true()))
 }
 
-pub fn stance(entry: &Entry) -> &'static str {
+/// `false (9% true)`, or `unproven, leaning false`.
+pub fn score(verdict: &Verdict) -> String {
+    format!("{}{}", verdict.wording(), odds(verdict).map(|odds| format!(" ({odds})")).unwrap_or_default())
+}
+
+/// Why a passage does not count. `None` if it does.
+pub fn standing(entry: &Entry) -> Option<&'static str> {
     match entry.standing {
-        Standing::Struck => "struck",
-        Standing::TooEarly => "too early to refute",
-        Standing::SetAside(doubt) => doubt.title(),
-        Standing::Counts if entry.is_misread => "gives a figure",
-        Standing::Counts => entry.passage.odds.likeliest().name(),
+        Standing::Counts => None,
+        Standing::Struck => Some("struck"),
+        Standing::TooEarly => Some("too early to refute"),
+        Standing::SetAside(doubt) => Some(doubt.title()),
+    }
+}
+
+pub fn stance(check: &Check, entry: &Entry) -> &'static str {
+    match check.bearing(entry) {
+        Bearing::SetAside => standing(entry).unwrap_or_default(),
+        Bearing::Figure => "gives a figure",
+        Bearing::OnAPart(Stance::Supports) => "supports a part",
+        Bearing::OnAPart(_) => "refutes a part",
+        Bearing::Guessed(Stance::Supports) => "may support",
+        Bearing::Guessed(_) => "may refute",
+        Bearing::Plain(stance) => stance.name(),
     }
 }
 
@@ -193,7 +219,7 @@ pub fn percent(share: f32) -> String {
 
 /// Which way a part moves the verdict, if it moves it at all.
 pub fn direction(effect: f32) -> Option<Label> {
-    (effect.abs() >= SLIGHT).then(|| Label::from_truth(effect > 0.0))
+    (effect.abs() >= SLIGHT_EFFECT).then(|| Label::from_truth(effect > 0.0))
 }
 
 pub fn push(effect: f32) -> String {

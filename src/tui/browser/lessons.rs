@@ -3,7 +3,7 @@
 use ratatui::text::Line;
 
 use super::Browser;
-use crate::desk::archive::Listed;
+use crate::desk::archive::{Listed, folded};
 use crate::tui::home::row;
 use crate::tui::theme::Theme;
 use crate::tui::wrap::{Rich, plain, rich};
@@ -19,17 +19,18 @@ fn columns(topic: &str, age: &str, length: &str) -> String {
 }
 
 pub fn header(width: usize, theme: &Theme) -> Line<'static> {
-    rich("  Claim", theme.muted).against(&rich(columns("Topic", "Age", "Length"), theme.muted), width)
+    let titles = format!("{}{:>2$}", columns("Topic", "Age", "Length"), "Date", row::created_width(width));
+    rich("  Claim", theme.muted).against(&rich(titles, theme.muted), width)
 }
 
 impl Browser {
     /// The places of the sessions that have the search's words, in the list's order.
     pub(super) fn lessons(&self) -> Vec<usize> {
-        let words = self.filter.words.to_lowercase();
+        let words = folded(&self.filter.words);
         let passes = |&index: &usize| {
             let listed = &self.sessions[index];
             let topic = self.shelf.card(listed).map_or("", |card| &card.topic);
-            let text = format!("{} {} {topic}", listed.claim(), listed.source.id()).to_lowercase();
+            let text = folded(&format!("{} {} {topic}", listed.claim(), listed.source.id()));
             words.split_whitespace().all(|word| text.contains(word))
         };
         let mut places: Vec<usize> = (0..self.sessions.len()).filter(passes).collect();
@@ -53,6 +54,8 @@ impl Browser {
     }
 
     pub(super) fn lesson_row(&self, listed: &Listed, selected: bool, width: usize, theme: &Theme) -> Line<'static> {
-        row::claim(listed, selected, theme).against(&self.about(listed, theme), width)
+        let date = listed.shown_summary().map(|summary| row::created(summary, width)).unwrap_or_default();
+        let date = format!("{date:>0$}", row::created_width(width));
+        row::claim(listed, selected, theme).against(&self.about(listed, theme).and(date, theme.muted), width)
     }
 }

@@ -44,7 +44,12 @@ fn result(summary: &Summary, theme: &Theme) -> Rich {
     rich(changed, theme.muted).and(format!(" {}", summary.result()), style)
 }
 
-fn created(summary: &Summary, width: usize) -> String {
+/// How many columns `created` takes.
+pub fn created_width(width: usize) -> usize {
+    created(&Summary::default(), width).len()
+}
+
+pub fn created(summary: &Summary, width: usize) -> String {
     let pattern = if width < WIDTH_FOR_TIME { "  %b %d" } else { "  %Y-%m-%d %H:%M" };
     summary.created.to_zoned_datetime(TimeZone::system()).strftime(pattern).to_string()
 }

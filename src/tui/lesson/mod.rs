@@ -3,7 +3,7 @@
 mod capitals;
 pub mod choices;
 mod lettering;
-mod question;
+mod projected;
 pub mod record;
 pub mod shelf;
 mod slides;
@@ -148,7 +148,8 @@ impl Lesson {
     fn call_up(&mut self, id: PassageId) {
         // The first vote is taken before any evidence is seen.
         let may_see_evidence = self.reached() > Slide::FirstVote;
-        if may_see_evidence && self.slides.contains(&Slide::Passage(id)) {
+        let is_found = self.slides[..=self.at].iter().any(|slide| matches!(slide, Slide::Find(_, own) if *own == id));
+        if is_found || (may_see_evidence && self.slides.contains(&Slide::Passage(id))) {
             self.peek = Some(id);
             self.offset = 0;
         }

@@ -1,12 +1,12 @@
 //! What the list of lessons says of each: its topic, the age that it suits, and how long it takes.
 
-use std::path::Path;
-
 use anyhow::Result;
-use serde::Deserialize;
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
 
 use crate::base::bundled;
-use crate::desk::archive::Listed;
+use crate::base::paths::Paths;
+use crate::desk::archive::{Listed, Source};
 
 const BUNDLED: &str = include_str!("../../../sessions/lessons.yaml");
 /// A teacher's own, in the config folder.
@@ -20,23 +20,41 @@ pub struct Card {
     #[serde(default)]
     pub topic: String,
     /// The youngest that it suits.
+    #[serde(default, deserialize_with = "whole_number")]
     pub age: Option<u8>,
+    #[serde(default, deserialize_with = "whole_number")]
     pub minutes: Option<u16>,
+}
+
+/// The parser's own complaint would name a type of ours.
+fn whole_number<'de, Input: Deserializer<'de>, Number: DeserializeOwned>(input: Input) -> Result<Number, Input::Error> {
+    let value = serde_json::Value::deserialize(input)?;
+    serde_json::from_value(value.clone())
+        .map_err(|_| Error::custom(format!("{value} is no age or length. Write a whole number in digits, such as 14")))
 }
 
 pub struct Shelf {
     cards: Vec<Card>,
+    /// What the teacher should be told of their own file.
+    pub trouble: Option<String>,
 }
 
 impl Shelf {
     pub fn bundled() -> Self {
-        Self { cards: serde_yaml::from_str(BUNDLED).expect("it is compiled in, and tested") }
+        Self { cards: serde_yaml::from_str(BUNDLED).expect("it is compiled in, and tested"), trouble: None }
     }
 
     /// The teacher's own come first.
-    pub fn load(config_folder: &Path) -> Result<Self> {
-        let own: Vec<Vec<Card>> = bundled::layers(config_folder, FILE, |_| Ok(()))?;
-        Ok(Self { cards: own.into_iter().flatten().chain(Self::bundled().cards).collect() })
+    pub fn load(paths: &Paths) -> Result<Self> {
+        let own: Vec<Card> = bundled::layers::<Vec<Card>>(&paths.config, FILE, |_| Ok(()))?.concat();
+        let ids: Vec<String> =
+            Source::saved(&paths.sessions())?.into_iter().chain(Source::samples()).map(|source| source.id()).collect();
+        let missing: Vec<&str> =
+            own.iter().filter(|card| !ids.contains(&card.session)).map(|card| card.session.as_str()).collect();
+        let trouble = (!missing.is_empty()).then(|| {
+            format!("{FILE} names no session by “{}”. Give a whole id from `crossexam sessions`.", missing.join("”, “"))
+        });
+        Ok(Self { cards: [own, Self::bundled().cards].concat(), trouble })
     }
 
     fn place(&self, listed: &Listed) -> Option<usize> {
@@ -58,7 +76,6 @@ impl Shelf {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::desk::archive::Source;
 
     #[test]
     fn every_sample_with_an_answer_has_a_whole_card_and_every_card_a_sample() {

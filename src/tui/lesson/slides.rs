@@ -29,6 +29,7 @@ const LINES_AROUND_VERDICT: usize = 7;
 /// The heading above the answer, and the gap before the tally.
 const LINES_AROUND_ANSWER: usize = 2;
 
+#[derive(Clone, Copy)]
 pub struct SlideText<'a> {
     pub painter: Painter<'a>,
     pub votes: &'a Votes,
@@ -45,8 +46,9 @@ impl SlideText<'_> {
         match slide {
             Slide::Claim => self.claim(),
             Slide::FirstVote => self.vote(Ballot::Before),
-            Slide::NoEvidence => bold("The teams had no evidence that can be shown here.").wrap(width),
+            Slide::NoEvidence => bold("There is no evidence to start with.").wrap(width),
             Slide::Passage(id) => self.evidence(id),
+            Slide::Find(_, id) => self.find(id),
             Slide::Turn(stage, side) => self.turn(stage, side),
             Slide::SecondVote => self.vote(Ballot::After),
             Slide::Reveal => self.reveal(verdict),
@@ -95,7 +97,7 @@ impl SlideText<'_> {
         for entry in self.for_class() {
             if entry.id == id {
                 passages.push(self.quoted(entry, Style::new().bold()).wrap(width));
-            } else if entry.id < id && !self.alone {
+            } else if entry.id < id && entry.found_by().is_none() && !self.alone {
                 passages.push(self.quoted(entry, theme.muted).wrap(width));
             }
         }
@@ -105,11 +107,30 @@ impl SlideText<'_> {
         spaced(passages)
     }
 
-    fn card(&self, stage: Stage, side: Side, width: usize) -> Lines {
+    /// The passage, under the search that found it.
+    fn find(&self, id: PassageId) -> Lines {
+        let Painter { check, width, .. } = self.painter;
+        let Some(entry) = check.ledger.get(id) else { return Vec::new() };
+        spaced([self.search(entry), self.quoted(entry, Style::new().bold()).wrap(width)])
+    }
+
+    /// Empty unless a team found `entry`.
+    pub(super) fn search(&self, entry: &Entry) -> Lines {
+        let Painter { check, theme, width, .. } = self.painter;
+        let found = lesson::search(check, entry).zip(entry.found_by());
+        found.map(|(search, side)| rich(search, theme.side(side)).wrap(width)).unwrap_or_default()
+    }
+
+    /// The turn with its marks and flags, and why the class lacks a passage that it cites.
+    pub(super) fn speech(&self, step: Step, width: usize) -> Lines {
         let painter = Painter { width, highlights: false, ..self.painter };
-        let mut lines = rich(wording::team(side), painter.theme.side(side).bold()).wrap(width);
-        lines.extend(painter.speech(Step::Turn(stage, side)));
-        lines
+        let text = painter.check.speech(step).map_or("", |speech| &speech.text);
+        [painter.speech(step), painter.muted(&lesson::absences_in(painter.check, text))].concat()
+    }
+
+    fn card(&self, stage: Stage, side: Side, width: usize) -> Lines {
+        let team = rich(wording::team(side), self.painter.theme.side(side).bold()).wrap(width);
+        [team, self.speech(Step::Turn(stage, side), width)].concat()
     }
 
     /// The turn, beside the one that it answers, and over as much of what it cites as fits.
@@ -129,7 +150,9 @@ impl SlideText<'_> {
 
         let speech = check.speech(Step::Turn(stage, side));
         let ids = speech.map(|speech| cited(&speech.text)).unwrap_or_default();
-        for entry in self.for_class().filter(|entry| ids.contains(&entry.id)) {
+        // A turn may cite a number that was only given out later.
+        let is_known = |entry: &Entry| entry.found_by().is_none() || entry.found_in < Step::Turn(stage, side);
+        for entry in self.for_class().filter(|entry| ids.contains(&entry.id) && is_known(entry)) {
             let room = self.height.saturating_sub(lines.len() + 1);
             if room >= SHORTEST_PASSAGE {
                 lines = spaced([lines, self.quoted(entry, theme.muted).clip(width, room)]);
@@ -142,7 +165,7 @@ impl SlideText<'_> {
         let Painter { theme, width, .. } = self.painter;
         let score = capitalise(&words::verdict(verdict));
         let caveat = verdict.caveat.as_ref().map(remarks::caveat).unwrap_or_default();
-        let reason = verdict.grounds.reason.as_deref().unwrap_or_default();
+        let reason = lesson::reason(verdict);
         let explanation = self.painter.prose(&one_line(&format!("{score}. {reason} {caveat}")), None).wrap(width);
 
         let title = self.painter.muted("The machine's suggestion");
@@ -162,15 +185,24 @@ impl SlideText<'_> {
         check.verdict().into_iter().flat_map(|verdict| &verdict.highlights).filter(is_shown)
     }
 
+    /// What the machine went by, when it has no sentence to show.
+    pub(super) fn without_highlights(&self) -> String {
+        let reason =
+            self.painter.check.verdict().filter(|verdict| !verdict.grounds.workings.is_empty()).map(lesson::reason);
+        one_line(&format!("No one sentence stood out. {}", reason.unwrap_or_default()))
+    }
+
     fn highlights(&self) -> Lines {
         let Painter { check, theme, width, .. } = self.painter;
         let most = if self.alone { 1 } else { HIGHLIGHTS_SHOWN };
 
         let mut paragraphs = vec![self.painter.muted("Where the machine looked")];
         for highlight in self.shown_highlights().take(most) {
-            let way = wording::direction(highlight.effect).map(|label| format!(", pointing to {}", label.name()));
-            let place = rich(format!("In {}{}\n", highlight.node.title(), way.unwrap_or_default()), theme.muted);
+            let place = rich(format!("In {}\n", words::place(highlight)), theme.muted);
             paragraphs.push(place.and(&highlight.text, self.painter.tint(highlight)).wrap(width));
+        }
+        if self.shown_highlights().next().is_none() {
+            paragraphs.push(self.painter.prose(&self.without_highlights(), None).wrap(width));
         }
         if !self.alone {
             for earlier in check.earlier_checks() {

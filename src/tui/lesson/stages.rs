@@ -3,6 +3,7 @@
 use strum::{Display, EnumIter};
 
 use crate::report::lesson::Slide;
+use crate::session::Stage;
 
 #[derive(Clone, Copy, PartialEq, Display, EnumIter)]
 pub enum Phase {
@@ -23,7 +24,7 @@ impl Phase {
             Slide::Claim => Self::Claim,
             Slide::FirstVote => Self::FirstVote,
             Slide::NoEvidence | Slide::Passage(_) => Self::Evidence,
-            Slide::Turn(..) => Self::Debate,
+            Slide::Find(..) | Slide::Turn(..) => Self::Debate,
             Slide::SecondVote => Self::SecondVote,
             Slide::Reveal | Slide::Highlights | Slide::Opinions => Self::Reveal,
             Slide::Answer => Self::Answer,
@@ -37,6 +38,8 @@ pub fn title(slide: Slide) -> &'static str {
         Slide::Claim => "The claim",
         Slide::FirstVote => "First vote",
         Slide::NoEvidence | Slide::Passage(_) => "Evidence",
+        Slide::Find(Stage::Opening, _) => "What the teams found",
+        Slide::Find(..) => "What they found later",
         Slide::Turn(stage, _) => stage.title(),
         Slide::SecondVote => "Second vote",
         Slide::Reveal => "The reveal",

@@ -5,6 +5,7 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 use strum::IntoEnumIterator;
 
+use super::projected::PROJECTED_WIDTH;
 use super::slides::SlideText;
 use super::stages::Phase;
 use super::{Lesson, lettering};
@@ -18,8 +19,6 @@ use crate::tui::wrap::{Lines, Rich, bold, rich, spaced};
 const MAX_WIDTH: u16 = 124;
 /// So that the cue stays near the slide.
 const MAX_HEIGHT: u16 = 34;
-/// Short lines can be read from the back of a room.
-const PROJECTED_WIDTH: u16 = 76;
 /// Over this height, a slide has a blank line above and below it.
 const ROOMY_HEIGHT: u16 = 20;
 const CLAIM_LINES: usize = 3;
@@ -83,8 +82,12 @@ impl Lesson {
 
     /// Large letters need the full width, even on a projector.
     fn centred(&self, whole: Rect, projector: bool) -> Rect {
-        let is_narrowed = projector && self.slide() != Slide::Claim && self.asked_about.is_none();
-        let widest = if is_narrowed { PROJECTED_WIDTH + FRAME_WIDTH } else { MAX_WIDTH };
+        let may_be_large = matches!(
+            self.slide(),
+            Slide::Claim | Slide::Passage(_) | Slide::Find(..) | Slide::Turn(..) | Slide::Highlights
+        );
+        let is_narrowed = projector && !may_be_large && self.asked_about.is_none();
+        let widest = if is_narrowed { PROJECTED_WIDTH as u16 + FRAME_WIDTH } else { MAX_WIDTH };
         let beside = whole.width.saturating_sub(widest) / 2;
         let above = whole.height.saturating_sub(MAX_HEIGHT) / 2;
         whole.inner(Margin::new(beside, above))
@@ -109,7 +112,7 @@ impl Lesson {
     fn draw_strip(&mut self, frame: &mut Frame<'_>, area: Rect, theme: &Theme) {
         let current = Phase::of(self.reached());
         let mut strip = Rich::default();
-        for phase in Phase::iter() {
+        for phase in Phase::iter().filter(|&phase| self.slides.iter().any(|&slide| Phase::of(slide) == phase)) {
             let style = if phase == current { theme.accent.bold().reversed() } else { theme.muted };
             let name = rich(format!(" {phase} "), style);
             self.strip.push((phase, Rect { x: area.x + strip.width() as u16, width: name.width() as u16, ..area }));
@@ -130,14 +133,14 @@ impl Lesson {
         let is_peeking = self.peek.is_some();
         let is_revealed = self.reached() >= Slide::Reveal;
         let painter = Painter { highlights: is_revealed, ..Painter::new(&self.check, look, width) };
-        let text =
-            SlideText { painter, votes: &self.votes, hidden: &self.hidden, alone: projector || is_peeking, height };
+        let alone = projector || is_peeking;
+        let text = SlideText { painter, votes: &self.votes, hidden: &self.hidden, alone, height };
         let cue = self.guide.cue(self.reached());
 
         if let Some(place) = self.asked_about.filter(|_| !is_peeking) {
             return text.question(self.slides[place], cue);
         }
-        let lines = text.lines(self.slide());
+        let lines = if projector { text.projected(self.slide()) } else { text.lines(self.slide()) };
         if !projector || self.ballot().is_none() {
             return lines;
         }

@@ -43,7 +43,8 @@ pub fn on_check(
         Command::Correct => {
             let session = writable()?;
             let entry = passage.and_then(|id| check.ledger.get(id));
-            correcting::correct(session, entry.context("choose a passage first, with ↑ and ↓ or by its number")?)
+            let entry = entry.context("choose a passage first, with ↑ and ↓ or by its number")?;
+            correcting::correct(session, &check, entry)
         }
         Command::Quote => correcting::quote(writable()?, &check, passage)?,
         Command::Ask => ask(writable()?, settings),

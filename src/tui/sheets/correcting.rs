@@ -30,7 +30,7 @@ const DATE: usize = 4;
 
 const QUOTING: Marks = Marks { verb: "quote", ticked: "★ quoted", unticked: "·       " };
 
-pub fn correct(session: PathBuf, entry: &Entry) -> Dialog {
+pub fn correct(session: PathBuf, check: &Check, entry: &Entry) -> Dialog {
     let advice = "The verdict is scored again, and says that a person changed it. What is left empty stays as it was \
         gathered.";
     let Correction { stance, publisher, url, date, trust } = entry.correction.clone();
@@ -40,7 +40,7 @@ pub fn correct(session: PathBuf, entry: &Entry) -> Dialog {
 
     let intent = Intent::Correct { session, passage: entry.id };
     Dialog::new(intent, format!("Correct passage {}", entry.id), "score again", advice)
-        .about(format!("{} · {}\n{}", wording::stance(entry), wording::source(source), source.text))
+        .about(format!("{} · {}\n{}", wording::stance(check, entry), wording::source(source), source.text))
         .with_switch("Stance", STANCES.map(|(_, word)| word), stance)
         .with_switch("Trust", CREDITS.map(|(_, word)| word), trust)
         .with_field("Source", 1, Field::new("who wrote or published it", false), &publisher.unwrap_or_default())

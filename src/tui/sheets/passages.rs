@@ -4,7 +4,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use crate::base::day::{Day, is_later};
-use crate::base::text::count;
+use crate::base::text::{count, explain};
 use crate::check::Brought;
 use crate::evidence::keywords::{coverage, stems};
 use crate::evidence::passages::cut;
@@ -24,13 +24,15 @@ pub struct Passages {
     documents: usize,
     is_ranked: bool,
     until: Option<Day>,
+    /// Why some of what was named could not be read. A check would stop at these.
+    failures: Vec<String>,
     warnings: Vec<String>,
     pub offset: usize,
 }
 
 impl Passages {
     /// `brought` has been read. This takes a while for a long document.
-    pub fn new(brought: &Brought, headline: &str, until: Option<Day>) -> Self {
+    pub fn new(brought: &Brought, failures: &[anyhow::Error], headline: &str, until: Option<Day>) -> Self {
         let wanted = stems(headline);
         let scored = |passage: Document| (coverage(&wanted, &stems(&passage.titled())), passage);
         let mut passages: Vec<(f32, Document)> = brought.documents.iter().flat_map(cut).map(scored).collect();
@@ -41,6 +43,7 @@ impl Passages {
             documents: brought.documents.len(),
             is_ranked: !wanted.is_empty(),
             until,
+            failures: failures.iter().map(explain).collect(),
             warnings: brought.warnings.iter().map(remarks::warning).collect(),
             offset: 0,
         }
@@ -58,6 +61,13 @@ impl Passages {
         let order = if self.is_ranked { " Here, those that share most words with it come first." } else { "" };
         let lead = format!("The check keeps the passages that are nearest the claim in meaning.{order}");
         let mut paragraphs = vec![rich(lead, theme.muted).wrap(width)];
+
+        let failure = |failure: &String| rich(format!("✗ {failure}"), theme.bad).wrap(width);
+        let mut failures: Lines = self.failures.iter().flat_map(failure).collect();
+        if !failures.is_empty() {
+            failures.extend(plain("Take what is marked ✗ out of the form, or the check cannot start.").wrap(width));
+        }
+        paragraphs.push(failures);
 
         let warning = |warning: &String| rich(format!("! {warning}"), theme.warning).wrap(width);
         paragraphs.push(self.warnings.iter().flat_map(warning).collect());

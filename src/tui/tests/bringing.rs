@@ -56,7 +56,7 @@ async fn a_sentence_or_a_link_offers_no_files_and_esc_puts_an_offer_away() {
 #[tokio::test]
 async fn the_picker_goes_through_folders_and_adds_what_is_marked_in_any_of_them() {
     let mut desktop = Desktop::new().await;
-    let report = desktop.file("desk/report.txt", "");
+    let report = desktop.file("desk/réport.txt", "");
     let minutes = desktop.file("desk/council/minutes (april).txt", "");
     desktop.file("desk/.hidden.txt", "");
     desktop.window.app.last_folder = desktop.home().join("desk");
@@ -157,4 +157,15 @@ fn a_form_that_was_left_before_it_had_a_speaker_comes_back_into_the_same_fields(
     assert_eq!(draft.claim.url.as_deref(), Some("https://a.example/"));
     assert_eq!(draft.claim.speaker.as_deref(), Some("Ana Quill"));
     assert_eq!(draft.brought.documents[0].text, "Fares rose.");
+}
+
+#[tokio::test]
+async fn a_broken_file_is_marked_in_the_preview_and_costs_only_itself() {
+    let mut desktop = Desktop::new().await;
+    for (name, text) in [("torn.pdf", "%PDF-1.7 and no more"), ("notes.txt", "Bus fares stay.")] {
+        let path = desktop.file(name, text);
+        desktop.window.paste(path.to_str().unwrap());
+    }
+    desktop.window.control('r');
+    desktop.work().await.shows("Bus fares stay.").shows("✗ Could not read").shows("torn.pdf");
 }

@@ -3,10 +3,12 @@
 use crossterm::event::KeyCode::{BackTab, Char, Down, Enter, Esc, Home, Left, Right, Tab, Up};
 use crossterm::event::{MouseButton, MouseEventKind};
 use jiff::Timestamp;
+use ratatui::layout::Size;
 
 use super::desktop::Desktop;
 use super::window::{LARGE, SMALL, Window, sample};
 use crate::base::text::one_line;
+use crate::report::cases;
 use crate::session::{Check, Event, Happening, Label, Outcome, Side, Signature, Stage, Stance, StanceOdds, Step};
 use crate::tui::app::{Screen, Start};
 
@@ -200,4 +202,52 @@ async fn the_list_gives_lessons_first_with_their_cards_and_its_search_finds_no_v
     desktop.file("lessons.yaml", "- { session: buses, topic: Transport, age: 14, minutes: 40 }");
     let mut desktop = desktop.restart(Start::Teach { lesson: None, projector: false }).await;
     assert!(one_line(desktop.window.text().lines().nth(3).unwrap()).contains("Transport 14+ 40 min"));
+    desktop.window.shows("Date");
+
+    for (card, complaint) in [("session: trams", "no session by “trams”"), ("session: buses, age: ten", "whole number")]
+    {
+        desktop.file("lessons.yaml", &format!("- {{ {card} }}"));
+        desktop = desktop.restart(Start::Teach { lesson: None, projector: false }).await;
+        assert!(desktop.window.prose().contains(complaint), "{}", desktop.window.text());
+    }
+}
+
+fn every_slide(window: &mut Window) -> Vec<String> {
+    let mut slides: Vec<String> = (0..40).map(|_| window.press(&[Right]).prose()).collect();
+    slides.dedup();
+    slides
+}
+
+#[test]
+fn a_find_is_kept_back_until_its_team_searches_for_it() {
+    let mut window = Window::lesson(Check::fold(&cases::turned_by_a_find()), false, SMALL);
+    window.press(&[Tab, Tab]).write("3").lacks(cases::FIND);
+
+    let slides = every_slide(&mut window);
+    let first = slides.iter().position(|slide| slide.contains(cases::FIND)).unwrap();
+    assert!(slides[first].contains("The proponent found this by searching for “pool built”"));
+    assert!(slides[first - 1].contains("Cross-examination") && slides[first + 1].contains("Rebuttal"));
+}
+
+#[test]
+fn a_quick_checks_lesson_speaks_of_no_debate_and_no_second_opinions() {
+    let mut events = cases::sum();
+    events.retain(|event| matches!(event.step(), None | Some(Step::Evidence | Step::Verdict)));
+    let all = every_slide(&mut Window::lesson(Check::fold(&events), false, SMALL)).concat().to_lowercase();
+    for words in ["debate", "team", "second opinions"] {
+        assert!(!all.contains(words), "{words}");
+    }
+    assert!(all.contains("no one sentence stood out. it worked out"));
+}
+
+#[test]
+fn on_a_projector_a_short_passage_is_in_big_type_and_a_question_has_the_reasons_that_it_asks_about() {
+    Window::lesson(Check::fold(&sample()), true, Size::new(120, 34)).press(&[Tab, Tab]).shows("[1]").shows("▙");
+
+    let check = Check::fold(&sample());
+    let rests_on = check.verdict().unwrap().rests_on().unwrap().text.clone();
+    let opinion = check.opinion(Step::Checklist).unwrap().text.clone();
+    let mut window = Window::lesson(check, true, SMALL);
+    window.press(&[Tab; 8]).press(&[Right]).shows(&rests_on[..20]);
+    window.press(&[Tab, Tab, Right]).shows(&opinion[..20]);
 }

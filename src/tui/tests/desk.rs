@@ -27,7 +27,7 @@ fn note(text: &str) -> Happening {
 fn a_highlight_in_the_graph_and_a_search_both_lead_to_their_text() {
     let mut window = Window::saved(sample(), SMALL);
     insta::assert_snapshot!("graph_80x24", window.press(&[Char('g')]).text());
-    window.press(&[Down, Enter]).shows("The entailment model reads it as");
+    window.press(&[Down, Enter]).shows("The machine reads it as");
 
     let check = Check::fold(&sample());
     let closing = &check.speech(Step::Turn(Stage::Closing, Side::Opponent)).unwrap().text;

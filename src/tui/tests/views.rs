@@ -8,7 +8,10 @@ use ratatui::style::Modifier;
 
 use super::window::{LARGE, SMALL, Window, sample, sample_with};
 use crate::base::text::{one_line, sentences};
-use crate::session::{Check, Document, Event, Grounds, Happening, Label, Part, PassageId, Working};
+use crate::report::cases;
+use crate::session::{
+    Check, Document, Event, Grounds, Happening, Label, Part, PassageId, SecondOpinion, Warning, Working,
+};
 use crate::tui::keys;
 use crate::tui::messages::Effect;
 
@@ -101,7 +104,7 @@ fn tab_reaches_only_the_panes_that_are_there_and_a_search_opens_the_view_that_it
     let mut window = Window::saved(sample(), LARGE);
     window.press(&[Tab, Down, Enter]).shows("╭ RoE's opinion").press(&[Esc]);
     window.size = SMALL;
-    window.press(&[Enter]).shows("╭ Passage 2").press(&[Esc, Tab, Enter]).shows("The Analysis Agent's odds");
+    window.press(&[Enter]).shows("╭ Passage 2").press(&[Esc, Tab, Enter]).shows("# shows the odds");
 
     window.press(&[Esc]).write("/my last hope").press(&[Enter, Esc]).shows("╭ Proponent").shows("▎Closing");
 }
@@ -138,4 +141,53 @@ fn a_passage_opens_between_its_neighbours_and_leads_to_its_whole_text_and_its_so
 
     assert_eq!(window.write("o").last_effect(), Effect::OpenSource(passage(2).into(), Vec::new()));
     window.write("1").shows("holds no more of its source").lacks("whole text");
+}
+
+#[test]
+fn a_label_says_what_a_passage_gave_the_verdict_and_says_it_once() {
+    let mut window = Window::saved(cases::compound(), LARGE);
+    window.shows("[1] ✓ supports a part").shows("[4] ? may refute").shows("machine-read: 1 supports, 1 refutes");
+    Window::saved(cases::sum(), LARGE).shows("[1] – gives a figure").shows("[2] – gives a figure");
+
+    let mut window = Window::saved(cases::turned_by_a_find(), SMALL);
+    assert_eq!(window.prose().matches("replaced by a later one").count(), 1);
+    assert_eq!(window.write("1").prose().matches("later one").count(), 1, "{}", window.text());
+}
+
+#[test]
+fn an_open_passage_or_verdict_has_figures_only_when_asked() {
+    let mut window = Window::saved(sample(), SMALL);
+    window.write("2").lacks("<1%").lacks("attention").shows("most weight").write("#").shows("entailment model");
+
+    let mut window = Window::saved(cases::not_sure(), LARGE);
+    window.lacks("66%").write("v").lacks("83%").lacks("66%").write("#").shows("83%").shows("66%");
+}
+
+#[test]
+fn a_persons_keys_work_in_an_open_passage() {
+    for (key, title) in [("n", "Add a note"), ("s", "Sign your verdict"), ("e", "╭ Export")] {
+        Window::saved(sample(), SMALL).write("2").write(key).shows(title);
+    }
+}
+
+#[test]
+fn lost_opinions_and_a_history_of_changes_leave_the_room_to_the_evidence() {
+    let mut events = cases::striking(cases::striking(sample(), 3), 1);
+    let t = events.last().unwrap().t;
+    for method in SecondOpinion::BOTH {
+        let reason = "The server sent no JSON.".to_owned();
+        events.push(Event { t, what: Happening::StepFailed { step: method.step(), reason: reason.clone() } });
+        events.push(Event { t, what: Happening::Warned { warning: Warning::NoOpinion { method, reason } } });
+    }
+    let mut window = Window::saved(events, SMALL);
+    window.shows("both failed").lacks("no JSON").lacks("Scored again on");
+    window.write("v").shows("│ · Scored again on").press(&[End]).shows("no JSON");
+}
+
+#[test]
+fn a_search_of_a_check_finds_its_speaker_whatever_the_accents() {
+    let mut events = sample();
+    let Happening::CheckStarted { claim, .. } = &mut events[0].what else { panic!("it has no claim") };
+    claim.speaker = Some("The mayor of Łódź".into());
+    Window::saved(events, SMALL).write("/lodz").shows("1 found").shows("The speaker");
 }

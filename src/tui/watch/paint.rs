@@ -8,8 +8,8 @@ use super::words;
 use crate::report::pieces::pieces;
 use crate::report::{debate, remarks, wording};
 use crate::session::{
-    Check, EarlierCheck, Entry, Exchange, Highlight, Label, Node, Opinion, Relation, Sentence, Signal, Speech, Stance,
-    Standing, Status, Step, Support,
+    Bearing, Check, EarlierCheck, Entry, Exchange, Highlight, Label, Node, Opinion, Relation, Sentence, Signal, Speech,
+    Stance, Standing, Status, Step, Support,
 };
 use crate::tui::chrome::Look;
 use crate::tui::theme::Theme;
@@ -176,17 +176,17 @@ impl<'a> Painter<'a> {
     /// `[2] ✗ refutes`
     pub fn stance(self, entry: &Entry) -> Rich {
         let theme = self.theme;
-        let stance = entry.passage.odds.likeliest();
         let name = match entry.standing {
             Standing::Struck => return rich(format!("[{}] struck", entry.id), theme.muted),
             Standing::TooEarly => "too early",
-            Standing::SetAside(_) | Standing::Counts => wording::stance(entry),
+            Standing::SetAside(_) | Standing::Counts => wording::stance(self.check, entry),
         };
-        let takes_a_side = entry.standing == Standing::Counts && !entry.is_misread;
-        let marked = match if takes_a_side { stance } else { Stance::Neutral } {
-            Stance::Supports => rich(format!("✓ {name}"), theme.good),
-            Stance::Refutes => rich(format!("✗ {name}"), theme.bad),
-            Stance::Neutral => rich(format!("– {name}"), theme.muted),
+        let bearing = self.check.bearing(entry);
+        let marked = match bearing.side() {
+            Some(Stance::Supports) => rich(format!("✓ {name}"), theme.good),
+            Some(_) => rich(format!("✗ {name}"), theme.bad),
+            None if matches!(bearing, Bearing::Guessed(_)) => rich(format!("? {name}"), theme.muted),
+            None => rich(format!("– {name}"), theme.muted),
         };
         rich(format!("[{}] ", entry.id), theme.accent).join(marked)
     }
@@ -197,10 +197,16 @@ impl<'a> Painter<'a> {
         self.stance(entry).and(format!("  {source}"), self.theme.muted)
     }
 
-    /// What a person set on a passage, and why it plays no part even so. Empty if they set nothing.
+    /// The same without what a person set, for where `correction` follows.
+    pub fn bare_heading(self, entry: &Entry) -> Rich {
+        self.stance(entry).and(format!("  {}", debate::found_where(entry)), self.theme.muted)
+    }
+
+    /// What a person set on a passage, and whether it plays no part even so. Empty if they set nothing.
     pub fn correction(self, entry: &Entry) -> Rich {
-        let sentences: Vec<String> = wording::corrected(entry).into_iter().chain(wording::not_counted(entry)).collect();
-        rich(sentences.join(" "), self.theme.accent)
+        let Some(corrected) = wording::corrected(entry) else { return Rich::default() };
+        let remedy = wording::remedy(entry).map(|remedy| format!(" It still does not count. {remedy}"));
+        rich(format!("{corrected}{}", remedy.unwrap_or_default().trim_end()), self.theme.accent)
     }
 
     /// Only a rating that holds for this claim is in colour.

@@ -1,6 +1,7 @@
 //! The screen's plain words for what the methods measure. The figures behind them are one key away.
 
-use crate::session::{Check, Label, Node, Side, Step, Support, Verdict};
+use crate::report::wording;
+use crate::session::{Check, Highlight, Label, Node, Side, Step, Support, Verdict};
 
 /// Shares of the Analysis Agent's attention.
 const MUCH_WEIGHT: f32 = 0.2;
@@ -35,6 +36,16 @@ pub fn weight(check: &Check, node: Node) -> Option<&'static str> {
         SOME_WEIGHT.. => Some("some weight ●○○"),
         _ => matches!(node, Node::Passage(_)).then_some("little weight ○○○"),
     }
+}
+
+/// `, pointing to false`, or nothing if it barely moves the verdict.
+pub fn pointing(effect: f32) -> String {
+    wording::direction(effect).map(|label| format!(", pointing to {}", label.name())).unwrap_or_default()
+}
+
+/// `[2], pointing to false`
+pub fn place(highlight: &Highlight) -> String {
+    format!("{}{}", highlight.node.title(), pointing(highlight.effect))
 }
 
 /// RoE's steps go by what they do, and not by their names in its paper.

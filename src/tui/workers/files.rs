@@ -79,7 +79,7 @@ impl Workers {
     }
 
     pub(super) fn load_shelf(&self) -> Result<()> {
-        self.tell(News::Shelf(Shelf::load(&self.checker.options().paths.config)?));
+        self.tell(News::Shelf(Shelf::load(&self.checker.options().paths)?));
         Ok(())
     }
 

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Error, Result};
+
 use super::Workers;
 use crate::base::day::Day;
 use crate::base::progress::Reporter;
@@ -30,10 +32,33 @@ impl Workers {
         News::Read(self.cancel.run_until_cancelled(reading).await)
     }
 
+    /// What could be read, and why each of the rest could not. It fails only if nothing could.
+    async fn read_each(&self, brought: Brought, until: Option<Day>) -> Result<(Brought, Vec<Error>)> {
+        let typed = brought.documents.into_iter().map(|one| Brought { documents: vec![one], ..Brought::default() });
+        let named = brought.places.into_iter().map(|place| Brought::named(vec![place]));
+        let items: Vec<Brought> = typed.chain(named).collect();
+
+        let mut read = Brought { warnings: brought.warnings, ..Brought::default() };
+        let mut failures = Vec::new();
+        for item in items {
+            match item.read(until, &self.checker.options().search).await {
+                Ok(item) => {
+                    read.documents.extend(item.documents);
+                    read.warnings.extend(item.warnings);
+                }
+                Err(failure) => failures.push(failure),
+            }
+        }
+        if read.documents.is_empty() && !failures.is_empty() {
+            return Err(failures.remove(0));
+        }
+        Ok((read, failures))
+    }
+
     pub(super) async fn preview_evidence(self, brought: Brought, headline: String, until: Option<Day>) -> News {
         let reading = async {
-            let brought = brought.read(until, &self.checker.options().search).await?;
-            let cutting = move || Box::new(Passages::new(&brought, &headline, until));
+            let (brought, failures) = self.read_each(brought, until).await?;
+            let cutting = move || Box::new(Passages::new(&brought, &failures, &headline, until));
             Ok(tokio::task::spawn_blocking(cutting).await?)
         };
         News::Passages(self.cancel.run_until_cancelled(reading).await)

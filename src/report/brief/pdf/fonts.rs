@@ -87,7 +87,7 @@ impl Fonts {
         let shaped: BTreeSet<Letter> = wanted.iter().copied().filter(|letter| needs_shaping(letter.0)).collect();
         if !shaped.is_empty() {
             let characters = listed(&shaped);
-            bail!("crossexam cannot set the script of {characters} in a PDF. Export to .docx or .html, which can");
+            bail!("the script of {characters} cannot be set in a PDF. Export to .docx or .html, which can");
         }
 
         let mut fonts = Self::default();

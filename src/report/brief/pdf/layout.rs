@@ -21,20 +21,32 @@ pub struct Look {
     pub is_bold: bool,
     pub colour: &'static str,
     pub indent: f32,
+    /// What it leaves clear on its right.
+    inset: f32,
     space_before: f32,
+    space_after: f32,
     /// Whether it would be stranded at the foot of a page without the paragraph after it.
     leads_on: bool,
 }
 
 impl Look {
     pub fn of(style: Style) -> Self {
-        let body = Self { size: 10.5, is_bold: false, colour: INK, indent: 0.0, space_before: 4.0, leads_on: false };
+        let body = Self {
+            size: 10.5,
+            is_bold: false,
+            colour: INK,
+            indent: 0.0,
+            inset: 0.0,
+            space_before: 4.0,
+            space_after: 0.0,
+            leads_on: false,
+        };
         match style {
             Style::Masthead => Self { size: 9.5, is_bold: true, ..body },
             Style::Title => Self { size: 19.0, is_bold: true, space_before: 16.0, ..body },
             Style::Heading => Self { size: 12.0, is_bold: true, space_before: 20.0, leads_on: true, ..body },
             Style::Ruling => Self { size: 20.0, is_bold: true, space_before: 2.0, leads_on: true, ..body },
-            Style::Notice => Self { indent: 10.0, space_before: 7.0, ..body },
+            Style::Notice => Self { indent: 10.0, inset: 8.0, space_before: 7.0, space_after: 8.0, ..body },
             Style::Body => body,
             Style::Detail => Self { size: 9.0, colour: GREY, space_before: 3.0, ..body },
             Style::Quote => Self { indent: INDENT, space_before: 9.0, leads_on: true, ..body },
@@ -57,7 +69,7 @@ pub struct Line<'a> {
 
 /// A word that is wider than a line, as an address may be, is broken between its letters.
 fn wrapped<'a>(text: &'a str, look: Look, fonts: &Fonts) -> Vec<&'a str> {
-    let room = (PAGE.0 - 2.0 * MARGIN - look.indent) / look.size;
+    let room = (PAGE.0 - 2.0 * MARGIN - look.indent - look.inset) / look.size;
     let fits = |piece: &str| fonts.width(piece.trim_end(), look.is_bold) <= room;
 
     let mut breaks = vec![0];
@@ -86,7 +98,7 @@ pub fn pages<'a>(paragraphs: &'a [Paragraph], fonts: &Fonts) -> Vec<Vec<Line<'a>
     let lines_of = |paragraph: &'a Paragraph| wrapped(&paragraph.text, Look::of(paragraph.style), fonts);
     let height = |paragraph: &'a Paragraph| {
         let look = Look::of(paragraph.style);
-        look.space_before + look.line_height() * lines_of(paragraph).len() as f32
+        look.space_before + look.line_height() * lines_of(paragraph).len() as f32 + look.space_after
     };
     let belongs_with =
         |one: &Paragraph, next: &Paragraph| Look::of(one.style).leads_on || next.style == Style::SourceDetail;
@@ -110,6 +122,7 @@ pub fn pages<'a>(paragraphs: &'a [Paragraph], fonts: &Fonts) -> Vec<Vec<Line<'a>
                 page.push(Line { paragraph, text, is_first: number == 0, top: y });
                 y += look.line_height();
             }
+            y += look.space_after;
         }
     }
     pages.push(page);

@@ -83,7 +83,7 @@ impl<'a> Pen<'a> {
             Style::Masthead if is_first => self.bar(INK, (MARGIN, top - 5.0), (whole_width, 1.5)),
             Style::Quote => self.bar("C5C8D1", (left - 10.0, top), (2.0, height + 0.5)),
             Style::Notice => {
-                self.bar("FDF5E2", (MARGIN, top - 1.0), (whole_width + 4.0, height + 3.0));
+                self.bar("FDF5E2", (MARGIN, top - 1.0), (whole_width, height + 3.0));
                 self.bar("8A5A00", (MARGIN, top - 1.0), (2.0, height + 3.0));
             }
             _ => {}

@@ -4,7 +4,7 @@ use super::{attention, source, unfinished};
 use crate::base::text::count;
 use crate::report::{debate, wording};
 use crate::session::citations::cited;
-use crate::session::{Check, Doubt, Entry, Gathering, Node, PassageId, Side, Stage, StanceOdds, Standing, Step};
+use crate::session::{Bearing, Check, Doubt, Entry, Gathering, Node, PassageId, Side, Stage, Stance, Standing, Step};
 use crate::tui::watch::around::Around;
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, rich};
@@ -97,17 +97,18 @@ pub fn earlier_check(painter: Painter<'_>, index: usize) -> Vec<Lines> {
 pub fn passage(painter: Painter<'_>, id: PassageId, around: Option<&Around>) -> Vec<Lines> {
     let Some(entry) = painter.check.ledger.get(id) else { return Vec::new() };
     vec![
-        painter.passage_heading(entry).wrap(painter.width),
+        painter.bare_heading(entry).wrap(painter.width),
         source::among_neighbours(painter, entry, around),
         address(painter, entry.passage.source.url.as_deref()),
-        painter.correction(entry).wrap(painter.width),
-        painter.muted(&standing(entry)),
+        rich(wording::corrected(entry).unwrap_or_default(), painter.theme.accent).wrap(painter.width),
+        painter.muted(&standing(painter, entry)),
         citations(painter, id),
         attention(painter, Node::Passage(id)),
     ]
 }
 
-fn standing(entry: &Entry) -> String {
+/// The heading has named its standing, so this says what follows from it.
+fn standing(painter: Painter<'_>, entry: &Entry) -> String {
     match entry.standing {
         Standing::Struck => "A person struck it, so it plays no part in the verdict.".into(),
         Standing::TooEarly => {
@@ -116,28 +117,44 @@ fn standing(entry: &Entry) -> String {
         Standing::SetAside(Doubt::Uncorroborated) => {
             "One unknown site cannot prove a grave claim. It will count if you add support from another source.".into()
         }
-        Standing::SetAside(doubt @ (Doubt::Satire | Doubt::UnreliableSite)) => format!(
-            "It plays no part in the verdict, as its source is set aside: {}. \
-            m trusts this passage, and `crossexam library import` adds your own list of sites.",
-            doubt.title()
-        ),
-        Standing::SetAside(doubt) => format!("It plays no part in the verdict, as it is set aside: {}.", doubt.title()),
+        Standing::SetAside(Doubt::Satire | Doubt::UnreliableSite) => "Its source is set aside, so it plays no part in \
+            the verdict. m trusts this passage, and `crossexam library import` adds your own list of sites."
+            .into(),
+        Standing::SetAside(Doubt::Anonymous | Doubt::Retracted) => {
+            "It is set aside, and plays no part in the verdict. m trusts this passage.".into()
+        }
+        Standing::SetAside(_) => "It is set aside, and plays no part in the verdict.".into(),
         Standing::Counts if entry.correction.stance.is_some() => String::new(),
-        Standing::Counts => reading(entry.passage.odds),
+        Standing::Counts => reading(painter, entry),
     }
 }
 
-fn reading(odds: StanceOdds) -> String {
-    let odds = [odds.supports, odds.refutes, odds.neutral];
+fn reading(painter: Painter<'_>, entry: &Entry) -> String {
+    let odds = [entry.passage.odds.supports, entry.passage.odds.refutes, entry.passage.odds.neutral];
     // A chat model names a stance and gives no odds, which is stored as certainty.
     if odds.contains(&1.0) {
         return "The chat model gave this stance, as the entailment model cannot read this language.".into();
     }
     let [supports, refutes, neutral] = odds.map(wording::percent);
-    format!(
-        "The entailment model reads it as: supports {supports}, refutes {refutes}, neutral {neutral}. \
-        It does not judge whether the source is honest."
-    )
+    let reading = if painter.numbers {
+        format!("The entailment model reads it as: supports {supports}, refutes {refutes}, neutral {neutral}")
+    } else {
+        format!("The machine {}", in_words(painter.check.bearing(entry)))
+    };
+    format!("{reading}. It can misread, and does not judge whether the source is honest.")
+}
+
+fn in_words(bearing: Bearing) -> &'static str {
+    match bearing {
+        Bearing::Plain(Stance::Supports) => "reads it as supporting the claim",
+        Bearing::Plain(Stance::Refutes) => "reads it as refuting the claim",
+        Bearing::Plain(Stance::Neutral) | Bearing::SetAside => "reads it as taking no side",
+        Bearing::Guessed(Stance::Supports) => "guesses that it supports the claim, and is unsure",
+        Bearing::Guessed(_) => "guesses that it refutes the claim, and is unsure",
+        Bearing::OnAPart(Stance::Supports) => "reads it as supporting one part of the claim",
+        Bearing::OnAPart(_) => "reads it as refuting one part of the claim",
+        Bearing::Figure => "took a figure from it for a sum",
+    }
 }
 
 fn citations(painter: Painter<'_>, id: PassageId) -> Lines {

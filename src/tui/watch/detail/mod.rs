@@ -98,6 +98,10 @@ fn unfinished(painter: Painter<'_>, step: Step) -> Vec<Lines> {
 
 fn attention(painter: Painter<'_>, node: Node) -> Lines {
     let Some(attention) = painter.check.attention(node) else { return Vec::new() };
+    if !painter.numbers {
+        let weight = words::weight(painter.check, node).unwrap_or("little weight");
+        return painter.muted(&format!("In the verdict: {weight}{}.", words::pointing(attention.effect)));
+    }
     let share = wording::percent(attention.weight);
     let push = wording::push(attention.effect);
     painter.muted(&format!("It has {share} of the Analysis Agent's attention ({push})."))

@@ -23,11 +23,14 @@ pub fn has_aside(check: &Check, area: Rect) -> bool {
 pub fn draw(canvas: &mut Canvas<'_, '_>, area: Rect) {
     let check = canvas.painter.check;
     let has_aside = has_aside(check, area);
-    let lines = panes::verdict::leading(canvas.painter.with_width(text_width(area)), !has_aside);
+    let painter = canvas.painter.with_width(text_width(area));
+    let lines = panes::verdict::leading(painter, !has_aside);
 
+    // Notes and quotations may be scrolled to, so only the verdict itself takes more than half.
+    let without_notes = lines.len() - panes::verdict::persons_work(painter).len() + usize::from(FRAME_HEIGHT);
     let most = match canvas.focus {
         Pane::Verdict => area.height.saturating_sub(LEAST_EVIDENCE_HEIGHT),
-        _ => area.height * 3 / 5,
+        _ => without_notes.clamp(usize::from(area.height / 2), usize::from(area.height * 3 / 5)) as u16,
     };
     let height = (lines.len() + usize::from(FRAME_HEIGHT)).min(most.into()) as u16;
     let [top, rest] = Layout::vertical([Length(height), Fill(1)]).areas(area);

@@ -13,17 +13,19 @@ pub fn items(painter: Painter<'_>, height: usize) -> Vec<Item> {
     fitted(height, MOST_LINES, |room| listed(painter, room))
 }
 
-/// `1 supports, 2 refute`, among the passages that count.
+/// `machine-read: 1 supports, 2 refute`, among the passages that plainly take a side.
 pub fn balance(check: &Check) -> Option<String> {
     let mut parts = Vec::new();
     for (stance, verb) in [(Stance::Supports, "support"), (Stance::Refutes, "refute")] {
-        match check.ledger.counting().filter(|entry| wording::stance(entry) == stance.name()).count() {
+        match check.ledger.counting().filter(|entry| check.bearing(entry).side() == Some(stance)).count() {
             0 => {}
             1 => parts.push(format!("1 {verb}s")),
             several => parts.push(format!("{several} {verb}")),
         }
     }
-    (!parts.is_empty()).then(|| parts.join(", "))
+    let is_corrected = check.ledger.counting().any(|entry| entry.correction.stance.is_some());
+    let whose = if is_corrected { "as corrected" } else { "machine-read" };
+    (!parts.is_empty()).then(|| format!("{whose}: {}", parts.join(", ")))
 }
 
 /// `room` is the lines for each text.

@@ -5,7 +5,7 @@ use ratatui::text::Line;
 use super::{Item, height_of};
 use crate::base::text::sentences;
 use crate::report::wording;
-use crate::session::{Opinion, SecondOpinion};
+use crate::session::{Opinion, SecondOpinion, Warning};
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, Rich, bold, plain, rich};
 
@@ -35,6 +35,10 @@ pub fn in_brief(painter: Painter<'_>) -> Rich {
     let muted = painter.theme.muted;
     if painter.check.setup.quick {
         return rich("This was a quick check, with no debate and no second opinions.", muted);
+    }
+    let failures = painter.check.warnings.iter().filter(|warning| matches!(warning, Warning::NoOpinion { .. }));
+    if failures.count() == SecondOpinion::BOTH.len() {
+        return rich("Second opinions: ", muted).and("both failed", painter.theme.warning).and(" · v says why", muted);
     }
     let [first, second] = SecondOpinion::BOTH.map(|method| plain(format!("{method} ")).join(stand(painter, method)));
     rich("Second opinions: ", muted).join(first).and(" · ", muted).join(second)

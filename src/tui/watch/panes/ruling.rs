@@ -33,6 +33,7 @@ pub fn lines(painter: Painter<'_>, verdict: &Verdict) -> Lines {
     lines.extend(rich(wording::changed(check).unwrap_or_default(), painter.theme.accent).wrap(width));
     if painter.numbers {
         lines.extend(scale(painter, verdict).wrap(width));
+        lines.extend(plain(verdict.caveat.as_ref().and_then(remarks::shortfall).unwrap_or_default()).wrap(width));
     }
     if let Some(caveat) = &verdict.caveat {
         lines.extend(painter.warning(&remarks::caveat(caveat)));

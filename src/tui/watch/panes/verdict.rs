@@ -2,8 +2,9 @@
 
 use super::{opinions, ruling};
 use crate::base::day::Day;
+use crate::base::text::one_line;
 use crate::report::{grounds, remarks, wording};
-use crate::session::{Node, Signature, Step};
+use crate::session::{Node, Signature, Step, Warning};
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, Rich, bold, plain, rich};
 
@@ -51,8 +52,12 @@ pub fn beside_debate(painter: Painter<'_>) -> Lines {
     lines
 }
 
+/// Beside a verdict, a lost second opinion is told where the opinions are, and its cause in the verdict in full.
 fn warnings(painter: Painter<'_>) -> Lines {
-    let warnings = remarks::warnings(painter.check);
+    let check = painter.check;
+    let is_told = |warning: &Warning| check.verdict().is_some() && matches!(warning, Warning::NoOpinion { .. });
+    let mut warnings: Vec<String> = check.warnings.iter().filter(|each| !is_told(each)).map(remarks::warning).collect();
+    warnings.extend(check.verdict().into_iter().flat_map(|verdict| grounds::warnings(&verdict.grounds)));
     warnings.iter().flat_map(|warning| painter.warning(&format!("! {warning}"))).collect()
 }
 
@@ -100,25 +105,30 @@ pub fn report(painter: Painter<'_>) -> Lines {
     bold("Report ").join(text).wrap(width)
 }
 
-/// Key quotations, notes, and changes to the evidence.
+/// Key quotations and notes.
 pub fn persons_work(painter: Painter<'_>) -> Lines {
     let Painter { check, theme, width, .. } = painter;
     let mut texts = Vec::new();
     for quotation in check.quotations() {
-        let source = rich(format!("★ [{}] ", quotation.passage), theme.accent);
+        let source = rich(format!("★ {} ", wording::quoted_from(check, quotation.passage)), theme.accent);
         texts.push(source.plain(format!("“{}”", quotation.text)));
     }
     texts.extend(check.notes.iter().map(|note| rich(wording::note(note), theme.accent)));
     texts.extend(check.private_notes.iter().map(|note| rich(wording::private_note(note), theme.accent.italic())));
-    texts.push(rich(wording::revisions(check).join(" "), theme.muted));
     texts.iter().flat_map(|text| text.wrap(width)).collect()
 }
 
-/// Its rating is the brightest thing on the screen, and its reason is plain text.
-pub fn signature(painter: Painter<'_>, signature: &Signature) -> Rich {
+/// With its reason as one paragraph, to leave room for the evidence.
+fn signature(painter: Painter<'_>, signature: &Signature) -> Rich {
+    let reason = one_line(signature.note.as_deref().unwrap_or_default());
+    signing(painter, signature).join(painter.prose(&reason, None))
+}
+
+/// Its rating is the brightest thing on the screen.
+pub fn signing(painter: Painter<'_>, signature: &Signature) -> Rich {
     let style = painter.theme.label(signature.label).bold();
     let badge = rich(format!(" {} ", signature.rating.to_uppercase()), style.reversed());
     let by = signature.by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default();
     let signed = rich(format!(" Signed{by} on {}. ", Day::of(signature.at)), style);
-    badge.join(signed).join(painter.prose(signature.note.as_deref().unwrap_or_default(), None))
+    badge.join(signed)
 }

@@ -7,7 +7,7 @@ use ratatui::text::Line;
 use super::{Item, evidence, height_of};
 use crate::base::text::sentences;
 use crate::report::debate;
-use crate::session::{Check, Entry, Node, Standing};
+use crate::session::{Check, Entry, Node, Origin, Standing};
 use crate::tui::watch::Target;
 use crate::tui::watch::paint::Painter;
 use crate::tui::wrap::{Lines, indented, rich};
@@ -84,18 +84,24 @@ fn item(painter: Painter<'_>, entry: &Entry, shown: Range<usize>) -> Item {
     Item { target: Target::Passage(entry.id), lines }
 }
 
-/// A source that does not fit loses its title, and then gets a line of its own, since its date is at its end.
+/// A source that does not fit loses its file's name or else its title, and then gets a line of its own, since its date
+/// is at its end.
 fn heading(painter: Painter<'_>, entry: &Entry) -> Lines {
     let Painter { theme, width, .. } = painter;
     let weight = painter.attention(Node::Passage(entry.id));
-    let mut untitled = entry.clone();
-    untitled.passage.source.title = None;
+    let mut shorter = entry.clone();
+    let source = &mut shorter.passage.source;
+    if source.url.is_none() && source.publisher.is_none() && source.title.is_some() {
+        source.origin = Origin::Unknown;
+    } else {
+        source.title = None;
+    }
 
-    for heading in [painter.passage_heading(entry), painter.passage_heading(&untitled)] {
+    for heading in [painter.bare_heading(entry), painter.bare_heading(&shorter)] {
         if heading.width() + GAP + weight.width() <= width {
             return vec![heading.against(&weight, width)];
         }
     }
-    let source = rich(debate::source(&untitled), theme.muted).wrap(width.saturating_sub(INDENT));
+    let source = rich(debate::found_where(&shorter), theme.muted).wrap(width.saturating_sub(INDENT));
     [vec![painter.stance(entry).against(&weight, width)], indented(source, INDENT)].concat()
 }

@@ -1,5 +1,7 @@
 //! What every export must hold to, whatever a page, a model or a user wrote.
 
+pub mod cases;
+
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -145,4 +147,29 @@ fn a_worksheet_is_the_same_whatever_the_machine_or_the_teacher_concluded() {
     assert_eq!(worksheet, render(Format::Worksheet, &other));
     assert!(!worksheet.contains("refutes"));
     assert!(render(Format::AnswerKey, &other).contains("The reason"));
+}
+
+#[test]
+fn a_claim_review_credits_a_models_answer_to_neither_a_person_nor_the_desk() {
+    let options = ExportOptions { organisation: Some("The Desk".into()), ..options() };
+    let review = claim_review::draft(&signed(stored(), "Mixed", "a language model"), &options);
+    assert_eq!(review["author"], json!({"@type": "SoftwareApplication", "name": "a language model"}));
+}
+
+#[test]
+fn a_verdict_that_does_not_rule_is_given_no_odds() {
+    let check = Check::fold(&cases::not_sure());
+    let exports = [Format::Md, Format::Html, Format::Brief, Format::AnswerKey].map(|format| render(format, &check));
+    for text in exports.into_iter().chain([plain::blocks(&check).concat()]) {
+        assert!(text.contains("Not sure enough to rule") && !text.contains("83%") && !text.contains("66%"), "{text}");
+    }
+}
+
+#[test]
+fn changes_to_the_evidence_are_listed_apart_from_the_signed_verdict() {
+    let check = Check::fold(&cases::striking(cases::striking(cases::sum(), 3), 2));
+    assert!(wording::revisions(&check)[0].ends_with("[3] struck: still false, 99% sure."));
+    let page = render(Format::Html, &check);
+    let (cards, list) = page.split_once("<h2>Changes to the evidence").unwrap();
+    assert!(!cards.contains("Scored again") && list.matches(">Scored again").count() == 2);
 }
