@@ -3,21 +3,9 @@
 //! Only one that its file marks as a heading reaches past its first paragraph. A line that just looks like one may be
 //! a byline or a label, and would lend its name to all that follows.
 
-use crate::session::{Locator, Mark, Role};
-
 /// A longer heading is a statement of its own, and is not repeated.
 const MOST_WORDS: usize = 8;
 const MOST_BYTES: usize = 100;
-
-/// Headings are not numbered among the paragraphs, so that field holds the level, of which 1 is the highest.
-pub fn heading(level: u32) -> Mark {
-    Mark { role: Role::Heading, locator: Locator { paragraph: Some(level), ..Locator::default() } }
-}
-
-/// `None` unless the file marks it as a heading.
-pub fn level(mark: &Mark) -> Option<u32> {
-    mark.locator.paragraph.filter(|_| mark.role == Role::Heading)
-}
 
 #[derive(Default)]
 pub struct Outline(Vec<(u32, String)>);

@@ -35,7 +35,7 @@ pub fn warning(warning: &Warning) -> String {
         Warning::FilesSkipped { folder, files } => {
             format!("Skipped in {folder}, as crossexam cannot read their kind: {}.", listed(files))
         }
-        Warning::ReadInPart { file, reason } => format!("Some of {file} may be missing. {reason}"),
+        Warning::ReadInPart { file, reason } => format!("Some of {file} may be missing or misread. {reason}"),
         Warning::Scanned { file, pages, failure } => scanned(file, pages, failure.as_deref()),
         Warning::Archived { link, copy, day } => format!("{link} is gone, so its copy of {day} was read: {copy}"),
         Warning::BroughtLost => "The evidence that you brought did not reach the session, so this check goes on \

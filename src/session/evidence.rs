@@ -127,13 +127,13 @@ pub struct Passage {
     pub needs_second_site: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub update: Option<Update>,
-    /// Its words for a day, such as "on Friday", each with the date that they mean.
+    /// Words that the models read otherwise: "on Friday" as its date, and a number as the claim spells it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub days: Vec<(String, String)>,
 }
 
 impl Passage {
-    /// What the models read of it: with its title, and with dates in place of its words for a day.
+    /// What the models read of it: with its title, and with its `days` put in place.
     pub fn as_read(&self) -> String {
         let mut source = self.source.clone();
         for (words, date) in &self.days {

@@ -66,4 +66,7 @@ pub struct Mark {
     pub role: Role,
     #[serde(flatten)]
     pub locator: Locator,
+    /// Of a heading that its file marks as one. The highest is 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<u32>,
 }

@@ -78,7 +78,7 @@ pub async fn named_page(link: &str, until: Option<Day>, options: &SearchOptions)
 }
 
 async fn named(link: &str, until: Option<Day>, options: &SearchOptions) -> Result<Page> {
-    ensure!(!options.offline, "crossexam is set to work offline");
+    ensure!(!options.offline, "this run is offline");
     let reach = if options.allow_private_links { Reach::Any } else { Reach::Named };
     let url = Url::parse(link).context("it is not a web address")?;
     if let Some(document) = posts::read(&url, reach, options).await? {

@@ -10,7 +10,6 @@ use super::captions::{self, Part};
 use super::furniture::{dateline, is_furniture};
 use super::grid::{Grid, Written};
 use crate::base::text::{capitalise, ends_sentence, one_line, pattern};
-use crate::evidence::outline;
 use crate::session::{Document, Locator, Mark, Role};
 
 const LONGEST_CAPTION: usize = 200;
@@ -67,12 +66,13 @@ impl Layout {
     }
 
     pub fn add_at(&mut self, role: Role, text: &str, locator: Locator) {
-        self.parts.extend(kept(role, text).map(|text| Part::Paragraph(text, Mark { role, locator })));
+        self.parts.extend(kept(role, text).map(|text| Part::Paragraph(text, Mark { role, locator, level: None })));
     }
 
     /// One that the file marks as a heading. Level 1 is the highest.
     pub fn add_heading(&mut self, level: u32, text: &str) {
-        self.parts.extend(kept(Role::Heading, text).map(|text| Part::Paragraph(text, outline::heading(level))));
+        let mark = Mark { role: Role::Heading, locator: Locator::default(), level: Some(level) };
+        self.parts.extend(kept(Role::Heading, text).map(|text| Part::Paragraph(text, mark)));
     }
 
     /// A table among paragraphs, whose caption may be one of them.
@@ -111,8 +111,8 @@ fn kept(role: Role, text: &str) -> Option<String> {
 
 impl Text {
     fn add_paragraph(&mut self, text: String, mark: Mark) {
-        let level = outline::level(&mark).unwrap_or(u32::MAX);
-        let still_open = self.borrowed.drain(..).filter(|(_, heading)| outline::level(heading) < Some(level));
+        let level = mark.level.unwrap_or(u32::MAX);
+        let still_open = self.borrowed.drain(..).filter(|(_, heading)| heading.level < Some(level));
         self.paragraphs.extend(still_open);
         self.paragraphs.push((text, mark));
     }
@@ -133,7 +133,7 @@ impl Text {
     fn add_rows(&mut self, grid: Grid, locator: &Locator) {
         for Written { row, role, text } in grid.written() {
             let locator = Locator { row: Some(row), ..locator.clone() };
-            self.paragraphs.extend(kept(role, &text).map(|text| (text, Mark { role, locator })));
+            self.paragraphs.extend(kept(role, &text).map(|text| (text, Mark { role, locator, level: None })));
         }
     }
 
@@ -148,10 +148,9 @@ impl Text {
         while lines.len() < CAPTION_LINES {
             // A numbered caption starts at its number, and a stray line above that is no part of it.
             let is_whole = lines.first().is_some_and(|first| captions::is_numbered(first));
-            let belongs =
-                |above: &mut (String, Mark)| is_caption(above) && (!is_whole || outline::level(&above.1).is_some());
+            let belongs = |above: &mut (String, Mark)| is_caption(above) && (!is_whole || above.1.level.is_some());
             let Some((text, mark)) = self.paragraphs.pop_if(belongs) else { break };
-            if outline::level(&mark).is_some() && !captions::is_numbered(&text) {
+            if mark.level.is_some() && !captions::is_numbered(&text) {
                 self.borrowed.insert(0, (text.clone(), mark));
             }
             lines.insert(0, text);

@@ -29,7 +29,7 @@ pub struct Feed {
 
 impl Feed {
     pub async fn fetch(options: &SearchOptions, progress: &Reporter) -> Result<Self> {
-        ensure!(!options.offline, "crossexam is set to work offline, so the feed cannot be fetched");
+        ensure!(!options.offline, "this run is offline, so the feed cannot be fetched");
         let file = download(options, progress)
             .await
             .map_err(|error| anyhow!("could not fetch the feed: {error}. {KEPT_AS_IT_WAS}"))?;

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::pack::{WHOLE_BYTES, pack};
 use crate::base::text::{QUOTATION_MARKS, ends_sentence, pattern, sentences, shorten};
-use crate::evidence::outline::{self, Outline};
+use crate::evidence::outline::Outline;
 use crate::evidence::speech::{
     is_bare_answer, is_bare_quotation, is_in_quotation, is_question, rejects, speaker_in, speaker_label,
 };
@@ -105,13 +105,13 @@ fn leading(heading: &str) -> String {
 
 impl Points {
     fn add(&mut self, text: &str, mark: &Mark) {
-        let Mark { role, locator } = mark;
+        let Mark { role, locator, level } = mark;
         let role = if *role == Role::Prose && is_bare_quotation(text) { Role::Quotation } else { *role };
         if role == Role::Heading {
             // A heading proves nothing alone, so it waits for its paragraph. A run of them is no run of headings.
             self.end_headings(1);
             self.section = text.into();
-            self.outline.enter(text, outline::level(mark));
+            self.outline.enter(text, *level);
             return self.headings.push((text.into(), Locator { paragraph: None, ..locator.clone() }));
         }
         if role == Role::Quotation && self.headings.is_empty() && self.sign(text) {

@@ -167,7 +167,7 @@ fn told((message, telling): (Message<'_>, Telling)) -> Document {
     let mut paragraphs = Vec::new();
     for &(text, mark) in &message.body {
         let locator = if mark.role == Role::Heading { Locator::default() } else { mark.locator.clone() };
-        let prose = Mark { role: Role::Prose, locator };
+        let prose = Mark { role: Role::Prose, locator, level: None };
         paragraphs.push(match &telling {
             Telling::Framed(opening, closing) if mark.role != Role::Row => (format!("{opening}{text}{closing}"), prose),
             Telling::Forwarded if is_set_as_quotation && mark.role == Role::Quotation => (text.into(), prose),
