@@ -9,3 +9,8 @@
 - { session: europa-ocean, topic: Space, age: 12, minutes: 30 }
 - { session: moon-repairs, topic: News, age: 9, minutes: 20 }
 - { session: viking-helmets, topic: History, age: 12, minutes: 30 }
+- { session: rents-doubled, topic: Money, age: 11, minutes: 25 }
+- { session: bridge-closed, topic: Local news, age: 10, minutes: 25 }
+- { session: library-quote, topic: Politics, age: 11, minutes: 25 }
+- { session: pool-vote, topic: Local news, age: 12, minutes: 35 }
+- { session: bell-inventor, topic: History, age: 11, minutes: 30 }

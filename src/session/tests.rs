@@ -92,7 +92,7 @@ fn a_teams_find_joins_the_ledger_and_is_stepped_to_between_the_turns_around_it()
 
 #[test]
 fn every_sample_is_whole_and_survives_being_written_again() {
-    assert_eq!(samples().len(), 9);
+    assert_eq!(samples().len(), 14);
     for events in samples() {
         let check = Check::fold(&events);
         assert_eq!(check.turns().count(), 8);
