@@ -57,7 +57,8 @@ pub struct Arguments {
     /// Also train the encoder's top layer, or with =N its top N
     #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "1")]
     fine_tune: Option<usize>,
-    /// A DeBERTa-v3 entailment model: OWNER/NAME, or a folder, in place of the default; with `none`, the weights give only a lean
+    /// A DeBERTa-v3 entailment model: OWNER/NAME, or a folder, in place of the default; with `none`, the weights give
+    /// only a lean
     #[arg(long, value_name = "MODEL")]
     entailment: Option<String>,
 }

@@ -82,7 +82,8 @@ pub fn predates(passage: &Document, claim: &Claim, today: Day) -> bool {
     written.last() < event.saturating_sub(WELL_BEFORE.days())
 }
 
-/// Whether what seems to support a claim tells of another year, as last winter's fog does not ground this winter's planes.
+/// Whether what seems to support a claim tells of another year, as last winter's fog does not ground this winter's
+/// planes.
 pub fn is_stale(passage: &Document, claim: &Claim, today: Day) -> bool {
     let Some(written) = passage.date.as_ref().and_then(Dated::day) else { return false };
     let claim_words = words(&claim.text);

@@ -14,7 +14,7 @@ fn every_act_is_appended_and_the_original_stays() {
 
     let struck = desk.run(&["amend", &session, "--strike", "1"]).succeeded();
     assert_says(&struck.text, "[1] struck");
-    assert_says(&struck.text, "to unproven");
+    assert_says(&struck.text, "now unproven");
     assert_eq!(desk.calls(), calls);
 
     let more = desk.write("more.txt", tiny::CONFIRMING);

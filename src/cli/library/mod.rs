@@ -26,7 +26,8 @@ const EMPTY: &str = "The library is empty. Start with: crossexam library add FOL
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
-    /// Index documents, spreadsheets, pages, e-mails and transcripts, or folders of them; run it again to catch up with changes
+    /// Index documents, spreadsheets, pages, e-mails and transcripts, or folders of them; run it again to catch up with
+    /// changes
     Add {
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,

@@ -148,7 +148,8 @@ impl Analyst {
     }
 }
 
-/// Why a ruling on evidence that counts is `unproven`. `needed` are the odds that true or false would have had to reach.
+/// Why a ruling on evidence that counts is `unproven`. `needed` are the odds that true or false would have had to
+/// reach.
 pub fn shortfall(ruling: Ruling, needed: f32) -> Caveat {
     let [is_true, is_false, mixed, unproven] = ruling.odds;
     let best = is_true.max(is_false);

@@ -1,7 +1,8 @@
 //! Weighs a chat model's odds beside the network's, and fits those weights on labelled claims.
 //!
 //! The odds are multiplied, each raised to its weight. So two readers that disagree leave a claim unproven, unless one
-//! has proved far better than the other. A small model loses its way in a long text, so its weight also fades with length.
+//! has proved far better than the other. A small model loses its way in a long text, so its weight also fades with
+//! length.
 
 use serde::{Deserialize, Serialize};
 

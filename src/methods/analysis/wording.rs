@@ -1,4 +1,5 @@
-//! How wording alone leans: a logistic regression on a claim's words. Weights of format 1 have one for raw passages too.
+//! How wording alone leans: a logistic regression on a claim's words. Weights of format 1 have one for raw passages
+//! too.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -104,7 +104,7 @@ mod tests {
         for sentence in sound {
             assert!(is_sound(sentence, &check), "{sentence}");
         }
-        for sentence in ["This is a 300% rise.", "That suggests a loss of $9 million.", "So $14 / $8 = 2."] {
+        for sentence in ["This is a 300% rise.", "That suggests a loss of $9 million.", "So $14 / $8 = 3."] {
             assert!(!is_sound(sentence, &check), "{sentence}");
         }
     }

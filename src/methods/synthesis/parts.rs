@@ -1,4 +1,5 @@
-//! Compound claims. The chat model splits one, the entailment model tests the split, and the parts' verdicts are joined.
+//! Compound claims. The chat model splits one, the entailment model tests the split, and the parts' verdicts are
+//! joined.
 
 use anyhow::Result;
 

@@ -1,7 +1,7 @@
 //! Settles a claim about figures or dates in code, since neither reader can be trusted to compare two numbers.
 //!
-//! `shape` reads what the claim asserts. The chat model names the quantities from the claim alone, and is then asked for
-//! each. `quantity` finds each answer in a passage, and `outcome` does the sum.
+//! `shape` reads what the claim asserts. The chat model names the quantities from the claim alone, and is then asked
+//! for each. `quantity` finds each answer in a passage, and `outcome` does the sum.
 
 mod amounts;
 mod outcome;
@@ -78,7 +78,8 @@ pub fn is_called_for(check: &Check) -> bool {
     shape_of(check).is_some()
 }
 
-/// Whether the claim is of an all-time record, and no passage looks that far back. A rise on last year proves no record.
+/// Whether the claim is of an all-time record, and no passage looks that far back. A rise on last year proves no
+/// record.
 pub fn lacks_history(check: &Check) -> bool {
     let is_record = matches!(shape_of(check), Some(Shape::Record { .. })) && ALL_TIME.is_match(&check.claim.text);
     is_record && !check.ledger.counting().any(|entry| LOOKS_BACK.is_match(&entry.passage.source.titled()))
@@ -125,7 +126,8 @@ fn has_enough(shape: &Shape, check: &Check) -> bool {
     }
 }
 
-/// Whether the claim has a figure that neither the sum nor the passages account for. A fall does not prove "fell to 3%".
+/// Whether the claim has a figure that neither the sum nor the passages account for. A fall does not prove "fell to
+/// 3%".
 fn says_more(shape: &Shape, check: &Check) -> bool {
     let given = amounts::all_in(&evidence(check));
     let claimed = amounts::all_in(&check.claim.text);

@@ -114,7 +114,8 @@ pub enum Shape {
         is_higher: bool,
         is_trend: bool,
     },
-    /// A against all others. `is_highest` is unknown for "the best" or "the fastest". Earlier years than `since` do not count.
+    /// A against all others. `is_highest` is unknown for "the best" or "the fastest". Earlier years than `since` do not
+    /// count.
     Record {
         is_highest: Option<bool>,
         since: Option<f64>,
