@@ -15,10 +15,11 @@ use crate::base::text::{count, explain};
 use crate::check::plan::Lookup;
 use crate::check::{Checker, Need};
 use crate::config::Settings;
-use crate::lab::eval::{Record, Tally, evaluate};
+use crate::lab::eval::{Marked, Record, Tally, evaluate};
 use crate::lab::trial::{Part, Trial, goal_named};
 use crate::methods::workflow::Workflow;
-use crate::session::Setup;
+use crate::report::json;
+use crate::session::{Check, Label, Setup};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -46,6 +47,9 @@ pub struct Arguments {
     /// Also write each claim with its passages and debate, for `crossexam train`
     #[arg(long, value_name = "FILE")]
     save_debates: Option<PathBuf>,
+    /// Also write each claim's check as a line of JSON, with its label, for reading the failures
+    #[arg(long, value_name = "FILE")]
+    save_checks: Option<PathBuf>,
     /// Ask the language model again, and do not reuse its saved replies
     #[arg(long)]
     fresh: bool,
@@ -134,11 +138,19 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let meter = Meter::new();
     let progress = meter.reporter();
     let setup = prepare(&checker, &mut trial, Language::of(&records[0].claim), &progress).await?;
-    keep_safe(&arguments.files, arguments.save_debates.as_deref())?;
-    let mut debates = arguments.save_debates.as_deref().map(create).transpose()?;
-    let keep = |record: Record| {
+    let open = |path: &Option<PathBuf>| {
+        keep_safe(&arguments.files, path.as_deref())?;
+        path.as_deref().map(create).transpose()
+    };
+    let mut debates = open(&arguments.save_debates)?;
+    keep_safe(&arguments.save_debates, arguments.save_checks.as_deref())?;
+    let mut checks = open(&arguments.save_checks)?;
+    let keep = |record: &Record, ruled: Label, check: &Check| {
         if let Some(file) = &mut debates {
-            writeln!(file, "{}", serde_json::to_string(&record)?)?;
+            writeln!(file, "{}", json::line(&Record::of_check(check, record.label))?)?;
+        }
+        if let Some(file) = &mut checks {
+            writeln!(file, "{}", json::line(&Marked::new(record, ruled, check))?)?;
         }
         Ok(())
     };

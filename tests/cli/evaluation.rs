@@ -111,8 +111,13 @@ fn a_verdict_that_an_editor_would_accept_is_no_wrong_ruling() {
 
     // The scripted model finds every claim false.
     desk.write("desk.jsonl", &records.join("\n").replacen(r#""label": "false""#, r#""label": "true""#, 2));
-    let ruled = desk.json(&["eval", "desk.jsonl", "--method", "zero-shot"]);
+    let ruled = desk.json(&["eval", "desk.jsonl", "--method", "zero-shot", "--save-checks", "checks.jsonl"]);
     assert_eq!([&ruled["acceptable"], &ruled["wrong_rulings"]], [1, 1]);
+
+    let saved = desk.read("checks.jsonl");
+    let checks: Vec<serde_json::Value> = saved.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let marks: Vec<_> = checks.iter().map(|check| (check["claim"].as_str(), check["acceptable"].as_bool())).collect();
+    assert_eq!(marks, [(Some("Otters vote"), Some(true)), (Some("Owls swim"), Some(false))]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod attention;
 mod debates;
 mod layouts;
+mod marked;
 mod records;
 mod scores;
 mod tally;
@@ -10,6 +11,7 @@ mod tally;
 use anyhow::{Context, Result};
 use futures_util::{StreamExt, stream};
 
+pub use self::marked::Marked;
 pub use self::records::{Record, Turn};
 pub use self::scores::Scores;
 pub use self::tally::Tally;
@@ -17,18 +19,19 @@ use super::trial::Trial;
 use crate::base::progress::Reporter;
 use crate::check::Checker;
 use crate::methods::analysis::Depth;
+use crate::session::{Check, Label};
 
 /// Attention is measured on this many records, from the first, since that doubles the reading.
 const EXPLAINED: usize = 50;
 
-/// Runs `trial` on `jobs` records at a time. `keep` is given each record with the passages and debate that it got.
+/// Runs `trial` on `jobs` records at a time. `keep` is given each record, its ruling and its check.
 pub async fn evaluate(
     checker: &Checker,
     trial: &Trial,
     records: &[Record],
     jobs: usize,
     progress: &Reporter,
-    mut keep: impl FnMut(Record) -> Result<()>,
+    mut keep: impl FnMut(&Record, Label, &Check) -> Result<()>,
 ) -> Result<Tally> {
     const TASK: &str = "Evaluating";
     let run = |(index, record): (usize, &Record)| {
@@ -44,7 +47,7 @@ pub async fn evaluate(
         let noted = tally.failures.note(result, records.len());
         if let Some((ruling, check)) = noted.context("the evaluation stopped, and the same command will resume it")? {
             tally.add(ruling, record, &check);
-            keep(Record::of_check(&check, record.label))?;
+            keep(record, ruling.label, &check)?;
         }
     }
     Ok(tally)
