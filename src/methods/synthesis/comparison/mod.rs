@@ -1,9 +1,10 @@
 //! Settles a claim about figures or dates in code, since neither reader can be trusted to compare two numbers.
 //!
 //! `shape` reads what the claim asserts. The chat model names the quantities from the claim alone, and is then asked
-//! for each. `quantity` finds each answer in a passage, and `outcome` does the sum.
+//! for each, unless `cells` finds them in a table. `quantity` finds each answer in a passage, and `outcome` does the sum.
 
 mod amounts;
+mod cells;
 mod outcome;
 mod quantity;
 mod rates;
@@ -25,7 +26,7 @@ use self::quantity::Found;
 use self::shape::{Shape, Sum};
 use crate::base::day::Day;
 use crate::base::language::Language;
-use crate::base::text::{capitalise, pattern};
+use crate::base::text::{capitalise, pattern, sentences};
 use crate::llm::{Priority, Request};
 use crate::methods::Ask;
 use crate::methods::prompts::{Prompts, Task};
@@ -41,7 +42,7 @@ const BESIDE_THE_POINT: f32 = 0.005;
 
 static SECOND_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:\.|,? and)\s+B is "));
 /// "Since records began" belongs to the claim, and not to its figure.
-static NAME_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.(?: |$)| since records| ever\b"));
+static NAME_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.$| since records| ever\b"));
 /// A passage gives a year, and the entailment model will not take that for the present.
 static NOW: LazyLock<Regex> = LazyLock::new(|| pattern(r" (?:now|today|current|currently|latest|most recent)\b"));
 static ALL_TIME: LazyLock<Regex> =
@@ -59,6 +60,8 @@ pub struct Comparison {
     pub working: Working,
     /// What each figure was taken for, as a sentence, with its passage.
     statements: Vec<(String, PassageId)>,
+    /// Its figures are a table's cells, under the very labels that the claim gives.
+    is_read_off: bool,
 }
 
 /// What the entailment model makes of the figures that were picked.
@@ -100,16 +103,30 @@ pub async fn find(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opt
     let named = answer(&prompts.tasks.quantities, json!({ "shape": shape.name() })).await?;
     // A model that goes over the examples first comes to this claim last.
     let own = named.rsplit("A is ").next().unwrap_or_default();
-    let names: Vec<&str> = SECOND_NAME.split(own).filter_map(|name| NAME_END.split(name).next()).take(wanted).collect();
+    let names: Vec<&str> = SECOND_NAME.split(own).filter_map(name_in).take(wanted).collect();
     if names.len() < wanted || names.contains(&"") {
         return Ok(None);
     }
-    let mut questions: Vec<_> =
-        names.iter().map(|name| answer(&prompts.tasks.quantity, json!({ "quantity": name }))).collect();
-    questions.extend(is_record.then(|| answer(&prompts.tasks.rivals, json!({ "quantity": names[0] }))));
-    let answers = try_join_all(questions).await?;
-    let comparison = settle(&shape, &names, &answers, check);
+    let comparison = match from_a_table(&shape, &names, check) {
+        Some(comparison) => Some(comparison),
+        None => {
+            let mut questions: Vec<_> =
+                names.iter().map(|name| answer(&prompts.tasks.quantity, json!({ "quantity": name }))).collect();
+            questions.extend(is_record.then(|| answer(&prompts.tasks.rivals, json!({ "quantity": names[0] }))));
+            settle(&shape, &names, &try_join_all(questions).await?, check)
+        }
+    };
     Ok(comparison.filter(|comparison| comparison.label == Label::False || !says_more(&shape, check)))
+}
+
+fn name_in(text: &str) -> Option<&str> {
+    NAME_END.split(&text[sentences(text).into_iter().next()?]).next()
+}
+
+/// Code picked these figures, so there is no choice of the model's to confirm.
+fn from_a_table(shape: &Shape, names: &[&str], check: &Check) -> Option<Comparison> {
+    let answers = cells::both(*names.first_chunk()?, check)?.map(|cell| format!("{} [{}]", cell.written, cell.passage));
+    Some(Comparison { is_read_off: true, ..settle(shape, names, &answers, check)? })
 }
 
 fn evidence(check: &Check) -> String {
@@ -208,7 +225,7 @@ impl Comparison {
             (format!("{} is {}.", capitalise(&NOW.replace_all(name, "")), found.written), found.passage)
         };
         let statements = names.iter().zip(figures).map(statement).collect();
-        Self { label: Label::from_truth(holds), working: Working { text, passages }, statements }
+        Self { label: Label::from_truth(holds), working: Working { text, passages }, statements, is_read_off: false }
     }
 
     /// For a reader that came to another result.
@@ -221,7 +238,7 @@ impl Comparison {
 
     pub fn footing(&self, check: &Check, readers: &Readers) -> Result<Footing> {
         let mut readings: Vec<StanceOdds> = Vec::new();
-        for (statement, passage) in &self.statements {
+        for (statement, passage) in self.statements.iter().filter(|_| !self.is_read_off) {
             let premise = check.ledger.get(*passage).map(|entry| entry.passage.source.titled()).unwrap_or_default();
             let mut odds = readers.read(&[&premise], statement)?[0].odds;
             // A passage that says what a figure was does not say what it is.

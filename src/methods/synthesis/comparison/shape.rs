@@ -72,6 +72,10 @@ static INTERVAL: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 static ORDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\w (?:(?<before>before)|after) \w+ \w+"));
+/// "It shut after 40 years" names no second event.
+static AFTER_A_TIME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)\bafter (?:\S+ ){0,3}(?:minute|hour|day|week|month|season|year|decade|centur(?:y|ie))s?(?:[ .,!]|$)")
+});
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Relation {
@@ -271,6 +275,7 @@ impl Shape {
     }
 
     fn order(claim: &str) -> Option<Self> {
-        Some(Self::Order { is_before: ORDER.captures(claim)?.name("before").is_some() })
+        let found = ORDER.captures(claim).filter(|_| !AFTER_A_TIME.is_match(claim))?;
+        Some(Self::Order { is_before: found.name("before").is_some() })
     }
 }

@@ -1,8 +1,10 @@
 //! Comparisons, on answers that the tests write.
 
 use super::shape::Shape;
-use super::{lacks_history, settle};
+use super::{from_a_table, lacks_history, name_in, settle};
 use crate::base::day::Dated;
+use crate::evidence::formats::plain;
+use crate::evidence::passages::cut;
 use crate::methods::synthesis::tests::check;
 use crate::session::{Document, Passage};
 
@@ -67,6 +69,46 @@ fn a_change_runs_from_the_earlier_figure_whichever_the_model_names_first() {
     assert_eq!(looking_back.unwrap(), "false: 800 / 600 = 1.333, which is less than 2");
 }
 
+fn read_off(claim: &str, table: &str, names: [&str; 2]) -> Option<String> {
+    let rows: Vec<String> = cut(&plain::read(table)).into_iter().map(|row| row.text).collect();
+    let mut check = check(claim, &rows.iter().map(String::as_str).collect::<Vec<_>>());
+    check.claim.date = "2026-02-01".parse().ok();
+    Some(from_a_table(&Shape::of(claim, 2026.0)?, &names, &check)?.working.text)
+}
+
+#[test]
+fn a_table_is_read_by_its_labels_whether_years_are_its_columns_or_its_rows() {
+    let wide = "Thefts\nTown|2023|2024|2025\nEsk|44|49|46\nUpper Esk|7|8|9";
+    let long = "Town|Year|Thefts\nEsk|2023|44\nEsk|2024|49\nEsk|2025|46\nUpper Esk|2025|9";
+    for table in [wide, long] {
+        let trend = |names| read_off("Thefts in Esk rose last year", table, names);
+        let pairs = [
+            ["thefts in Esk in 2025", "thefts in Esk in 2024"],
+            ["thefts in Esk in the most recent year", "thefts in Esk in the previous year"],
+            ["thefts in Esk the year before", "thefts in Esk last year"],
+        ];
+        for names in pairs {
+            assert_eq!(trend(names).as_deref(), Some("46 is less than 49"), "{names:?} {table}");
+        }
+        let unlisted = [
+            ["fires in Esk in 2025", "fires in Esk in 2024"],
+            ["thefts in Lund in 2025", "thefts in Lund in 2024"],
+            ["thefts in Esk in 2025", "thefts in Esk in 2019"],
+            ["thefts in Esk in 2025", "earlier thefts in Esk"],
+        ];
+        for names in unlisted {
+            assert_eq!(trend(names), None, "{names:?} {table}");
+        }
+        let towns = ["thefts in Upper Esk in 2025", "thefts in Esk in 2025"];
+        assert_eq!(read_off("Upper Esk has more thefts than Esk", table, towns).as_deref(), Some("9 is less than 46"));
+    }
+}
+
+#[test]
+fn a_quantity_s_name_runs_past_an_abbreviation() {
+    assert_eq!(name_in("the wait at St. Anne's. That is all."), Some("the wait at St. Anne's"));
+}
+
 #[test]
 fn spending_a_head_is_divided_out_only_from_a_total_and_the_heads_that_the_claim_counts() {
     let worked = |esk| {
@@ -102,6 +144,7 @@ fn nothing_is_worked_out_from_what_is_not_there_or_cannot_be_compared() {
         ["Kim quit before the audit began", "In 2024, and on 2 May 2024.", "2024 | 2 May 2024"],
         ["Kim quit three weeks after the audit began", "In 2023, and in 2024.", "2024 | 2023"],
         ["Kim quit less than a year after the audit began", "In 2023, and in 2024.", "2024 | 2023"],
+        ["The shop shuts after half a century", "From 1975 to 2 May 2025.", "1975 | 2 May 2025"],
         ["The mayor opened 2 schools in 2021", "She opened 3.", "3"],
     ];
     for [claim, evidence, answers] in cases {

@@ -1,4 +1,4 @@
-//! Which of two figures is the earlier. The chat model is asked to name the later first, and often does not.
+//! When each of two figures is from. The chat model is asked to name the later first, and often does not.
 
 use std::sync::LazyLock;
 
@@ -6,20 +6,46 @@ use regex::Regex;
 
 use super::amounts::Amount;
 use super::quantity::{Found, year_of};
+use crate::base::day::Day;
 use crate::base::text::pattern;
 use crate::session::Check;
 
-static YEAR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:19|20)[0-9]{2}\b"));
+pub static YEAR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:19|20)[0-9]{2}\b"));
 static EARLIER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(?:previous(?:ly)?|earlier|prior|before|ago|original|initial|old|former)\b"));
+static YEAR_BEFORE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:previous|prior) year|year (?:before|earlier)"));
 static LATER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(?:now|today|current(?:ly)?|latest|later|recent|new|after|this (?:year|month))\b"));
 
 /// It goes by the years in their names, or else by the names' words, or else by the years beside the figures.
 pub fn starts_with_the_earlier(names: [&str; 2], figures: [&Found<Amount>; 2], check: &Check) -> bool {
-    let by_named_year = names.map(|name| YEAR.find(name).and_then(|year| year.as_str().parse().ok()));
+    let by_named_year = names.map(|name| year_in(name).map(f64::from));
     let by_words = names.map(|name| Some(f64::from(LATER.is_match(name)) - f64::from(EARLIER.is_match(name))));
     let by_passage = figures.map(|found| year_of(found, check));
     let is_earlier = |[one, other]: [Option<f64>; 2]| one.zip(other).filter(|(a, b)| a != b).map(|(a, b)| a < b);
     [by_named_year, by_words, by_passage].into_iter().find_map(is_earlier).unwrap_or(false)
+}
+
+pub fn year_in(text: &str) -> Option<i16> {
+    YEAR.find(text)?.as_str().parse().ok()
+}
+
+/// With the year that each means, where it says "last year" or the like. `newest` is the evidence's latest.
+pub fn with_years(names: [&str; 2], check: &Check, newest: Option<i16>) -> [String; 2] {
+    let present = check.claim.date.unwrap_or_else(Day::today).first().year();
+    let said = |text: &str| match text {
+        _ if text.contains("last year") => Some(present - 1),
+        _ if text.contains("this year") => Some(present),
+        _ => year_in(text),
+    };
+    // "The latest year" is the claim's own, if it has one.
+    let latest = || said(&check.claim.text).filter(|_| !check.claim.text.contains("since")).or(newest);
+    let own = names.map(|name| said(name).or_else(|| latest().filter(|_| LATER.is_match(name))));
+    [0, 1].map(|place| {
+        let before_the_other = own[1 - place].filter(|_| YEAR_BEFORE.is_match(names[place])).map(|year| year - 1);
+        match before_the_other.or(own[place]) {
+            Some(year) => format!("{} {year}", names[place]),
+            None => names[place].to_owned(),
+        }
+    })
 }
