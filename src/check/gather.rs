@@ -5,6 +5,7 @@ use futures_util::future::join_all;
 
 use super::plan::Plan;
 use super::run::Run;
+use super::toolkit::Toolkit;
 use crate::base::day::Dated;
 use crate::base::language::Language;
 use crate::base::log::Logged;
@@ -129,9 +130,15 @@ pub async fn settle_standing(run: &Run, step: Step, passages: &mut [Passage]) ->
         stance::read(run.prompts(), &check, passages, &run.asker(step)).await?;
     }
     set_aside_unread_languages(run, &check.claim, passages);
-    let reputations = Reputations::open(&run.options.paths.library());
-    reputations.weigh(&check.claim.text, passages);
-    roles::weigh(&check.claim, passages, |address| reputations.is_known(address));
+    let library = run.options.paths.library();
+    let mut weighed = passages.to_vec();
+    let weigh = move |toolkit: &Toolkit| {
+        let reputations = Reputations::open(&library);
+        reputations.weigh(&check.claim.text, &mut weighed);
+        roles::weigh(&check.claim, &mut weighed, |address| reputations.is_known(address), toolkit.readers.as_ref())?;
+        Ok(weighed)
+    };
+    passages.clone_from_slice(&run.compute(weigh).await?);
     Ok(())
 }
 

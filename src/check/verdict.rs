@@ -14,7 +14,7 @@ use crate::methods::Ask;
 use crate::methods::analysis::pooling::{self, POOLED, Trust};
 use crate::methods::analysis::{Depth, Ruling, ratings, shortfall};
 use crate::methods::synthesis::comparison::{self, Comparison, Footing};
-use crate::methods::synthesis::reason::Reasons;
+use crate::methods::synthesis::reason::{self, Reasons};
 use crate::methods::synthesis::{self, parts};
 use crate::session::{Caveat, Check, Grounds, Happening, Label, Node, Part, Reader, Verdict};
 
@@ -195,7 +195,9 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
         ruling = pooling::doubt(ruling, reading.finding.standing_label());
     }
     if worked.is_none() {
-        ruling = pooling::heed_objection(ruling, reading.finding.standing_label(), &check.ledger);
+        let asked = check.clone();
+        let stances = run.compute(move |toolkit| reason::stances(&asked, &toolkit.readers)).await?;
+        ruling = pooling::heed_objection(ruling, reading.finding.standing_label(), &stances);
     }
     if ruling.label == Label::True && comparison::lacks_history(&check) {
         ruling = pooling::doubt(ruling, Label::Unproven);

@@ -13,6 +13,7 @@ pub mod files;
 pub mod formats;
 pub mod keywords;
 pub mod library;
+pub mod names;
 mod options;
 mod outline;
 pub mod passages;

@@ -8,7 +8,7 @@ use super::copies::Seen;
 use super::keywords::{coverage, stems};
 use super::passages::cut;
 use super::sift::Sieve;
-use super::{Found, dating, earlier, rows, timing};
+use super::{Found, dating, earlier, names, rows, timing};
 use crate::base::day::Day;
 use crate::base::text::words;
 use crate::models::Readers;
@@ -152,7 +152,8 @@ pub(super) fn with_stances(claim: &Claim, chosen: Vec<Candidate>, readers: &Read
     let today = Day::today();
     let dated = |Candidate { source, similarity }| {
         let days = dating::days_meant(&source, claim, today);
-        Passage { source, similarity, days, ..Passage::default() }
+        let subject = names::left_to_the_site(&claim.text, &source);
+        Passage { source, similarity, days, subject, ..Passage::default() }
     };
     let mut passages: Vec<Passage> = chosen.into_iter().map(dated).collect();
 

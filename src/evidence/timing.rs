@@ -25,8 +25,8 @@ const RECENT: &str = "today yesterday tonight now just recently currently latest
 /// A claim whose verb is one of these states how things are, and old evidence can bear on that.
 const LASTING: &str =
     "is are isn't aren't has have contains contain causes cause cures cure prevents prevent can cannot was were orbits";
-const EVENTS: &str =
-    "died dead arrested resigned banned closed free cancelled announced signed passed won fired elected";
+const EVENTS: &str = "died dead arrested resigned banned closed free cancelled announced signed passed won fired \
+    elected appointed sacked convicted acquitted jailed sentenced fined reopened";
 /// Words that measure a claim against the past, beside any superlative.
 const COMPARING: &str = "ever never always record history first since than before most least best worst \
     unprecedented doubled tripled halved";
@@ -111,6 +111,7 @@ mod tests {
     fn old_evidence_is_too_early_for_an_event_but_not_for_a_lasting_fact() {
         let cases = [
             ("The mayor resigns", Some("2026-05-04"), "2019-03-01", true),
+            ("The mayor has been jailed", Some("2026-05-04"), "2025-03-01", true),
             ("Buses are now cheap", Some("2026-05-04"), "2019", true),
             ("Fares fell in 2026", None, "2019-03-01", true),
             ("In March 2026, fares fell", None, "2019-03-01", true),

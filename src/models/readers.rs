@@ -11,7 +11,7 @@ use super::hub::Hub;
 use super::{Encoder, Entailment, Memo, Reading, Reranker, catalog, similarity};
 use crate::base::hashing::{fingerprint, stamp};
 use crate::base::progress::Reporter;
-use crate::base::text::calm;
+use crate::base::text::{calm, vouched};
 use crate::session::{Stance, StanceOdds};
 
 /// In place of an entailment model's name, for a language that none of ours reads.
@@ -134,7 +134,8 @@ impl Readers {
         let claim = &calm(claim);
         let scope = format!("{} {INNER_DEPTHS:?}\n{claim}", self.entailment_identity);
         let compute = |texts: &[&str]| Ok(entailment.read(texts, claim)?.iter().map(to_vector).collect());
-        let vectors = self.memo.vectors(&scope, texts, compute)?;
+        let texts: Vec<_> = texts.iter().map(|text| vouched(text)).collect();
+        let vectors = self.memo.vectors(&scope, &texts.iter().map(AsRef::as_ref).collect::<Vec<_>>(), compute)?;
         vectors.iter().map(|vector| from_vector(vector)).collect()
     }
 }

@@ -130,11 +130,22 @@ pub struct Passage {
     /// Words that the models read otherwise: "on Friday" as its date, and a number as the claim spells it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub days: Vec<(String, String)>,
+    /// A name in the claim that only its site or publisher gives.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
 }
 
 impl Passage {
-    /// What the models read of it: with its title, and with its `days` put in place.
+    /// What the encoder and the entailment model read of it. They are not shown its site.
     pub fn as_read(&self) -> String {
+        match &self.subject {
+            Some(subject) => format!("{subject}: {}", self.as_prompted()),
+            None => self.as_prompted(),
+        }
+    }
+
+    /// With its title, and with its `days` put in place.
+    pub fn as_prompted(&self) -> String {
         let mut source = self.source.clone();
         for (words, date) in &self.days {
             source.text = source.text.replace(words, date);

@@ -2,12 +2,14 @@
 
 mod decode;
 mod sentences;
+mod vouched;
 
 use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 
 pub use self::decode::decode;
 pub use self::sentences::{ends_sentence, sentences, whole_sentences};
+pub use self::vouched::vouched;
 
 pub const QUOTATION_MARKS: [char; 3] = ['"', '“', '”'];
 

@@ -14,8 +14,9 @@ use crate::base::day::Day;
 use crate::base::language::Language;
 use crate::check::run::Run;
 use crate::evidence::reputation::Reputations;
+use crate::evidence::roles::Read;
 use crate::evidence::sift::Sieve;
-use crate::evidence::{dating, roles, timing};
+use crate::evidence::{dating, names, roles, timing};
 use crate::methods::stance;
 use crate::session::{
     Check, Claim, Corrected, Correction, Credit, Doubt, Entry, Ledger, Origin, Passage, PassageId, Stance, StanceOdds,
@@ -56,9 +57,10 @@ pub async fn judge(run: &Run, check: &Check, id: PassageId, correction: Correcti
 
     let source = correction.applied_to(gathered.source.clone());
     let days = dating::days_meant(&source, &check.claim, Day::today());
-    let mut passage = Passage { source, days, doubt: None, predates: false, ..gathered.clone() };
+    let subject = names::left_to_the_site(&check.claim.text, &source);
+    let mut passage = Passage { source, days, subject, doubt: None, predates: false, ..gathered.clone() };
     // A passage that did not count has lost its stance.
-    let must_be_read = gathered.doubt.is_some() || gathered.predates || passage.days != gathered.days;
+    let must_be_read = gathered.doubt.is_some() || gathered.predates || passage.as_read() != gathered.as_read();
     match correction.stance {
         Some(stance) => passage.odds = StanceOdds::certain(stance),
         None if must_be_read && passage.source.origin != Origin::FactCheck => read(run, check, &mut passage).await?,
@@ -68,9 +70,15 @@ pub async fn judge(run: &Run, check: &Check, id: PassageId, correction: Correcti
     let analyst = &run.toolkit.analyst;
     let is_unlearned = analyst.knows(check.claim.language)
         && Language::of_passage(&passage.source.text).is_some_and(|language| !analyst.knows(language));
-    let reputations = Reputations::open(&run.options.paths.library());
-    let passage = with_standing(passage, &correction, &check.claim, &reputations, is_unlearned);
-    Ok(Corrected { id, correction, passage })
+    let library = run.options.paths.library();
+    let claim = check.claim.clone();
+    run.compute(move |toolkit| {
+        let reputations = Reputations::open(&library);
+        let passage =
+            with_standing(passage, &correction, &claim, &reputations, is_unlearned, toolkit.readers.as_ref())?;
+        Ok(Corrected { id, correction, passage })
+    })
+    .await
 }
 
 async fn read(run: &Run, check: &Check, passage: &mut Passage) -> Result<()> {
@@ -90,7 +98,8 @@ fn with_standing(
     claim: &Claim,
     reputations: &Reputations,
     is_unlearned: bool,
-) -> Passage {
+    model: &impl Read,
+) -> Result<Passage> {
     let is_trusted = correction.trust == Some(Credit::Trusted);
     let is_rating = passage.source.origin == Origin::FactCheck;
     let stance = passage.odds.likeliest();
@@ -98,7 +107,8 @@ fn with_standing(
     let mut by_site = passage.clone();
     reputations.weigh(&claim.text, slice::from_mut(&mut by_site));
     let mut by_role = passage.clone();
-    roles::weigh(claim, slice::from_mut(&mut by_role), |address| is_trusted || reputations.is_known(address));
+    let is_known = |address: &str| is_trusted || reputations.is_known(address);
+    roles::weigh(claim, slice::from_mut(&mut by_role), is_known, model)?;
     passage.needs_second_site = by_role.needs_second_site;
     passage.update = by_role.update;
 
@@ -121,7 +131,7 @@ fn with_standing(
         passage.predates = true;
         passage.odds = StanceOdds::certain(Stance::Neutral);
     }
-    passage
+    Ok(passage)
 }
 
 /// What keeps a passage out whatever it says.
@@ -143,6 +153,14 @@ mod tests {
     use super::*;
     use crate::session::Document;
 
+    struct FindsNothing;
+
+    impl Read for FindsNothing {
+        fn odds(&self, _: &str, _: &str) -> Result<StanceOdds> {
+            Ok(StanceOdds::certain(Stance::Neutral))
+        }
+    }
+
     /// Of a passage that the machine reads as `read`, once a person has made `correction`.
     fn standing(claim: &str, text: &str, read: Stance, correction: &serde_json::Value) -> &'static str {
         let correction: Correction = serde_json::from_value(correction.clone()).unwrap();
@@ -151,7 +169,8 @@ mod tests {
         let source = correction.applied_to(Document::new(text));
         let odds = StanceOdds::certain(correction.stance.unwrap_or(read));
         let passage = Passage { source, odds, ..Passage::default() };
-        let passage = with_standing(passage, &correction, &claim, &Reputations::open("no library".as_ref()), false);
+        let reputations = Reputations::open("no library".as_ref());
+        let passage = with_standing(passage, &correction, &claim, &reputations, false, &FindsNothing).unwrap();
 
         let mut ledger = Ledger::default();
         ledger.revise(&ledger.number_new(vec![passage]), &[].into());

@@ -6,11 +6,10 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::base::text::{is_among, pattern, words};
+use crate::base::text::{pattern, words};
 use crate::evidence::keywords::{coverage, keywords, stems};
+use crate::evidence::names::{Name, is_in, names};
 use crate::session::Stance;
-
-static CAPITALISED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)*"));
 
 /// As in "Lund, Ohio" or "Ada Quill, a roofer".
 static DESCRIBED: LazyLock<Regex> = LazyLock::new(|| {
@@ -20,36 +19,32 @@ static DESCRIBED: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// They are written with a capital, and tell no one from anyone else.
-const NO_NAMES: &str = "mr mrs ms miss dr sir dame lord lady jr president vice mayor councillor councilor governor \
-    gov senator sen rep minister prime secretary chief judge justice professor prof pope king queen prince princess \
-    general sheriff former every many several one two three four five six seven eight nine ten \
-    january february march april may june july august september october november december \
-    monday tuesday wednesday thursday friday saturday sunday";
 /// Names that start alike may be one name, shortened or misspelt.
 const SAME_START: usize = 2;
+const LONGEST_CONTRACTION: usize = 3;
 
-type Name = Vec<String>;
-
-fn names(text: &str) -> Vec<Name> {
-    let telling = |run: &str| keywords(run).into_iter().filter(|word| !is_among(word, NO_NAMES)).collect::<Name>();
-    CAPITALISED.find_iter(text).map(|run| telling(run.as_str())).filter(|name| !name.is_empty()).collect()
+/// As "Mt" is of "Mount", and "St" of "Saint".
+fn is_contraction(short: &str, long: &str) -> bool {
+    let mut rest = long.chars();
+    let ends = |word: &str| (word.chars().next(), word.chars().next_back());
+    short.len() <= LONGEST_CONTRACTION && ends(short) == ends(long) && short.chars().all(|it| rest.any(|own| own == it))
 }
 
-fn is_in(name: &Name, words: &[String]) -> bool {
-    name.iter().all(|part| words.iter().any(|word| word.trim_end_matches("'s") == part))
+fn may_be_one(ours: &str, theirs: &str) -> bool {
+    let start_alike = ours.chars().take(SAME_START).eq(theirs.chars().take(SAME_START));
+    start_alike || is_contraction(ours, theirs) || is_contraction(theirs, ours)
+}
+
+/// The word of a two-word `name` that `other` lacks, if it has the other.
+fn own_part<'a>(name: &'a Name, other: &Name) -> Option<&'a str> {
+    let [first, second] = name.as_slice() else { return None };
+    (other.contains(first) != other.contains(second))
+        .then(|| if other.contains(first) { second } else { first }.as_str())
 }
 
 /// Two words each, of which they share just one.
 fn are_namesakes(ours: &Name, theirs: &Name) -> bool {
-    let own_part = |name: &Name, other: &Name| match name.as_slice() {
-        [first, second] if other.contains(first) != other.contains(second) => {
-            let own = if other.contains(first) { second } else { first };
-            Some(own.chars().take(SAME_START).collect::<String>())
-        }
-        _ => None,
-    };
-    own_part(ours, theirs).zip(own_part(theirs, ours)).is_some_and(|(our_part, their_part)| our_part != their_part)
+    own_part(ours, theirs).zip(own_part(theirs, ours)).is_some_and(|(ours, theirs)| !may_be_one(ours, theirs))
 }
 
 /// In a headline whose every word has a capital, nothing shows which are names.
@@ -110,6 +105,7 @@ mod tests {
             ("Rents fell in East Lorne", "Rents fell in West Lorne, but rose in East Lorne's centre.", false),
             ("Ada Quill was fined", "Did Senator Quill pay? Ms Quill was cleared.", false),
             ("Christopher Quill was fined", "Chris Quill was cleared.", false),
+            ("A fire shut Ft Lorne", "No fire has shut Fort Lorne.", false),
             ("Ada Quill won the Lorne Marathon", "Tom Quill won the Lorne Marathon.", false),
             ("No Swift coach has failed a test", "Seven Swift coaches failed tests.", false),
             ("Lorne Bans the Cars", "Lorne Council has no such plan.", false),

@@ -1,13 +1,17 @@
 //! What part each passage plays, besides the side that it takes.
 //!
-//! Both readers take a passage at its word, so one that is no evidence is set aside before they see it. The cues are
-//! English, and are kept narrow: a passage that slips through is still weighed, and one wrongly set aside is lost.
+//! Both readers take a passage at its word, so one that is no evidence is set aside before they see it. The tests are
+//! for English, and are kept narrow: a passage that slips through is still weighed, and one wrongly set aside is lost.
 
 mod grave;
 mod later;
 mod look_alike;
+mod meaning;
 mod wording;
 
+use anyhow::Result;
+
+pub use self::meaning::Read;
 use super::keywords::{coverage, negations, stems};
 use super::rating::label_of;
 use crate::base::day::Day;
@@ -17,11 +21,16 @@ use crate::session::{Claim, Document, Doubt, FactCheck, Label, Origin, Passage, 
 const SAME_WORDS: f32 = 0.6;
 
 /// `is_known` says whether an address is on a site with a good name.
-pub fn weigh(claim: &Claim, passages: &mut [Passage], is_known: impl Fn(&str) -> bool) {
+pub fn weigh(
+    claim: &Claim,
+    passages: &mut [Passage],
+    is_known: impl Fn(&str) -> bool,
+    model: &impl Read,
+) -> Result<()> {
     let unmarked = passages.iter_mut().filter(|passage| passage.doubt.is_none());
     for passage in unmarked.filter(|passage| passage.source.origin != Origin::FactCheck) {
         let stance = passage.odds.likeliest();
-        if let Some(doubt) = doubt(claim, &passage.source, stance) {
+        if let Some(doubt) = doubt(claim, &passage.source, stance, model)? {
             passage.set_aside(doubt);
             continue;
         }
@@ -31,23 +40,38 @@ pub fn weigh(claim: &Claim, passages: &mut [Passage], is_known: impl Fn(&str) ->
             && grave::is_bare_accusation(&claim.text, &passage.source);
         passage.update = later::update(&claim.text, &passage.source);
     }
+    Ok(())
 }
 
-fn doubt(claim: &Claim, source: &Document, stance: Stance) -> Option<Doubt> {
+fn doubt(claim: &Claim, source: &Document, stance: Stance, model: &impl Read) -> Result<Option<Doubt>> {
     if source.is_retracted {
-        return Some(Doubt::Retracted);
+        return Ok(Some(Doubt::Retracted));
     }
     // A fact-check has to spell out the claim that it rejects.
     if stance == Stance::Supports && source.claim_reviews.iter().any(|review| rejects(review, &claim.text)) {
-        return Some(Doubt::Repeats);
+        return Ok(Some(Doubt::Repeats));
     }
-    let is_elsewhere = || match stance {
+    let by_its_words = by_its_words(&claim.text, source, stance, model)?;
+    Ok(by_its_words.or_else(|| is_elsewhere(claim, source, stance).then_some(Doubt::Elsewhere)))
+}
+
+fn by_its_words(claim: &str, source: &Document, stance: Stance, model: &impl Read) -> Result<Option<Doubt>> {
+    let doubt = match wording::doubt(claim, source, stance) {
+        None => meaning::doubt(claim, source, stance, model)?,
+        Some(Doubt::Repeats) => Some(Doubt::Repeats),
+        settled => return Ok(settled),
+    };
+    let is_an_answer = doubt.is_some() && meaning::answers_a_rumour(claim, &source.text, stance, model)?;
+    Ok(doubt.filter(|_| !is_an_answer))
+}
+
+fn is_elsewhere(claim: &Claim, source: &Document, stance: Stance) -> bool {
+    match stance {
         Stance::Neutral | Stance::Refutes if look_alike::describes_another(&claim.text, &source.titled()) => true,
         Stance::Neutral => false,
         Stance::Supports if super::timing::is_stale(source, claim, Day::today()) => true,
         _ => look_alike::names_another(&claim.text, &source.titled(), stance),
-    };
-    wording::doubt(&claim.text, source, stance).or_else(|| is_elsewhere().then_some(Doubt::Elsewhere))
+    }
 }
 
 /// A claim that denies the reviewed one, or corrects its figure, is borne out by the page.

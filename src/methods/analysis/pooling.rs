@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::calibration::{Calibration, LABELS, Logits, Ruling, sigmoid};
-use crate::session::{Check, Finding, Label, Ledger};
+use crate::session::{Check, Finding, Label, StanceOdds};
 
 type Odds = [f32; 4];
 
@@ -134,9 +134,9 @@ pub fn decide(network: Ruling, reader: &Finding, worked: Option<Label>, trust: O
 }
 
 /// A reader's weight fades with length, so several passages for a claim can drown both the reader and one against it.
-/// When those two agree, the claim is not confirmed.
-pub fn heed_objection(ruling: Ruling, reader: Label, ledger: &Ledger) -> Ruling {
-    let is_backed = ledger.counting().any(|entry| entry.passage.odds.refutes >= PLAIN);
+/// When those two agree, the claim is not confirmed. `stances` are the passages', on the statement that was ruled on.
+pub fn heed_objection(ruling: Ruling, reader: Label, stances: &[StanceOdds]) -> Ruling {
+    let is_backed = stances.iter().any(|odds| odds.refutes >= PLAIN);
     let is_opposed = ruling.label == Label::True && reader == Label::False;
     if is_opposed && is_backed { doubt(ruling, reader) } else { ruling }
 }
@@ -158,7 +158,7 @@ pub fn doubt(network: Ruling, reader: Label) -> Ruling {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::{Passage, Stance, StanceOdds};
+    use crate::session::Stance;
 
     fn sure_of(label: Label) -> Odds {
         LABELS.map(|each| if each == label { 0.91 } else { 0.03 })
@@ -234,12 +234,7 @@ mod tests {
 
     #[test]
     fn a_claim_is_not_confirmed_against_both_the_reader_and_a_plain_refutation() {
-        let ruled = |reader, stance| {
-            let mut ledger = Ledger::default();
-            let passage = Passage { odds: StanceOdds::certain(stance), ..Passage::default() };
-            ledger.revise(&ledger.number_new(vec![passage]), &[].into());
-            heed_objection(network(Label::True), reader, &ledger).label
-        };
+        let ruled = |reader, stance| heed_objection(network(Label::True), reader, &[StanceOdds::certain(stance)]).label;
         assert_eq!(ruled(Label::False, Stance::Refutes), Label::Unproven);
         assert_eq!(ruled(Label::False, Stance::Neutral), Label::True);
         assert_eq!(ruled(Label::Unproven, Stance::Refutes), Label::True);

@@ -58,7 +58,7 @@ pub fn passage_values(Entry { id, passage, standing, .. }: &Entry) -> Value {
     let source = &passage.source;
     json!({
         "id": id,
-        "text": without_footnotes(&passage.as_read()),
+        "text": without_footnotes(&passage.as_prompted()),
         "site": source.url.as_deref().and_then(site).or_else(|| source.publisher.clone()),
         "date": source.date,
         "doubt": standing.doubt().map(Doubt::title),

@@ -3,7 +3,7 @@
 //! "This is a 400% rise" states nothing that a passage could entail. Its figure must still be given, or follow from two
 //! that are.
 
-use crate::methods::synthesis::figures::{Figure, Token, tokens, values};
+use crate::methods::synthesis::figures::{Figure, figures, values};
 use crate::methods::synthesis::workings;
 use crate::session::Check;
 
@@ -16,6 +16,10 @@ const PLAIN_SHARES: [f64; 4] = [0.0, 50.0, 100.0, 200.0];
 
 /// Whether every sum in `sentence` is right, and every figure has a source.
 pub fn is_sound(sentence: &str, check: &Check) -> bool {
+    let stated = figures(sentence);
+    if stated.is_empty() {
+        return true;
+    }
     let sources = || check.ledger.citable().map(|entry| &entry.passage);
     let texts = sources().map(|passage| passage.as_read()).chain([check.claim.text.clone()]);
     let given: Vec<Figure> = texts.flat_map(|text| figures(&text)).collect();
@@ -23,7 +27,7 @@ pub fn is_sound(sentence: &str, check: &Check) -> bool {
     let in_dates: Vec<f64> = dates.chain(check.claim.date.map(String::from)).flat_map(|date| values(&date)).collect();
 
     let has_source = |figure: &Figure| in_dates.contains(&figure.value) || follows(figure, &given);
-    figures(sentence).iter().all(has_source) && workings::check(sentence, check).iter().all(|sum| sum.was_right)
+    stated.iter().all(has_source) && workings::check(sentence, check).iter().all(|sum| sum.was_right)
 }
 
 /// The figures of `fact` that one step of arithmetic gives from those of `premise`. Any small count would pass.
@@ -32,10 +36,6 @@ pub fn worked_out(fact: &str, premise: &str) -> Vec<f64> {
     let is_telling = |figure: &Figure| figure.is_percentage || figure.value > SMALL.into() && !figure.may_be_a_year();
     let is_result = |figure: &Figure| is_telling(figure) && is_result_of(figure, &given);
     figures(fact).into_iter().filter(is_result).map(|figure| figure.value).collect()
-}
-
-fn figures(text: &str) -> Vec<Figure> {
-    tokens(text).iter().filter_map(Token::figure).cloned().collect()
 }
 
 fn follows(figure: &Figure, given: &[Figure]) -> bool {

@@ -30,7 +30,7 @@ pub struct Scrutineer<'a> {
     pub readers: &'a Readers,
 }
 
-impl Scrutineer<'_> {
+impl<'a> Scrutineer<'a> {
     /// The readers remember what they have read, so a text that has grown costs only its new sentences.
     pub fn sentences(&self, text: &str) -> Result<Vec<Sentence>> {
         let mut checked: Vec<Sentence> = Vec::new();
@@ -79,7 +79,7 @@ impl Scrutineer<'_> {
     }
 
     /// The passages that may be cited, with the likest first.
-    pub fn ranked_by_likeness(&self, text: &str) -> Result<Vec<&Entry>> {
+    pub fn ranked_by_likeness(&self, text: &str) -> Result<Vec<&'a Entry>> {
         let entries: Vec<&Entry> = self.check.ledger.citable().collect();
         let texts: Vec<String> = entries.iter().map(|entry| entry.passage.as_read()).collect();
         let mut ranked: Vec<(&Entry, f32)> = entries.into_iter().zip(self.readers.likeness(text, &texts)?).collect();
@@ -126,7 +126,7 @@ impl Scrutineer<'_> {
     }
 
     /// The entailment model is careless with figures. One may also be in a source's date, or be worked out.
-    fn has_known_figures(&self, fact: &str, premise: &str, sources: &[&Entry]) -> bool {
+    pub fn has_known_figures(&self, fact: &str, premise: &str, sources: &[&Entry]) -> bool {
         let mut known = values(premise);
         known.extend(arithmetic::worked_out(fact, premise));
         for date in sources.iter().filter_map(|entry| entry.passage.source.date.as_ref()) {

@@ -101,7 +101,7 @@ static CONCLUDES: LazyLock<Regex> = LazyLock::new(|| {
 static SILENT: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"(?: SOURCE \s+ (?:do|does|did)(?:\ not|n['’]t)
-            | \b(?:no|none\ of\ the|neither)\ (?:direct\ )?(?:evidence|passages?|sources?)\b )
+            | (?: ^ | \bthere\ (?:is|are|was)\  ) (?:no|none\ of\ the|neither)\ (?:direct\ )?(?:evidence|passages?|sources?)\b )
         (?: \s+ ADVERBS SAYS s? \s+that\s+ (?<words> .* ) )?",
     )
 });
@@ -111,15 +111,16 @@ static TAKES_A_SIDE: LazyLock<Regex> = LazyLock::new(|| {
             \s+ (?:the|this)\ claim",
     )
 });
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["“][^"“”]*["”]"#));
 static THE_CLAIM: LazyLock<Regex> = LazyLock::new(|| built(r"\b (?: the | this | their | your | my | our ) \ claim\b"));
 /// It speaks of the debate, or of what might be.
 static ARGUES: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"\b(?: claim(?:'s|’s)? | I | we | you | your | our | my | opponents? | proponents? | other\ side | debate
-            | arguments? | evidence | passages?
+            | arguments? | passages? | (?: the | this | any | direct )\ evidence
             | may | might | could | would | should | possible | possibly | perhaps
             | unclear | unproven | unknown | whether )\b
-        | ^(?: this | that | these | if | without )\b
+        | ^(?: this | that | these | if | without | evidence )\b
         | ^it\ ADVERBS (?: provides | supports | suggests | implies | contradicts | helps
             | (?:does\ not|doesn['’]t)\ (?:address|prove|mention|say|show) )\b",
     )
@@ -167,8 +168,10 @@ fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
         return (!THE_CLAIM.is_match(words)).then(|| Statement::Fact(bare(words)));
     }
     let clause = CONCLUDES.replace(&clause, "$words");
-    let fact = bare(&CREDIT.replace(&clause, ""));
-    (!is_asked && !ARGUES.is_match(&fact)).then_some(Statement::Fact(fact))
+    let clause = CREDIT.replace(&clause, "");
+    // Someone who is quoted may say "I" or "should", and the quotation is still a fact.
+    let argues = ARGUES.is_match(&bare(&QUOTED.replace_all(&clause, "…")));
+    (!is_asked && !argues).then(|| Statement::Fact(bare(&clause)))
 }
 
 /// Each with the passages that its own clause cites.
@@ -205,7 +208,13 @@ mod tests {
 
     #[test]
     fn what_is_stated_is_found_inside_the_argument() {
-        let cases: [(&str, &[&str]); 13] = [
+        let cases: [(&str, &[&str]); 16] = [
+            ("The mayor said, “I should go” [1].", &["The mayor said, “I should go [1]"]),
+            ("The page lists no sources [4].", &["The page lists no sources [4]"]),
+            (
+                "Diggers found archaeological evidence of a fort.",
+                &["Diggers found archaeological evidence of a fort []"],
+            ),
             ("The minutes (evidence [4]) mention a levy.", &["The minutes mention a levy [4]"]),
             ("The depot shut [1], indicating that the town is broke.", &["The depot shut [1]", "The town is broke []"]),
             ("This shows that the mayor knew.", &["The mayor knew []"]),

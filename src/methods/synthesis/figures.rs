@@ -132,9 +132,13 @@ pub fn tokens(text: &str) -> Vec<Token> {
     TOKEN.captures_iter(&without_footnotes(text)).map(|found| Token::read(&found)).collect()
 }
 
+pub fn figures(text: &str) -> Vec<Figure> {
+    tokens(text).iter().filter_map(Token::figure).cloned().collect()
+}
+
 /// Of every figure in `text`.
 pub fn values(text: &str) -> Vec<f64> {
-    tokens(text).iter().filter_map(Token::figure).map(|figure| figure.value).collect()
+    figures(text).iter().map(|figure| figure.value).collect()
 }
 
 /// To three decimals, or three digits if it is small, with commas between thousands.

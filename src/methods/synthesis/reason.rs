@@ -5,12 +5,11 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::Regex;
 
-use super::figures::values;
 use crate::base::text::{capitalise, one_line, pattern, sentences};
-use crate::methods::scrutiny::premise;
+use crate::methods::scrutiny::{Scrutineer, premise};
 use crate::models::Readers;
 use crate::session::citations::{cited, flags, without_footnotes};
-use crate::session::{Check, Entry, Label, Stance, Working};
+use crate::session::{Check, Entry, Label, Stance, StanceOdds, Working};
 
 /// The entailment model's odds from which a sentence is borne out.
 const BORNE_OUT: f32 = 0.7;
@@ -55,6 +54,13 @@ pub(super) fn fact_in(sentence: &str) -> String {
     capitalise(tidy.trim_end_matches(['.', ' ']))
 }
 
+/// Those of the passages that count. The ledger's own are on the whole claim, and `check`'s may be a part.
+pub fn stances(check: &Check, readers: &Readers) -> Result<Vec<StanceOdds>> {
+    let texts: Vec<String> = check.ledger.counting().map(|entry| entry.passage.as_read()).collect();
+    let readings = readers.read(&texts.iter().map(String::as_str).collect::<Vec<_>>(), &check.claim.text)?;
+    Ok(readings.into_iter().map(|reading| reading.odds).collect())
+}
+
 /// What a reason is made from.
 pub struct Reasons<'a> {
     /// With one claim or part, and only the passages that count.
@@ -96,9 +102,8 @@ impl<'a> Reasons<'a> {
         let claim = &self.check.claim.text;
         let entries: Vec<&Entry> = self.check.ledger.counting().collect();
         let texts: Vec<String> = entries.iter().map(|entry| entry.passage.as_read()).collect();
-        // The ledger's own odds are on the whole claim, and this may be a part.
-        let readings = self.readers.read(&texts.iter().map(String::as_str).collect::<Vec<_>>(), claim)?;
-        let odds = readings.iter().map(|reading| if is_true { reading.odds.supports } else { reading.odds.refutes });
+        let stances = stances(self.check, self.readers)?;
+        let odds = stances.iter().map(|odds| if is_true { odds.supports } else { odds.refutes });
 
         let mut ranked = Vec::new();
         for ((entry, odds), likeness) in entries.into_iter().zip(odds).zip(self.readers.likeness(claim, &texts)?) {
@@ -111,6 +116,8 @@ impl<'a> Reasons<'a> {
 
     fn borne_out(&self, reasoning: &str) -> Result<Vec<Ground<'a>>> {
         let Self { check, workings, readers, .. } = *self;
+        let scrutineer = Scrutineer { check, readers };
+        let worked_out: String = workings.iter().map(|working| format!(" {}.", working.text)).collect();
         let mut kept = Vec::new();
         for range in sentences(reasoning).into_iter().take(SENTENCES_TRIED) {
             let sentence = &reasoning[range];
@@ -120,9 +127,9 @@ impl<'a> Reasons<'a> {
                 continue;
             }
 
-            for sources in possible_sources(sentence, &fact, check, readers)? {
+            for sources in possible_sources(sentence, &fact, &scrutineer)? {
                 let premise = premise(&sources, &fact);
-                if has_known_figures(&fact, &premise, &sources, workings, check)
+                if scrutineer.has_known_figures(&fact, &format!("{premise}{worked_out}"), &sources)
                     && readers.read(&[&premise], &fact)?.iter().all(|reading| reading.odds.supports >= BORNE_OUT)
                 {
                     kept.push(Ground { fact, sources });
@@ -144,37 +151,17 @@ impl<'a> Reasons<'a> {
 }
 
 /// The passages that `sentence` cites. With none, the one most like it, and then the likest two, as for a change.
-fn possible_sources<'a>(
-    sentence: &str,
-    fact: &str,
-    check: &'a Check,
-    readers: &Readers,
-) -> Result<Vec<Vec<&'a Entry>>> {
+fn possible_sources<'a>(sentence: &str, fact: &str, scrutineer: &Scrutineer<'a>) -> Result<Vec<Vec<&'a Entry>>> {
     let ids = cited(sentence);
-    let counting: Vec<&Entry> = check.ledger.counting().collect();
     if !ids.is_empty() {
-        return Ok(vec![counting.into_iter().filter(|entry| ids.contains(&entry.id)).collect()]);
+        let named: Vec<&Entry> = scrutineer.check.ledger.counting().filter(|entry| ids.contains(&entry.id)).collect();
+        return Ok(if named.is_empty() { Vec::new() } else { vec![named] });
     }
-    let texts: Vec<String> = counting.iter().map(|entry| entry.passage.source.titled()).collect();
-    let mut ranked: Vec<(&Entry, f32)> = counting.into_iter().zip(readers.likeness(fact, &texts)?).collect();
-    ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    let ranked = scrutineer.ranked_by_likeness(fact)?;
     let likest = |count: usize| {
-        let mut sources: Vec<&Entry> = ranked[..count].iter().map(|(entry, _)| *entry).collect();
+        let mut sources = ranked[..count].to_vec();
         sources.sort_by_key(|entry| entry.id);
         sources
     };
     Ok((1..=MOST_SOURCES.min(ranked.len())).map(likest).collect())
-}
-
-/// The entailment model is careless with figures. One may also be a source's date, or have been worked out.
-fn has_known_figures(fact: &str, premise: &str, sources: &[&Entry], workings: &[Working], check: &Check) -> bool {
-    let mut known = values(premise);
-    for date in sources.iter().filter_map(|entry| entry.passage.source.date.as_ref()) {
-        known.extend(values(&date.to_string()));
-    }
-    known.extend(workings.iter().flat_map(|working| values(&working.text)));
-    // As in "$2.50, and not $2".
-    let denies = fact.contains("not ");
-    known.extend(values(&check.claim.text).into_iter().filter(|_| denies));
-    !sources.is_empty() && values(fact).iter().all(|value| known.contains(value))
 }

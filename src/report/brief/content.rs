@@ -25,20 +25,10 @@ impl Brief {
     }
 }
 
-/// `4 May 2026`, `May 2026` or `2026`.
-fn in_words(day: Day) -> String {
-    let pattern = match (day.first(), day.last()) {
-        (first, last) if first == last => "%-d %B %Y",
-        (first, last) if first.month() == last.month() => "%B %Y",
-        _ => "%Y",
-    };
-    day.first().strftime(pattern).to_string()
-}
-
 fn claim(claim: &Claim) -> Vec<Paragraph> {
     let by = claim.speaker.as_ref().map(|speaker| format!(" by {speaker}")).unwrap_or_default();
     let preposition = |day: Day| if day.first() == day.last() { "on" } else { "in" };
-    let when = claim.date.map(|day| format!(" {} {}", preposition(day), in_words(day))).unwrap_or_default();
+    let when = claim.date.map(|day| format!(" {} {}", preposition(day), day.in_words())).unwrap_or_default();
     let mut paragraphs = vec![Paragraph::new(Style::Title, &claim.text)];
     if !(by.is_empty() && when.is_empty()) {
         paragraphs.push(Paragraph::new(Style::Detail, &format!("Claimed{by}{when}")));
@@ -54,9 +44,9 @@ fn signed(check: &Check, signature: &Signature) -> Vec<Paragraph> {
     paragraphs.extend(signature.paragraphs().map(|reason| Paragraph::new(Style::Body, reason)));
 
     let by = signature.by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
-    let mut signing = format!("Signed{by} on {}.", in_words(Day::of(signature.at)));
+    let mut signing = format!("Signed{by} on {}.", Day::of(signature.at).in_words());
     if let Some(earlier) = check.signatures.iter().rev().find(|earlier| earlier.rating != signature.rating) {
-        signing += &format!(" It corrects “{}”, signed on {}.", earlier.rating, in_words(Day::of(earlier.at)));
+        signing += &format!(" It corrects “{}”, signed on {}.", earlier.rating, Day::of(earlier.at).in_words());
     }
     paragraphs.push(Paragraph::new(Style::Detail, &signing));
     if check.revisions.iter().any(|revision| revision.at > signature.at) {
@@ -144,7 +134,7 @@ fn name(source: &Document) -> String {
 
 fn date_and_place(source: &Document) -> String {
     let date = match &source.date {
-        Some(Dated::On(day)) => in_words(*day),
+        Some(Dated::On(day)) => day.in_words(),
         Some(Dated::Unclear(written)) => written.clone(),
         None => "undated".into(),
     };

@@ -1,0 +1,98 @@
+//! The names of people and places in English text, going by their capitals.
+
+use std::sync::LazyLock;
+
+use regex::{Match, Regex};
+
+use super::keywords::keywords;
+use crate::base::address::site;
+use crate::base::text::{ends_sentence, is_among, pattern, words};
+use crate::session::Document;
+
+static CAPITALISED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)*"));
+
+/// They are written with a capital, and tell no one from anyone else.
+const NO_NAMES: &str = "mr mrs ms miss dr sir dame lord lady jr president vice mayor councillor councilor governor \
+    gov senator sen rep minister prime secretary chief judge justice professor prof pope king queen prince princess \
+    general sheriff former every many several one two three four five six seven eight nine ten \
+    january february march april may june july august september october november december \
+    monday tuesday wednesday thursday friday saturday sunday";
+/// A shorter name could start a site's name by chance.
+const SHORTEST_IN_A_SITE: usize = 4;
+
+/// Its telling words, in small letters.
+pub type Name = Vec<String>;
+
+fn telling(run: &str) -> Name {
+    keywords(run).into_iter().filter(|word| !is_among(word, NO_NAMES)).collect()
+}
+
+pub fn names(text: &str) -> Vec<Name> {
+    CAPITALISED.find_iter(text).map(|run| telling(run.as_str())).filter(|name| !name.is_empty()).collect()
+}
+
+pub fn is_in(name: &Name, words: &[String]) -> bool {
+    name.iter().all(|part| words.iter().any(|word| word.trim_end_matches("'s") == part))
+}
+
+/// A name of the claim's that only the passage's site or publisher gives.
+///
+/// A town's own site says "the council", and the entailment model will not take that for the town's.
+pub fn left_to_the_site(claim: &str, source: &Document) -> Option<String> {
+    let text = source.titled();
+    if names_anyone_else(&text, claim) {
+        return None;
+    }
+    let host = source.url.as_deref().and_then(site).unwrap_or_default().replace(['.', '-'], " ");
+    let labels = words(&format!("{host} {}", source.publisher.as_deref().unwrap_or_default()));
+    let text_words = words(&text);
+    let is_only_there = |name: &String| {
+        let letters = words(name).concat();
+        let starts_a_label = (0..labels.len()).any(|first| labels[first..].concat().starts_with(&letters));
+        letters.len() >= SHORTEST_IN_A_SITE && starts_a_label && !is_in(&telling(name), &text_words)
+    };
+    let candidates = CAPITALISED.find_iter(claim).flat_map(|run| stretches(run.as_str()));
+    candidates.filter(is_only_there).max_by_key(String::len)
+}
+
+/// Every stretch of its words, since "Former Port Ellery" holds "Port Ellery".
+fn stretches(run: &str) -> Vec<String> {
+    let parts: Vec<&str> = run.split(' ').collect();
+    (1..=parts.len()).flat_map(|length| parts.windows(length).map(|stretch| stretch.join(" "))).collect()
+}
+
+/// A town's paper also reports on other towns.
+fn names_anyone_else(text: &str, claim: &str) -> bool {
+    let claim_words = words(claim);
+    let has_other_cause = |run: &Match<'_>| {
+        let before = text[..run.start()].trim_end();
+        let opens = before.is_empty() || before.ends_with(':') || ends_sentence(before);
+        let is_a_label = text[run.end()..].starts_with(':');
+        (opens || is_a_label) && !run.as_str().contains(' ')
+    };
+    CAPITALISED.find_iter(text).any(|run| !has_other_cause(&run) && !is_in(&telling(run.as_str()), &claim_words))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn left_to(site: &str, text: &str) -> Option<String> {
+        let source = Document { url: Some(format!("https://{site}.example/a")), ..Document::new(text) };
+        left_to_the_site("Former Port Lorne pier shuts in May", &source)
+    }
+
+    #[test]
+    fn a_site_names_the_subject_only_of_a_passage_that_names_none() {
+        let unnamed = "The pier will stay open. Tickets are sold until June.";
+        for site in ["portlorne", "port-lorne-council", "piers.portlornegazette"] {
+            assert_eq!(left_to(site, unnamed).as_deref(), Some("Port Lorne"), "{site}");
+        }
+        assert_eq!(left_to("forlornest", unnamed), None);
+        assert_eq!(left_to("portlorne", "Port Lorne's pier will stay open."), None);
+        assert_eq!(left_to("portlornegazette", "The pier at Oakby will shut."), None);
+
+        let notice = Document { publisher: Some("The Port Lorne Trust".into()), ..Document::new(unnamed) };
+        assert_eq!(left_to_the_site("Port Lorne pier shuts", &notice).as_deref(), Some("Port Lorne"));
+    }
+}

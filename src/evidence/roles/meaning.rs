@@ -1,0 +1,132 @@
+//! Hearsay, satire and nameless sources that no set phrase gives away. The entailment model is asked of each outright.
+
+use anyhow::Result;
+
+use crate::base::text::sentences;
+use crate::models::{Readers, catalog};
+use crate::session::{Document, Doubt, Stance, StanceOdds};
+
+const HEARSAY: &[&str] = &["People are spreading an unconfirmed story."];
+/// The first alone is also true of a page about a novel.
+const SATIRE: &[&str] = &["This is humour or fiction.", "This is not serious news."];
+const NAMELESS: &[&str] = &["An unidentified person is the source of the story."];
+/// The first alone is also true of a page that rejects a nameless tip.
+const NAMELESS_DENIAL: &[&str] = &[NAMELESS[0], "The writer will not say who told them, or who they are."];
+/// A passage that is wrongly set aside is lost.
+const SURE: f32 = 0.9;
+
+/// Says how a text bears on a statement.
+pub trait Read {
+    fn odds(&self, text: &str, statement: &str) -> Result<StanceOdds>;
+}
+
+impl Read for Readers {
+    /// The smaller models find few of these, and find some that are not there.
+    fn odds(&self, text: &str, statement: &str) -> Result<StanceOdds> {
+        if self.names.entailment != catalog::ENTAILMENT.repo {
+            return Ok(StanceOdds::certain(Stance::Neutral));
+        }
+        Ok(self.read(&[text], statement)?[0].odds)
+    }
+}
+
+pub fn doubt(claim: &str, source: &Document, stance: Stance, model: &impl Read) -> Result<Option<Doubt>> {
+    let is_from_the_web = source.url.is_some();
+    let questions: &[(Doubt, &[&str])] = match stance {
+        Stance::Supports if is_from_the_web => {
+            &[(Doubt::Repeats, HEARSAY), (Doubt::Satire, SATIRE), (Doubt::Anonymous, NAMELESS)]
+        }
+        Stance::Supports => &[(Doubt::Repeats, HEARSAY), (Doubt::Satire, SATIRE)],
+        Stance::Refutes if is_from_the_web => &[(Doubt::Anonymous, NAMELESS_DENIAL)],
+        _ => &[],
+    };
+    for (doubt, statements) in questions {
+        // A claim about a rumour, a tip or a joke can be proved by one.
+        if shows(&source.titled(), statements, model)? && !shows(claim, &statements[..1], model)? {
+            return Ok(Some(*doubt));
+        }
+    }
+    Ok(None)
+}
+
+fn shows(text: &str, statements: &[&str], model: &impl Read) -> Result<bool> {
+    for statement in statements {
+        if model.odds(text, statement)?.supports < SURE {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Whether one of its sentences takes the other side. It then names a rumour in order to answer it.
+pub fn answers_a_rumour(claim: &str, text: &str, stance: Stance, model: &impl Read) -> Result<bool> {
+    let ranges = sentences(text);
+    for range in ranges.iter().filter(|_| ranges.len() > 1) {
+        let odds = model.odds(&text[range.clone()], claim)?;
+        let contrary = if stance == Stance::Supports { odds.refutes } else { odds.supports };
+        if contrary >= SURE {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::evidence::roles::weigh;
+    use crate::session::{Claim, Passage};
+
+    const CLAIM: &str = "The dam has burst";
+
+    /// A text that holds the first words takes that side on a statement that holds the second.
+    struct Scripted(&'static [(&'static str, &'static str, Stance)]);
+
+    impl Read for Scripted {
+        fn odds(&self, text: &str, statement: &str) -> Result<StanceOdds> {
+            let known = self.0.iter().find(|(given, asked, _)| text.contains(given) && statement.contains(asked));
+            Ok(StanceOdds::certain(known.map_or(Stance::Neutral, |(.., stance)| *stance)))
+        }
+    }
+
+    const MODEL: Scripted = Scripted(&[
+        ("buzzing", "unconfirmed", Stance::Supports),
+        ("novel", "fiction", Stance::Supports),
+        ("we invent", "fiction", Stance::Supports),
+        ("we invent", "not serious", Stance::Supports),
+        ("insider", "unidentified", Stance::Supports),
+        ("my insider", "will not say", Stance::Supports),
+        ("it stands", "burst", Stance::Refutes),
+    ]);
+
+    fn doubt_of(claim: &str, text: &str, stance: Stance) -> Option<Doubt> {
+        let source = Document { url: Some("https://news.example/a".into()), ..Document::new(text) };
+        let mut passages = [Passage { source, odds: StanceOdds::certain(stance), ..Passage::default() }];
+        weigh(&Claim::new(claim), &mut passages, |_| false, &MODEL).unwrap();
+        passages[0].doubt
+    }
+
+    #[test]
+    fn a_passage_is_set_aside_only_if_every_statement_of_a_kind_holds() {
+        let cases = [
+            ("The town is buzzing: it burst.", Stance::Supports, Some(Doubt::Repeats)),
+            ("The town is buzzing, for nothing.", Stance::Refutes, None),
+            ("It burst. Mind you, we invent it all.", Stance::Supports, Some(Doubt::Satire)),
+            ("It burst, as in the novel.", Stance::Supports, None),
+            ("It burst, an insider has it.", Stance::Supports, Some(Doubt::Anonymous)),
+            ("The insider was wrong.", Stance::Refutes, None),
+            ("It is fine, my insider has it.", Stance::Refutes, Some(Doubt::Anonymous)),
+        ];
+        for (text, stance, expected) in cases {
+            assert_eq!(doubt_of(CLAIM, text, stance), expected, "{text}");
+        }
+        assert_eq!(doubt_of("The town is buzzing", "The town is buzzing: it burst.", Stance::Supports), None);
+    }
+
+    #[test]
+    fn a_page_that_rejects_the_opposite_rumour_is_support() {
+        let text = "A viral post says that it stands. That is wrong: we saw the breach.";
+        assert_eq!(doubt_of(CLAIM, text, Stance::Supports), None);
+        assert_eq!(doubt_of(CLAIM, "A viral post says so. It shows a breach.", Stance::Supports), Some(Doubt::Repeats));
+    }
+}
