@@ -40,7 +40,8 @@ pub fn is_in(name: &Name, words: &[String]) -> bool {
 /// A town's own site says "the council", and the entailment model will not take that for the town's.
 pub fn left_to_the_site(claim: &str, source: &Document) -> Option<String> {
     let text = source.titled();
-    if names_anyone_else(&text, claim) {
+    // A town's paper also reports on other towns.
+    if certain_names(&text).iter().any(|name| !is_in(name, &words(claim))) {
         return None;
     }
     let host = source.url.as_deref().and_then(site).unwrap_or_default().replace(['.', '-'], " ");
@@ -61,16 +62,15 @@ fn stretches(run: &str) -> Vec<String> {
     (1..=parts.len()).flat_map(|length| parts.windows(length).map(|stretch| stretch.join(" "))).collect()
 }
 
-/// A town's paper also reports on other towns.
-fn names_anyone_else(text: &str, claim: &str) -> bool {
-    let claim_words = words(claim);
+/// Without a lone word whose capital has another cause, as at the start of a sentence or in a table's label.
+pub fn certain_names(text: &str) -> Vec<Name> {
     let has_other_cause = |run: &Match<'_>| {
         let before = text[..run.start()].trim_end();
-        let opens = before.is_empty() || before.ends_with(':') || ends_sentence(before);
+        let opens = before.is_empty() || before.ends_with([':', '"', '“', '\'', '‘']) || ends_sentence(before);
         let is_a_label = text[run.end()..].starts_with(':');
         (opens || is_a_label) && !run.as_str().contains(' ')
     };
-    CAPITALISED.find_iter(text).any(|run| !has_other_cause(&run) && !is_in(&telling(run.as_str()), &claim_words))
+    CAPITALISED.find_iter(text).filter(|run| !has_other_cause(run)).map(|run| telling(run.as_str())).collect()
 }
 
 #[cfg(test)]

@@ -1,19 +1,62 @@
 //! Hearsay, satire and nameless sources that no set phrase gives away. The entailment model is asked of each outright.
 
-use anyhow::Result;
+use std::sync::LazyLock;
 
-use crate::base::text::sentences;
+use anyhow::Result;
+use regex::Regex;
+
+use crate::base::text::{pattern, sentences};
 use crate::models::{Readers, catalog};
 use crate::session::{Document, Doubt, Stance, StanceOdds};
 
-const HEARSAY: &[&str] = &["People are spreading an unconfirmed story."];
-/// The first alone is also true of a page about a novel.
-const SATIRE: &[&str] = &["This is humour or fiction.", "This is not serious news."];
-const NAMELESS: &[&str] = &["An unidentified person is the source of the story."];
-/// The first alone is also true of a page that rejects a nameless tip.
-const NAMELESS_DENIAL: &[&str] = &[NAMELESS[0], "The writer will not say who told them, or who they are."];
+/// The model finds hearsay or a nameless source in about one plain passage in a hundred. So it is asked only where
+/// there is some word of talk, or of who is speaking.
+static OF_TALK: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) \b(?: claim | alleg | rumou?r | gossip | talk | word\b | whisper | murmur | buzz | chat | grapevine
+        | speculat | purport | suppos | apparent | unconfirm | unsubst | verif | post | messag | e-?mail | meme | leaflet
+        | viral | online | social | shar(?:ed|ing) | spread | circulat | forward | repeat | said\ to | saying | telling
+        | insist | hear | stor(?:y|ies) | tale | theory | notion | suggestion | believe | accus | proof | evidence
+        | caller | blog | users | clip | caption | screenshot | rounds?\b )",
+    )
+});
+static OF_A_SPEAKER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) \b(?: anon | unnamed | unsigned | unidentified | name\b | identity | inside | sources?\b | some(?:one|body)
+        | tip | me\b | my\b | mine\b | I\ (?:know|work|have\ it|hear) | who\ (?:works|knows|wrote) | poster | account
+        | blog | byline | pseudonym | burner | whistle | trust )",
+    )
+});
+
+/// All its statements must follow from a passage.
+struct Question {
+    doubt: Doubt,
+    calls_for_it: Option<&'static LazyLock<Regex>>,
+    statements: &'static [&'static str],
+}
+
+static HEARSAY: Question = Question {
+    doubt: Doubt::Repeats,
+    calls_for_it: Some(&OF_TALK),
+    statements: &["People are spreading an unconfirmed story."],
+};
+/// The first statement alone is also true of a page about a novel.
+static SATIRE: Question = Question {
+    doubt: Doubt::Satire,
+    calls_for_it: None,
+    statements: &["This is humour or fiction.", "This is not serious news."],
+};
+const UNIDENTIFIED: &str = "An unidentified person is the source of the story.";
+static NAMELESS: Question =
+    Question { doubt: Doubt::Anonymous, calls_for_it: Some(&OF_A_SPEAKER), statements: &[UNIDENTIFIED] };
+/// The first statement alone is also true of a page that rejects a nameless tip.
+static NAMELESS_DENIAL: Question = Question {
+    doubt: Doubt::Anonymous,
+    calls_for_it: Some(&OF_A_SPEAKER),
+    statements: &[UNIDENTIFIED, "The writer will not say who told them, or who they are."],
+};
 /// A passage that is wrongly set aside is lost.
-const SURE: f32 = 0.9;
+const SURE: f32 = 0.93;
 
 /// Says how a text bears on a statement.
 pub trait Read {
@@ -32,17 +75,17 @@ impl Read for Readers {
 
 pub fn doubt(claim: &str, source: &Document, stance: Stance, model: &impl Read) -> Result<Option<Doubt>> {
     let is_from_the_web = source.url.is_some();
-    let questions: &[(Doubt, &[&str])] = match stance {
-        Stance::Supports if is_from_the_web => {
-            &[(Doubt::Repeats, HEARSAY), (Doubt::Satire, SATIRE), (Doubt::Anonymous, NAMELESS)]
-        }
-        Stance::Supports => &[(Doubt::Repeats, HEARSAY), (Doubt::Satire, SATIRE)],
-        Stance::Refutes if is_from_the_web => &[(Doubt::Anonymous, NAMELESS_DENIAL)],
+    let questions: &[&Question] = match stance {
+        Stance::Supports if is_from_the_web => &[&HEARSAY, &SATIRE, &NAMELESS],
+        Stance::Supports => &[&HEARSAY, &SATIRE],
+        Stance::Refutes if is_from_the_web => &[&NAMELESS_DENIAL],
         _ => &[],
     };
-    for (doubt, statements) in questions {
+    let text = source.titled();
+    for Question { doubt, calls_for_it, statements } in questions {
+        let is_called_for = calls_for_it.is_none_or(|words| words.is_match(&text));
         // A claim about a rumour, a tip or a joke can be proved by one.
-        if shows(&source.titled(), statements, model)? && !shows(claim, &statements[..1], model)? {
+        if is_called_for && shows(&text, statements, model)? && !shows(claim, &statements[..1], model)? {
             return Ok(Some(*doubt));
         }
     }
@@ -91,6 +134,7 @@ mod tests {
 
     const MODEL: Scripted = Scripted(&[
         ("buzzing", "unconfirmed", Stance::Supports),
+        ("Engineers", "unconfirmed", Stance::Supports),
         ("novel", "fiction", Stance::Supports),
         ("we invent", "fiction", Stance::Supports),
         ("we invent", "not serious", Stance::Supports),
@@ -107,10 +151,11 @@ mod tests {
     }
 
     #[test]
-    fn a_passage_is_set_aside_only_if_every_statement_of_a_kind_holds() {
+    fn a_passage_is_set_aside_only_if_its_words_raise_the_question_and_every_statement_holds() {
         let cases = [
             ("The town is buzzing: it burst.", Stance::Supports, Some(Doubt::Repeats)),
             ("The town is buzzing, for nothing.", Stance::Refutes, None),
+            ("Engineers saw it burst.", Stance::Supports, None),
             ("It burst. Mind you, we invent it all.", Stance::Supports, Some(Doubt::Satire)),
             ("It burst, as in the novel.", Stance::Supports, None),
             ("It burst, an insider has it.", Stance::Supports, Some(Doubt::Anonymous)),
