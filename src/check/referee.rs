@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::toolkit::Toolkit;
 use crate::base::log::Logged;
 use crate::llm;
-use crate::methods::scrutiny::{Scrutineer, unwrapped};
+use crate::methods::scrutiny::{Scrutineer, is_question, unwrapped};
 use crate::session::{Check, Sentence};
 
 pub struct Referee {
@@ -41,7 +41,8 @@ impl Referee {
 impl llm::Referee for Referee {
     /// A failure here comes again, and is reported, when the whole text is checked.
     fn objection(&self, text: &str) -> Option<String> {
-        let failed = self.read(text).ok()?.pop().filter(|last| last.check.fails())?;
+        // A second try is a statement, and the other team is waiting for a question.
+        let failed = self.read(text).ok()?.pop().filter(|last| last.check.fails() && !is_question(&last.text))?;
         // Not the one that it cites, since a small model often gives the wrong number.
         let meant = self.scrutineer().ranked_by_likeness(&failed.text).ok()?.first().map(|entry| entry.id);
         let words = self.toolkit.prompts.second_try(meant, &self.check).or_log("word a second try")?;

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::Ask;
 use super::prompts::Prompts;
+use super::scrutiny::is_question;
 use crate::base::text::{QUOTATION_MARKS, one_line, shorten};
 use crate::evidence::keywords::keywords;
 use crate::llm::{Priority, Reply, Request};
@@ -32,9 +33,12 @@ fn least_harmful(check: &Check, side: Side) -> Option<PassageId> {
     check.ledger.citable().max_by(|a, b| worth(a).total_cmp(&worth(b))).map(|entry| entry.id)
 }
 
-/// No team and no judge is given a sentence that failed its check.
+/// No team and no judge is given a statement that failed its check. A loaded question is put all the same, since its
+/// answer is the place to correct it.
 fn standing(speech: &Speech) -> String {
-    Sentence::without_failed(&speech.sentences, &speech.text)
+    let mut judged = speech.sentences.clone();
+    judged.retain(|sentence| !is_question(&sentence.text));
+    Sentence::without_failed(&judged, &speech.text)
 }
 
 fn turn_values((stage, side, speech): (Stage, Side, &Speech)) -> Value {

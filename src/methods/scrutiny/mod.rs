@@ -1,20 +1,22 @@
 //! Checks each sentence that a model writes against the passages that it cites.
 //!
 //! `split` finds the sentences, and `statements` what each says of the world. The entailment model then judges the
-//! meaning, and code the figures and quotations.
+//! meaning, and code the figures, quotations and names.
 
 mod arithmetic;
 mod split;
 mod statements;
+mod wording;
 
 use anyhow::Result;
 
 pub use self::split::{finished, unwrapped};
 use self::statements::Statement;
+pub use self::statements::is_question;
 use super::synthesis::figures::values;
 use crate::base::day::{Dated, Day};
 use crate::base::language::Language;
-use crate::evidence::keywords::negations;
+use crate::evidence::keywords::{negations, stems};
 use crate::models::Readers;
 use crate::session::citations::{cited, flags, without_footnotes};
 use crate::session::{Check, Entry, PassageId, Sentence, Stance, StanceOdds, Support};
@@ -67,11 +69,17 @@ impl<'a> Scrutineer<'a> {
                 against.extend(sources.iter().map(|entry| entry.id));
             }
         }
-        // Other languages write their figures in other ways.
-        let has_sums = self.check.claim.language == Language::English && !statements::is_question(text);
-        let has_bad_figure = has_sums && !arithmetic::is_sound(text, self.check);
-        if has_bad_figure || !flags(text, &self.check.claim, &self.check.ledger).is_empty() {
+        // Other languages write their figures and their capitals in other ways.
+        let is_english = self.check.claim.language == Language::English;
+        let has_bad_figure = is_english && !is_question(text) && !arithmetic::is_sound(text, self.check);
+        let has_new_name = is_english && wording::has_a_new_name(text, self.check);
+        if has_bad_figure || has_new_name || !flags(text, &self.check.claim, &self.check.ledger).is_empty() {
             check = check.max(Support::NotInPassage);
+        }
+        // A question can take a falsehood for granted, but proves nothing.
+        if is_question(text) && check == Support::BorneOut {
+            check = Support::NoClaim;
+            against.clear();
         }
         against.sort_unstable();
         against.dedup();
@@ -114,6 +122,7 @@ impl<'a> Scrutineer<'a> {
         Ok(match statement {
             Statement::Fact(fact) => match by_meaning(odds) {
                 Support::BorneOut if !self.has_known_figures(fact, &premise, sources) => Support::NotInPassage,
+                Support::BorneOut if wording::tells_a_plan_as_done(fact, &premise) => Support::NotInPassage,
                 support => support,
             },
             Statement::Unsaid(_) if odds.supports >= CONTRADICTED => Support::Contradicted,
@@ -140,10 +149,14 @@ impl<'a> Scrutineer<'a> {
     }
 }
 
-/// What `statement` is read against. A model is shown each passage's date, and often gives it as the date of the event.
+/// What `statement` is read against. A model is shown each passage's date and publisher, and often works them in.
 pub(super) fn premise(sources: &[&Entry], statement: &str) -> String {
     let dated = |entry: &&Entry| {
-        let text = without_footnotes(&entry.passage.as_read());
+        let mut text = without_footnotes(&entry.passage.as_read());
+        let is_credited = |publisher: &&String| !stems(publisher).is_disjoint(&(&stems(statement) - &stems(&text)));
+        if let Some(publisher) = entry.passage.source.publisher.as_ref().filter(is_credited) {
+            text = format!("{publisher}: {text}");
+        }
         let day = entry.passage.source.date.as_ref().and_then(Dated::day);
         let lends_its_year = |day: &Day| {
             let year = day.first().year().to_string();
@@ -173,10 +186,13 @@ mod tests {
     use crate::session::{Document, Passage, Step};
 
     #[test]
-    fn a_passage_is_read_with_its_date_only_where_a_statement_takes_the_year_from_it() {
-        let source = Document { date: Dated::read("2026-06-23"), ..Document::new("The pool was cancelled.") };
+    fn a_passage_is_read_with_its_date_or_publisher_only_where_a_statement_draws_on_it() {
+        let publisher = Some("Council minutes".into());
+        let source =
+            Document { date: Dated::read("2026-06-23"), publisher, ..Document::new("The pool was cancelled.") };
         let entry = Entry::new(1, Passage { source, ..Passage::default() }, Step::Evidence);
         assert_eq!(premise(&[&entry], "It was cancelled in June 2026"), "23 June 2026: The pool was cancelled.");
         assert_eq!(premise(&[&entry], "It was cancelled in 2024"), "The pool was cancelled.");
+        assert_eq!(premise(&[&entry], "The minutes say so"), "Council minutes: The pool was cancelled.");
     }
 }

@@ -101,7 +101,7 @@ static CONCLUDES: LazyLock<Regex> = LazyLock::new(|| {
 static SILENT: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"(?: SOURCE \s+ (?:do|does|did)(?:\ not|n['’]t)
-            | (?: ^ | \bthere\ (?:is|are|was)\  ) (?:no|none\ of\ the|neither)\ (?:direct\ )?(?:evidence|passages?|sources?)\b )
+            | (?: ^ | \bthere\ (?:is|are|was)\  ) (?:no|none\ of\ the|neither)\ (?:\w+\ )?(?:evidence|passages?|sources?)\b )
         (?: \s+ ADVERBS SAYS s? \s+that\s+ (?<words> .* ) )?",
     )
 });
@@ -109,6 +109,12 @@ static TAKES_A_SIDE: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"^ SOURCE \s+ ADVERBS (?: (?<bears_out> confirm|prove ) | contradict|refute|disprove ) s?
             \s+ (?:the|this)\ claim",
+    )
+});
+/// What a question takes for granted, as far as its first aside. The entailment model does not mind the lost "did".
+static GRANTED: LazyLock<Regex> = LazyLock::new(|| {
+    built(
+        r"\b (?: why | how\ come ) \ (?: do | does | did ) \  (?<words> .*? ) (?: ,\s | \ (?: when | despite | if | rather )\b | \? | $ )",
     )
 });
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["“][^"“”]*["”]"#));
@@ -167,11 +173,15 @@ fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
         let words = attributed.name("quoted").map_or(&attributed["words"], |quoted| quoted.as_str());
         return (!THE_CLAIM.is_match(words)).then(|| Statement::Fact(bare(words)));
     }
-    let clause = CONCLUDES.replace(&clause, "$words");
+    let clause = match GRANTED.captures(&clause) {
+        Some(granted) if is_asked => granted["words"].to_owned(),
+        _ if is_asked => return None,
+        _ => CONCLUDES.replace(&clause, "$words").into_owned(),
+    };
     let clause = CREDIT.replace(&clause, "");
     // Someone who is quoted may say "I" or "should", and the quotation is still a fact.
     let argues = ARGUES.is_match(&bare(&QUOTED.replace_all(&clause, "…")));
-    (!is_asked && !argues).then(|| Statement::Fact(bare(&clause)))
+    (!argues).then(|| Statement::Fact(bare(&clause)))
 }
 
 /// Each with the passages that its own clause cites.
@@ -208,7 +218,8 @@ mod tests {
 
     #[test]
     fn what_is_stated_is_found_inside_the_argument() {
-        let cases: [(&str, &[&str]); 16] = [
+        let cases: [(&str, &[&str]); 17] = [
+            ("If it is true, why did the mayor resign [2], despite the vote?", &["The mayor resign [2]"]),
             ("The mayor said, “I should go” [1].", &["The mayor said, “I should go [1]"]),
             ("The page lists no sources [4].", &["The page lists no sources [4]"]),
             (

@@ -1,0 +1,88 @@
+//! Slips that the entailment model passes over in a long sentence: a name from nowhere, and a plan told as a deed.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::base::text::{is_among, pattern, words};
+use crate::evidence::keywords::stems;
+use crate::evidence::names::certain_names;
+use crate::session::Check;
+
+/// A debater may give these a capital.
+const OF_THE_DEBATE: &str = "proponent opponent passage passages evidence source sources claim true false unproven";
+
+static PLANNED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(?:(?:will|would|to) be (?<passive>\w+)|(?:will|would) (?<active>\w+))"));
+static LOOKS_AHEAD: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)\b(?:will|would|could|may|might|be|being|not|plan\w*|propos\w+|intend\w*|due|expected)\b")
+});
+
+/// Whether `sentence` names someone or somewhere that neither the claim, nor a passage, nor its source does.
+pub fn has_a_new_name(sentence: &str, check: &Check) -> bool {
+    let mut known = vec![check.claim.text.clone()];
+    known.extend([&check.claim.speaker, &check.claim.url, &check.claim.body].into_iter().flatten().cloned());
+    for source in check.ledger.citable().map(|entry| &entry.passage.source) {
+        known.push(source.titled());
+        known.extend([&source.publisher, &source.url].into_iter().flatten().cloned());
+    }
+    let known = known.join(" ").to_lowercase();
+    let known_stems = stems(&known);
+    // A site runs its words together, so a name is looked for inside them too.
+    let is_known = |word: &str| known.contains(word) || stems(word).is_subset(&known_stems);
+    certain_names(sentence).iter().flatten().any(|word| !is_known(word) && !is_among(word, OF_THE_DEBATE))
+}
+
+/// Whether `fact` has as done what `premise` has only as still to come.
+pub fn tells_a_plan_as_done(fact: &str, premise: &str) -> bool {
+    let [said, given] = [fact, premise].map(words);
+    let times_given = |word: &str| given.iter().filter(|given| *given == word).count();
+    let is_told_as_done = |plan: regex::Captures<'_>| match plan.name("passive") {
+        Some(done) => {
+            is_a_participle(done.as_str()) && times_given(done.as_str()) == 1 && said.contains(&done.as_str().into())
+        }
+        None => {
+            let done = format!("{}ed", plan["active"].trim_end_matches('e'));
+            times_given(&done) == 0 && said.contains(&done)
+        }
+    };
+    !LOOKS_AHEAD.is_match(fact) && PLANNED.captures_iter(premise).any(is_told_as_done)
+}
+
+fn is_a_participle(word: &str) -> bool {
+    word.ends_with("ed") || is_among(word, "sold built rebuilt paid held made spent given taken shut cut torn sent")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::{Claim, Document, Passage};
+
+    #[test]
+    fn a_name_must_come_from_the_claim_a_passage_or_its_source() {
+        let mut check = Check { claim: Claim::new("Ada Quill built the Lorne pier"), ..Check::default() };
+        let source = Document {
+            url: Some("https://oakbygazette.example/a".into()),
+            ..Document::new("The ministry's wiki says that Vikings built it.")
+        };
+        check.ledger.revise(&check.ledger.number_new(vec![Passage { source, ..Passage::default() }]), &[].into());
+
+        let sound = [
+            "However, the Oakby Gazette credits a Viking, not Quill.",
+            "In May the Ministry said, \"Nobody knows\", as my Opponent admits.",
+        ];
+        assert!(!sound.iter().any(|sentence| has_a_new_name(sentence, &check)));
+        assert!(has_a_new_name("Why does Wikipedia credit the Vikings?", &check));
+    }
+
+    #[test]
+    fn a_plan_is_no_deed() {
+        let premise = "The pool was cancelled. The site will be sold, and the gym will close.";
+        for fact in ["The council sold the site", "The gym closed"] {
+            assert!(tells_a_plan_as_done(fact, premise), "{fact}");
+        }
+        for fact in ["The site is to be sold", "The pool was cancelled", "The gym has not closed"] {
+            assert!(!tells_a_plan_as_done(fact, premise), "{fact}");
+        }
+    }
+}
