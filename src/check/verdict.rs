@@ -108,7 +108,11 @@ async fn with_reading(run: &Run, check: &Check, mut verdict: Verdict, depth: Dep
     let weighed = weigh_all(run, check, Ruling::of(&verdict), trust, ask).await?;
     let ruling = match weighed.as_slice() {
         [whole] => whole.ruling,
-        several => parts::join(&several.iter().map(|part| part.ruling).collect::<Vec<_>>()),
+        several => match parts::join(&several.iter().map(|part| part.ruling).collect::<Vec<_>>()) {
+            // Leans that are multiplied would make any long claim lean false.
+            open @ Ruling { label: Label::Unproven, .. } => Ruling { p_true: verdict.p_true, ..open },
+            ruled => ruled,
+        },
     };
     verdict.caveat = caveat(&weighed, ruling, trust, verdict.caveat);
     Ruling { label: verdict.label, odds: verdict.odds, p_true: verdict.p_true } = ruling;
@@ -157,7 +161,12 @@ async fn weigh_all(
     let weigh_part = async |part: &String| {
         let check = for_reader(check, part);
         let network = Ruling::of(&score(run, check.clone(), Depth::Label).await?);
-        weigh(run, check, network, trust, ask).await
+        let mut weighed = weigh(run, check.clone(), network, trust, ask).await?;
+        let rests_on_words = weighed.ruling.label == Label::False && weighed.reading.workings.is_empty();
+        if rests_on_words && !run.compute(move |toolkit| parts::is_spoken_against(&check, &toolkit.readers)).await? {
+            weighed.ruling = pooling::doubt(weighed.ruling, Label::Unproven);
+        }
+        Ok(weighed)
     };
     try_join_all(parts.iter().map(weigh_part)).await
 }

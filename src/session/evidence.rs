@@ -109,6 +109,15 @@ impl Document {
     }
 }
 
+/// What stands behind a passage from the web.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Backing {
+    KnownSite,
+    /// Only the word of a site that is not known.
+    OwnWord,
+}
+
 /// A piece of a document, and how it bears on the claim. It gets its number from the ledger.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Passage {
@@ -125,6 +134,9 @@ pub struct Passage {
     /// It supports a grave claim on an unknown site's own word, and counts only beside support from elsewhere.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub needs_second_site: bool,
+    /// `None` for the user's own notes, and for an unknown site that names an authority.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub backing: Option<Backing>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub update: Option<Update>,
     /// Words that the models read otherwise: "on Friday" as its date, and a number as the claim spells it.

@@ -6,12 +6,20 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Corrected, Correction, Doubt, Origin, Passage, Side, Stance, Step, Update, Working};
+use super::{Backing, Corrected, Correction, Doubt, Origin, Passage, Side, Stance, Step, Update, Working};
 use crate::base::address::registrable_domain;
+use crate::base::day::Day;
 use crate::base::text::words;
 
 /// Counts from 1, as turns cite it.
 pub type PassageId = usize;
+
+/// The stance odds from which one passage can outweigh another.
+const PLAIN: f32 = 0.9;
+/// A known site's word outweighs no story that is this many days newer, since things change.
+const STILL_FRESH: i32 = 30;
+/// Nor does it if it is this much less like the claim. The entailment model finds refutations beside the point.
+const AS_NEAR: f32 = 0.1;
 
 /// A passage as events hold it. Its number is stored, so that a damaged line shifts no other.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,9 +116,12 @@ impl Entry {
         registrable_domain(self.passage.source.url.as_deref()?)
     }
 
+    fn day(&self) -> Option<Day> {
+        self.passage.source.date.as_ref()?.day()
+    }
+
     fn replaces(&self, earlier: &Self) -> bool {
-        let day = |entry: &Self| entry.passage.source.date.as_ref()?.day();
-        let is_later = day(self).zip(day(earlier)).is_some_and(|(own, theirs)| own.is_after(theirs));
+        let is_later = self.day().zip(earlier.day()).is_some_and(|(own, theirs)| own.is_after(theirs));
         // News too old to refute the claim still ends the state that an older story tells of.
         let own_stance = if self.passage.predates { Stance::Refutes } else { self.stance() };
         let stances = [own_stance, earlier.stance()];
@@ -121,6 +132,21 @@ impl Entry {
         };
         let is_outdated = has_the_right && is_later && !earlier.correction.overrules_timing();
         is_outdated && stances.contains(&Stance::Supports) && stances.contains(&Stance::Refutes)
+    }
+
+    /// Whether it is a known site's plain word, and `other` an unknown site's own word to the contrary.
+    fn outweighs(&self, other: &Self) -> bool {
+        let [ours, theirs] = [&self.passage, &other.passage];
+        let is_contrary = match other.stance() {
+            Stance::Supports => ours.odds.refutes >= PLAIN,
+            Stance::Refutes => ours.odds.supports >= PLAIN,
+            Stance::Neutral => false,
+        };
+        let age = self.day().zip(other.day()).map(|(ours, theirs)| (theirs.first() - ours.last()).get_days());
+        let is_overtaken = age.is_some_and(|days| days >= STILL_FRESH || (days > 0 && theirs.update.is_some()));
+        let is_better_backed = ours.backing == Some(Backing::KnownSite) && theirs.backing == Some(Backing::OwnWord);
+        let is_as_near = ours.similarity >= theirs.similarity - AS_NEAR;
+        is_better_backed && is_contrary && is_as_near && !is_overtaken
     }
 
     /// Whether an `effect` on the odds of true runs against what the passage says. Of two passages that say the same,
@@ -254,10 +280,11 @@ impl Ledger {
             let is_struck = struck.contains(&entry.id);
             entry.standing = if is_struck { Standing::Struck } else { Standing::unless_struck(&entry.passage) };
         }
-        // In this order, so that a lone accusation replaces nothing.
+        // In this order, so that one unknown site's word replaces nothing.
         self.set_aside(Doubt::Uncorroborated, |ledger, entry| {
-            let bears_it_out = |other: &Entry| other.stance() == Stance::Supports && other.site() != entry.site();
-            entry.passage.needs_second_site && !ledger.counting().any(bears_it_out)
+            let bears_it_out = |other: &Entry| other.stance() == entry.stance() && other.site() != entry.site();
+            let is_outweighed = entry.correction.stance.is_none() && ledger.counting().any(|it| it.outweighs(entry));
+            (entry.passage.needs_second_site || is_outweighed) && !ledger.counting().any(bears_it_out)
         });
         self.set_aside(Doubt::Replaced, |ledger, entry| {
             let is_credible = |later: &&Entry| matches!(later.standing, Standing::Counts | Standing::TooEarly);
@@ -326,6 +353,26 @@ mod tests {
             ..passage("roads", "2022-01-05", Stance::Neutral)
         };
         assert_eq!(standings(&[&shut, &reopened], &[]), ["replaced", "too_early"]);
+    }
+
+    #[test]
+    fn a_known_site_outweighs_one_unknown_site_but_not_two_or_later_news() {
+        let record = Passage { backing: Some(Backing::KnownSite), ..passage("survey", "2026-03-01", Stance::Supports) };
+        let denial = |site, day| Passage { backing: Some(Backing::OwnWord), ..passage(site, day, Stance::Refutes) };
+        let blog = denial("blog", "2026-03-03");
+        assert_eq!(standings(&[&record, &blog], &[]), ["counts", "uncorroborated"]);
+        assert_eq!(standings(&[&record, &blog], &[1]), ["struck", "counts"]);
+        assert_eq!(standings(&[&record, &blog, &denial("post", "2026-03-03")], &[]), ["counts"; 3]);
+
+        let unbowed = [
+            denial("blog", "2026-09-01"),
+            Passage { similarity: 0.5, ..blog.clone() },
+            Passage { backing: None, ..blog.clone() },
+            Passage { update: Some(Update::LaterState), ..blog },
+        ];
+        for other in unbowed {
+            assert_eq!(standings(&[&record, &other], &[])[1], "counts", "{other:?}");
+        }
     }
 
     #[test]

@@ -78,6 +78,25 @@ fn each_part_gets_a_verdict_and_the_reason_keeps_only_what_the_passages_bear_out
 
 #[test]
 #[ignore = "downloads 470 MB of models"]
+fn a_part_that_no_passage_speaks_of_is_not_false() {
+    let server = Server::start(|request| match chat::prompt(request) {
+        prompt if prompt.contains("separate statements") => {
+            chat::stream("Riverton has opened a new library. Riverton's mayor is a keen cyclist.")
+        }
+        prompt if prompt.contains(READING) && prompt.contains("cyclist") => finding("false", "Nothing says so."),
+        prompt if prompt.contains(READING) => finding("true", "Riverton opened its new library on Monday."),
+        _ => chat::agreeable(request),
+    });
+    let claim = "Riverton has opened a new library and its mayor is a keen cyclist";
+    let result = verdict_alone(claim, &["Riverton opened its new library on Monday."], &server, &LIGHT);
+
+    let verdicts: Vec<_> = items(&result["parts"]).iter().map(|part| &part["verdict"]).collect();
+    assert_eq!(verdicts, ["true", "unproven"], "{result}");
+    assert_eq!(result["verdict"], "unproven");
+}
+
+#[test]
+#[ignore = "downloads 470 MB of models"]
 fn a_reason_that_repeats_the_claim_or_is_beside_the_point_gives_way_to_what_decides_it() {
     let reasoning = "Riverton's buses are free. Riverton's library opens on Mondays.";
     let server = Server::start(move |request| match chat::prompt(request).contains(READING) {

@@ -110,6 +110,7 @@ fn with_standing(
     let is_known = |address: &str| is_trusted || reputations.is_known(address);
     roles::weigh(claim, slice::from_mut(&mut by_role), is_known, model)?;
     passage.needs_second_site = by_role.needs_second_site;
+    passage.backing = by_role.backing;
     passage.update = by_role.update;
 
     let stands = |doubt: &Doubt| {

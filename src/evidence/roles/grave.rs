@@ -1,4 +1,4 @@
-//! Accusations that would ruin someone or cause a panic, and that a page makes on its own word.
+//! Accusations that would ruin someone or cause a panic, and that a page makes on its own word or only passes on.
 
 use std::sync::LazyLock;
 
@@ -11,7 +11,8 @@ static GRAVE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) \b(?: murder\w* | rap(?:e[sd]?|ist) | abus(?:e[sd]?|ing|er) | assault\w* | molest\w* | pa?edophil\w*
         | traffick\w* | terroris\w* | brib\w+ | kickbacks? | embezzl\w+ | (?:de)?fraud\w* | launder\w* | corrupt\w*
-        | stole | stealing | rigg(?:ed|ing) | falsif\w+ | cover(?:ed|ing)?[-\ ]up | poison\w* | contaminat\w+
+        | stolen? | steal\w* | thie(?:f|ves) | theft | arson\w* | smuggl\w+
+        | rigg(?:ed|ing) | falsif\w+ | cover(?:ed|ing)?[-\ ]up | poison\w* | contaminat\w+
         | (?:has|have)\ died | dies | is\ dead )\b",
     )
 });
@@ -25,11 +26,36 @@ static AUTHORITY: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// Whether `claim` is grave, and `source` names no authority for what it says.
-pub fn is_bare_accusation(claim: &str, source: &Document) -> bool {
+/// A case that is still open.
+static ACCUSED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) \b(?: charged | charges?\ of | accus(?:ed|es|ations?) | alleg\w+ | arrest\w* | indict\w+
+        | suspect\w* | suspicion | investigat\w+ | trial | sue[sd] | lawsuit )\b",
+    )
+});
+static DECIDED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) \b(?: convict\w+ | (?:found|pleaded|pled|pleads|finds)\ (?:\S+\ ){0,3}? guilty | sentenc\w+ | jailed
+        | admit\w* | confess\w+ | fined | (?:found|finds|concluded|ruled|confirmed|established|shows?|showed)\ that
+        | upheld | proved? | acquit\w+ | cleared | dropped | dismissed )\b",
+    )
+});
+
+/// Whether `claim` has as a fact what `source` has only as a charge. Both readers take the one for the other.
+pub fn is_only_a_charge(claim: &str, source: &Document) -> bool {
+    let text = source.titled().replace("not guilty", "innocent");
+    let is_of_a_deed = GRAVE.is_match(claim) && !ACCUSED.is_match(claim) && !DECIDED.is_match(claim);
+    is_of_a_deed && GRAVE.is_match(&text) && ACCUSED.is_match(&text) && !DECIDED.is_match(&text)
+}
+
+pub fn is_grave(claim: &str) -> bool {
+    GRAVE.is_match(claim)
+}
+
+pub fn names_an_authority(claim: &str, source: &Document) -> bool {
     // "The judge took bribes" does not rest on a judge's word.
     let is_the_accused = |authority: &str| claim.to_lowercase().contains(&authority.to_lowercase());
-    GRAVE.is_match(claim) && AUTHORITY.find_iter(&source.titled()).all(|found| is_the_accused(found.as_str()))
+    AUTHORITY.find_iter(&source.titled()).any(|found| !is_the_accused(found.as_str()))
 }
 
 #[cfg(test)]
@@ -37,8 +63,23 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_charge_proves_that_someone_was_charged_and_no_more() {
+        let cases = [
+            ("Ada Quill took bribes", "Quill was charged with bribery, and pleaded not guilty.", true),
+            ("Ada Quill stole a van", "Police arrested Quill on suspicion of theft.", true),
+            ("Ada Quill took bribes", "Quill, who was charged with bribery in May, has pleaded guilty.", false),
+            ("Ada Quill took bribes", "Quill was cleared of bribery at her trial.", false),
+            ("Ada Quill is charged with bribery", "Quill was charged with bribery.", false),
+            ("Ada Quill was convicted of bribery", "Quill's trial for bribery starts in May.", false),
+        ];
+        for (claim, text, expected) in cases {
+            assert_eq!(is_only_a_charge(claim, &Document::new(text)), expected, "{claim} | {text}");
+        }
+    }
+
+    #[test]
     fn a_grave_claim_needs_an_authority_other_than_the_accused() {
-        let is_bare = |claim: &str, text: &str| is_bare_accusation(claim, &Document::new(text));
+        let is_bare = |claim: &str, text: &str| is_grave(claim) && !names_an_authority(claim, &Document::new(text));
         assert!(is_bare("Judge Orde took bribes", "We can reveal that Judge Orde was paid off."));
         assert!(!is_bare("Judge Orde took bribes", "Judge Orde was convicted of taking bribes."));
         assert!(!is_bare("The singer has died", "She died on Monday, her family said."));

@@ -42,9 +42,15 @@ fn own_part<'a>(name: &'a Name, other: &Name) -> Option<&'a str> {
         .then(|| if other.contains(first) { second } else { first }.as_str())
 }
 
-/// Two words each, of which they share just one.
+/// Two words each, of which they share just one. Longer names must part at the first, as "East Lorne High School" and
+/// "West Lorne Primary" do, since a town's council and its transit office are no namesakes.
 fn are_namesakes(ours: &Name, theirs: &Name) -> bool {
-    own_part(ours, theirs).zip(own_part(theirs, ours)).is_some_and(|(ours, theirs)| !may_be_one(ours, theirs))
+    let differing = match (ours.as_slice(), theirs.as_slice()) {
+        ([_, _], [_, _]) => own_part(ours, theirs).zip(own_part(theirs, ours)),
+        ([one, second, ..], [other, also, ..]) if second == also => Some((one.as_str(), other.as_str())),
+        _ => None,
+    };
+    differing.is_some_and(|(ours, theirs)| !may_be_one(ours, theirs))
 }
 
 /// In a headline whose every word has a capital, nothing shows which are names.
@@ -105,6 +111,8 @@ mod tests {
             ("Rents fell in East Lorne", "Rents fell in West Lorne, but rose in East Lorne's centre.", false),
             ("Ada Quill was fined", "Did Senator Quill pay? Ms Quill was cleared.", false),
             ("Christopher Quill was fined", "Chris Quill was cleared.", false),
+            ("A fire shut East Lorne High School", "A fire shut West Lorne Primary.", true),
+            ("A fire shut Lorne Town Hall", "No fire was reported, says Lorne Fire Brigade.", false),
             ("A fire shut Ft Lorne", "No fire has shut Fort Lorne.", false),
             ("Ada Quill won the Lorne Marathon", "Tom Quill won the Lorne Marathon.", false),
             ("No Swift coach has failed a test", "Seven Swift coaches failed tests.", false),

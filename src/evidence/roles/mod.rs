@@ -15,7 +15,7 @@ pub use self::meaning::Read;
 use super::keywords::{coverage, negations, stems};
 use super::rating::label_of;
 use crate::base::day::Day;
-use crate::session::{Claim, Document, Doubt, FactCheck, Label, Origin, Passage, Stance};
+use crate::session::{Backing, Claim, Document, Doubt, FactCheck, Label, Origin, Passage, Stance};
 
 /// The share of a claim's keywords that a reviewed claim has, from which the two may be one.
 const SAME_WORDS: f32 = 0.6;
@@ -34,10 +34,13 @@ pub fn weigh(
             passage.set_aside(doubt);
             continue;
         }
-        let is_from_unknown_site = passage.source.url.as_deref().is_some_and(|address| !is_known(address));
-        passage.needs_second_site = stance == Stance::Supports
-            && is_from_unknown_site
-            && grave::is_bare_accusation(&claim.text, &passage.source);
+        passage.backing = match passage.source.url.as_deref() {
+            Some(address) if is_known(address) => Some(Backing::KnownSite),
+            Some(_) if !grave::names_an_authority(&claim.text, &passage.source) => Some(Backing::OwnWord),
+            _ => None,
+        };
+        passage.needs_second_site =
+            stance == Stance::Supports && passage.backing == Some(Backing::OwnWord) && grave::is_grave(&claim.text);
         passage.update = later::update(&claim.text, &passage.source);
     }
     Ok(())
@@ -51,6 +54,9 @@ fn doubt(claim: &Claim, source: &Document, stance: Stance, model: &impl Read) ->
     if stance == Stance::Supports && source.claim_reviews.iter().any(|review| rejects(review, &claim.text)) {
         return Ok(Some(Doubt::Repeats));
     }
+    if stance != Stance::Refutes && grave::is_only_a_charge(&claim.text, source) {
+        return Ok(Some(Doubt::Repeats));
+    }
     let by_its_words = by_its_words(&claim.text, source, stance, model)?;
     Ok(by_its_words.or_else(|| is_elsewhere(claim, source, stance).then_some(Doubt::Elsewhere)))
 }
@@ -61,8 +67,11 @@ fn by_its_words(claim: &str, source: &Document, stance: Stance, model: &impl Rea
         Some(Doubt::Repeats) => Some(Doubt::Repeats),
         settled => return Ok(settled),
     };
-    let is_an_answer = doubt.is_some() && meaning::answers_a_rumour(claim, &source.text, stance, model)?;
-    Ok(doubt.filter(|_| !is_an_answer))
+    let is_settled = doubt == Some(Doubt::Repeats) && wording::settles_the_talk(&source.text);
+    if doubt.is_none() || is_settled || meaning::answers_a_rumour(claim, &source.text, stance, model)? {
+        return Ok(None);
+    }
+    Ok(doubt)
 }
 
 fn is_elsewhere(claim: &Claim, source: &Document, stance: Stance) -> bool {

@@ -43,11 +43,12 @@ static HEARSAY: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// It vouches for what was being said, or says that the talk is over.
+/// It vouches for what was being said, says that the talk is over, or speaks against it.
 static CONFIRMATION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) \b(?: (?:has|have|had|later|since|now)\ (?:been\ )?confirmed | confirmed\ (?:that|it|the|on)
         | (?:after|following|ending)\ (?:\w+\ ){0,3} rumou?rs?
+        | (?:despite|contrary\ to)\ (?:\w+\ ){0,3} (?: rumou?r | post | message | claim | report )s?
         | (?:is|was|are|were|proved|be)\ (?:indeed\ )?(?:true|correct|accurate|genuine|authentic) )\b",
     )
 });
@@ -76,6 +77,10 @@ static SATIRE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static SATIRE_ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)//[^/]*(?:satir|parody|spoof)|/satire/"));
 
+pub fn settles_the_talk(text: &str) -> bool {
+    CONFIRMATION.is_match(text)
+}
+
 pub fn doubt(claim: &str, source: &Document, stance: Stance) -> Option<Doubt> {
     let text = source.titled();
     let address = source.url.as_deref().unwrap_or_default();
@@ -89,7 +94,7 @@ pub fn doubt(claim: &str, source: &Document, stance: Stance) -> Option<Doubt> {
         Some(Doubt::Orders)
     } else if supports && (shows(&SATIRE, &text) || SATIRE_ADDRESS.is_match(address)) {
         Some(Doubt::Satire)
-    } else if supports && shows(&HEARSAY, &text) && !CONFIRMATION.is_match(&text) {
+    } else if supports && shows(&HEARSAY, &text) && !settles_the_talk(&text) {
         Some(Doubt::Repeats)
     } else if is_from_the_web && (BOARD.is_match(address) || (supports && shows(&NAMELESS, &text))) {
         Some(Doubt::Anonymous)
@@ -143,6 +148,7 @@ mod tests {
         assert_eq!(on_a_page("A message going round says that it burst.", Stance::Supports), Some(Doubt::Repeats));
         assert_eq!(on_a_page(&format!("{rumour} It has not."), Stance::Refutes), None);
         assert_eq!(on_a_page(&format!("{rumour} Engineers have confirmed it."), Stance::Supports), None);
+        assert_eq!(on_a_page("Contrary to online rumours that it held, it burst.", Stance::Supports), None);
         assert_eq!(doubt("Posts claimed that the dam burst", &Document::new(rumour), Stance::Supports), None);
         assert_eq!(on_a_page("The dam has burst. This site is satire.", Stance::Supports), Some(Doubt::Satire));
         assert_eq!(on_a_page("That story began on a satirical site.", Stance::Refutes), None);

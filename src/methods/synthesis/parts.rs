@@ -4,6 +4,7 @@
 use anyhow::Result;
 
 use super::figures::values;
+use super::reason::stances;
 use super::write;
 use crate::base::text::{is_among, sentences, words};
 use crate::evidence::keywords::{coverage, stems};
@@ -11,7 +12,7 @@ use crate::methods::Ask;
 use crate::methods::analysis::Ruling;
 use crate::methods::prompts::Prompts;
 use crate::models::Readers;
-use crate::session::{Check, Label};
+use crate::session::{Check, Label, Stance, StanceOdds};
 
 const MOST_PARTS: usize = 3;
 /// The odds from which one text counts as following from another.
@@ -58,6 +59,17 @@ pub fn make_up(claim: &str, parts: &[String], readers: &Readers) -> Result<bool>
         }
     }
     follows(&parts.join(" "), claim)
+}
+
+/// Whether a passage, or all of them together, speak against the part that `check` holds. The evidence was chosen for
+/// the whole claim and may say nothing of a part, and both readers take silence for a denial.
+pub fn is_spoken_against(check: &Check, readers: &Readers) -> Result<bool> {
+    let is_against = |odds: &StanceOdds| odds.likeliest() == Stance::Refutes;
+    if stances(check, readers)?.iter().any(is_against) {
+        return Ok(true);
+    }
+    let texts: Vec<String> = check.ledger.counting().map(|entry| entry.passage.as_read()).collect();
+    Ok(is_against(&readers.read(&[&texts.join(" ")], &check.claim.text)?[0].odds))
 }
 
 /// The ruling on the whole. Its odds take the parts to be independent.

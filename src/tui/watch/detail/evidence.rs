@@ -115,7 +115,9 @@ fn standing(painter: Painter<'_>, entry: &Entry) -> String {
             "It is from well before the claimed event, so it cannot refute it, and plays no part in the verdict.".into()
         }
         Standing::SetAside(Doubt::Uncorroborated) => {
-            "One unknown site cannot prove a grave claim. It will count if you add support from another source.".into()
+            "One unknown site can neither prove a grave claim nor outweigh a known site. It will count if you add \
+            another source that agrees."
+                .into()
         }
         Standing::SetAside(Doubt::Satire | Doubt::UnreliableSite) => "Its source is set aside, so it plays no part in \
             the verdict. m trusts this passage, and `crossexam library import` adds your own list of sites."
