@@ -20,6 +20,8 @@ const WELL_BEFORE: i32 = 120;
 const STALE: i32 = 365;
 /// Words that put a claim in these very days.
 const PRESENT: &str = "today yesterday tonight now currently still";
+/// So do these, after "this".
+const NEAR_SPANS: &str = "morning afternoon evening weekend week month";
 /// Words that tie a claim to the time when it was made.
 const RECENT: &str = "today yesterday tonight now just recently currently latest breaking new newly week month";
 /// A claim whose verb is one of these states how things are, and old evidence can bear on that.
@@ -91,7 +93,9 @@ pub fn is_stale(passage: &Document, claim: &Claim, today: Day) -> bool {
     let event = if names_a_year(&claim.text, latest) {
         event_day(claim, today).filter(|event| !passage.text.contains(&event.year().to_string()))
     } else {
-        let is_of_the_present = claim_words.iter().any(|word| is_among(word, PRESENT));
+        let has_a_near_span =
+            claim_words.array_windows().any(|[word, next]| word == "this" && is_among(next, NEAR_SPANS));
+        let is_of_the_present = has_a_near_span || claim_words.iter().any(|word| is_among(word, PRESENT));
         claim.date.map(Day::first).filter(|_| is_of_the_present && !compares_with_the_past(&claim_words))
     };
     event.is_some_and(|event| written.last() < event.saturating_sub(STALE.days()))
@@ -136,6 +140,7 @@ mod tests {
         };
         assert!(stale("The lift is currently broken", "The lift is broken.", "2022-03-09"));
         assert!(stale("Fog shut the airport in 2026", "Fog shut the airport.", "2019-01-09"));
+        assert!(stale("Drivers struck this week", "Drivers struck.", "2023-01-09"));
         assert!(!stale("The lift is currently broken", "The lift is broken.", "2025-11-09"));
         assert!(!stale("The treaty expired in 2026", "The treaty runs out in 2026.", "2019-01-09"));
         assert!(!stale("Quill won the prize", "Quill won the prize.", "2019-01-09"));

@@ -6,20 +6,12 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Backing, Corrected, Correction, Doubt, Origin, Passage, Side, Stance, Step, Update, Working};
+use super::{Corrected, Correction, Doubt, Origin, Passage, Side, Stance, Step, Working};
 use crate::base::address::registrable_domain;
-use crate::base::day::Day;
 use crate::base::text::words;
 
 /// Counts from 1, as turns cite it.
 pub type PassageId = usize;
-
-/// The stance odds from which one passage can outweigh another.
-const PLAIN: f32 = 0.9;
-/// A known site's word outweighs no story that is this many days newer, since things change.
-const STILL_FRESH: i32 = 30;
-/// Nor does it if it is this much less like the claim. The entailment model finds refutations beside the point.
-const AS_NEAR: f32 = 0.1;
 
 /// A passage as events hold it. Its number is stored, so that a damaged line shifts no other.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,46 +99,13 @@ impl Entry {
         self.standing == Standing::Struck
     }
 
-    fn stance(&self) -> Stance {
+    pub(super) fn stance(&self) -> Stance {
         self.passage.odds.likeliest()
     }
 
     /// `None` for the user's own notes.
-    fn site(&self) -> Option<String> {
+    pub(super) fn site(&self) -> Option<String> {
         registrable_domain(self.passage.source.url.as_deref()?)
-    }
-
-    fn day(&self) -> Option<Day> {
-        self.passage.source.date.as_ref()?.day()
-    }
-
-    fn replaces(&self, earlier: &Self) -> bool {
-        let is_later = self.day().zip(earlier.day()).is_some_and(|(own, theirs)| own.is_after(theirs));
-        // News too old to refute the claim still ends the state that an older story tells of.
-        let own_stance = if self.passage.predates { Stance::Refutes } else { self.stance() };
-        let stances = [own_stance, earlier.stance()];
-        let has_the_right = match self.passage.update {
-            Some(Update::LaterState) => true,
-            Some(Update::Correction) => self.site() == earlier.site(),
-            None => false,
-        };
-        let is_outdated = has_the_right && is_later && !earlier.correction.overrules_timing();
-        is_outdated && stances.contains(&Stance::Supports) && stances.contains(&Stance::Refutes)
-    }
-
-    /// Whether it is a known site's plain word, and `other` an unknown site's own word to the contrary.
-    fn outweighs(&self, other: &Self) -> bool {
-        let [ours, theirs] = [&self.passage, &other.passage];
-        let is_contrary = match other.stance() {
-            Stance::Supports => ours.odds.refutes >= PLAIN,
-            Stance::Refutes => ours.odds.supports >= PLAIN,
-            Stance::Neutral => false,
-        };
-        let age = self.day().zip(other.day()).map(|(ours, theirs)| (theirs.first() - ours.last()).get_days());
-        let is_overtaken = age.is_some_and(|days| days >= STILL_FRESH || (days > 0 && theirs.update.is_some()));
-        let is_better_backed = ours.backing == Some(Backing::KnownSite) && theirs.backing == Some(Backing::OwnWord);
-        let is_as_near = ours.similarity >= theirs.similarity - AS_NEAR;
-        is_better_backed && is_contrary && is_as_near && !is_overtaken
     }
 
     /// Whether an `effect` on the odds of true runs against what the passage says. Of two passages that say the same,
@@ -304,7 +263,7 @@ impl Ledger {
 mod tests {
     use super::*;
     use crate::base::day::Dated;
-    use crate::session::{Document, StanceOdds};
+    use crate::session::{Backing, Document, StanceOdds, Update};
 
     fn passage(site: &str, day: &str, stance: Stance) -> Passage {
         let url = Some(format!("https://{site}.example/{day}"));

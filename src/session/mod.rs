@@ -8,6 +8,7 @@ mod bearing;
 mod check;
 pub mod citations;
 mod claim;
+mod conflicts;
 mod contents;
 mod correction;
 mod event;

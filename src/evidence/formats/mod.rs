@@ -17,6 +17,7 @@ mod markdown;
 mod markup;
 mod open_document;
 mod package;
+mod pasted;
 mod pdf;
 pub mod plain;
 mod rich_text;

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::aligned;
 use super::furniture::is_furniture;
 use super::grid::{Grid, is_figure};
 use super::layout::{Layout, guess_role};
+use super::{aligned, pasted};
 use crate::base::text::{ends_sentence, pattern};
 use crate::evidence::speech::speaker_label;
 use crate::session::{Document, Locator, Role};
@@ -24,6 +24,7 @@ pub fn read(text: &str) -> Document {
 }
 
 pub(super) fn lay_out(text: &str, layout: &mut Layout) {
+    let text = pasted::with_tabs(text);
     let lines: Vec<&str> = text.lines().collect();
     let is_blank = |line: &&str| line.trim_matches(|mark: char| mark.is_whitespace() || mark == '>').is_empty();
     for block in lines.split(is_blank) {
@@ -118,11 +119,16 @@ fn table(lines: &[&str]) -> Option<Grid> {
 
 /// Whether any of its lines are a table.
 pub fn has_table(text: &str) -> bool {
-    runs(&text.lines().collect::<Vec<_>>()).any(|run| table(run).is_some())
+    has_table_in(&pasted::with_tabs(text).lines().collect::<Vec<_>>())
+}
+
+pub(super) fn has_table_in(lines: &[&str]) -> bool {
+    runs(lines).any(|run| table(run).is_some())
 }
 
 /// `text` with each table's rows as sentences, for a quotation that is to stay in one piece.
 pub fn with_rows_written_out(text: &str) -> String {
+    let text = pasted::with_tabs(text);
     let lines: Vec<&str> = text.split('\n').collect();
     let mut written: Vec<String> = Vec::new();
     for run in runs(&lines) {
@@ -147,6 +153,7 @@ mod tests {
     fn each_cell_gets_its_header_however_the_table_was_typed() {
         let tables = [
             "Rents\nTown | 2024 | 2025\nEsk | £910 | £965\nLund | | £700",
+            "Rents\nTown,2024,2025\nEsk,£910,£965\nLund,,£700",
             "Rents\r\nTown\t2024\t2025\r\nEsk\t£910\t£965\r\nLund\t\t£700",
             "Rents\n| Town | 2024 | 2025 |\n| --- | ---: | ---: |\n| Esk | £910 | £965 |\n| Lund | | £700 |",
         ];

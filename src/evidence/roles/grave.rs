@@ -7,15 +7,18 @@ use regex::Regex;
 use crate::base::text::pattern;
 use crate::session::Document;
 
+const CRIMES: &str = r"murder\w* | rap(?:e[sd]?|ist) | abus(?:e[sd]?|ing|er) | assault\w* | molest\w* | pa?edophil\w*
+    | traffick\w* | terroris\w* | brib\w+ | kickbacks? | embezzl\w+ | (?:de)?fraud\w* | launder\w* | corrupt\w*
+    | stole | stealing | rigg(?:ed|ing) | falsif\w+";
+
 static GRAVE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?ix) \b(?: murder\w* | rap(?:e[sd]?|ist) | abus(?:e[sd]?|ing|er) | assault\w* | molest\w* | pa?edophil\w*
-        | traffick\w* | terroris\w* | brib\w+ | kickbacks? | embezzl\w+ | (?:de)?fraud\w* | launder\w* | corrupt\w*
-        | stolen? | steal\w* | thie(?:f|ves) | theft | arson\w* | smuggl\w+
-        | rigg(?:ed|ing) | falsif\w+ | cover(?:ed|ing)?[-\ ]up | poison\w* | contaminat\w+
-        | (?:has|have)\ died | dies | is\ dead )\b",
-    )
+    let alarms = r"cover(?:ed|ing)?[-\ ]up | poison\w* | contaminat\w+ | (?:has|have)\ died | dies | is\ dead";
+    pattern(&format!(r"(?ix) \b(?: {CRIMES} | {alarms} )\b"))
 });
+static CRIME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r"(?ix) \b(?: {CRIMES} | steals | theft | thief )\b")));
+/// "A man was assaulted" accuses no one, and an arrest bears it out.
+static NO_DOER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:was|were|been|is|are) \w+(?:ed|en)\b"));
 
 /// Someone who would know, and can be asked.
 static AUTHORITY: LazyLock<Regex> = LazyLock::new(|| {
@@ -30,7 +33,7 @@ static AUTHORITY: LazyLock<Regex> = LazyLock::new(|| {
 static ACCUSED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) \b(?: charged | charges?\ of | accus(?:ed|es|ations?) | alleg\w+ | arrest\w* | indict\w+
-        | suspect\w* | suspicion | investigat\w+ | trial | sue[sd] | lawsuit )\b",
+        | suspect\w* | suspicion | trial | sue[sd] | lawsuit )\b",
     )
 });
 static DECIDED: LazyLock<Regex> = LazyLock::new(|| {
@@ -44,8 +47,8 @@ static DECIDED: LazyLock<Regex> = LazyLock::new(|| {
 /// Whether `claim` has as a fact what `source` has only as a charge. Both readers take the one for the other.
 pub fn is_only_a_charge(claim: &str, source: &Document) -> bool {
     let text = source.titled().replace("not guilty", "innocent");
-    let is_of_a_deed = GRAVE.is_match(claim) && !ACCUSED.is_match(claim) && !DECIDED.is_match(claim);
-    is_of_a_deed && GRAVE.is_match(&text) && ACCUSED.is_match(&text) && !DECIDED.is_match(&text)
+    let is_of_a_deed = CRIME.is_match(claim) && ![&NO_DOER, &ACCUSED, &DECIDED].iter().any(|cue| cue.is_match(claim));
+    is_of_a_deed && CRIME.is_match(&text) && ACCUSED.is_match(&text) && !DECIDED.is_match(&text)
 }
 
 pub fn is_grave(claim: &str) -> bool {
@@ -69,6 +72,7 @@ mod tests {
             ("Ada Quill stole a van", "Police arrested Quill on suspicion of theft.", true),
             ("Ada Quill took bribes", "Quill, who was charged with bribery in May, has pleaded guilty.", false),
             ("Ada Quill took bribes", "Quill was cleared of bribery at her trial.", false),
+            ("A driver was assaulted", "A man was arrested after an assault on a driver.", false),
             ("Ada Quill is charged with bribery", "Quill was charged with bribery.", false),
             ("Ada Quill was convicted of bribery", "Quill's trial for bribery starts in May.", false),
         ];

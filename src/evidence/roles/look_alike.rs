@@ -22,6 +22,10 @@ static DESCRIBED: LazyLock<Regex> = LazyLock::new(|| {
 /// Names that start alike may be one name, shortened or misspelt.
 const SAME_START: usize = 2;
 const LONGEST_CONTRACTION: usize = 3;
+/// Words that share this many first letters look alike, as "Wendle" and "Wendleford" do.
+const ALIKE_START: usize = 5;
+/// Endings shorter than this make a plural or an adjective, as in "Germany" and "German".
+const OWN_ENDING: usize = 4;
 
 /// As "Mt" is of "Mount", and "St" of "Saint".
 fn is_contraction(short: &str, long: &str) -> bool {
@@ -50,7 +54,16 @@ fn are_namesakes(ours: &Name, theirs: &Name) -> bool {
         ([one, second, ..], [other, also, ..]) if second == also => Some((one.as_str(), other.as_str())),
         _ => None,
     };
-    differing.is_some_and(|(ours, theirs)| !may_be_one(ours, theirs))
+    let share_no_word = !ours.iter().any(|word| theirs.contains(word));
+    let have_alike_words = || ours.iter().any(|one| theirs.iter().any(|other| only_look_alike(one, other)));
+    differing.is_some_and(|(ours, theirs)| !may_be_one(ours, theirs)) || (share_no_word && have_alike_words())
+}
+
+fn only_look_alike(one: &str, other: &str) -> bool {
+    let shared = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    let longest = one.chars().count().max(other.chars().count());
+    let is_of_a_people = [one, other].iter().any(|word| ["ese", "ans", "ish"].iter().any(|end| word.ends_with(end)));
+    shared >= ALIKE_START && longest - shared >= OWN_ENDING && !is_of_a_people && stems(one) != stems(other)
 }
 
 /// In a headline whose every word has a capital, nothing shows which are names.
@@ -113,6 +126,9 @@ mod tests {
             ("Christopher Quill was fined", "Chris Quill was cleared.", false),
             ("A fire shut East Lorne High School", "A fire shut West Lorne Primary.", true),
             ("A fire shut Lorne Town Hall", "No fire was reported, says Lorne Fire Brigade.", false),
+            ("A fire shut Upper Oakle Primary", "A fire shut Oakleford High School.", true),
+            ("Rents rose in Portugal", "Rents fell, say Portuguese officials.", false),
+            ("Rents rose in Canada", "Rents fell, say Canadian officials.", false),
             ("A fire shut Ft Lorne", "No fire has shut Fort Lorne.", false),
             ("Ada Quill won the Lorne Marathon", "Tom Quill won the Lorne Marathon.", false),
             ("No Swift coach has failed a test", "Seven Swift coaches failed tests.", false),

@@ -14,17 +14,17 @@ use crate::session::{Document, Doubt, Stance, StanceOdds};
 static OF_TALK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) \b(?: claim | alleg | rumou?r | gossip | talk | word\b | whisper | murmur | buzz | chat | grapevine
-        | speculat | purport | suppos | apparent | unconfirm | unsubst | verif | post | messag | e-?mail | meme | leaflet
-        | viral | online | social | shar(?:ed|ing) | spread | circulat | forward | repeat | said\ to | saying | telling
-        | insist | hear | stor(?:y|ies) | tale | theory | notion | suggestion | believe | accus | proof | evidence
-        | caller | blog | users | clip | caption | screenshot | rounds?\b )",
+        | speculat | purport | suppos | apparent | unconfirm | unsubst | verif | post | messag | e-?mail | meme
+        | leaflet | viral | online | social | shar(?:ed|ing) | spread | circulat | forward | repeat | said\ to | saying
+        | telling | insist | hear | stor(?:y|ies) | tale | theory | notion | suggestion | believe | accus | proof
+        | evidence | caller | blog | users | clip | caption | screenshot | rounds?\b )",
     )
 });
 static OF_A_SPEAKER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?ix) \b(?: anon | unnamed | unsigned | unidentified | name\b | identity | inside | sources?\b | some(?:one|body)
-        | tip | me\b | my\b | mine\b | I\ (?:know|work|have\ it|hear) | who\ (?:works|knows|wrote) | poster | account
-        | blog | byline | pseudonym | burner | whistle | trust )",
+        r"(?ix) \b(?: anon | unnamed | unsigned | unidentified | name\b | identity | inside | sources?\b
+        | some(?:one|body) | tip | me\b | my\b | mine\b | I\ (?:know|work|have\ it|hear) | who\ (?:works|knows|wrote)
+        | poster | account | blog | byline | pseudonym | burner | whistle | trust )",
     )
 });
 

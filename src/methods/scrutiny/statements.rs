@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::text::{QUOTATION_MARKS, capitalise, one_line, pattern, words};
-use crate::evidence::keywords::keywords;
+use crate::evidence::keywords::{keywords, negations};
 use crate::session::citations::{cited, without_footnotes};
 use crate::session::{PassageId, Stance};
 
@@ -101,7 +101,8 @@ static CONCLUDES: LazyLock<Regex> = LazyLock::new(|| {
 static SILENT: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"(?: SOURCE \s+ (?:do|does|did)(?:\ not|n['’]t)
-            | (?: ^ | \bthere\ (?:is|are|was)\  ) (?:no|none\ of\ the|neither)\ (?:\w+\ )?(?:evidence|passages?|sources?)\b )
+            | (?: ^ | \bthere\ (?:is|are|was)\  ) (?:no|none\ of\ the|neither)
+                \ (?:\w+\ )?(?:evidence|passages?|sources?)\b )
         (?: \s+ ADVERBS SAYS s? \s+that\s+ (?<words> .* ) )?",
     )
 });
@@ -114,7 +115,8 @@ static TAKES_A_SIDE: LazyLock<Regex> = LazyLock::new(|| {
 /// What a question takes for granted, as far as its first aside. The entailment model does not mind the lost "did".
 static GRANTED: LazyLock<Regex> = LazyLock::new(|| {
     built(
-        r"\b (?: why | how\ come ) \ (?: do | does | did ) \  (?<words> .*? ) (?: ,\s | \ (?: when | despite | if | rather )\b | \? | $ )",
+        r"\b (?: why | how\ come ) \ (?: do | does | did ) \  (?<words> .*? )
+        (?: ,\s | \ (?: when | despite | if | rather )\b | \? | $ )",
     )
 });
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["“][^"“”]*["”]"#));
@@ -123,7 +125,7 @@ static THE_CLAIM: LazyLock<Regex> = LazyLock::new(|| built(r"\b (?: the | this |
 static ARGUES: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"\b(?: claim(?:'s|’s)? | I | we | you | your | our | my | opponents? | proponents? | other\ side | debate
-            | arguments? | passages? | (?: the | this | any | direct )\ evidence
+            | arguments? | passages? | (?: the | this | any | no | direct )\ evidence
             | may | might | could | would | should | possible | possibly | perhaps
             | unclear | unproven | unknown | whether )\b
         | ^(?: this | that | these | if | without | evidence )\b
@@ -174,7 +176,8 @@ fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
         return (!THE_CLAIM.is_match(words)).then(|| Statement::Fact(bare(words)));
     }
     let clause = match GRANTED.captures(&clause) {
-        Some(granted) if is_asked => granted["words"].to_owned(),
+        // "Why does no record show it?" points to a gap, which no passage could state.
+        Some(granted) if is_asked && negations(&granted["words"]) == 0 => granted["words"].to_owned(),
         _ if is_asked => return None,
         _ => CONCLUDES.replace(&clause, "$words").into_owned(),
     };
@@ -252,6 +255,8 @@ mod tests {
     fn a_question_a_concession_a_plea_or_a_guess_states_nothing() {
         let sentences = [
             "Where is the record of that vote?",
+            "Why does no official record confirm the vote?",
+            "The story has no evidence behind it.",
             "I concede the point.",
             "The claim should be rated false.",
             "The council may yet change its mind.",

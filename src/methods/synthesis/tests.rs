@@ -35,6 +35,7 @@ fn sums_are_done_again_however_they_are_written() {
         assert_eq!(worked(reasoning), [expected], "{reasoning}");
     }
     assert_eq!(worked("1,260 - 900 = 360, and 360 / 900 = 0.4")[1], "right: 360 / 900 = 0.4 [1]");
+    assert_eq!(worked("777 + 100 = 877. So 900 is more than 877.")[1], "right: 900 is more than 877 []");
 }
 
 #[test]

@@ -46,8 +46,10 @@ pub fn check(reasoning: &str, check: &Check) -> Vec<Checked> {
     for place in 0..tokens.len() {
         let (before, after) = tokens.split_at(place);
         let Some(done) = sum(before, after).or_else(|| comparison(after)) else { continue };
-        let passages = holders(&done.operands, &sources, &given).unwrap_or_default();
-        given.extend(done.result);
+        let passages = holders(&done.operands, &sources, &given);
+        // A figure from nowhere gives a result from nowhere.
+        given.extend(done.result.filter(|_| passages.is_some()));
+        let passages = passages.unwrap_or_default();
         checked.push(Checked { text: done.text, was_right: done.was_right, passages });
     }
     checked

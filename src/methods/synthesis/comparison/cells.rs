@@ -5,12 +5,14 @@ use std::collections::HashSet;
 use super::amounts::{self, Amount};
 use super::quantity::Found;
 use super::timeline::{self, YEAR};
-use crate::base::text::sentences;
+use crate::base::text::{is_among, sentences};
 use crate::evidence::keywords::{coverage, stems};
 use crate::session::Check;
 
 /// The share of a column's name that a quantity must have. The rest may be a unit.
 const ENOUGH: f32 = 0.5;
+/// Stems that do not tell thefts from fires.
+const OF_ANY_MEASURE: &str = "number total rate averag year annual";
 
 type Stems = HashSet<String>;
 
@@ -51,8 +53,10 @@ impl Cell {
         let has_its_years = self.labels().filter(is_a_year).all(|year| name.contains(year))
             && name.iter().filter(is_a_year).all(|year| self.labels().chain(in_caption.clone()).any(|own| own == year));
         // Under a year, only the caption says what was counted.
-        let has_its_measure =
-            self.column.iter().chain(&self.caption).any(|word| !is_a_year(&word) && name.contains(word));
+        let is_a_measure = |word: &&String| {
+            !is_a_year(word) && !is_among(word, OF_ANY_MEASURE) && !self.keys.iter().any(|key| key.contains(*word))
+        };
+        let has_its_measure = self.column.iter().chain(&self.caption).filter(is_a_measure).any(|it| name.contains(it));
         let shared = self.labels().filter(|word| name.contains(*word)).count();
         (has_its_row && has_its_column && has_its_years && has_its_measure).then_some(shared)
     }

@@ -1,7 +1,8 @@
 //! Settles a claim about figures or dates in code, since neither reader can be trusted to compare two numbers.
 //!
 //! `shape` reads what the claim asserts. The chat model names the quantities from the claim alone, and is then asked
-//! for each, unless `cells` finds them in a table. `quantity` finds each answer in a passage, and `outcome` does the sum.
+//! for each, unless `cells` finds them in a table. `quantity` finds each answer in a passage, and `outcome` does the
+//! sum.
 
 mod amounts;
 mod cells;

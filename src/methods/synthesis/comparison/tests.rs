@@ -78,7 +78,7 @@ fn read_off(claim: &str, table: &str, names: [&str; 2]) -> Option<String> {
 
 #[test]
 fn a_table_is_read_by_its_labels_whether_years_are_its_columns_or_its_rows() {
-    let wide = "Thefts\nTown|2023|2024|2025\nEsk|44|49|46\nUpper Esk|7|8|9";
+    let wide = "Number of thefts around Esk\nTown|2023|2024|2025\nEsk|44|49|46\nUpper Esk|7|8|9";
     let long = "Town|Year|Thefts\nEsk|2023|44\nEsk|2024|49\nEsk|2025|46\nUpper Esk|2025|9";
     for table in [wide, long] {
         let trend = |names| read_off("Thefts in Esk rose last year", table, names);
@@ -91,7 +91,7 @@ fn a_table_is_read_by_its_labels_whether_years_are_its_columns_or_its_rows() {
             assert_eq!(trend(names).as_deref(), Some("46 is less than 49"), "{names:?} {table}");
         }
         let unlisted = [
-            ["fires in Esk in 2025", "fires in Esk in 2024"],
+            ["the number of fires in Esk in 2025", "the number of fires in Esk in 2024"],
             ["thefts in Lund in 2025", "thefts in Lund in 2024"],
             ["thefts in Esk in 2025", "thefts in Esk in 2019"],
             ["thefts in Esk in 2025", "earlier thefts in Esk"],
