@@ -258,7 +258,7 @@ async fn give_reason(run: &Run, weighed: &[Weighed]) -> Result<Option<String>> {
         };
         sentences.extend(run.compute(give).await?);
     }
-    sentences.dedup();
+    let sentences = reason::without_echoes(sentences);
     Ok((!sentences.is_empty()).then(|| sentences.join(" ")))
 }
 

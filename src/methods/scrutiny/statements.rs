@@ -68,6 +68,7 @@ static OPENING: LazyLock<Regex> = LazyLock::new(|| {
           | (?:I|we)\ (?:must\ )? (?:concede|accept|admit|agree|acknowledge|grant|know|maintain)\ that\s+
           | (?:the|my|our)\ (?:key|best|strongest|main|deciding)\ (?:facts?|evidence|point|reason)
                 (?:\ (?:for|against)\ the\ claim)? \ (?:is|are)\ that\s+
+          | .* \b (?: by | to | on | given | despite )\ the\ fact\ that\s+
           | .* \b (?:ignores?|overlooks?|leaves?\ out|omits?)\ (?:the\ fact\ )? that\s+ )*",
     )
 });
@@ -221,7 +222,8 @@ mod tests {
 
     #[test]
     fn what_is_stated_is_found_inside_the_argument() {
-        let cases: [(&str, &[&str]); 17] = [
+        let cases: [(&str, &[&str]); 18] = [
+            ("The claim is supported by the fact that the pier was sold.", &["The pier was sold []"]),
             ("If it is true, why did the mayor resign [2], despite the vote?", &["The mayor resign [2]"]),
             ("The mayor said, “I should go” [1].", &["The mayor said, “I should go [1]"]),
             ("The page lists no sources [4].", &["The page lists no sources [4]"]),

@@ -25,11 +25,15 @@ use super::analysis::LABELS;
 use super::prompts::{Prompts, Task};
 use super::{Ask, chosen};
 use crate::base::text::{capitalise, pattern};
+use crate::evidence::keywords::{coverage, stems};
 use crate::llm::{Priority, Reply, Request};
 use crate::session::{Check, Finding, Label, Working, citations};
 
 /// Odds that move no verdict.
 const EVEN_ODDS: [f32; 4] = [0.25; 4];
+/// The share of a passage's own keywords from which a text retells it, if it has enough to tell.
+const RETOLD: f32 = 0.6;
+const FEWEST_RETOLD: usize = 5;
 
 pub struct Reading {
     pub finding: Finding,
@@ -90,13 +94,21 @@ fn odds_by_label(reply: &Reply, names: &[String], choice: Label) -> [f32; 4] {
     LABELS.map(|label| names.iter().position(|name| name == label.name()).map_or(0.0, |place| reply.odds[place]))
 }
 
-/// What would settle the claim. `None` if the answer quotes or links to something that no source holds.
+/// What would settle the claim. `None` if the answer quotes or links to something that no source holds, or retells a
+/// passage.
 pub async fn missing(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Option<String>> {
     static ECHO: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"^A (?:record|source)\b[^.]* settle [^.]*? (?:would be|is) "));
     let text = capitalise(&ECHO.replace(&write(prompts, &prompts.tasks.missing, check, ask).await?, ""));
     let is_sound = citations::flags(&text, &check.claim, &check.ledger).is_empty();
-    Ok(Some(text).filter(|text| is_sound && !text.is_empty()))
+    Ok(Some(text).filter(|text| is_sound && !text.is_empty() && !retells_a_passage(text, check)))
+}
+
+/// It goes by the words that a passage adds to the claim, since any answer may have the claim's own.
+fn retells_a_passage(text: &str, check: &Check) -> bool {
+    let [said, claimed] = [text, &check.claim.text].map(stems);
+    let mut added = check.ledger.counting().map(|entry| &stems(&entry.passage.source.text) - &claimed);
+    added.any(|added| added.len() >= FEWEST_RETOLD && coverage(&added, &said) >= RETOLD)
 }
 
 async fn write(prompts: &Prompts, task: &Task, check: &Check, ask: &dyn Ask) -> Result<String> {

@@ -6,6 +6,7 @@ use anyhow::Result;
 use regex::Regex;
 
 use crate::base::text::{capitalise, one_line, pattern, sentences};
+use crate::evidence::keywords::{coverage, negations, stems};
 use crate::methods::scrutiny::{Scrutineer, premise};
 use crate::models::Readers;
 use crate::session::citations::{cited, flags, without_footnotes};
@@ -19,6 +20,8 @@ const SENTENCES_TRIED: usize = 3;
 const MOST_SOURCES: usize = 2;
 /// A passage with this share of the best one's strength decides the claim as well as it does.
 const NEAR_BEST: f32 = 0.85;
+/// The share of its keywords from which a sentence only says an earlier one again.
+const ECHO: f32 = 0.9;
 /// In bytes. A longer passage is no reason of one or two sentences.
 const QUOTABLE: usize = 300;
 
@@ -59,6 +62,20 @@ pub fn stances(check: &Check, readers: &Readers) -> Result<Vec<StanceOdds>> {
     let texts: Vec<String> = check.ledger.counting().map(|entry| entry.passage.as_read()).collect();
     let readings = readers.read(&texts.iter().map(String::as_str).collect::<Vec<_>>(), &check.claim.text)?;
     Ok(readings.into_iter().map(|reading| reading.odds).collect())
+}
+
+/// Two parts of a claim may rest on one fact, worded twice.
+pub fn without_echoes(sentences: Vec<String>) -> Vec<String> {
+    let mut kept: Vec<String> = Vec::new();
+    for sentence in sentences {
+        let is_echoed = |earlier: &String| {
+            coverage(&stems(&sentence), &stems(earlier)) >= ECHO && negations(&sentence) == negations(earlier)
+        };
+        if !kept.iter().any(is_echoed) {
+            kept.push(sentence);
+        }
+    }
+    kept
 }
 
 /// What a reason is made from.

@@ -1,6 +1,6 @@
 //! Sums, splits and reasons, on reasoning that the tests write.
 
-use super::{parts, reason, workings};
+use super::{parts, reason, retells_a_passage, workings};
 use crate::methods::analysis::{LABELS, Ruling};
 use crate::session::{Check, Claim, Document, Label, Passage};
 
@@ -115,4 +115,20 @@ fn a_step_of_the_argument_is_no_reason() {
     assert!(!states_a_fact("Since 212 mm is less than 240 mm, the claim is false."));
     assert!(!states_a_fact("To tell if most backed it, we compare the votes."));
     assert!(states_a_fact("Since 2020, rents have risen by £180."));
+}
+
+#[test]
+fn a_reason_gives_one_fact_once() {
+    let kept =
+        |second: &str| reason::without_echoes(vec!["The pier is shut until June [1].".into(), second.into()]).len();
+    assert_eq!(kept("Until June, the pier is shut [1]."), 1);
+    assert_eq!(kept("The pier is not shut until June [1]."), 2);
+    assert_eq!(kept("The lido is shut until June [1]."), 2);
+}
+
+#[test]
+fn a_passage_that_is_there_already_is_not_missing() {
+    let check = check("The pier has shut", &["Visits to the pier fell from 61,000 to 48,000 last year."]);
+    assert!(retells_a_passage("An article stating that visits fell from 61,000 to 48,000.", &check));
+    assert!(!retells_a_passage("A notice that the pier has shut to visits.", &check));
 }
