@@ -11,7 +11,8 @@ shared:
     {% if passages %}
     <evidence>
     {% for passage in passages %}
-    [{{ passage.id }}] {% if passage.site or passage.date %}({{ [passage.site, passage.doubt, passage.date] | select | join(", ") }}) {% endif %}{{ passage.text }}
+    {% set source = [passage.doubt] if passage.continues else [passage.site, passage.doubt, passage.date] %}
+    [{{ passage.id }}] {% if source | select | list %}({{ source | select | join(", ") }}) {% endif %}{{ passage.text }}
     {% endfor %}
     </evidence>
     {% else %}

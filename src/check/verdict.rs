@@ -15,8 +15,8 @@ use crate::methods::analysis::pooling::{self, POOLED, Trust};
 use crate::methods::analysis::{Depth, Ruling, ratings, shortfall};
 use crate::methods::synthesis::comparison::{self, Comparison, Footing};
 use crate::methods::synthesis::reason::{self, Reasons};
-use crate::methods::synthesis::{self, parts};
-use crate::session::{Caveat, Check, Grounds, Happening, Label, Node, Part, Reader, Verdict};
+use crate::methods::synthesis::{self, parts, seconding};
+use crate::session::{Caveat, Check, Finding, Grounds, Happening, Label, Node, Part, Reader, Verdict};
 
 const REASON_SENTENCES: usize = 2;
 
@@ -91,9 +91,26 @@ async fn score(run: &Run, check: Check, depth: Depth) -> Result<Verdict> {
 
 /// The network's own verdict, with the reader's finding beside it.
 async fn measure(run: &Run, check: &Check, mut alone: Verdict, ask: &dyn Ask) -> Result<Verdict> {
-    let reading = synthesis::read(run.prompts(), &for_reader(check, &check.claim.text), ask).await?;
-    alone.grounds.findings.push(reading.finding);
+    let check = for_reader(check, &check.claim.text);
+    let reading = synthesis::read(run.prompts(), &check, ask).await?;
+    alone.grounds.findings.push(seconded(run, &check, reading.finding, None).await?);
     Ok(alone)
+}
+
+/// With whether a sum or the entailment model comes to the same, where that would add to its weight.
+async fn seconded(run: &Run, check: &Check, finding: Finding, worked: Option<Label>) -> Result<Finding> {
+    let if_seconded = Finding { is_seconded: true, ..finding.clone() };
+    if pooling::load(check, &if_seconded) == pooling::load(check, &finding) {
+        return Ok(finding);
+    }
+    if worked == Some(finding.standing_label()) {
+        return Ok(if_seconded);
+    }
+    let check = check.clone();
+    let second = move |toolkit: &Toolkit| {
+        Ok(if seconding::agrees(&finding, &check, &toolkit.readers)? { if_seconded } else { finding })
+    };
+    run.compute(second).await
 }
 
 /// `claim` with the passages that count, and none of the debate.
@@ -188,17 +205,18 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
 
     if let Some((comparison, footing)) = &comparison {
         // Figures that the entailment model could not confirm only cast doubt, unless the network leans their way.
-        let is_seconded = *footing == Footing::Confirmed || comparison.label == Label::from_truth(network.p_true > 0.5);
+        let is_backed = *footing == Footing::Confirmed || comparison.label == Label::from_truth(network.p_true > 0.5);
         // Figures that agree with a claim do not prove the rest of it, so a reader's `unproven` then stands.
         let differs = (comparison.label == Label::False) != (reading.finding.label == Label::False);
-        if is_seconded && differs {
+        if is_backed && differs {
             reading = synthesis::read_again(run.prompts(), comparison, &check, ask).await?;
         }
         reading.workings = vec![comparison.working.clone()];
     }
 
     let worked = comparison.map(|(comparison, _)| comparison.label);
-    let mut ruling = pooling::decide(network, &reading.finding, worked, trust, pooling::load(&check));
+    reading.finding = seconded(run, &check, reading.finding, worked).await?;
+    let mut ruling = pooling::decide(network, &reading.finding, worked, trust, pooling::load(&check, &reading.finding));
     // The network cannot compare figures, so it does not overrule a reader whose sums are right.
     if worked.is_none() && !reading.workings.is_empty() && comparison::is_called_for(&check) {
         ruling = pooling::doubt(ruling, reading.finding.standing_label());

@@ -8,7 +8,7 @@ use super::copies::Seen;
 use super::keywords::{coverage, stems};
 use super::passages::cut;
 use super::sift::Sieve;
-use super::{Found, dating, earlier, names, rows, timing};
+use super::{Found, dating, earlier, names, rows, texts, timing};
 use crate::base::day::Day;
 use crate::base::text::words;
 use crate::models::Readers;
@@ -24,6 +24,9 @@ pub const RELEVANT: f32 = 0.3;
 const FAR_BEHIND: f32 = 0.25;
 /// So that one page found by a search cannot pass for many sources.
 pub(super) const MOST_FROM_A_PAGE: usize = 3;
+/// How many more passages may come from texts that are already drawn on. The paragraph that decides a claim often
+/// leaves its subject to the others, and so ranks low.
+const MORE_OF_A_TEXT: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Room {
@@ -52,6 +55,8 @@ pub struct Chosen {
 pub(super) struct Candidate {
     pub source: Document,
     pub similarity: f32,
+    /// Its place among the passages as they were cut.
+    pub place: usize,
 }
 
 /// Earlier fact-checks come first, then what the user `brought`, then what searches `found`.
@@ -83,10 +88,12 @@ pub fn choose(
     let found = distinct_passages(&found, &mut wordings);
     let considered = passages.len() + brought.len() + found.len();
 
-    let mut chosen = Vec::new();
+    let mut chosen: Vec<Candidate> = Vec::new();
     let mut taken = Seen::default();
     for candidate in in_order_of_preference(&claim.text, brought, found, readers)? {
-        if !room.takes(&chosen, &candidate) {
+        let is_drawn_on = chosen.iter().any(|other| other.source.runs_with(&candidate.source));
+        let more = if is_drawn_on { MORE_OF_A_TEXT } else { 0 };
+        if !(Room { passages: room.passages + more, ..room }).takes(&chosen, &candidate) {
             continue;
         }
         // Rows share their caption and headers, and are no copies for that.
@@ -96,7 +103,7 @@ pub fn choose(
             left_out.copies += 1;
         }
     }
-    passages.extend(with_stances(claim, chosen, readers)?);
+    passages.extend(with_stances(claim, texts::in_reading_order(chosen), readers)?);
     Ok(Chosen { passages, considered, earlier, left_out, brought_left_out })
 }
 
@@ -131,33 +138,46 @@ fn in_order_of_preference(
     Ok(ordered)
 }
 
-pub(super) fn by_similarity(claim: &str, mut passages: Vec<Document>, readers: &Readers) -> Result<Vec<Candidate>> {
-    if passages.len() > SHORTLIST {
-        let wanted = stems(claim);
-        passages.sort_by_cached_key(|passage| (coverage(&wanted, &stems(&passage.titled())) * -1000.0) as i32);
-        passages.truncate(SHORTLIST);
+pub(super) fn by_similarity(claim: &str, passages: Vec<Document>, readers: &Readers) -> Result<Vec<Candidate>> {
+    let mut candidates = shortlist(claim, passages);
+    let titled: Vec<String> = candidates.iter().map(|candidate| candidate.source.titled()).collect();
+    let likeness = readers.likeness(claim, &titled)?;
+    for (candidate, &similarity) in candidates.iter_mut().zip(&likeness) {
+        candidate.similarity = similarity;
     }
-    let texts: Vec<String> = passages.iter().map(Document::titled).collect();
-    let likeness = readers.likeness(claim, &texts)?;
-    let mut ranked: Vec<Candidate> =
-        passages.into_iter().zip(likeness).map(|(source, similarity)| Candidate { source, similarity }).collect();
-    ranked.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+    let mut ranked = texts::ranked_with_neighbours(candidates, &likeness);
     if let Some(reranker) = readers.reranker.as_ref().filter(|_| ranked.len() > ALL_KEPT) {
-        reranker.reorder(claim, &mut ranked, |candidate| (candidate.source.titled(), candidate.similarity))?;
+        reranker.reorder(claim, &mut ranked, |(candidate, worth)| (candidate.source.titled(), *worth))?;
     }
-    Ok(ranked)
+    Ok(ranked.into_iter().map(|(candidate, _)| candidate).collect())
+}
+
+/// In the order of `passages`, and with no similarity yet.
+fn shortlist(claim: &str, passages: Vec<Document>) -> Vec<Candidate> {
+    let unranked = |(place, source)| Candidate { source, similarity: 0.0, place };
+    let mut candidates: Vec<Candidate> = passages.into_iter().enumerate().map(unranked).collect();
+    if candidates.len() > SHORTLIST {
+        let wanted = stems(claim);
+        let shared: Vec<f32> = candidates.iter().map(|it| coverage(&wanted, &stems(&it.source.titled()))).collect();
+        let best = texts::ranked_with_neighbours(candidates, &shared).into_iter().take(SHORTLIST);
+        candidates = best.map(|(candidate, _)| candidate).collect();
+        candidates.sort_by_key(|candidate| candidate.place);
+    }
+    candidates
 }
 
 pub(super) fn with_stances(claim: &Claim, chosen: Vec<Candidate>, readers: &Readers) -> Result<Vec<Passage>> {
     let today = Day::today();
-    let dated = |Candidate { source, similarity }| {
+    let dated = |Candidate { source, similarity, .. }| {
         let days = dating::days_meant(&source, claim, today);
         let subject = names::left_to_the_site(&claim.text, &source);
         Passage { source, similarity, days, subject, ..Passage::default() }
     };
     let mut passages: Vec<Passage> = chosen.into_iter().map(dated).collect();
+    let takes_a_side = |lead: &str| Ok(readers.read(&[lead], &claim.text)?[0].odds.likeliest() != Stance::Neutral);
+    texts::give_leads(&mut passages, takes_a_side)?;
 
-    let texts: Vec<String> = passages.iter().map(Passage::as_read).collect();
+    let texts: Vec<String> = passages.iter().map(Passage::as_judged).collect();
     let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
     for (passage, reading) in passages.iter_mut().zip(readers.read(&texts, &claim.text)?) {
         passage.predates =

@@ -76,11 +76,10 @@ fn ranked(query: &str, claim: &str, passages: Vec<Document>, readers: &Readers) 
     let by_query = rank::by_similarity(query, super::rows::about(claim, passages), readers)?;
     let texts: Vec<String> = by_query.iter().map(|candidate| candidate.source.titled()).collect();
     let mut scored = Vec::new();
-    for (Candidate { source, similarity: to_query }, to_claim) in
-        by_query.into_iter().zip(readers.likeness(claim, &texts)?)
-    {
+    for (candidate, to_claim) in by_query.into_iter().zip(readers.likeness(claim, &texts)?) {
+        let to_query = candidate.similarity;
         if to_query.min(to_claim) >= RELEVANT {
-            scored.push((to_query + to_claim, Candidate { source, similarity: to_claim }));
+            scored.push((to_query + to_claim, Candidate { similarity: to_claim, ..candidate }));
         }
     }
     scored.sort_by(|(a, _), (b, _)| b.total_cmp(a));

@@ -100,6 +100,21 @@ impl Document {
             || ["re:", "fw:", "fwd:", "aw:", "wg:"].iter().any(|start| title.starts_with(start))
     }
 
+    /// Whether it is a passage of a running text, such as an article. A table's rows stand alone.
+    pub fn is_part_of_a_text(&self) -> bool {
+        // Pasted text is parted at each blank line, and has no places.
+        self.locator.row.is_none() && (!self.locator.is_empty() || self.origin == Origin::Pasted)
+    }
+
+    /// Whether the two are passages of one running text.
+    pub fn runs_with(&self, other: &Self) -> bool {
+        let is_one_source = self.origin == other.origin
+            && self.url == other.url
+            && self.title == other.title
+            && self.date == other.date;
+        is_one_source && self.is_part_of_a_text() && other.is_part_of_a_text()
+    }
+
     /// A passage may name its subject only in its title.
     pub fn titled(&self) -> String {
         match &self.title {
@@ -145,6 +160,9 @@ pub struct Passage {
     /// A name in the claim that only its site or publisher gives.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
+    /// An earlier sentence of its text, which says what that is about and takes no side.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lead: Option<String>,
 }
 
 impl Passage {
@@ -156,13 +174,23 @@ impl Passage {
         }
     }
 
+    /// What its stance is read from. "The committee threw it out" takes no side until it is known what "it" is.
+    pub fn as_judged(&self) -> String {
+        match &self.lead {
+            Some(lead) => format!("{lead} {}", self.as_read()),
+            None => self.as_read(),
+        }
+    }
+
     /// With its title, and with its `days` put in place.
     pub fn as_prompted(&self) -> String {
-        let mut source = self.source.clone();
-        for (words, date) in &self.days {
-            source.text = source.text.replace(words, date);
-        }
+        let source = Document { text: self.as_continued(), ..self.source.clone() };
         if source.has_borrowed_title() { source.text } else { source.titled() }
+    }
+
+    /// The same without its title, to follow another part of its text.
+    pub fn as_continued(&self) -> String {
+        self.days.iter().fold(self.source.text.clone(), |text, (words, date)| text.replace(words, date))
     }
 
     /// It then takes no side.

@@ -66,7 +66,7 @@ impl Check {
             Happening::PassagesAdmitted { step, passages } => self.ledger.admit(*step, passages),
             Happening::StepFinished { step, outcome } => {
                 self.settle(*step, Status::Done(outcome.clone()));
-                self.follow_sums();
+                self.follow_ruling();
             }
             Happening::StepSkipped { step, reason } => self.settle(*step, Status::Skipped(reason.clone())),
             Happening::StepFailed { step, reason } => self.settle(*step, Status::Failed(reason.clone())),
@@ -88,7 +88,7 @@ impl Check {
                 self.ledger.revise(&revision.added, &revision.struck);
                 self.warnings.extend(revision.warnings.iter().cloned());
                 self.revisions.push(revision.clone());
-                self.follow_sums();
+                self.follow_ruling();
             }
             Happening::TeamAsked { exchange } => {
                 self.hosts.extend(exchange.host.clone());
@@ -102,10 +102,10 @@ impl Check {
         }
     }
 
-    fn follow_sums(&mut self) {
+    fn follow_ruling(&mut self) {
         let Some(verdict) = self.verdict() else { return };
-        let (truth, workings) = (verdict.label.truth(), verdict.grounds.workings.clone());
-        self.ledger.follow_sums(truth, &workings);
+        let (truth, grounds) = (verdict.label.truth(), verdict.grounds.clone());
+        self.ledger.follow_ruling(truth, &grounds);
     }
 
     fn set_up(&mut self, setup: &Setup) {

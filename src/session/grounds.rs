@@ -24,9 +24,16 @@ pub struct Finding {
     /// It got a sum wrong even after it was corrected, so its odds are even.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_discarded: bool,
+    /// It is on a running text, such as an article, and a sum or the entailment model came to the same.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_seconded: bool,
 }
 
 impl Finding {
+    pub fn new(label: Label, odds: [f32; 4], reasoning: String) -> Self {
+        Self { label, odds, reasoning, is_discarded: false, is_seconded: false }
+    }
+
     /// What it counts as.
     pub fn standing_label(&self) -> Label {
         if self.is_discarded { Label::Unproven } else { self.label }

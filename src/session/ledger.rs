@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Corrected, Correction, Doubt, Origin, Passage, Side, Stance, Step, Working};
+use super::{Corrected, Correction, Doubt, Grounds, Origin, Passage, Side, Stance, Step};
 use crate::base::address::registrable_domain;
 use crate::base::text::words;
 
@@ -65,7 +65,7 @@ pub struct Entry {
     pub passage: Passage,
     pub found_in: Step,
     pub standing: Standing,
-    /// A sum on its figure has shown that its stance was misread.
+    /// A sum on its figure, or the rest of its text, has shown that its stance was misread.
     pub is_misread: bool,
     /// What a person has set. `passage` holds those values already.
     pub correction: Correction,
@@ -201,13 +201,15 @@ impl Ledger {
         self.settle(&self.struck());
     }
 
-    /// The entailment model cannot compare figures. So where a ruling rests on a sum, it outranks the stances of the
-    /// passages that gave the figures.
-    pub(super) fn follow_sums(&mut self, truth: Option<bool>, workings: &[Working]) {
+    /// The entailment model cannot compare figures, and misreads paragraphs that it sees alone. So a ruling outranks
+    /// the stances of the passages that gave its sums their figures, and those in a text that was read whole.
+    pub(super) fn follow_ruling(&mut self, truth: Option<bool>, grounds: &Grounds) {
         let contrary = truth.map(|is_true| if is_true { Stance::Refutes } else { Stance::Supports });
+        let was_read_whole = matches!(grounds.findings.as_slice(), [finding] if finding.is_seconded);
         for entry in &mut self.entries {
-            let gave_a_figure = workings.iter().any(|working| working.passages.contains(&entry.id));
-            entry.is_misread = gave_a_figure && entry.correction.stance.is_none() && Some(entry.stance()) == contrary;
+            let gave_a_figure = grounds.workings.iter().any(|working| working.passages.contains(&entry.id));
+            let is_outranked = gave_a_figure || (was_read_whole && entry.passage.source.is_part_of_a_text());
+            entry.is_misread = is_outranked && entry.correction.stance.is_none() && Some(entry.stance()) == contrary;
         }
     }
 
@@ -263,7 +265,7 @@ impl Ledger {
 mod tests {
     use super::*;
     use crate::base::day::Dated;
-    use crate::session::{Backing, Document, StanceOdds, Update};
+    use crate::session::{Backing, Document, Finding, Label, Locator, StanceOdds, Update, Working};
 
     fn passage(site: &str, day: &str, stance: Stance) -> Passage {
         let url = Some(format!("https://{site}.example/{day}"));
@@ -284,10 +286,24 @@ mod tests {
         let mut ledger = Ledger::default();
         let numbered = ledger.number_new(stances.map(|(site, stance)| passage(site, "2026-03-01", stance)).into());
         ledger.admit(Step::Evidence, &numbered);
-        let workings = [Working { text: "4.1% is more than 3.4%".into(), passages: vec![1, 2] }];
+        let workings = vec![Working { text: "4.1% is more than 3.4%".into(), passages: vec![1, 2] }];
+        let grounds = Grounds { workings, ..Grounds::default() };
         for (truth, expected) in [(Some(false), [true, false, false]), (None, [false; 3])] {
-            ledger.follow_sums(truth, &workings);
+            ledger.follow_ruling(truth, &grounds);
             assert_eq!(ledger.entries().iter().map(|entry| entry.is_misread).collect::<Vec<_>>(), expected);
+        }
+    }
+
+    #[test]
+    fn a_seconded_reading_of_a_whole_text_outranks_its_paragraphs_and_no_separate_passage() {
+        let mut passages = ["a", "b"].map(|site| passage(site, "2026-03-01", Stance::Refutes));
+        passages[0].source.locator = Locator::on_page(1);
+        let mut ledger = Ledger::default();
+        ledger.admit(Step::Evidence, &ledger.number_new(passages.into()));
+        for is_seconded in [true, false] {
+            let findings = vec![Finding { is_seconded, ..Finding::new(Label::True, [0.25; 4], String::new()) }];
+            ledger.follow_ruling(Some(true), &Grounds { findings, ..Grounds::default() });
+            assert_eq!(ledger.entries().iter().map(|entry| entry.is_misread).collect::<Vec<_>>(), [is_seconded, false]);
         }
     }
 

@@ -85,7 +85,7 @@ async fn read(run: &Run, check: &Check, passage: &mut Passage) -> Result<()> {
     if !run.toolkit.reads_stances(check.claim.language) {
         return stance::read(run.prompts(), check, slice::from_mut(passage), &run.asker(Step::Amendment)).await;
     }
-    let text = passage.as_read();
+    let text = passage.as_judged();
     let claim = check.claim.text.clone();
     passage.odds = run.compute(move |toolkit| Ok(toolkit.readers.read(&[&text], &claim)?[0].odds)).await?;
     Ok(())

@@ -32,20 +32,30 @@ pub fn cut(document: &Document) -> Vec<Document> {
                 passages.extend(point.passages().into_iter().map(|text| passage(text, &point.locator)));
             }
         }
-        None => passages.extend(unmarked(&document.text).into_iter().map(|text| passage(text, &document.locator))),
+        None => {
+            let paragraphs = unmarked(&document.text);
+            let is_cut = paragraphs.iter().flatten().count() > 1;
+            for (number, texts) in (1..).zip(paragraphs) {
+                let mut locator = document.locator.clone();
+                if is_cut && locator.is_empty() {
+                    locator.paragraph = Some(number);
+                }
+                passages.extend(texts.into_iter().map(|text| passage(text, &locator)));
+            }
+        }
     }
     passages.retain(|passage| passage.text.contains(char::is_alphanumeric));
     passages
 }
 
-/// For a text that was pasted, given in JSON or found as a snippet.
-fn unmarked(text: &str) -> Vec<String> {
+/// The passages of each paragraph, for a text that was pasted, given in JSON or found as a snippet.
+fn unmarked(text: &str) -> Vec<Vec<String>> {
     let text = with_rows_written_out(text);
     let whole = one_line(&text);
     if whole.len() <= WHOLE_BYTES {
-        vec![whole]
+        vec![vec![whole]]
     } else {
-        paragraphs(&text).iter().flat_map(|text| pack(text)).collect()
+        paragraphs(&text).iter().map(|text| pack(text)).collect()
     }
 }
 

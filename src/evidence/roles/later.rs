@@ -11,7 +11,9 @@ static CORRECTION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) \b(?: corrections? | corrected | clarification | retract\w+ | supersed\w+ | revis(?:ed|ion)
         | (?:earlier|previous)\ (?:version|report|estimate|story|article|figure)
-        | (?:wrongly|incorrectly|mistakenly|erroneously)\ \w+ | (?:the|this|our)\ (?:error|mistake) )\b",
+        | (?:wrongly|incorrectly|mistakenly|erroneously)\ \w+ | (?:the|this|our)\ (?:error|mistake)
+        | (?:contained|made)\ an?\ (?:\w+\ )?(?:error|mistake) | mis(?:stat|report|quot|identifi)ed | transposed
+        | should\ have\ (?:said|read) )\b",
     )
 });
 /// The claim says outright that it is about the present.
@@ -47,6 +49,7 @@ mod tests {
             ("The bridge is shut", "The bridge reopened today.", Some(Update::LaterState)),
             ("The town will get a pool", "The pool was cancelled in May.", Some(Update::LaterState)),
             ("The hall cost £84m", "We wrongly said that it cost £84m.", Some(Update::Correction)),
+            ("The hall cost £84m", "Our story contained a bad mistake. It cost £48m.", Some(Update::Correction)),
             ("Vaccines are dangerous", "Vaccines are very dangerous.", None),
             ("The bridge shut in May", "The bridge reopened today.", None),
         ];

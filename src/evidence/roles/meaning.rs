@@ -118,7 +118,7 @@ pub fn answers_a_rumour(claim: &str, text: &str, stance: Stance, model: &impl Re
 mod tests {
     use super::*;
     use crate::evidence::roles::weigh;
-    use crate::session::{Claim, Passage};
+    use crate::session::{Claim, Locator, Passage};
 
     const CLAIM: &str = "The dam has burst";
 
@@ -166,6 +166,26 @@ mod tests {
             assert_eq!(doubt_of(CLAIM, text, stance), expected, "{text}");
         }
         assert_eq!(doubt_of("The town is buzzing", "The town is buzzing: it burst.", Stance::Supports), None);
+    }
+
+    #[test]
+    fn a_spoof_or_a_story_on_a_namesake_is_set_aside_whole() {
+        let doubt_of_the_rest = |first: &str, rest: &str| {
+            let passage = |text: &str, stance| Passage {
+                source: Document { locator: Locator::on_page(1), ..Document::new(text) },
+                odds: StanceOdds::certain(stance),
+                ..Passage::default()
+            };
+            let mut passages = [passage(first, Stance::Supports), passage(rest, Stance::Neutral)];
+            weigh(&Claim::new("A dam has burst in East Lorne"), &mut passages, |_| false, &MODEL).unwrap();
+            assert!(passages[0].doubt.is_some());
+            passages[1].doubt
+        };
+        let flood = "Water filled the streets.";
+        assert_eq!(doubt_of_the_rest("It burst. Mind you, we invent it all.", flood), Some(Doubt::Satire));
+        assert_eq!(doubt_of_the_rest("A dam burst in West Lorne.", flood), Some(Doubt::Elsewhere));
+        assert_eq!(doubt_of_the_rest("A dam burst in West Lorne.", "The one in East Lorne held."), None);
+        assert_eq!(doubt_of_the_rest("The town is buzzing: it burst.", "Engineers are on their way."), None);
     }
 
     #[test]

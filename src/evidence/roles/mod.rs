@@ -43,7 +43,24 @@ pub fn weigh(
             stance == Stance::Supports && passage.backing == Some(Backing::OwnWord) && grave::is_grave(&claim.text);
         passage.update = later::update(&claim.text, &passage.source);
     }
+    for of_a_text in passages.chunk_by_mut(|one, next| one.source.runs_with(&next.source)) {
+        if let Some(doubt) = doubt_of_the_whole(&claim.text, of_a_text) {
+            of_a_text.iter_mut().filter(|passage| passage.doubt.is_none()).for_each(|passage| passage.set_aside(doubt));
+        }
+    }
     Ok(())
+}
+
+/// The rest of a spoof, or of a story on a namesake, would still tell the readers that the claim is so.
+fn doubt_of_the_whole(claim: &str, of_a_text: &[Passage]) -> Option<Doubt> {
+    // Pasted passages may be from anywhere.
+    let has = |doubt| of_a_text.iter().any(|it| it.doubt == Some(doubt) && it.source.origin != Origin::Pasted);
+    if has(Doubt::Satire) {
+        return Some(Doubt::Satire);
+    }
+    let whole: Vec<String> = of_a_text.iter().map(|passage| passage.source.titled()).collect();
+    (has(Doubt::Elsewhere) && look_alike::names_another(claim, &whole.join(" "), Stance::Neutral))
+        .then_some(Doubt::Elsewhere)
 }
 
 fn doubt(claim: &Claim, source: &Document, stance: Stance, model: &impl Read) -> Result<Option<Doubt>> {

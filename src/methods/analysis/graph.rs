@@ -139,7 +139,8 @@ impl Vertex {
         let wholes: Vec<String> = texts.iter().map(Text::as_read).collect();
         let wholes: Vec<&str> = wholes.iter().map(String::as_str).collect();
         let embedded = embed(claim, texts, &wholes, reader.readers)?;
-        let readings = reader.readers.read(&wholes, claim)?;
+        let judged: Vec<String> = texts.iter().map(Text::as_judged).collect();
+        let readings = reader.readers.read(&judged.iter().map(String::as_str).collect::<Vec<_>>(), claim)?;
         let mut tokens = reader.tokens(&wholes)?;
 
         let mut vertices = Vec::new();

@@ -1,13 +1,13 @@
 //! Weighs a chat model's odds beside the network's, and fits those weights on labelled claims.
 //!
 //! The odds are multiplied, each raised to its weight. So two readers that disagree leave a claim unproven, unless one
-//! has proved far better than the other. A small model loses its way in a long text, so its weight also fades with
-//! length.
+//! has proved far better than the other. A small model loses its way in a page of search results, so its weight also
+//! fades with length.
 
 use serde::{Deserialize, Serialize};
 
 use super::calibration::{Calibration, LABELS, Logits, Ruling, sigmoid};
-use crate::session::{Check, Finding, Label, StanceOdds};
+use crate::session::{Check, Document, Finding, Label, Origin, StanceOdds};
 
 type Odds = [f32; 4];
 
@@ -20,7 +20,8 @@ const LEAST_WEIGHT: f32 = 0.2;
 /// How hard a fit is pulled toward the network alone. A few dozen cases could otherwise prove any model perfect.
 const CAUTION: f32 = 1.0;
 /// A claim's bytes times its evidence's, up to which a reading has its whole weight: a headline and two short passages.
-const SHORT: f32 = 60.0 * 250.0;
+const SHORT: f32 = 60.0 * 2.0 * SHORT_PASSAGE as f32;
+const SHORT_PASSAGE: usize = 125;
 /// The fades that a fit tries, most cautious first. With no long cases, it keeps that one.
 const FADES: [f32; 3] = [1.0, 0.5, 0.0];
 const STEPS_A_UNIT: f32 = 20.0;
@@ -46,9 +47,21 @@ fn most_fade() -> f32 {
 }
 
 /// How many times more there is to read than in a short check. It is at least 1.
-pub fn load(check: &Check) -> f32 {
-    let evidence: usize = check.ledger.counting().map(|entry| entry.passage.source.text.len()).sum();
-    (check.claim.text.len() as f32 * evidence as f32 / SHORT).max(1.0)
+///
+/// A model follows one of the user's own articles far better than as many unconnected snippets. So for a finding that
+/// is seconded, each such text counts as one short passage.
+pub fn load(check: &Check, finding: &Finding) -> f32 {
+    let mut texts: Vec<&Document> = Vec::new();
+    let mut bytes = 0;
+    for source in check.ledger.counting().map(|entry| &entry.passage.source) {
+        if !finding.is_seconded || !source.is_part_of_a_text() || matches!(source.origin, Origin::Search(_)) {
+            bytes += source.text.len();
+        } else if !texts.iter().any(|text| text.runs_with(source)) {
+            bytes += source.text.len().min(SHORT_PASSAGE);
+            texts.push(source);
+        }
+    }
+    (check.claim.text.len() as f32 * bytes as f32 / SHORT).max(1.0)
 }
 
 /// One labelled claim, as both saw it.
@@ -158,7 +171,7 @@ pub fn doubt(network: Ruling, reader: Label) -> Ruling {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::Stance;
+    use crate::session::{Claim, Locator, Passage, SourceId, Stance};
 
     fn sure_of(label: Label) -> Odds {
         LABELS.map(|each| if each == label { 0.91 } else { 0.03 })
@@ -212,6 +225,29 @@ mod tests {
     }
 
     #[test]
+    fn only_a_seconded_reading_of_the_users_own_running_text_escapes_its_length() {
+        let load_of = |origin: Origin, locator: Locator, is_seconded| {
+            let passage = |letter: &str| Passage {
+                source: Document {
+                    origin: origin.clone(),
+                    locator: locator.clone(),
+                    ..Document::new(letter.repeat(500))
+                },
+                ..Passage::default()
+            };
+            let mut check = Check { claim: Claim::new("c".repeat(60)), ..Check::default() };
+            let passages = check.ledger.number_new(["a", "b", "c"].map(passage).into());
+            check.ledger.revise(&passages, &[].into());
+            load(&check, &Finding { is_seconded, ..Finding::new(Label::True, sure_of(Label::True), String::new()) })
+        };
+        let file = || Origin::File("minutes.pdf".into());
+        assert_eq!(load_of(file(), Locator::on_page(1), true), 1.0);
+        assert_eq!(load_of(file(), Locator::on_page(1), false), 6.0);
+        assert_eq!(load_of(file(), Locator::default(), true), 6.0);
+        assert_eq!(load_of(Origin::Search(SourceId::Brave), Locator::on_page(1), true), 6.0);
+    }
+
+    #[test]
     fn a_reader_that_cannot_tell_never_makes_a_claim_mixed() {
         let leaning = POOLED.rule([0.05, 0.6, 0.3, 0.05].map(f32::ln), true);
         let trust = Trust { network: 1.0, reader: 1.0, fade: 0.0 };
@@ -223,7 +259,7 @@ mod tests {
     fn a_sum_overturns_the_network_only_with_a_calibrated_reader_and_no_ruling_goes_against_one() {
         let trust = Some(Trust { network: 1.0, reader: 0.7, fade: 0.5 });
         let ruled = |label, worked, trust| {
-            let reader = Finding { label, odds: sure_of(label), reasoning: String::new(), is_discarded: false };
+            let reader = Finding::new(label, sure_of(label), String::new());
             decide(network(Label::True), &reader, worked, trust, 1.0).label
         };
         assert_eq!(ruled(Label::False, Some(Label::False), trust), Label::False);

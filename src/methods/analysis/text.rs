@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::base::day::Day;
 use crate::base::text::{one_line, sentences};
 use crate::session::citations::{cited, without_footnotes};
 use crate::session::{Check, Document, Entry, Ledger, Node, Passage, PassageId, Sentence, Speech, Step, Support};
@@ -70,9 +69,9 @@ impl Text {
         matches!(self, Self::Passage(_))
     }
 
-    pub(super) fn day(&self) -> Option<Day> {
+    pub(super) fn passage(&self) -> Option<&Passage> {
         match self {
-            Self::Passage(entry) => entry.passage.source.date.as_ref()?.day(),
+            Self::Passage(entry) => Some(&entry.passage),
             Self::Speech(..) => None,
         }
     }
@@ -113,6 +112,11 @@ impl Text {
             Self::Passage(entry) => entry.passage.as_read(),
             Self::Speech(_, words) => one_line(&without_footnotes(words)),
         }
+    }
+
+    /// What the entailment model is given.
+    pub(super) fn as_judged(&self) -> String {
+        self.passage().map_or_else(|| self.as_read(), Passage::as_judged)
     }
 
     pub(super) fn cites(&self) -> Vec<PassageId> {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use self::task::{Reads, Tasks};
-use self::values::{claim_values, defuse, passage_values, quoted};
+use self::values::{claim_values, defuse, passages_values, quoted};
 use super::workflow::{Decision, Workflow};
 use crate::base::bundled::{self, Near};
 use crate::base::language::Language;
@@ -124,7 +124,7 @@ impl Prompts {
     pub fn request(&self, task: &Task, check: &Check, mut values: Value) -> Result<Request> {
         let shown: Vec<&Entry> = check.ledger.citable().filter(|_| task.reads_evidence()).collect();
         values["claim"] = claim_values(&check.claim);
-        values["passages"] = shown.iter().copied().map(passage_values).collect();
+        values["passages"] = passages_values(&shown);
         defuse(&mut values);
 
         let render = |source: &str| template::render(source, &values);

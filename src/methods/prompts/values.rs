@@ -54,11 +54,23 @@ pub fn claim_values(claim: &Claim) -> Value {
     })
 }
 
-pub fn passage_values(Entry { id, passage, standing, .. }: &Entry) -> Value {
+/// A text's title and source are given once, with its first passage.
+pub fn passages_values(entries: &[&Entry]) -> Value {
+    let before = [None].into_iter().chain(entries.iter().map(Some));
+    let follows_on = |entry: &Entry, before: &Entry| before.passage.source.runs_with(&entry.passage.source);
+    let values = |(entry, before): (&&Entry, Option<&&Entry>)| {
+        passage_values(entry, before.is_some_and(|before| follows_on(entry, before)))
+    };
+    entries.iter().zip(before).map(values).collect()
+}
+
+fn passage_values(Entry { id, passage, standing, .. }: &Entry, continues: bool) -> Value {
     let source = &passage.source;
+    let text = if continues { passage.as_continued() } else { passage.as_prompted() };
     json!({
         "id": id,
-        "text": without_footnotes(&passage.as_prompted()),
+        "text": without_footnotes(&text),
+        "continues": continues,
         "site": source.url.as_deref().and_then(site).or_else(|| source.publisher.clone()),
         "date": source.date,
         "doubt": standing.doubt().map(Doubt::title),

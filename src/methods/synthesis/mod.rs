@@ -1,13 +1,14 @@
 //! The Synthesis Agent's own reading of the evidence, which the Analysis Agent weighs.
 //!
 //! The chat model reasons briefly and then gives odds. Nothing that it writes is taken on trust: `workings` does its
-//! sums again, `comparison` does those that the claim calls for, `parts` tests how it split a claim, and
-//! `reason` keeps only the sentences that the passages bear out.
+//! sums again, `comparison` does those that the claim calls for, `parts` tests how it split a claim, `seconding`
+//! tests its conclusion, and `reason` keeps only the sentences that the passages bear out.
 
 pub mod comparison;
 pub(super) mod figures;
 pub mod parts;
 pub mod reason;
+pub mod seconding;
 #[cfg(test)]
 mod tests;
 pub mod trust;
@@ -83,7 +84,7 @@ async fn find(prompts: &Prompts, corrections: &[&str], check: &Check, ask: &dyn 
 
     let choice = chosen(&reply)?;
     let label = LABELS.into_iter().find(|label| label.name() == choice).context("the model chose no verdict")?;
-    Ok(Finding { label, odds: odds_by_label(&reply, &names, label), reasoning: reply.text, is_discarded: false })
+    Ok(Finding::new(label, odds_by_label(&reply, &names, label), reply.text))
 }
 
 /// A server that shows no odds is taken to be sure of its choice.

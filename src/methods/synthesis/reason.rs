@@ -59,7 +59,7 @@ pub(super) fn fact_in(sentence: &str) -> String {
 
 /// Those of the passages that count. The ledger's own are on the whole claim, and `check`'s may be a part.
 pub fn stances(check: &Check, readers: &Readers) -> Result<Vec<StanceOdds>> {
-    let texts: Vec<String> = check.ledger.counting().map(|entry| entry.passage.as_read()).collect();
+    let texts: Vec<String> = check.ledger.counting().map(|entry| entry.passage.as_judged()).collect();
     let readings = readers.read(&texts.iter().map(String::as_str).collect::<Vec<_>>(), &check.claim.text)?;
     Ok(readings.into_iter().map(|reading| reading.odds).collect())
 }

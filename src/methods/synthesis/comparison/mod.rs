@@ -108,6 +108,8 @@ pub async fn find(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opt
     if names.len() < wanted || names.contains(&"") {
         return Ok(None);
     }
+    let undated = names.first_chunk().map(|both| timeline::without_made_up_years(*both, &check.claim.text));
+    let names: Vec<&str> = undated.as_ref().map_or(names, |both| both.iter().map(String::as_str).collect());
     let comparison = match from_a_table(&shape, &names, check) {
         Some(comparison) => Some(comparison),
         None => {
@@ -240,7 +242,7 @@ impl Comparison {
     pub fn footing(&self, check: &Check, readers: &Readers) -> Result<Footing> {
         let mut readings: Vec<StanceOdds> = Vec::new();
         for (statement, passage) in self.statements.iter().filter(|_| !self.is_read_off) {
-            let premise = check.ledger.get(*passage).map(|entry| entry.passage.source.titled()).unwrap_or_default();
+            let premise = check.ledger.get(*passage).map(|entry| entry.passage.as_judged()).unwrap_or_default();
             let mut odds = readers.read(&[&premise], statement)?[0].odds;
             // A passage that says what a figure was does not say what it is.
             if let Some((name, figure)) = statement.rsplit_once(" is ").filter(|_| odds.supports < SAYS_SO) {

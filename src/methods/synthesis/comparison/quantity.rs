@@ -74,7 +74,10 @@ pub fn day(answer: &str, check: &Check) -> Option<Found<Day>> {
 /// The one amount that `answer` gives, if a passage holds it or its two parts.
 pub fn amount(answer: &str, check: &Check) -> Option<Found<Amount>> {
     let said = without_footnotes(answer);
-    // Of "117 + 63 = 180", the result is the answer.
+    if let Some(total) = added_up(&said, &sources(answer, check)) {
+        return Some(total);
+    }
+    // Of "243 - 63 = 180", the result is the answer.
     let result = said.rsplit('=').next()?;
     let first_clause = result.split([';', '(']).next()?.split(", ").next()?;
     let picked = amounts::all_in(first_clause).into_iter().next()?;
@@ -111,6 +114,21 @@ fn as_it_stands(picked: &Amount, sources: &[&Entry]) -> Option<Found<Amount>> {
         let value = if is_bare { picked.clone() } else { given };
         Some(Found { written: value.written(), value, passage: entry.id })
     })
+}
+
+/// For an answer such as "117 + 63 = 170", whose terms one passage holds. A model picks better than it adds.
+fn added_up(said: &str, sources: &[&Entry]) -> Option<Found<Amount>> {
+    let only_amount = |term: &str| <[Amount; 1]>::try_from(amounts::all_in(term)).ok().map(|[amount]| amount);
+    let terms: Vec<Amount> = said.split('=').next()?.split('+').map(only_amount).collect::<Option<_>>()?;
+    let holds_all = |entry: &&&Entry| terms.iter().all(|term| as_it_stands(term, &[entry]).is_some());
+    let kind = |term: &Amount| (term.unit, term.figure.currency, term.figure.is_percentage);
+    let are_alike = terms.len() > 1 && terms.iter().all(|term| kind(term) == kind(&terms[0]));
+    let passage = sources.iter().find(holds_all).filter(|_| are_alike)?.id;
+
+    let mut value = terms[0].clone();
+    value.figure.value = terms.iter().map(|term| term.figure.value).sum();
+    let written = format!("({})", terms.iter().map(Amount::written).collect::<Vec<_>>().join(" + "));
+    Some(Found { value, written, passage })
 }
 
 fn as_a_total(picked: &Amount, sources: &[&Entry]) -> Option<Found<Amount>> {

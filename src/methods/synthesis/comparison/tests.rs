@@ -1,6 +1,7 @@
 //! Comparisons, on answers that the tests write.
 
 use super::shape::Shape;
+use super::timeline::without_made_up_years;
 use super::{from_a_table, lacks_history, name_in, settle};
 use crate::base::day::Dated;
 use crate::evidence::formats::plain;
@@ -24,6 +25,7 @@ fn ratios_shares_bounds_records_trends_and_dates_are_worked_out() {
         ["Thefts more than halved", "From 90 to 30.", "30 | 90", "true: 30 / 90 = 0.333, which is less than 0.5"],
         ["Most buses are electric", "Twelve of its forty-eight are.", "twelve | 48", "false: 12 / 48 = 0.25, which is less than 1/2"],
         ["Nearly two thirds of buses are new", "117 are new, and 63 old.", "117 | 180", "true: 117 / (117 + 63) = 0.65, which is about 2/3"],
+        ["Esk spent over £500 on advice", "It paid £210, £145 and £65.", "£210 + £145 + £65 = £520", "false: (£210 + £145 + £65) is less than £500"],
         ["One in four pupils walks", "Of 900 pupils, 11% walk.", "11% | 900", "false: 11% is less than 1/4"],
         ["Thefts fell by 30%", "From 500 to 345.", "345 | 500", "true: (500 - 345) / 500 = 31%, which is about 30%"],
         ["The tunnel is over three kilometres long", "A 3,450-metre tunnel.", "3,450 metres", "true: 3,450 m is more than 3 km"],
@@ -67,6 +69,17 @@ fn a_change_runs_from_the_earlier_figure_whichever_the_model_names_first() {
     }
     let looking_back = worked_with_names("2024 had twice the thefts of 2025", &evidence, pairs[0], ["800", "600"]);
     assert_eq!(looking_back.unwrap(), "false: 800 / 600 = 1.333, which is less than 2");
+}
+
+#[test]
+fn years_that_the_claim_does_not_give_only_put_two_figures_in_order() {
+    let names = ["thefts in 2023", "thefts in 2022"];
+    assert_eq!(
+        without_made_up_years(names, "Thefts fell"),
+        ["thefts in the latest year", "thefts in the previous year"]
+    );
+    assert_eq!(without_made_up_years(names, "Thefts fell since 2022"), ["thefts in the latest year", names[1]]);
+    assert_eq!(without_made_up_years(names, "Thefts fell from 2022 to 2023"), names);
 }
 
 fn read_off(claim: &str, table: &str, names: [&str; 2]) -> Option<String> {

@@ -30,6 +30,23 @@ pub fn year_in(text: &str) -> Option<i16> {
     YEAR.find(text)?.as_str().parse().ok()
 }
 
+/// The model names a change's figures from the claim alone, and makes up years where that has none.
+pub fn without_made_up_years(names: [&str; 2], claim: &str) -> [String; 2] {
+    let years = names.map(year_in);
+    [0, 1].map(|place| {
+        let Some(year) = years[place].filter(|year| !claim.contains(&year.to_string())) else {
+            return names[place].to_owned();
+        };
+        let in_words = match years[1 - place].map(|other| other - year) {
+            Some(1) => "the previous year",
+            Some(2..) => "the earlier year",
+            Some(..0) => "the latest year",
+            Some(0) | None => return names[place].to_owned(),
+        };
+        YEAR.replace(names[place], in_words).into_owned()
+    })
+}
+
 /// With the year that each means, where it says "last year" or the like. `newest` is the evidence's latest.
 pub fn with_years(names: [&str; 2], check: &Check, newest: Option<i16>) -> [String; 2] {
     let present = check.claim.date.unwrap_or_else(Day::today).first().year();
