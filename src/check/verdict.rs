@@ -15,7 +15,7 @@ use crate::methods::analysis::pooling::{self, POOLED, Trust};
 use crate::methods::analysis::{Depth, Ruling, ratings, shortfall};
 use crate::methods::synthesis::comparison::{self, Comparison, Footing};
 use crate::methods::synthesis::reason::{self, Reasons};
-use crate::methods::synthesis::{self, parts, seconding};
+use crate::methods::synthesis::{self, decisions, parts, seconding};
 use crate::session::{Caveat, Check, Finding, Grounds, Happening, Label, Node, Part, Reader, Verdict};
 
 const REASON_SENTENCES: usize = 2;
@@ -226,7 +226,7 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
         let stances = run.compute(move |toolkit| reason::stances(&asked, &toolkit.readers)).await?;
         ruling = pooling::heed_objection(ruling, reading.finding.standing_label(), &stances);
     }
-    if ruling.label == Label::True && comparison::lacks_history(&check) {
+    if ruling.label == Label::True && (comparison::lacks_history(&check) || decisions::is_undecided(&check)) {
         ruling = pooling::doubt(ruling, Label::Unproven);
     }
     Ok(Weighed { check, network, reading, ruling, is_worked_out: worked == Some(ruling.label) })

@@ -182,7 +182,8 @@ pub(super) fn with_stances(claim: &Claim, chosen: Vec<Candidate>, readers: &Read
     for (passage, reading) in passages.iter_mut().zip(readers.read(&texts, &claim.text)?) {
         passage.predates =
             reading.odds.likeliest() == Stance::Refutes && timing::predates(&passage.source, claim, today);
-        passage.odds = if passage.predates { StanceOdds::certain(Stance::Neutral) } else { reading.odds };
+        let odds = if passage.predates { StanceOdds::certain(Stance::Neutral) } else { reading.odds };
+        passage.odds = texts::tempered(odds, &claim.text, &passage.source);
     }
     Ok(passages)
 }

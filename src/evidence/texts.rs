@@ -4,14 +4,17 @@
 
 use anyhow::Result;
 
+use super::keywords::stems;
 use super::rank::Candidate;
 use crate::base::text::sentences;
-use crate::session::Passage;
+use crate::session::{Document, Passage, StanceOdds};
 
 /// How much of a passage's score reaches those from two before it to four after it. An outcome follows its subject.
 const REACH: [(isize, f32); 6] = [(-2, 0.8), (-1, 0.9), (1, 1.0), (2, 0.9), (3, 0.8), (4, 0.7)];
 /// How far a passage's score is drawn toward a better one that reaches it.
 const PULL: f32 = 1.0 / 3.0;
+/// Odds that take a side, and that are shown as a guess.
+const GUESS: f32 = 0.6;
 
 /// The best first, each with its score once its neighbours have lifted it. `candidates` are in order of place.
 pub(super) fn ranked_with_neighbours(candidates: Vec<Candidate>, scores: &[f32]) -> Vec<(Candidate, f32)> {
@@ -56,11 +59,21 @@ pub(super) fn give_leads(passages: &mut [Passage], takes_a_side: impl Fn(&str) -
     Ok(())
 }
 
+/// The entailment model takes a paragraph on something else for a denial, so one with no word of the claim's is only
+/// guessed to refute it.
+pub(super) fn tempered(odds: StanceOdds, claim: &str, source: &Document) -> StanceOdds {
+    let excess = odds.refutes - GUESS;
+    if excess > 0.0 && source.is_part_of_a_text() && stems(claim).is_disjoint(&stems(&source.text)) {
+        return StanceOdds { refutes: GUESS, neutral: odds.neutral + excess, ..odds };
+    }
+    odds
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::evidence::passages::cut;
-    use crate::session::Document;
+    use crate::session::Stance;
 
     fn article(site: &str, paragraphs: &[&str]) -> Vec<Document> {
         let padded: Vec<String> = paragraphs.iter().map(|text| format!("{text}{}", " So it is.".repeat(32))).collect();
@@ -77,6 +90,14 @@ mod tests {
         let starts: Vec<&str> = ranked.iter().map(|(candidate, _)| &candidate.source.text[..2]).collect();
         assert_eq!(starts, ["A2", "A3", "A1", "S1", "B1", "B2"]);
         assert_eq!([ranked[0].1, ranked[3].1, ranked[4].1], [0.9, 0.2, 0.0]);
+    }
+
+    #[test]
+    fn a_paragraph_with_no_word_of_the_claims_is_only_guessed_to_refute_it() {
+        let mut sources = article("post", &["No one died.", "They went home."]);
+        sources.push(Document::new("They went home."));
+        let refutes = |source| tempered(StanceOdds::certain(Stance::Refutes), "Two workers died", source).refutes;
+        assert_eq!(sources.iter().map(refutes).collect::<Vec<_>>(), [1.0, GUESS, 1.0]);
     }
 
     #[test]

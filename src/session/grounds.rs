@@ -73,3 +73,10 @@ pub struct Grounds {
     /// Why the verdict had to do without a reading.
     pub unread: Option<String>,
 }
+
+impl Grounds {
+    /// Whether the ruling follows a reading of whole texts, and not the network's of their paragraphs.
+    pub fn was_read_whole(&self) -> bool {
+        matches!(self.findings.as_slice(), [finding] if finding.is_seconded)
+    }
+}

@@ -205,10 +205,9 @@ impl Ledger {
     /// the stances of the passages that gave its sums their figures, and those in a text that was read whole.
     pub(super) fn follow_ruling(&mut self, truth: Option<bool>, grounds: &Grounds) {
         let contrary = truth.map(|is_true| if is_true { Stance::Refutes } else { Stance::Supports });
-        let was_read_whole = matches!(grounds.findings.as_slice(), [finding] if finding.is_seconded);
         for entry in &mut self.entries {
             let gave_a_figure = grounds.workings.iter().any(|working| working.passages.contains(&entry.id));
-            let is_outranked = gave_a_figure || (was_read_whole && entry.passage.source.is_part_of_a_text());
+            let is_outranked = gave_a_figure || (grounds.was_read_whole() && entry.passage.source.is_part_of_a_text());
             entry.is_misread = is_outranked && entry.correction.stance.is_none() && Some(entry.stance()) == contrary;
         }
     }

@@ -51,6 +51,14 @@ pub fn is_only_a_charge(claim: &str, source: &Document) -> bool {
     is_of_a_deed && CRIME.is_match(&text) && ACCUSED.is_match(&text) && !DECIDED.is_match(&text)
 }
 
+/// Whether `text`, a whole story, says somewhere that its writer could not bear out the grave charge that it passes on.
+pub fn is_unverified(claim: &str, text: &str) -> bool {
+    static UNVERIFIED: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?i)(?:not|n[’']t|unable to) (?:been |able |to |be |independently )*(?:verif|corroborat|substantiat)")
+    });
+    is_grave(claim) && !ACCUSED.is_match(claim) && UNVERIFIED.is_match(text) && !DECIDED.is_match(text)
+}
+
 pub fn is_grave(claim: &str) -> bool {
     GRAVE.is_match(claim)
 }

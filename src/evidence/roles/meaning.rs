@@ -189,6 +189,22 @@ mod tests {
     }
 
     #[test]
+    fn an_accusers_account_is_no_support_if_the_story_says_that_it_is_unverified() {
+        let doubts = |last: &str| {
+            let passage = |(text, stance)| Passage {
+                source: Document { locator: Locator::on_page(1), ..Document::new(text) },
+                odds: StanceOdds::certain(stance),
+                ..Passage::default()
+            };
+            let mut passages = [("The mayor took the cash.", Stance::Supports), (last, Stance::Neutral)].map(passage);
+            weigh(&Claim::new("The mayor took a bribe"), &mut passages, |_| false, &MODEL).unwrap();
+            passages.map(|passage| passage.doubt)
+        };
+        assert_eq!(doubts("We have not been able to verify her account."), [Some(Doubt::Repeats), None]);
+        assert_eq!(doubts("He was convicted. We could not verify the sum."), [None, None]);
+    }
+
+    #[test]
     fn a_page_that_rejects_the_opposite_rumour_is_support() {
         let text = "A viral post says that it stands. That is wrong: we saw the breach.";
         assert_eq!(doubt_of(CLAIM, text, Stance::Supports), None);

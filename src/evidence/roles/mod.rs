@@ -44,23 +44,27 @@ pub fn weigh(
         passage.update = later::update(&claim.text, &passage.source);
     }
     for of_a_text in passages.chunk_by_mut(|one, next| one.source.runs_with(&next.source)) {
-        if let Some(doubt) = doubt_of_the_whole(&claim.text, of_a_text) {
-            of_a_text.iter_mut().filter(|passage| passage.doubt.is_none()).for_each(|passage| passage.set_aside(doubt));
-        }
+        weigh_as_a_whole(&claim.text, of_a_text);
     }
     Ok(())
 }
 
-/// The rest of a spoof, or of a story on a namesake, would still tell the readers that the claim is so.
-fn doubt_of_the_whole(claim: &str, of_a_text: &[Passage]) -> Option<Doubt> {
+/// What one paragraph gives away can hold for the rest, which would still tell the readers that the claim is so.
+fn weigh_as_a_whole(claim: &str, of_a_text: &mut [Passage]) {
     // Pasted passages may be from anywhere.
-    let has = |doubt| of_a_text.iter().any(|it| it.doubt == Some(doubt) && it.source.origin != Origin::Pasted);
-    if has(Doubt::Satire) {
-        return Some(Doubt::Satire);
+    if of_a_text.len() < 2 || of_a_text[0].source.origin == Origin::Pasted {
+        return;
     }
-    let whole: Vec<String> = of_a_text.iter().map(|passage| passage.source.titled()).collect();
-    (has(Doubt::Elsewhere) && look_alike::names_another(claim, &whole.join(" "), Stance::Neutral))
-        .then_some(Doubt::Elsewhere)
+    let has = |doubt| of_a_text.iter().any(|passage| passage.doubt == Some(doubt));
+    let whole = of_a_text.iter().map(|passage| passage.source.titled()).collect::<Vec<_>>().join(" ");
+    let is_on_a_namesake = has(Doubt::Elsewhere) && look_alike::names_another(claim, &whole, Stance::Neutral);
+    let of_all = has(Doubt::Satire).then_some(Doubt::Satire).or(is_on_a_namesake.then_some(Doubt::Elsewhere));
+    let of_support = grave::is_unverified(claim, &whole).then_some(Doubt::Repeats);
+    for passage in of_a_text.iter_mut().filter(|passage| passage.doubt.is_none()) {
+        if let Some(doubt) = of_all.or(of_support.filter(|_| passage.odds.likeliest() == Stance::Supports)) {
+            passage.set_aside(doubt);
+        }
+    }
 }
 
 fn doubt(claim: &Claim, source: &Document, stance: Stance, model: &impl Read) -> Result<Option<Doubt>> {

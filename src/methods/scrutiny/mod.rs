@@ -134,12 +134,17 @@ impl<'a> Scrutineer<'a> {
         })
     }
 
-    /// The entailment model is careless with figures. One may also be in a source's date, or be worked out.
+    /// The entailment model is careless with figures. One may also be worked out, or be in a source's date, of which the
+    /// year comes first.
     pub fn has_known_figures(&self, fact: &str, premise: &str, sources: &[&Entry]) -> bool {
         let mut known = values(premise);
         known.extend(arithmetic::worked_out(fact, premise));
         for date in sources.iter().filter_map(|entry| entry.passage.source.date.as_ref()) {
-            known.extend(values(&date.to_string()));
+            let mut of_the_date = values(&date.to_string());
+            if !wording::may_give_the_day_of_writing(fact, premise) {
+                of_the_date.truncate(1);
+            }
+            known.extend(of_the_date);
         }
         // As in "$2.50, and not $2".
         if negations(fact) > 0 || fact.contains(" than ") {

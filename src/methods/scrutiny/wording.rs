@@ -1,4 +1,5 @@
-//! Slips that the entailment model passes over in a long sentence: a name from nowhere, and a plan told as a deed.
+//! Slips that the entailment model passes over in a long sentence: a name from nowhere, a plan told as a deed, and
+//! an event given the date of its report.
 
 use std::sync::LazyLock;
 
@@ -49,6 +50,18 @@ pub fn tells_a_plan_as_done(fact: &str, premise: &str) -> bool {
     !LOOKS_AHEAD.is_match(fact) && PLANNED.captures_iter(premise).any(is_told_as_done)
 }
 
+/// Whether `fact` dates a statement, or `premise` tells of its own day. An event is otherwise earlier than its report.
+pub fn may_give_the_day_of_writing(fact: &str, premise: &str) -> bool {
+    static OF_A_STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?i)\b(?:as of|dated|publish\w+|report\w*|article|notice|minutes|said|says|stat\w+|announc\w+|correct\w+)\b",
+        )
+    });
+    static OF_ITS_DAY: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)\b(?:today|tonight|this (?:morning|afternoon|evening))\b"));
+    OF_A_STATEMENT.is_match(fact) || OF_ITS_DAY.is_match(premise)
+}
+
 fn is_a_participle(word: &str) -> bool {
     word.ends_with("ed") || is_among(word, "sold built rebuilt paid held made spent given taken shut cut torn sent")
 }
@@ -57,6 +70,17 @@ fn is_a_participle(word: &str) -> bool {
 mod tests {
     use super::*;
     use crate::session::{Claim, Document, Passage};
+
+    #[test]
+    fn an_event_does_not_take_the_date_of_its_report() {
+        let fact = "The mill burned on 15 April 2026";
+        assert!(!may_give_the_day_of_writing(fact, "The mill burned on Tuesday."));
+        assert!(may_give_the_day_of_writing(fact, "The mill burned this morning."));
+        assert!(may_give_the_day_of_writing(
+            "The Post reported the fire on 15 April 2026",
+            "The mill burned on Tuesday."
+        ));
+    }
 
     #[test]
     fn a_name_must_come_from_the_claim_a_passage_or_its_source() {

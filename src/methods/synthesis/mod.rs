@@ -5,6 +5,7 @@
 //! tests its conclusion, and `reason` keeps only the sentences that the passages bear out.
 
 pub mod comparison;
+pub mod decisions;
 pub(super) mod figures;
 pub mod parts;
 pub mod reason;

@@ -6,62 +6,82 @@ use super::reason::fact_in;
 use crate::base::text::sentences;
 use crate::methods::analysis::together::joined;
 use crate::models::Readers;
-use crate::session::{Check, Finding, StanceOdds};
+use crate::session::{Check, Finding, Passage, StanceOdds};
 
 const SURE: f32 = 0.9;
 
-/// It may do so from the passages as one text. Failing that, it may find the reader's key fact in them, and come to the
-/// same from that, since it loses track of figures and corrections in a long text.
+/// It may do so from the passages as one text. It loses track of figures and corrections in a long one, so it may also
+/// do so from the reader's key fact, once it has found that in the passages.
 pub fn agrees(finding: &Finding, check: &Check, readers: &Readers) -> Result<bool> {
-    let passages = joined(check.ledger.counting().map(|entry| &entry.passage).collect());
-    by_reading(finding, &check.claim.text, &passages, |text, statement| Ok(readers.read(&[text], statement)?[0].odds))
+    let passages: Vec<&Passage> = check.ledger.counting().map(|entry| &entry.passage).collect();
+    let read = |text: &str, statement: &str| Ok(readers.read(&[text], statement)?[0].odds);
+    by_reading(finding, &check.claim.text, passages, read)
 }
 
 fn by_reading(
     finding: &Finding,
     claim: &str,
-    passages: &str,
+    passages: Vec<&Passage>,
     read: impl Fn(&str, &str) -> Result<StanceOdds>,
 ) -> Result<bool> {
     let Some(is_true) = finding.standing_label().truth() else { return Ok(false) };
     let settles = |text: &str| {
         let odds = read(text, claim)?;
-        anyhow::Ok(if is_true { odds.supports } else { odds.refutes } >= SURE)
+        let agreement = if is_true { odds.supports } else { odds.refutes };
+        anyhow::Ok(agreement >= SURE)
     };
-    if settles(passages)? {
+    let whole = joined(passages.clone());
+    if settles(&whole)? {
         return Ok(true);
     }
+
     let Some(first) = sentences(&finding.reasoning).into_iter().next() else { return Ok(false) };
     let key_fact = fact_in(&finding.reasoning[first]);
-    Ok(settles(&key_fact)? && read(passages, &key_fact)?.supports >= SURE)
+    if !settles(&key_fact)? {
+        return Ok(false);
+    }
+    for passage in passages.into_iter().map(Passage::as_judged) {
+        if settles(&passage)? && read(&passage, &key_fact)?.supports >= SURE {
+            return Ok(true);
+        }
+    }
+    Ok(read(&whole, &key_fact)?.supports >= SURE)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::{Label, Stance};
+    use crate::session::{Document, Label, Stance};
 
     const CLAIM: &str = "400 jobs will go";
     const FACT: &str = "45 jobs will go";
 
-    fn is_seconded(label: Label, on_the_claim: Stance, on_the_fact: Stance) -> bool {
+    /// `readings` are the pairs of a text and a statement that are not neutral.
+    fn is_seconded(label: Label, readings: &[(&str, &str, Stance)]) -> bool {
         let finding = Finding::new(label, [0.25; 4], format!("The key fact is that {FACT}. So there."));
+        let passages = ["One.", "Two."].map(|text| Passage { source: Document::new(text), ..Passage::default() });
         let read = |text: &str, statement: &str| {
-            Ok(StanceOdds::certain(match (text, statement) {
-                (FACT, CLAIM) => Stance::Refutes,
-                (_, CLAIM) => on_the_claim,
-                _ => on_the_fact,
-            }))
+            let known = readings.iter().find(|(given, asked, _)| (*given, *asked) == (text, statement));
+            Ok(StanceOdds::certain(known.map_or(Stance::Neutral, |(.., stance)| *stance)))
         };
-        by_reading(&finding, CLAIM, "The article.", read).unwrap()
+        by_reading(&finding, CLAIM, passages.iter().collect(), read).unwrap()
     }
 
     #[test]
-    fn a_finding_is_seconded_by_the_text_or_by_a_key_fact_that_the_text_holds() {
-        assert!(is_seconded(Label::False, Stance::Refutes, Stance::Neutral));
-        assert!(is_seconded(Label::False, Stance::Supports, Stance::Supports));
-        assert!(!is_seconded(Label::False, Stance::Neutral, Stance::Neutral));
-        assert!(!is_seconded(Label::True, Stance::Refutes, Stance::Supports));
-        assert!(!is_seconded(Label::Unproven, Stance::Refutes, Stance::Supports));
+    fn a_finding_is_seconded_by_the_whole_text() {
+        let refuted = [("One. Two.", CLAIM, Stance::Refutes)];
+        assert!(is_seconded(Label::False, &refuted));
+        assert!(!is_seconded(Label::True, &refuted));
+        assert!(!is_seconded(Label::Unproven, &refuted));
+    }
+
+    #[test]
+    fn a_key_fact_seconds_it_only_if_the_passages_hold_that_fact() {
+        let settles = (FACT, CLAIM, Stance::Refutes);
+        let against = ("Two.", CLAIM, Stance::Refutes);
+        assert!(is_seconded(Label::False, &[settles, ("One. Two.", FACT, Stance::Supports)]));
+        assert!(is_seconded(Label::False, &[settles, against, ("Two.", FACT, Stance::Supports)]));
+        assert!(!is_seconded(Label::False, &[settles, against]));
+        assert!(!is_seconded(Label::False, &[("One. Two.", FACT, Stance::Supports)]));
     }
 }
