@@ -8,6 +8,7 @@ use futures_util::future::try_join_all;
 use super::plan::Reading;
 use super::run::Run;
 use super::toolkit::Toolkit;
+use crate::base::language::Language;
 use crate::base::log::{Cause, Logged};
 use crate::base::text::explain;
 use crate::methods::Ask;
@@ -100,15 +101,14 @@ async fn measure(run: &Run, check: &Check, mut alone: Verdict, ask: &dyn Ask) ->
 /// With whether a sum or the entailment model comes to the same, where that would add to its weight.
 async fn seconded(run: &Run, check: &Check, finding: Finding, worked: Option<Label>) -> Result<Finding> {
     let if_seconded = Finding { is_seconded: true, ..finding.clone() };
-    if pooling::load(check, &if_seconded) == pooling::load(check, &finding) {
+    // Agreement between the two models has been measured only in English.
+    if check.claim.language != Language::English || pooling::load(check, &if_seconded) == pooling::load(check, &finding)
+    {
         return Ok(finding);
-    }
-    if worked == Some(finding.standing_label()) {
-        return Ok(if_seconded);
     }
     let check = check.clone();
     let second = move |toolkit: &Toolkit| {
-        Ok(if seconding::agrees(&finding, &check, &toolkit.readers)? { if_seconded } else { finding })
+        Ok(if seconding::agrees(&finding, worked, &check, &toolkit.readers)? { if_seconded } else { finding })
     };
     run.compute(second).await
 }

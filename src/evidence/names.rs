@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Match, Regex};
 
-use super::keywords::keywords;
+use super::keywords::{keywords, stems};
 use crate::base::address::site;
 use crate::base::text::{ends_sentence, is_among, pattern, words};
 use crate::session::Document;
@@ -33,6 +33,25 @@ pub fn names(text: &str) -> Vec<Name> {
 
 pub fn is_in(name: &Name, words: &[String]) -> bool {
     name.iter().all(|part| words.iter().any(|word| word.trim_end_matches("'s") == part))
+}
+
+/// In a headline whose every word has a capital, nothing shows which are names.
+pub fn is_in_title_case(claim: &str) -> bool {
+    claim.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).all(|word| keywords(word).is_empty())
+}
+
+/// Whether the claim has a name that no source gives, in its text or its address. A longer name may lack one word, as
+/// "Ada Quill" does in "Ms Quill".
+pub fn has_an_unmentioned_name(claim: &str, sources: &[&Document]) -> bool {
+    let given: Vec<String> = sources.iter().flat_map(|source| names(&source.titled())).flatten().collect();
+    let outlets = sources.iter().flat_map(|source| [&source.url, &source.publisher]).flatten();
+    let outlets = outlets.map(|outlet| outlet.to_lowercase()).collect::<Vec<_>>().join(" ");
+    let is_given = |word: &String| given.iter().any(|it| stems(it) == stems(word)) || outlets.contains(word);
+    let is_unmentioned = |name: &Name| {
+        let lacking = name.iter().filter(|word| !is_given(word)).count();
+        lacking > 1 || (lacking == 1 && name.len() == 1)
+    };
+    !is_in_title_case(claim) && certain_names(claim).iter().any(is_unmentioned)
 }
 
 /// A name of the claim's that only the passage's site or publisher gives.
@@ -80,6 +99,22 @@ mod tests {
     fn left_to(site: &str, text: &str) -> Option<String> {
         let source = Document { url: Some(format!("https://{site}.example/a")), ..Document::new(text) };
         left_to_the_site("Former Port Lorne pier shuts in May", &source)
+    }
+
+    #[test]
+    fn a_name_is_unmentioned_if_no_source_has_it_or_most_of_it() {
+        let text = "Ms Quill shut Summit Dental in Lorne. Check your savings at the bank.";
+        let source = Document { url: Some("https://eskvalley.example".into()), ..Document::new(text) };
+        let cases = [
+            ("Ada Quill shut a clinic in Lorne", false),
+            ("A clinic has shut in Eskvalley", false),
+            ("Dentists Shut Clinic in Oakby", false),
+            ("Ada Quill shut a clinic in Oakby", true),
+            ("Summit Savings Bank has shut", true),
+        ];
+        for (claim, expected) in cases {
+            assert_eq!(has_an_unmentioned_name(claim, &[&source]), expected, "{claim}");
+        }
     }
 
     #[test]

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use crate::base::text::{pattern, words};
-use crate::evidence::keywords::{coverage, keywords, stems};
-use crate::evidence::names::{Name, is_in, names};
+use crate::evidence::keywords::{coverage, stems};
+use crate::evidence::names::{Name, is_in, is_in_title_case, names};
 use crate::session::Stance;
 
 /// As in "Lund, Ohio" or "Ada Quill, a roofer".
@@ -64,11 +64,6 @@ fn only_look_alike(one: &str, other: &str) -> bool {
     let longest = one.chars().count().max(other.chars().count());
     let is_of_a_people = [one, other].iter().any(|word| ["ese", "ans", "ish"].iter().any(|end| word.ends_with(end)));
     shared >= ALIKE_START && longest - shared >= OWN_ENDING && !is_of_a_people && stems(one) != stems(other)
-}
-
-/// In a headline whose every word has a capital, nothing shows which are names.
-fn is_in_title_case(claim: &str) -> bool {
-    claim.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).all(|word| keywords(word).is_empty())
 }
 
 /// Whether `passage` lacks a name in `claim`, and has a namesake in its place.

@@ -1,23 +1,34 @@
-//! Whether the entailment model comes to the same conclusion as the reader.
+//! Whether a sum or the entailment model comes to the same conclusion as the reader.
 
 use anyhow::Result;
 
+use super::comparison;
 use super::reason::fact_in;
 use crate::base::text::sentences;
+use crate::evidence::names::has_an_unmentioned_name;
 use crate::methods::analysis::together::joined;
 use crate::models::Readers;
-use crate::session::{Check, Finding, Passage, StanceOdds};
+use crate::session::{Check, Document, Finding, Label, Passage, StanceOdds};
 
 const SURE: f32 = 0.9;
 
-/// It may do so from the passages as one text. It loses track of figures and corrections in a long one, so it may also
-/// do so from the reader's key fact, once it has found that in the passages.
-pub fn agrees(finding: &Finding, check: &Check, readers: &Readers) -> Result<bool> {
+/// `worked` is what code found. The two models make the same slips with figures and with namesakes, so there their
+/// agreement shows nothing.
+pub fn agrees(finding: &Finding, worked: Option<Label>, check: &Check, readers: &Readers) -> Result<bool> {
     let passages: Vec<&Passage> = check.ledger.counting().map(|entry| &entry.passage).collect();
+    let sources: Vec<&Document> = passages.iter().map(|passage| &passage.source).collect();
+    if has_an_unmentioned_name(&check.claim.text, &sources) {
+        return Ok(false);
+    }
+    if comparison::needs_a_sum(check) {
+        return Ok(worked == Some(finding.standing_label()));
+    }
     let read = |text: &str, statement: &str| Ok(readers.read(&[text], statement)?[0].odds);
     by_reading(finding, &check.claim.text, passages, read)
 }
 
+/// The entailment model may agree from the passages as one text. It loses track of corrections in a long one, so it may
+/// also agree from the reader's key fact, once it has found that in the passages.
 fn by_reading(
     finding: &Finding,
     claim: &str,
@@ -51,7 +62,7 @@ fn by_reading(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::{Document, Label, Stance};
+    use crate::session::Stance;
 
     const CLAIM: &str = "400 jobs will go";
     const FACT: &str = "45 jobs will go";

@@ -9,6 +9,7 @@ mod cells;
 mod outcome;
 mod quantity;
 mod rates;
+mod series;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -61,7 +62,7 @@ pub struct Comparison {
     pub working: Working,
     /// What each figure was taken for, as a sentence, with its passage.
     statements: Vec<(String, PassageId)>,
-    /// Its figures are a table's cells, under the very labels that the claim gives.
+    /// Code picked its figures, such as a table's cells under the very labels that the claim gives.
     is_read_off: bool,
 }
 
@@ -82,6 +83,11 @@ pub fn is_called_for(check: &Check) -> bool {
     shape_of(check).is_some()
 }
 
+/// Whether only a sum can settle the claim. A record is often stated in words, and its sum may take the wrong rivals.
+pub fn needs_a_sum(check: &Check) -> bool {
+    series::is_claimed(&check.claim.text) || shape_of(check).is_some_and(|shape| !matches!(shape, Shape::Record { .. }))
+}
+
 /// Whether the claim is of an all-time record, and no passage looks that far back. A rise on last year proves no
 /// record.
 pub fn lacks_history(check: &Check) -> bool {
@@ -91,6 +97,9 @@ pub fn lacks_history(check: &Check) -> bool {
 
 /// `None` if the claim compares nothing, a figure is not in the passages, or the result is too close to call.
 pub async fn find(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Option<Comparison>> {
+    if let Some(working) = series::first_break(check) {
+        return Ok(Some(Comparison { label: Label::False, working, statements: Vec::new(), is_read_off: true }));
+    }
     let Some(shape) = shape_of(check).filter(|shape| has_enough(shape, check)) else { return Ok(None) };
     let answer = async |task: &Task, values: Value| {
         let request = prompts.request(task, check, values)?;
@@ -140,7 +149,7 @@ fn evidence(check: &Check) -> String {
 fn has_enough(shape: &Shape, check: &Check) -> bool {
     let evidence = evidence(check);
     match shape {
-        Shape::Order { .. } | Shape::Interval(_) => quantity::count_dates(&evidence) >= 2,
+        Shape::Order { .. } | Shape::Interval(_) => quantity::count_dates(check) >= 2,
         Shape::Sum(Sum::Amount | Sum::Share, _) => !amounts::all_in(&evidence).is_empty(),
         _ => amounts::all_in(&evidence).len() >= 2,
     }

@@ -6,10 +6,10 @@ use regex::{Captures, Regex};
 
 use super::amounts::{self, Amount};
 use crate::base::day::{Dated, Day};
-use crate::base::text::{pattern, sentences};
+use crate::base::text::{pattern, sentences, words};
 use crate::methods::synthesis::figures::{Token, tokens};
 use crate::session::citations::{cited, without_footnotes};
-use crate::session::{Check, Entry, PassageId};
+use crate::session::{Check, Document, Entry, PassageId};
 
 const MONTH: &str = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*";
 
@@ -42,8 +42,14 @@ fn sources<'a>(answer: &str, check: &'a Check) -> Vec<&'a Entry> {
     entries
 }
 
-pub fn count_dates(text: &str) -> usize {
-    ANY_DATE.find_iter(text).count()
+pub fn count_dates(check: &Check) -> usize {
+    let sources = check.ledger.counting().map(|entry| &entry.passage.source);
+    sources.map(|source| ANY_DATE.find_iter(&source.titled()).count() + usize::from(own_day(source).is_some())).sum()
+}
+
+/// The day of a passage that tells of "today".
+fn own_day(source: &Document) -> Option<Day> {
+    source.date.as_ref()?.day().filter(|_| words(&source.text).iter().any(|word| word == "today"))
 }
 
 /// A date with no year is taken to be the one nearest to the day on which its passage was `published`.
@@ -66,7 +72,8 @@ pub fn day(answer: &str, check: &Check) -> Option<Found<Day>> {
         let source = &entry.passage.source;
         let published = source.date.as_ref().and_then(Dated::day);
         let day = day_in(&picked, published)?;
-        let mut given = ANY_DATE.captures_iter(&source.text).filter_map(|found| day_in(&found, published));
+        let in_figures = ANY_DATE.captures_iter(&source.text).filter_map(|found| day_in(&found, published));
+        let mut given = in_figures.chain(own_day(source));
         given.any(|given| given == day).then(|| Found { value: day, written: picked[0].into(), passage: entry.id })
     })
 }

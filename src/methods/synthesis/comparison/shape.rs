@@ -15,8 +15,9 @@ const FRACTIONS: &str = "half|third|quarter|fifth|sixth|seventh|eighth|ninth|ten
 const BOUND: &str = r"(?: (?<over> more\ than | over | above ) | (?<at_least> at\ least )
     | (?<under> (?:less|fewer)\ than | under | below ) )";
 const HEDGE: &str = r"(?: nearly | almost | about | around | roughly | just | only | some )";
-const UP: &str = r"ris(?:es?|en|ing) | rose | up | gr(?:ew|own?|ows) | increased? | jumped | soared | climbed | surged";
-const DOWN: &str = r"fell | fall(?:s|en|ing)? | down | dropped | decreased? | declined | shr[au]nk | plunged";
+pub const UP: &str =
+    r"ris(?:es?|en|ing) | rose | up | gr(?:ew|own?|ows) | increased? | jumped | soared | climbed | surged";
+pub const DOWN: &str = r"fell | fall(?:s|en|ing)? | down | dropped | decreased? | declined | shr[au]nk | plunged";
 
 /// It denies, foretells, quotes someone or speaks of several cases, so no one sum settles it.
 static BEYOND_A_SUM: LazyLock<Regex> = LazyLock::new(|| {
