@@ -229,6 +229,9 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
     if ruling.label == Label::True && (comparison::lacks_history(&check) || decisions::is_undecided(&check)) {
         ruling = pooling::doubt(ruling, Label::Unproven);
     }
+    if ruling.label == Label::False && seconding::may_be_on_a_namesake(&check) {
+        ruling = pooling::doubt(ruling, Label::Unproven);
+    }
     Ok(Weighed { check, network, reading, ruling, is_worked_out: worked == Some(ruling.label) })
 }
 

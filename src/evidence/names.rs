@@ -40,9 +40,9 @@ pub fn is_in_title_case(claim: &str) -> bool {
     claim.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).all(|word| keywords(word).is_empty())
 }
 
-/// Whether the claim has a name that no source gives, in its text or its address. A longer name may lack one word, as
-/// "Ada Quill" does in "Ms Quill".
-pub fn has_an_unmentioned_name(claim: &str, sources: &[&Document]) -> bool {
+/// The claim's names that no source gives, in its text or its address. A longer name may lack one word, as "Ada Quill"
+/// does in "Ms Quill".
+pub fn unmentioned(claim: &str, sources: &[&Document]) -> Vec<Name> {
     let given: Vec<String> = sources.iter().flat_map(|source| names(&source.titled())).flatten().collect();
     let outlets = sources.iter().flat_map(|source| [&source.url, &source.publisher]).flatten();
     let outlets = outlets.map(|outlet| outlet.to_lowercase()).collect::<Vec<_>>().join(" ");
@@ -51,7 +51,13 @@ pub fn has_an_unmentioned_name(claim: &str, sources: &[&Document]) -> bool {
         let lacking = name.iter().filter(|word| !is_given(word)).count();
         lacking > 1 || (lacking == 1 && name.len() == 1)
     };
-    !is_in_title_case(claim) && certain_names(claim).iter().any(is_unmentioned)
+    certain_names(claim).into_iter().filter(|name| !is_in_title_case(claim) && is_unmentioned(name)).collect()
+}
+
+/// Those that say which one is meant, as in "the Odeon in Oakby". In "the Odeon is in Oakby", the place is the claim.
+pub fn identifying_places(claim: &str) -> Vec<Name> {
+    static PLACED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"\p{{Lu}}\p{{Ll}}+ in ({})", *CAPITALISED)));
+    PLACED.captures_iter(claim).map(|found| telling(&found[1])).collect()
 }
 
 /// A name of the claim's that only the passage's site or publisher gives.
@@ -113,7 +119,7 @@ mod tests {
             ("Summit Savings Bank has shut", true),
         ];
         for (claim, expected) in cases {
-            assert_eq!(has_an_unmentioned_name(claim, &[&source]), expected, "{claim}");
+            assert_eq!(!unmentioned(claim, &[&source]).is_empty(), expected, "{claim}");
         }
     }
 

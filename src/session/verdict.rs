@@ -165,8 +165,8 @@ impl Verdict {
         (self.p_true * 100.0).round().clamp(1.0, 99.0) as u8
     }
 
-    /// The heaviest sentence of evidence that points the way the verdict does. In a text that was read whole, it must be
-    /// from a passage that the reason cites.
+    /// The heaviest sentence of evidence that points the way the verdict does. In a text that was read whole, it must
+    /// be from a passage that the reason cites.
     pub fn rests_on(&self) -> Option<&Highlight> {
         let reason = self.grounds.reason.as_deref().filter(|_| self.grounds.was_read_whole());
         let may_decide = |id| reason.is_none_or(|reason| super::citations::cited(reason).contains(&id));

@@ -134,8 +134,8 @@ impl<'a> Scrutineer<'a> {
         })
     }
 
-    /// The entailment model is careless with figures. One may also be worked out, or be in a source's date, of which the
-    /// year comes first.
+    /// The entailment model is careless with figures. One may also be worked out, or be in a source's date, of which
+    /// the year comes first.
     pub fn has_known_figures(&self, fact: &str, premise: &str, sources: &[&Entry]) -> bool {
         let mut known = values(premise);
         known.extend(arithmetic::worked_out(fact, premise));

@@ -53,9 +53,7 @@ pub fn tells_a_plan_as_done(fact: &str, premise: &str) -> bool {
 /// Whether `fact` dates a statement, or `premise` tells of its own day. An event is otherwise earlier than its report.
 pub fn may_give_the_day_of_writing(fact: &str, premise: &str) -> bool {
     static OF_A_STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?i)\b(?:as of|dated|publish\w+|report\w*|article|notice|minutes|said|says|stat\w+|announc\w+|correct\w+)\b",
-        )
+        pattern(r"(?i)\b(?:as of|dated|publish|report|article|notice|minutes|said|says|state[ds]\b|announc|correct)")
     });
     static OF_ITS_DAY: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?i)\b(?:today|tonight|this (?:morning|afternoon|evening))\b"));

@@ -9,8 +9,9 @@ use crate::session::{Check, Entry, Stance};
 
 static DECIDES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?ix) \b(?: approv(?:es|ed) | vot(?:es|ed)\ (?:to|for|in) | pass(?:es|ed) | agree[sd] | decide[sd] | adopt(?:s|ed)
-        | back(?:s|ed) | sign(?:s|ed)\ off | go-ahead | green[-\ ]light | will | ban(?:s|ned) | scrap(?:s|ped) )\b",
+        r"(?ix) \b(?: approv(?:es|ed) | vot(?:es|ed)\ (?:to|for|in) | pass(?:es|ed) | agree[sd] | decide[sd]
+        | adopt(?:s|ed) | back(?:s|ed) | sign(?:s|ed)\ off | go-ahead | green[-\ ]light
+        | will | ban(?:s|ned) | scrap(?:s|ped) )\b",
     )
 });
 static NOT_DECIDED: LazyLock<Regex> = LazyLock::new(|| {

@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use super::comparison;
 use super::reason::fact_in;
+use crate::base::language::Language;
 use crate::base::text::sentences;
-use crate::evidence::names::has_an_unmentioned_name;
+use crate::evidence::names::{self, Name};
 use crate::methods::analysis::together::joined;
 use crate::models::Readers;
 use crate::session::{Check, Document, Finding, Label, Passage, StanceOdds};
@@ -16,8 +17,7 @@ const SURE: f32 = 0.9;
 /// agreement shows nothing.
 pub fn agrees(finding: &Finding, worked: Option<Label>, check: &Check, readers: &Readers) -> Result<bool> {
     let passages: Vec<&Passage> = check.ledger.counting().map(|entry| &entry.passage).collect();
-    let sources: Vec<&Document> = passages.iter().map(|passage| &passage.source).collect();
-    if has_an_unmentioned_name(&check.claim.text, &sources) {
+    if !unmentioned_names(check).is_empty() {
         return Ok(false);
     }
     if comparison::needs_a_sum(check) {
@@ -25,6 +25,20 @@ pub fn agrees(finding: &Finding, worked: Option<Label>, check: &Check, readers: 
     }
     let read = |text: &str, statement: &str| Ok(readers.read(&[text], statement)?[0].odds);
     by_reading(finding, &check.claim.text, passages, read)
+}
+
+/// Whether the claim picks out its subject by a place that a running text never gives. An article says where it is set.
+pub fn may_be_on_a_namesake(check: &Check) -> bool {
+    let sources = || check.ledger.counting().map(|entry| &entry.passage.source);
+    let has_a_text = sources().zip(sources().skip(1)).any(|(one, next)| one.runs_with(next));
+    let places = names::identifying_places(&check.claim.text);
+    let is_english = check.claim.language == Language::English;
+    has_a_text && is_english && unmentioned_names(check).iter().any(|name| places.contains(name))
+}
+
+fn unmentioned_names(check: &Check) -> Vec<Name> {
+    let sources: Vec<&Document> = check.ledger.counting().map(|entry| &entry.passage.source).collect();
+    names::unmentioned(&check.claim.text, &sources)
 }
 
 /// The entailment model may agree from the passages as one text. It loses track of corrections in a long one, so it may
@@ -62,7 +76,7 @@ fn by_reading(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::Stance;
+    use crate::session::{Claim, Locator, Stance};
 
     const CLAIM: &str = "400 jobs will go";
     const FACT: &str = "45 jobs will go";
@@ -76,6 +90,24 @@ mod tests {
             Ok(StanceOdds::certain(known.map_or(Stance::Neutral, |(.., stance)| *stance)))
         };
         by_reading(&finding, CLAIM, passages.iter().collect(), read).unwrap()
+    }
+
+    #[test]
+    fn only_a_running_text_is_expected_to_give_the_place_that_picks_out_the_subject() {
+        let on_a_namesake = |claim: &str, locator: Locator| {
+            let passage = |text| Passage {
+                source: Document { locator: locator.clone(), ..Document::new(text) },
+                ..Passage::default()
+            };
+            let mut check = Check { claim: Claim::new(claim), ..Check::default() };
+            let passages = check.ledger.number_new(["The Odeon in Esk has shut.", "It was old."].map(passage).into());
+            check.ledger.revise(&passages, &[].into());
+            may_be_on_a_namesake(&check)
+        };
+        assert!(on_a_namesake("The Odeon in Oakby has shut", Locator::on_page(1)));
+        assert!(!on_a_namesake("The Odeon is in Oakby", Locator::on_page(1)));
+        assert!(!on_a_namesake("The Odeon in Esk has shut", Locator::on_page(1)));
+        assert!(!on_a_namesake("The Odeon in Oakby has shut", Locator::default()));
     }
 
     #[test]

@@ -123,11 +123,17 @@ fn as_it_stands(picked: &Amount, sources: &[&Entry]) -> Option<Found<Amount>> {
     })
 }
 
-/// For an answer such as "117 + 63 = 170", whose terms one passage holds. A model picks better than it adds.
+/// For an answer such as "117 + 63 = 170", whose terms are all of one passage's amounts. Nothing could check a choice
+/// of only some of them.
 fn added_up(said: &str, sources: &[&Entry]) -> Option<Found<Amount>> {
     let only_amount = |term: &str| <[Amount; 1]>::try_from(amounts::all_in(term)).ok().map(|[amount]| amount);
     let terms: Vec<Amount> = said.split('=').next()?.split('+').map(only_amount).collect::<Option<_>>()?;
-    let holds_all = |entry: &&&Entry| terms.iter().all(|term| as_it_stands(term, &[entry]).is_some());
+    let values = |amounts: &[Amount]| amounts.iter().map(|amount| amount.figure.value).collect::<Vec<_>>();
+    let holds_all = |entry: &&&Entry| {
+        let mut given = amounts::all_in(&entry.passage.source.text);
+        given.retain(|amount| amount.figure.currency == terms[0].figure.currency);
+        values(&given) == values(&terms)
+    };
     let kind = |term: &Amount| (term.unit, term.figure.currency, term.figure.is_percentage);
     let are_alike = terms.len() > 1 && terms.iter().all(|term| kind(term) == kind(&terms[0]));
     let passage = sources.iter().find(holds_all).filter(|_| are_alike)?.id;

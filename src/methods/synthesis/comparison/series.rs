@@ -15,7 +15,8 @@ const FEWEST: usize = 3;
 
 static UNBROKEN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
-        r"(?ix) \b(?: (?<up>{UP}) | {DOWN} ) \ (?:\w+\ ){{0,2}} (?: (?:every|each)\ (?:single\ )?year | year\ after\ year )"
+        r"(?ix) \b(?: (?<up>{UP}) | {DOWN} ) \ (?:\w+\ ){{0,2}}
+        (?: (?:every|each)\ (?:single\ )?year | year\ after\ year )"
     ))
 });
 
@@ -23,7 +24,7 @@ pub fn is_claimed(claim: &str) -> bool {
     UNBROKEN.is_match(claim)
 }
 
-/// Each year with its one figure, in order of time. Empty unless the figures all follow their years, or all precede them.
+/// Each year with its one figure, in order of time. Empty unless all the figures follow, or all precede, their years.
 fn series(text: &str) -> Vec<(i16, Amount)> {
     let years = YEAR.find_iter(text).filter_map(|year| year_in(year.as_str()));
     let between: Vec<Vec<Amount>> = YEAR.split(text).map(amounts::all_in).collect();

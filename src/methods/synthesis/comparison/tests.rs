@@ -82,6 +82,12 @@ fn years_that_the_claim_does_not_give_only_put_two_figures_in_order() {
     assert_eq!(without_made_up_years(names, "Thefts fell from 2022 to 2023"), names);
 }
 
+#[test]
+fn a_total_of_only_some_of_a_passages_amounts_settles_nothing() {
+    let evidence = "It paid £210, £145, £65 and £300.";
+    assert_eq!(worked("Esk spent over £500 on advice", evidence, "£210 + £145 + £65 = £420"), None);
+}
+
 fn read_off(claim: &str, table: &str, names: [&str; 2]) -> Option<String> {
     let rows: Vec<String> = cut(&plain::read(table)).into_iter().map(|row| row.text).collect();
     let mut check = check(claim, &rows.iter().map(String::as_str).collect::<Vec<_>>());
