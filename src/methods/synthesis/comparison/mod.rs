@@ -33,7 +33,7 @@ use crate::llm::{Priority, Request};
 use crate::methods::Ask;
 use crate::methods::prompts::{Prompts, Task};
 use crate::models::Readers;
-use crate::session::{Check, Label, PassageId, StanceOdds, Working};
+use crate::session::{Check, Label, Passage, PassageId, StanceOdds, Working};
 
 /// The entailment model's odds from which a passage says that a figure is what it was taken for.
 const SAYS_SO: f32 = 0.5;
@@ -251,14 +251,8 @@ impl Comparison {
     pub fn footing(&self, check: &Check, readers: &Readers) -> Result<Footing> {
         let mut readings: Vec<StanceOdds> = Vec::new();
         for (statement, passage) in self.statements.iter().filter(|_| !self.is_read_off) {
-            let premise = check.ledger.get(*passage).map(|entry| entry.passage.as_judged()).unwrap_or_default();
-            let mut odds = readers.read(&[&premise], statement)?[0].odds;
-            // A passage that says what a figure was does not say what it is.
-            if let Some((name, figure)) = statement.rsplit_once(" is ").filter(|_| odds.supports < SAYS_SO) {
-                let in_the_past = readers.read(&[&premise], &format!("{name} was {figure}"))?[0].odds;
-                odds = if in_the_past.supports > odds.supports { in_the_past } else { odds };
-            }
-            readings.push(odds);
+            let Some(entry) = check.ledger.get(*passage) else { return Ok(Footing::Unfounded) };
+            readings.push(best_reading(statement, &entry.passage, readers)?);
         }
         Ok(if readings.iter().any(|odds| odds.refutes >= DENIES || odds.supports < BESIDE_THE_POINT) {
             Footing::Unfounded
@@ -268,4 +262,23 @@ impl Comparison {
             Footing::Unconfirmed
         })
     }
+}
+
+/// The entailment model is literal: a passage that says what a figure was does not say what it is, and its context may
+/// help or hinder. So each wording is tried, until one bears `statement` out.
+fn best_reading(statement: &str, passage: &Passage, readers: &Readers) -> Result<StanceOdds> {
+    let in_the_past = statement.rsplit_once(" is ").map(|(name, figure)| format!("{name} was {figure}"));
+    let mut best = StanceOdds::default();
+    for premise in [passage.source.titled(), passage.as_judged()] {
+        for wording in [statement].into_iter().chain(in_the_past.as_deref()) {
+            let odds = readers.read(&[&premise], wording)?[0].odds;
+            if odds.supports >= SAYS_SO {
+                return Ok(odds);
+            }
+            if odds.supports > best.supports {
+                best = odds;
+            }
+        }
+    }
+    Ok(best)
 }
