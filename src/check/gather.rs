@@ -136,6 +136,8 @@ pub async fn settle_standing(run: &Run, step: Step, passages: &mut [Passage]) ->
         let reputations = Reputations::open(&library);
         reputations.weigh(&check.claim.text, &mut weighed);
         roles::weigh(&check.claim, &mut weighed, |address| reputations.is_known(address), toolkit.readers.as_ref())?;
+        let earlier: Vec<&Passage> = check.ledger.citable().map(|entry| &entry.passage).collect();
+        roles::weigh_as_texts(&check.claim.text, &mut weighed, &earlier);
         Ok(weighed)
     };
     passages.clone_from_slice(&run.compute(weigh).await?);

@@ -99,6 +99,12 @@ fn in_the_claims_terms(day: Date, claim: &Claim, today: Day) -> String {
     }
 }
 
+pub fn tells_of_its_own_day(text: &str) -> bool {
+    static ITS_DAY: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)\b(?:today|tonight|this (?:morning|afternoon|evening))\b"));
+    ITS_DAY.is_match(text)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -29,7 +29,7 @@ pub mod sift;
 mod source;
 mod sources;
 pub mod speech;
-mod texts;
+pub mod texts;
 pub mod timing;
 pub mod typed;
 

@@ -43,15 +43,19 @@ pub fn is_in_title_case(claim: &str) -> bool {
 /// The claim's names that no source gives, in its text or its address. A longer name may lack one word, as "Ada Quill"
 /// does in "Ms Quill".
 pub fn unmentioned(claim: &str, sources: &[&Document]) -> Vec<Name> {
-    let given: Vec<String> = sources.iter().flat_map(|source| names(&source.titled())).flatten().collect();
+    if is_in_title_case(claim) {
+        return Vec::new();
+    }
+    let given =
+        stems(&sources.iter().flat_map(|source| names(&source.titled())).flatten().collect::<Vec<_>>().join(" "));
     let outlets = sources.iter().flat_map(|source| [&source.url, &source.publisher]).flatten();
     let outlets = outlets.map(|outlet| outlet.to_lowercase()).collect::<Vec<_>>().join(" ");
-    let is_given = |word: &String| given.iter().any(|it| stems(it) == stems(word)) || outlets.contains(word);
+    let is_given = |word: &String| stems(word).is_subset(&given) || outlets.contains(word);
     let is_unmentioned = |name: &Name| {
         let lacking = name.iter().filter(|word| !is_given(word)).count();
         lacking > 1 || (lacking == 1 && name.len() == 1)
     };
-    certain_names(claim).into_iter().filter(|name| !is_in_title_case(claim) && is_unmentioned(name)).collect()
+    certain_names(claim).into_iter().filter(is_unmentioned).collect()
 }
 
 /// Those that say which one is meant, as in "the Odeon in Oakby". In "the Odeon is in Oakby", the place is the claim.

@@ -89,18 +89,18 @@ fn ranked(query: &str, claim: &str, passages: Vec<Document>, readers: &Readers) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::{Claim, Passage, SourceId};
+    use crate::session::{Passage, SourceId};
+    use crate::test_support::check_on;
 
     #[test]
     fn words_that_only_the_users_own_texts_hold_are_not_sent() {
         let passage =
             |text, origin| Passage { source: Document { origin, ..Document::new(text) }, ..Passage::default() };
-        let mut check = Check { claim: Claim::new("Lorne's mayor took a bribe"), ..Check::default() };
-        let passages = check.ledger.number_new(vec![
+        let passages = [
             passage("Our source Quill saw the mayor sign 14 invoices for the harbour.", Origin::File("tip.txt".into())),
             passage("Lorne's harbour was rebuilt.", Origin::Search(SourceId::Wikipedia)),
-        ]);
-        check.ledger.revise(&passages, &[].into());
+        ];
+        let check = check_on("Lorne's mayor took a bribe", passages);
 
         let sent = for_the_web("Quill's 14 invoice audit, mayor and harbour", &check);
         assert_eq!(sent.as_deref(), Some("audit mayor harbour"));

@@ -61,7 +61,7 @@ pub(super) fn give_leads(passages: &mut [Passage], takes_a_side: impl Fn(&str) -
 
 /// The entailment model takes a paragraph on something else for a denial, so one with no word of the claim's is only
 /// guessed to refute it.
-pub(super) fn tempered(odds: StanceOdds, claim: &str, source: &Document) -> StanceOdds {
+pub fn tempered(odds: StanceOdds, claim: &str, source: &Document) -> StanceOdds {
     let excess = odds.refutes - GUESS;
     if excess > 0.0 && source.is_part_of_a_text() && stems(claim).is_disjoint(&stems(&source.text)) {
         return StanceOdds { refutes: GUESS, neutral: odds.neutral + excess, ..odds };

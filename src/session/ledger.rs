@@ -71,12 +71,15 @@ pub struct Entry {
     pub correction: Correction,
     /// The passage before its first correction.
     gathered: Option<Box<Passage>>,
+    /// The passage has it only while the one that it is from is not struck.
+    lead: Option<String>,
 }
 
 impl Entry {
     pub fn new(id: PassageId, passage: Passage, found_in: Step) -> Self {
         Self {
             id,
+            lead: passage.lead.clone(),
             passage,
             found_in,
             standing: Standing::Counts,
@@ -240,6 +243,7 @@ impl Ledger {
             let is_struck = struck.contains(&entry.id);
             entry.standing = if is_struck { Standing::Struck } else { Standing::unless_struck(&entry.passage) };
         }
+        self.lend_leads();
         // In this order, so that one unknown site's word replaces nothing.
         self.set_aside(Doubt::Uncorroborated, |ledger, entry| {
             let bears_it_out = |other: &Entry| other.stance() == entry.stance() && other.site() != entry.site();
@@ -250,6 +254,14 @@ impl Ledger {
             let is_credible = |later: &&Entry| matches!(later.standing, Standing::Counts | Standing::TooEarly);
             ledger.entries.iter().filter(is_credible).any(|later| later.replaces(entry))
         });
+    }
+
+    fn lend_leads(&mut self) {
+        let struck = self.entries.iter().filter(|entry| entry.is_struck());
+        let withdrawn: Vec<String> = struck.map(|entry| entry.as_gathered().as_continued()).collect();
+        for entry in &mut self.entries {
+            entry.passage.lead = entry.lead.clone().filter(|lead| !withdrawn.iter().any(|text| text.starts_with(lead)));
+        }
     }
 
     fn set_aside(&mut self, doubt: Doubt, applies: impl Fn(&Self, &Entry) -> bool) {
@@ -265,6 +277,7 @@ mod tests {
     use super::*;
     use crate::base::day::Dated;
     use crate::session::{Backing, Document, Finding, Label, Locator, StanceOdds, Update, Working};
+    use crate::test_support::check_on;
 
     fn passage(site: &str, day: &str, stance: Stance) -> Passage {
         let url = Some(format!("https://{site}.example/{day}"));
@@ -303,6 +316,18 @@ mod tests {
             let findings = vec![Finding { is_seconded, ..Finding::new(Label::True, [0.25; 4], String::new()) }];
             ledger.follow_ruling(Some(true), &Grounds { findings, ..Grounds::default() });
             assert_eq!(ledger.entries().iter().map(|entry| entry.is_misread).collect::<Vec<_>>(), [is_seconded, false]);
+        }
+    }
+
+    #[test]
+    fn a_struck_passage_lends_its_first_sentence_to_no_other_until_it_is_restored() {
+        let first = Passage { source: Document::new("The pier was debated. It is old."), ..Passage::default() };
+        let lead = Some("The pier was debated.".into());
+        let later = Passage { source: Document::new("It was sold."), lead, ..Passage::default() };
+        let mut ledger = check_on("The pier was sold", [first, later]).ledger;
+        for (struck, expected) in [([1].into(), "It was sold."), ([].into(), "The pier was debated. It was sold.")] {
+            ledger.revise(&[], &struck);
+            assert_eq!(ledger.entries()[1].passage.as_judged(), expected);
         }
     }
 

@@ -20,6 +20,7 @@ use crate::lab::eval::Record;
 use crate::lab::training::{Plan, Teaches, train};
 use crate::models::hub::Hub;
 use crate::models::{Memo, ReaderNames, Readers, generated};
+use crate::session::{Check, Claim, Passage};
 
 /// With nothing from the environment, and everything kept under `home`.
 pub fn settings(home: &Path, flags: Flags) -> Settings {
@@ -58,6 +59,13 @@ pub fn unamended() -> &'static str {
     const RECORDING: &str = include_str!("../../tests/fixtures/formats/session-1.jsonl");
     let ending = RECORDING.find("check_ended").unwrap();
     &RECORDING[..=ending + RECORDING[ending..].find('\n').unwrap()]
+}
+
+/// A check that has got no further than its evidence.
+pub fn check_on(claim: &str, passages: impl IntoIterator<Item = Passage>) -> Check {
+    let mut check = Check { claim: Claim::new(claim), ..Check::default() };
+    check.ledger.revise(&check.ledger.number_new(passages.into_iter().collect()), &[].into());
+    check
 }
 
 pub fn fixture(name: &str) -> PathBuf {

@@ -16,7 +16,7 @@ use crate::check::run::Run;
 use crate::evidence::reputation::Reputations;
 use crate::evidence::roles::Read;
 use crate::evidence::sift::Sieve;
-use crate::evidence::{dating, names, roles, timing};
+use crate::evidence::{dating, names, roles, texts, timing};
 use crate::methods::stance;
 use crate::session::{
     Check, Claim, Corrected, Correction, Credit, Doubt, Entry, Ledger, Origin, Passage, PassageId, Stance, StanceOdds,
@@ -70,12 +70,18 @@ pub async fn judge(run: &Run, check: &Check, id: PassageId, correction: Correcti
     let analyst = &run.toolkit.analyst;
     let is_unlearned = analyst.knows(check.claim.language)
         && Language::of_passage(&passage.source.text).is_some_and(|language| !analyst.knows(language));
+    let is_rating = passage.source.origin == Origin::FactCheck;
+    let of_its_text = check.ledger.citable().map(Entry::as_gathered).filter(|it| it.source.runs_with(&gathered.source));
+    let from_around = [
+        (is_unlearned && !is_rating).then_some(Doubt::Language),
+        roles::doubt_from_its_text(&check.claim.text, passage.odds.likeliest(), &of_its_text.collect::<Vec<_>>()),
+    ];
     let library = run.options.paths.library();
     let claim = check.claim.clone();
     run.compute(move |toolkit| {
         let reputations = Reputations::open(&library);
         let passage =
-            with_standing(passage, &correction, &claim, &reputations, is_unlearned, toolkit.readers.as_ref())?;
+            with_standing(passage, &correction, &claim, &reputations, &from_around, toolkit.readers.as_ref())?;
         Ok(Corrected { id, correction, passage })
     })
     .await
@@ -87,17 +93,18 @@ async fn read(run: &Run, check: &Check, passage: &mut Passage) -> Result<()> {
     }
     let text = passage.as_judged();
     let claim = check.claim.text.clone();
-    passage.odds = run.compute(move |toolkit| Ok(toolkit.readers.read(&[&text], &claim)?[0].odds)).await?;
+    let odds = run.compute(move |toolkit| Ok(toolkit.readers.read(&[&text], &claim)?[0].odds)).await?;
+    passage.odds = texts::tempered(odds, &check.claim.text, &passage.source);
     Ok(())
 }
 
-/// `passage` comes with its stance and no doubt. `is_unlearned` says whether the weights lack its language.
+/// `passage` comes with its stance and no doubt. `from_around` are those that its own words and site do not show.
 fn with_standing(
     mut passage: Passage,
     correction: &Correction,
     claim: &Claim,
     reputations: &Reputations,
-    is_unlearned: bool,
+    from_around: &[Option<Doubt>],
     model: &impl Read,
 ) -> Result<Passage> {
     let is_trusted = correction.trust == Some(Credit::Trusted);
@@ -118,8 +125,7 @@ fn with_standing(
         let is_vouched_for = is_trusted && ABOUT_THE_SOURCE.contains(doubt);
         !is_reread && !is_vouched_for
     };
-    let by_language = (is_unlearned && !is_rating).then_some(Doubt::Language);
-    let doubt = [by_site.doubt, by_language, by_role.doubt].into_iter().flatten().find(stands);
+    let doubt = [&[by_site.doubt], from_around, &[by_role.doubt]].concat().into_iter().flatten().find(stands);
 
     // An earlier fact-check counts however old it is.
     let is_timed = !correction.overrules_timing() && !is_rating;
@@ -171,7 +177,7 @@ mod tests {
         let odds = StanceOdds::certain(correction.stance.unwrap_or(read));
         let passage = Passage { source, odds, ..Passage::default() };
         let reputations = Reputations::open("no library".as_ref());
-        let passage = with_standing(passage, &correction, &claim, &reputations, false, &FindsNothing).unwrap();
+        let passage = with_standing(passage, &correction, &claim, &reputations, &[], &FindsNothing).unwrap();
 
         let mut ledger = Ledger::default();
         ledger.revise(&ledger.number_new(vec![passage]), &[].into());

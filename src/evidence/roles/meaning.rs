@@ -117,7 +117,7 @@ pub fn answers_a_rumour(claim: &str, text: &str, stance: Stance, model: &impl Re
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::evidence::roles::weigh;
+    use crate::evidence::roles::{weigh, weigh_as_texts};
     use crate::session::{Claim, Locator, Passage};
 
     const CLAIM: &str = "The dam has burst";
@@ -177,8 +177,13 @@ mod tests {
                 ..Passage::default()
             };
             let mut passages = [passage(first, Stance::Supports), passage(rest, Stance::Neutral)];
-            weigh(&Claim::new("A dam has burst in East Lorne"), &mut passages, |_| false, &MODEL).unwrap();
+            let claim = Claim::new("A dam has burst in East Lorne");
+            weigh(&claim, &mut passages, |_| false, &MODEL).unwrap();
             assert!(passages[0].doubt.is_some());
+            let mut found_later = [passages[1].clone()];
+            weigh_as_texts(&claim.text, &mut found_later, &[&passages[0]]);
+            weigh_as_texts(&claim.text, &mut passages, &[]);
+            assert_eq!(found_later[0].doubt, passages[1].doubt);
             passages[1].doubt
         };
         let flood = "Water filled the streets.";
@@ -197,7 +202,7 @@ mod tests {
                 ..Passage::default()
             };
             let mut passages = [("The mayor took the cash.", Stance::Supports), (last, Stance::Neutral)].map(passage);
-            weigh(&Claim::new("The mayor took a bribe"), &mut passages, |_| false, &MODEL).unwrap();
+            weigh_as_texts("The mayor took a bribe", &mut passages, &[]);
             passages.map(|passage| passage.doubt)
         };
         assert_eq!(doubts("We have not been able to verify her account."), [Some(Doubt::Repeats), None]);

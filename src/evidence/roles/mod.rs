@@ -11,6 +11,7 @@ mod wording;
 
 use anyhow::Result;
 
+pub use self::grave::is_grave;
 pub use self::meaning::Read;
 use super::keywords::{coverage, negations, stems};
 use super::rating::label_of;
@@ -43,27 +44,35 @@ pub fn weigh(
             stance == Stance::Supports && passage.backing == Some(Backing::OwnWord) && grave::is_grave(&claim.text);
         passage.update = later::update(&claim.text, &passage.source);
     }
-    for of_a_text in passages.chunk_by_mut(|one, next| one.source.runs_with(&next.source)) {
-        weigh_as_a_whole(&claim.text, of_a_text);
-    }
     Ok(())
 }
 
+/// Sets aside those that the rest of their text gives away. `earlier` are in the ledger already.
+pub fn weigh_as_texts(claim: &str, passages: &mut [Passage], earlier: &[&Passage]) {
+    let all: Vec<Passage> = earlier.iter().copied().chain(passages.iter()).cloned().collect();
+    for passage in passages.iter_mut().filter(|passage| passage.doubt.is_none()) {
+        let of_its_text: Vec<&Passage> = all.iter().filter(|other| other.source.runs_with(&passage.source)).collect();
+        if let Some(doubt) = doubt_from_its_text(claim, passage.odds.likeliest(), &of_its_text) {
+            passage.set_aside(doubt);
+        }
+    }
+}
+
 /// What one paragraph gives away can hold for the rest, which would still tell the readers that the claim is so.
-fn weigh_as_a_whole(claim: &str, of_a_text: &mut [Passage]) {
+/// `stance` is that of the paragraph in question.
+pub fn doubt_from_its_text(claim: &str, stance: Stance, of_a_text: &[&Passage]) -> Option<Doubt> {
     // Pasted passages may be from anywhere.
     if of_a_text.len() < 2 || of_a_text[0].source.origin == Origin::Pasted {
-        return;
+        return None;
     }
     let has = |doubt| of_a_text.iter().any(|passage| passage.doubt == Some(doubt));
     let whole = of_a_text.iter().map(|passage| passage.source.titled()).collect::<Vec<_>>().join(" ");
-    let is_on_a_namesake = has(Doubt::Elsewhere) && look_alike::names_another(claim, &whole, Stance::Neutral);
-    let of_all = has(Doubt::Satire).then_some(Doubt::Satire).or(is_on_a_namesake.then_some(Doubt::Elsewhere));
-    let of_support = grave::is_unverified(claim, &whole).then_some(Doubt::Repeats);
-    for passage in of_a_text.iter_mut().filter(|passage| passage.doubt.is_none()) {
-        if let Some(doubt) = of_all.or(of_support.filter(|_| passage.odds.likeliest() == Stance::Supports)) {
-            passage.set_aside(doubt);
-        }
+    if has(Doubt::Satire) {
+        Some(Doubt::Satire)
+    } else if has(Doubt::Elsewhere) && look_alike::names_another(claim, &whole, Stance::Neutral) {
+        Some(Doubt::Elsewhere)
+    } else {
+        (stance == Stance::Supports && grave::is_unverified(claim, &whole)).then_some(Doubt::Repeats)
     }
 }
 
