@@ -56,7 +56,7 @@ impl Seen {
         let verdict = check.verdict()?;
         let finding = verdict.grounds.findings.first()?.clone();
         let acceptable = labelled.acceptable.clone();
-        let load = load(check, &finding);
+        let load = load(check, finding.is_seconded);
         let example = Example { network: Ruling::of(verdict), reader: finding.odds, load, acceptable };
         Some(Self { claim: check.claim.text.clone(), finding, example })
     }

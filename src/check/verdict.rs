@@ -16,7 +16,7 @@ use crate::methods::analysis::pooling::{self, POOLED, Trust};
 use crate::methods::analysis::{Depth, Ruling, ratings, shortfall};
 use crate::methods::synthesis::comparison::{self, Comparison, Footing};
 use crate::methods::synthesis::reason::{self, Reasons};
-use crate::methods::synthesis::{self, decisions, parts, seconding};
+use crate::methods::synthesis::{self, parts, reservations, seconding};
 use crate::session::{Caveat, Check, Finding, Grounds, Happening, Label, Node, Part, Reader, Verdict};
 
 const REASON_SENTENCES: usize = 2;
@@ -30,6 +30,8 @@ struct Weighed {
     ruling: Ruling,
     /// Code compared its figures, and the ruling follows that and not the network.
     is_worked_out: bool,
+    /// Why code withheld the ruling that the two had reached.
+    reservation: Option<Caveat>,
 }
 
 impl Weighed {
@@ -43,7 +45,11 @@ impl Weighed {
 pub async fn decide(run: &Run, mut check: Check, reading: Reading, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
     let mut known = check.ledger.take_ratings();
     let judged = check.ledger.take_judged();
+    let is_bare_accusation = reservations::is_bare_accusation(&check);
     let mut verdict = on_the_passages(run, check, reading, depth, ask).await?;
+    if is_bare_accusation && verdict.label == Label::Unproven {
+        verdict.lean_no_further_than_even();
+    }
     if !judged.is_empty() && matches!(verdict.caveat, Some(Caveat::NoEvidence | Caveat::AllSetAside)) {
         verdict.caveat = Some(Caveat::Unsettled);
     }
@@ -100,15 +106,14 @@ async fn measure(run: &Run, check: &Check, mut alone: Verdict, ask: &dyn Ask) ->
 
 /// With whether a sum or the entailment model comes to the same, where that would add to its weight.
 async fn seconded(run: &Run, check: &Check, finding: Finding, worked: Option<Label>) -> Result<Finding> {
-    let if_seconded = Finding { is_seconded: true, ..finding.clone() };
+    let would_gain = pooling::load(check, true) < pooling::load(check, false);
     // Agreement between the two models has been measured only in English.
-    if check.claim.language != Language::English || pooling::load(check, &if_seconded) == pooling::load(check, &finding)
-    {
+    if check.claim.language != Language::English || !would_gain {
         return Ok(finding);
     }
     let check = check.clone();
     let second = move |toolkit: &Toolkit| {
-        Ok(if seconding::agrees(&finding, worked, &check, &toolkit.readers)? { if_seconded } else { finding })
+        Ok(Finding { is_seconded: seconding::agrees(&finding, worked, &check, &toolkit.readers)?, ..finding })
     };
     run.compute(second).await
 }
@@ -216,9 +221,12 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
 
     let worked = comparison.map(|(comparison, _)| comparison.label);
     reading.finding = seconded(run, &check, reading.finding, worked).await?;
-    let mut ruling = pooling::decide(network, &reading.finding, worked, trust, pooling::load(&check, &reading.finding));
+    let load = pooling::load(&check, reading.finding.is_seconded);
+    let mut ruling = pooling::decide(network, &reading.finding, worked, trust, load);
     // The network cannot compare figures, so it does not overrule a reader whose sums are right.
-    if worked.is_none() && !reading.workings.is_empty() && comparison::is_called_for(&check) {
+    let has_right_sums = worked.is_none() && !reading.workings.is_empty() && comparison::is_called_for(&check);
+    // Nor does it rule alone in other languages, where its smaller entailment model errs far more.
+    if has_right_sums || check.claim.language != Language::English {
         ruling = pooling::doubt(ruling, reading.finding.standing_label());
     }
     if worked.is_none() {
@@ -226,13 +234,11 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
         let stances = run.compute(move |toolkit| reason::stances(&asked, &toolkit.readers)).await?;
         ruling = pooling::heed_objection(ruling, reading.finding.standing_label(), &stances);
     }
-    if ruling.label == Label::True && (comparison::lacks_history(&check) || decisions::is_undecided(&check)) {
+    let reservation = reservations::about(ruling.label, &check);
+    if reservation.is_some() {
         ruling = pooling::doubt(ruling, Label::Unproven);
     }
-    if ruling.label == Label::False && seconding::may_be_on_a_namesake(&check) {
-        ruling = pooling::doubt(ruling, Label::Unproven);
-    }
-    Ok(Weighed { check, network, reading, ruling, is_worked_out: worked == Some(ruling.label) })
+    Ok(Weighed { check, network, reading, ruling, is_worked_out: worked == Some(ruling.label), reservation })
 }
 
 /// `None` also if the entailment model finds that a figure is not what it was taken for.
@@ -248,8 +254,10 @@ async fn compare(run: &Run, check: &Check, ask: &dyn Ask) -> Result<Option<(Comp
 
 /// `own` is the network's.
 fn caveat(weighed: &[Weighed], ruling: Ruling, trust: Option<Trust>, own: Option<Caveat>) -> Option<Caveat> {
+    let reservation = weighed.iter().find_map(|each| each.reservation.clone());
     match weighed {
         _ if ruling.label != Label::Unproven => None,
+        _ if reservation.is_some() => reservation,
         [Weighed { network, reading, .. }]
             if network.label.truth().is_some() && network.label != reading.finding.standing_label() =>
         {

@@ -131,7 +131,7 @@ fn speech(check: &Check, speech: &Speech, node: Option<Node>) -> Value {
 
 fn attention(check: &Check, node: Node) -> Option<String> {
     let found = check.attention(node)?;
-    Some(format!("{} of the attention, {}", wording::percent(found.weight), wording::push(found.effect)))
+    Some(format!("{} of the weight, {}", wording::percent(found.weight), wording::push(found.effect)))
 }
 
 /// A text in pieces, which the templates paint and link.

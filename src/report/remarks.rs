@@ -104,6 +104,9 @@ pub fn caveat(caveat: &Caveat) -> String {
         Caveat::AllSetAside => "Every passage was set aside, as its label says, so the lean comes from wording only.",
         Caveat::NeverRules => "These weights never learned to read evidence, so they give only a lean.",
         Caveat::Unsettled => "The evidence does not settle this claim.",
+        Caveat::NoHistory => "No passage looks far enough back to show an all-time record. Add the earlier figures.",
+        Caveat::Undecided => "A passage says that the matter was put off, withdrawn or lost. Check what became of it.",
+        Caveat::Namesake => "The evidence never names the claim's place, so it may be about a namesake elsewhere.",
         Caveat::AgainstRating => "An earlier fact-check and the other evidence disagree. Read both yourself.",
         Caveat::AgainstPerson => {
             "A stance that a person set goes against other evidence. Correct or strike that, or sign your own verdict."

@@ -66,7 +66,7 @@ impl TryFrom<String> for Node {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attention {
     pub node: Node,
-    /// The weights of all nodes add up to 1.
+    /// Its attention, scaled by its effect. The weights of all nodes add up to 1.
     pub weight: f32,
     /// The log-odds of true with this node, less those without it.
     pub effect: f32,
@@ -123,6 +123,12 @@ pub enum Caveat {
         network: Label,
         reader: Label,
     },
+    /// The claim is of an all-time record, and no passage looks that far back.
+    NoHistory,
+    /// The claim has a thing as decided, and a passage has it put off or lost.
+    Undecided,
+    /// The evidence never names the place that picks out the claim's subject.
+    Namesake,
     /// An earlier fact-check rated this claim one way, and the evidence or another fact-check goes the other.
     AgainstRating,
     /// The same of a passage whose stance a person set.
@@ -158,6 +164,14 @@ impl Verdict {
             }
             _ => self.label.name().into(),
         }
+    }
+
+    /// Takes away any lean toward true.
+    pub fn lean_no_further_than_even(&mut self) {
+        let [is_true, is_false, _, unproven] = &mut self.odds;
+        *unproven += (*is_true - *is_false).max(0.0);
+        *is_true = is_true.min(*is_false);
+        self.p_true = self.p_true.min(0.5);
     }
 
     /// `p_true` in whole per cent. Rounding never makes it look certain.

@@ -1,4 +1,4 @@
-//! Highlights. Attention says where the network looked; scoring again without a part says which way it pushed.
+//! Highlights. Attention says where the network looked; scoring again without a part says how it pushed.
 
 use anyhow::Result;
 
@@ -10,6 +10,8 @@ use crate::session::{Attention, Highlight, Node, Side};
 
 /// Each costs up to two more readings by the entailment model.
 const HEAVIEST: usize = 4;
+/// The log-odds that every node is credited with. Two passages that say the same have next to no effect singly.
+const LEAST_EFFECT: f32 = 0.1;
 
 impl Analyst {
     /// `texts` are the graph's nodes after the claim, in order.
@@ -29,19 +31,14 @@ impl Analyst {
         let node_weights = output.node_attention.flatten_all()?.to_vec1::<f32>()?;
         let sentence_weights = output.sentence_attention.to_vec2::<f32>()?;
 
-        let attention = self.attention(claim, texts, graph, reader, &node_weights[1..])?;
+        let attention = by_effect(self.attention(claim, texts, graph, reader, &node_weights[1..])?, texts);
         if depth == Depth::Nodes {
             return Ok((attention, Vec::new()));
         }
 
         let mut sentences = Vec::new();
-        for (index, text) in (1..).zip(texts) {
-            sentences.extend(weighed_sentences(
-                text,
-                &graph.vertices[index],
-                node_weights[index],
-                &sentence_weights[index],
-            ));
+        for (index, (text, node)) in (1..).zip(texts.iter().zip(&attention)) {
+            sentences.extend(weighed_sentences(text, &graph.vertices[index], node.weight, &sentence_weights[index]));
         }
         let mut highlights = worth_showing(sentences);
         let mut reduced = Vec::new();
@@ -77,6 +74,18 @@ impl Analyst {
         let leans: Vec<f32> = self.score(&graphs)?.into_iter().map(|logits| self.calibration.lean(logits)).collect();
         Ok(leans[1..].iter().map(|lean| leans[0] - lean).collect())
     }
+}
+
+/// Shares out the weight by attention times effect. The joint reading of the best passages reaches the verdict by
+/// another path, so attention alone often favours a passage that changes nothing.
+fn by_effect(mut nodes: Vec<Attention>, texts: &[Text]) -> Vec<Attention> {
+    for (node, text) in nodes.iter_mut().zip(texts) {
+        let is_belied = matches!(text, Text::Passage(entry) if entry.belies(node.effect));
+        node.weight *= LEAST_EFFECT + if is_belied { 0.0 } else { node.effect.abs() };
+    }
+    let total: f32 = nodes.iter().map(|node| node.weight).sum();
+    nodes.iter_mut().for_each(|node| node.weight /= total.max(f32::MIN_POSITIVE));
+    nodes
 }
 
 /// A text's sentences, each with its share of the text's `weight`. Their effects are not yet measured.
@@ -129,4 +138,24 @@ fn without_sentence(
         }
     }
     reduced.read_together(claim, &texts, reader)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::{Entry, Passage, Stance, StanceOdds, Step};
+
+    /// Of passages that all refute the claim, each with its attention and its effect.
+    fn percentages(nodes: [(f32, f32); 3]) -> Vec<f32> {
+        let passage = Passage { odds: StanceOdds::certain(Stance::Refutes), ..Passage::default() };
+        let texts = vec![Text::Passage(Box::new(Entry::new(1, passage, Step::Evidence))); 3];
+        let nodes = nodes.map(|(weight, effect)| Attention { node: Node::Passage(1), weight, effect });
+        by_effect(nodes.into(), &texts).iter().map(|node| (node.weight * 100.0).round()).collect()
+    }
+
+    #[test]
+    fn weight_goes_to_what_moves_the_odds_its_own_way_and_otherwise_follows_attention() {
+        assert_eq!(percentages([(0.6, 0.0), (0.2, -2.0), (0.2, 2.0)]), [12.0, 84.0, 4.0]);
+        assert_eq!(percentages([(0.6, 0.0), (0.3, 0.0), (0.1, 0.0)]), [60.0, 30.0, 10.0]);
+    }
 }

@@ -50,11 +50,11 @@ fn most_fade() -> f32 {
 ///
 /// A model follows one of the user's own articles far better than as many unconnected snippets. So for a finding that
 /// is seconded, each such text counts as one short passage.
-pub fn load(check: &Check, finding: &Finding) -> f32 {
+pub fn load(check: &Check, is_seconded: bool) -> f32 {
     let mut texts: Vec<&Document> = Vec::new();
     let mut bytes = 0;
     for source in check.ledger.counting().map(|entry| &entry.passage.source) {
-        if !finding.is_seconded || !source.is_part_of_a_text() || matches!(source.origin, Origin::Search(_)) {
+        if !is_seconded || !source.is_part_of_a_text() || matches!(source.origin, Origin::Search(_)) {
             bytes += source.text.len();
         } else if !texts.iter().any(|text| text.runs_with(source)) {
             bytes += source.text.len().min(SHORT_PASSAGE);
@@ -171,7 +171,8 @@ pub fn doubt(network: Ruling, reader: Label) -> Ruling {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::{Claim, Locator, Passage, SourceId, Stance};
+    use crate::session::{Locator, Passage, SourceId, Stance};
+    use crate::test_support::check_on;
 
     fn sure_of(label: Label) -> Odds {
         LABELS.map(|each| if each == label { 0.91 } else { 0.03 })
@@ -235,10 +236,7 @@ mod tests {
                 },
                 ..Passage::default()
             };
-            let mut check = Check { claim: Claim::new("c".repeat(60)), ..Check::default() };
-            let passages = check.ledger.number_new(["a", "b", "c"].map(passage).into());
-            check.ledger.revise(&passages, &[].into());
-            load(&check, &Finding { is_seconded, ..Finding::new(Label::True, sure_of(Label::True), String::new()) })
+            load(&check_on(&"c".repeat(60), ["a", "b", "c"].map(passage)), is_seconded)
         };
         let file = || Origin::File("minutes.pdf".into());
         assert_eq!(load_of(file(), Locator::on_page(1), true), 1.0);

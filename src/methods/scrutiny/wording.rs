@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::text::{is_among, pattern, words};
+use crate::evidence::dating::tells_of_its_own_day;
 use crate::evidence::keywords::stems;
 use crate::evidence::names::certain_names;
 use crate::session::Check;
@@ -55,9 +56,7 @@ pub fn may_give_the_day_of_writing(fact: &str, premise: &str) -> bool {
     static OF_A_STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(?i)\b(?:as of|dated|publish|report|article|notice|minutes|said|says|state[ds]\b|announc|correct)")
     });
-    static OF_ITS_DAY: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?i)\b(?:today|tonight|this (?:morning|afternoon|evening))\b"));
-    OF_A_STATEMENT.is_match(fact) || OF_ITS_DAY.is_match(premise)
+    OF_A_STATEMENT.is_match(fact) || tells_of_its_own_day(premise)
 }
 
 fn is_a_participle(word: &str) -> bool {
@@ -67,7 +66,8 @@ fn is_a_participle(word: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::{Claim, Document, Passage};
+    use crate::session::{Document, Passage};
+    use crate::test_support::check_on;
 
     #[test]
     fn an_event_does_not_take_the_date_of_its_report() {
@@ -82,12 +82,11 @@ mod tests {
 
     #[test]
     fn a_name_must_come_from_the_claim_a_passage_or_its_source() {
-        let mut check = Check { claim: Claim::new("Ada Quill built the Lorne pier"), ..Check::default() };
         let source = Document {
             url: Some("https://oakbygazette.example/a".into()),
             ..Document::new("The ministry's wiki says that Vikings built it.")
         };
-        check.ledger.revise(&check.ledger.number_new(vec![Passage { source, ..Passage::default() }]), &[].into());
+        let check = check_on("Ada Quill built the Lorne pier", [Passage { source, ..Passage::default() }]);
 
         let sound = [
             "However, the Oakby Gazette credits a Viking, not Quill.",

@@ -10,6 +10,7 @@ use crate::base::text::{is_among, sentences, words};
 use crate::evidence::keywords::{coverage, stems};
 use crate::methods::Ask;
 use crate::methods::analysis::Ruling;
+use crate::methods::analysis::together::joined;
 use crate::methods::prompts::Prompts;
 use crate::models::Readers;
 use crate::session::{Check, Label, Stance, StanceOdds};
@@ -68,8 +69,8 @@ pub fn is_spoken_against(check: &Check, readers: &Readers) -> Result<bool> {
     if stances(check, readers)?.iter().any(is_against) {
         return Ok(true);
     }
-    let texts: Vec<String> = check.ledger.counting().map(|entry| entry.passage.as_read()).collect();
-    Ok(is_against(&readers.read(&[&texts.join(" ")], &check.claim.text)?[0].odds))
+    let whole = joined(check.ledger.counting().map(|entry| &entry.passage).collect());
+    Ok(is_against(&readers.read(&[&whole], &check.claim.text)?[0].odds))
 }
 
 /// The ruling on the whole. Its odds take the parts to be independent.

@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::comparison;
 use super::reason::fact_in;
-use crate::base::language::Language;
 use crate::base::text::sentences;
 use crate::evidence::names::{self, Name};
 use crate::methods::analysis::together::joined;
@@ -27,16 +26,7 @@ pub fn agrees(finding: &Finding, worked: Option<Label>, check: &Check, readers: 
     by_reading(finding, &check.claim.text, passages, read)
 }
 
-/// Whether the claim picks out its subject by a place that a running text never gives. An article says where it is set.
-pub fn may_be_on_a_namesake(check: &Check) -> bool {
-    let sources = || check.ledger.counting().map(|entry| &entry.passage.source);
-    let has_a_text = sources().zip(sources().skip(1)).any(|(one, next)| one.runs_with(next));
-    let places = names::identifying_places(&check.claim.text);
-    let is_english = check.claim.language == Language::English;
-    has_a_text && is_english && unmentioned_names(check).iter().any(|name| places.contains(name))
-}
-
-fn unmentioned_names(check: &Check) -> Vec<Name> {
+pub(super) fn unmentioned_names(check: &Check) -> Vec<Name> {
     let sources: Vec<&Document> = check.ledger.counting().map(|entry| &entry.passage.source).collect();
     names::unmentioned(&check.claim.text, &sources)
 }
@@ -76,7 +66,7 @@ fn by_reading(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::{Claim, Locator, Stance};
+    use crate::session::Stance;
 
     const CLAIM: &str = "400 jobs will go";
     const FACT: &str = "45 jobs will go";
@@ -90,24 +80,6 @@ mod tests {
             Ok(StanceOdds::certain(known.map_or(Stance::Neutral, |(.., stance)| *stance)))
         };
         by_reading(&finding, CLAIM, passages.iter().collect(), read).unwrap()
-    }
-
-    #[test]
-    fn only_a_running_text_is_expected_to_give_the_place_that_picks_out_the_subject() {
-        let on_a_namesake = |claim: &str, locator: Locator| {
-            let passage = |text| Passage {
-                source: Document { locator: locator.clone(), ..Document::new(text) },
-                ..Passage::default()
-            };
-            let mut check = Check { claim: Claim::new(claim), ..Check::default() };
-            let passages = check.ledger.number_new(["The Odeon in Esk has shut.", "It was old."].map(passage).into());
-            check.ledger.revise(&passages, &[].into());
-            may_be_on_a_namesake(&check)
-        };
-        assert!(on_a_namesake("The Odeon in Oakby has shut", Locator::on_page(1)));
-        assert!(!on_a_namesake("The Odeon is in Oakby", Locator::on_page(1)));
-        assert!(!on_a_namesake("The Odeon in Esk has shut", Locator::on_page(1)));
-        assert!(!on_a_namesake("The Odeon in Oakby has shut", Locator::default()));
     }
 
     #[test]

@@ -2,14 +2,11 @@
 
 use super::{parts, reason, retells_a_passage, workings};
 use crate::methods::analysis::{LABELS, Ruling};
-use crate::session::{Check, Claim, Document, Label, Passage};
+use crate::session::{Check, Document, Label, Passage};
+use crate::test_support::check_on;
 
 pub(super) fn check(claim: &str, passages: &[&str]) -> Check {
-    let mut check = Check { claim: Claim::new(claim), ..Check::default() };
-    let passages = passages.iter().map(|&text| Passage { source: Document::new(text), ..Passage::default() });
-    let numbered = check.ledger.number_new(passages.collect());
-    check.ledger.revise(&numbered, &Default::default());
-    check
+    check_on(claim, passages.iter().map(|&text| Passage { source: Document::new(text), ..Passage::default() }))
 }
 
 /// Each as `right|wrong: text [passages]`.

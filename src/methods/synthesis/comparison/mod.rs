@@ -4,7 +4,7 @@
 //! for each, unless `cells` finds them in a table. `quantity` finds each answer in a passage, and `outcome` does the
 //! sum.
 
-mod amounts;
+pub mod amounts;
 mod cells;
 mod outcome;
 mod quantity;

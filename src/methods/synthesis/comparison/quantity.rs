@@ -6,7 +6,8 @@ use regex::{Captures, Regex};
 
 use super::amounts::{self, Amount};
 use crate::base::day::{Dated, Day};
-use crate::base::text::{pattern, sentences, words};
+use crate::base::text::{pattern, sentences};
+use crate::evidence::dating::tells_of_its_own_day;
 use crate::methods::synthesis::figures::{Token, tokens};
 use crate::session::citations::{cited, without_footnotes};
 use crate::session::{Check, Document, Entry, PassageId};
@@ -47,9 +48,8 @@ pub fn count_dates(check: &Check) -> usize {
     sources.map(|source| ANY_DATE.find_iter(&source.titled()).count() + usize::from(own_day(source).is_some())).sum()
 }
 
-/// The day of a passage that tells of "today".
 fn own_day(source: &Document) -> Option<Day> {
-    source.date.as_ref()?.day().filter(|_| words(&source.text).iter().any(|word| word == "today"))
+    source.date.as_ref()?.day().filter(|_| tells_of_its_own_day(&source.text))
 }
 
 /// A date with no year is taken to be the one nearest to the day on which its passage was `published`.
@@ -140,8 +140,7 @@ fn added_up(said: &str, sources: &[&Entry]) -> Option<Found<Amount>> {
 
     let mut value = terms[0].clone();
     value.figure.value = terms.iter().map(|term| term.figure.value).sum();
-    let written = format!("({})", terms.iter().map(Amount::written).collect::<Vec<_>>().join(" + "));
-    Some(Found { value, written, passage })
+    Some(Found { value, written: written_as_a_sum(&terms), passage })
 }
 
 fn as_a_total(picked: &Amount, sources: &[&Entry]) -> Option<Found<Amount>> {
@@ -151,9 +150,12 @@ fn as_a_total(picked: &Amount, sources: &[&Entry]) -> Option<Found<Amount>> {
             given.iter().enumerate().flat_map(|(place, one)| given[place + 1..].iter().map(move |other| (one, other)));
         let is_total = |sum: f64| (sum - picked.figure.value).abs() < picked.figure.precision / 2.0;
         let (one, other) = pairs.find(|(one, other)| is_total(one.figure.value + other.figure.value))?;
-        let written = format!("({} + {})", one.written(), other.written());
-        Some(Found { value: picked.clone(), written, passage: entry.id })
+        Some(Found { value: picked.clone(), written: written_as_a_sum([one, other]), passage: entry.id })
     })
+}
+
+fn written_as_a_sum<'a>(terms: impl IntoIterator<Item = &'a Amount>) -> String {
+    format!("({})", terms.into_iter().map(Amount::written).collect::<Vec<_>>().join(" + "))
 }
 
 /// The year that stands nearest to `found` in its sentence.

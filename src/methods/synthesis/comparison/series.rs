@@ -63,14 +63,12 @@ pub fn first_break(check: &Check) -> Option<Working> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::{Claim, Document, Passage, StanceOdds};
+    use crate::session::{Document, Passage, StanceOdds};
+    use crate::test_support::check_on;
 
     fn broken(claim: &str, text: &str) -> Option<String> {
         let odds = StanceOdds::certain(Stance::Supports);
-        let mut check = Check { claim: Claim::new(claim), ..Check::default() };
-        let passages =
-            check.ledger.number_new(vec![Passage { source: Document::new(text), odds, ..Passage::default() }]);
-        check.ledger.revise(&passages, &[].into());
+        let check = check_on(claim, [Passage { source: Document::new(text), odds, ..Passage::default() }]);
         first_break(&check).map(|working| working.text)
     }
 

@@ -104,7 +104,7 @@ fn attention(painter: Painter<'_>, node: Node) -> Lines {
     }
     let share = wording::percent(attention.weight);
     let push = wording::push(attention.effect);
-    painter.muted(&format!("It has {share} of the Analysis Agent's attention ({push})."))
+    painter.muted(&format!("It has {share} of the weight in the verdict ({push})."))
 }
 
 fn speech(painter: Painter<'_>, step: Step, node: Node) -> Vec<Lines> {
