@@ -98,49 +98,79 @@ tasks:
     lead: "Query:"
     tokens: 14
 
+  # Left to choose, both teams argue from the most striking passage, whichever side it is on.
   opening:
     reads: evidence
     ask: |
-      This is a debate. Your side says the claim is {{ "true" if assigned == "true" else "false or unproven" }}.
-      {% if passages %}
-      In two short sentences, give the fact that helps your side most, and then what it suggests. If no fact helps you, say what the evidence leaves unproved. Invent nothing.
+      {% for passage in passages if passage.id == closest %}
+      Look only at passage [{{ closest }}]: "{{ passage.text }}"
+      Give its main point in one short sentence. Invent nothing.
       {% else %}
-      You have no sources, so state no facts. In two sentences, say why it {{ "could be true" if assigned == "true" else "should be doubted" }}.
+      You have no sources, so state no facts. In two sentences, say why the claim {{ "could be true" if assigned == "true" else "should be doubted" }}.
+      {% endfor %}
+    lead: '{% if closest %}[{{ closest }}] says that{% endif %}'
+    then: |
+      {% if closest and assigned == "true" %}
+      {{ "But it does not rule out that" if closest in harmful else "That makes the claim likelier, because" }}
+      {% elif closest %}
+      {{ "That counts against the claim, because" if closest in ours else "But it does not show that" }}
       {% endif %}
-    lead: '{% if passages %}The best evidence {{ "for" if assigned == "true" else "against" }} the claim is that{% endif %}'
-    tokens: 70
-    temperature: 0.3
+    tokens: 64
 
   cross_examination:
     reads: evidence
     ask: |
-      This is a debate. The other side says the claim is {{ opposite }}: "{{ their_turns[-1] }}"
-      You say it is {{ assigned }}. Ask them one short question about a fact in the evidence that their argument leaves out or cannot explain.
-    lead: If the claim is {{ opposite }}, why
-    tokens: 26
-    temperature: 0.3
+      Someone argues that the claim is {{ opposite }}: "{{ their_turns[-1] }}"
+      Ask them one short yes-or-no question about what their {{ "passage" if their_cites else "argument" }} fails to show.
+    lead: |
+      {% if their_cites %}
+      Does [{{ their_cites[0] }}] really {{ "rule out" if assigned == "true" else "show" }} that
+      {% else %}
+      How do you know that
+      {% endif %}
+    tokens: 20
 
+  # Asked to defend its side, it writes "the claim is false because", and then the facts of either side.
   rebuttal:
     reads: evidence
     ask: |
-      This is a debate. Your side says the claim is {{ assigned }}. The other side asks you: "{{ their_turns[-1] }}"
-      {% if found %}
-      You have just found passage {{ found }}.
-      {% endif %}
-      Answer that question honestly, in two short sentences, from the evidence. If no passage answers it, say so.
-    tokens: 56
-    temperature: 0.3
+      {% for passage in passages if our_cites and passage.id == our_cites[0] %}
+      Passage [{{ passage.id }}] reads: "{{ passage.text }}"
+      {% endfor %}
+      You are asked: "{{ their_turns[-1] }}"
+      Answer in one short sentence. If the evidence backs your view that the claim is {{ assigned }}, be firm. If not, admit it.
+    lead: '{% if our_cites %}[{{ our_cites[0] }}]{% endif %}'
+    then: |
+      {% for passage in (helpful | select("in", found) | list) + helpful if passage not in our_cites %}
+      {% if loop.first %}There is also [{{ passage }}], which says that{% endif %}
+      {% endfor %}
+    tokens: 48
 
+  # It is not told its side until it has made up its mind, and then it holds or concedes by its own choice.
   closing:
     reads: evidence
     ask: |
-      This is a debate. You argued that the claim is {{ assigned }}.
-      They said: "{{ their_turns[0] }} {{ their_turns[-1] }}"
-      You answered: "{{ our_turns[-1] }}"
-      Close in two short sentences. First give the fact that decides the matter. Then concede if that fact is against you, or else hold your ground.
-    lead: '{% if passages %}The deciding fact is that{% endif %}'
+      Check this claim: "{{ claim.text }}"
+      {% if passages %}
+      Rumours and accusations prove nothing. Official and later sources count most.
+      First give the fact from the evidence that decides it. Then say what follows.
+      {% else %}
+      State no facts. In one sentence, say what record would show that it is {{ assigned }}.
+      {% endif %}
+    lead: |
+      {% if not passages %}With no evidence, we would need{% elif assigned == "true" %}In the end, the key fact is that{% else %}The deciding fact is that{% endif %}
     tokens: 60
-    temperature: 0.3
+    conclusion: *verdict
+    choices:
+      - name: "true"
+        say: "True"
+        then: '{% if passages %}{{ "So we hold that" if assigned == "true" else "So we concede. The claim is" }}{% endif %}'
+      - name: unproven
+        say: Unproven
+        then: '{% if passages %}{{ "We admit that nobody has shown" if assigned == "true" else "The other side has not shown" }}{% endif %}'
+      - name: "false"
+        say: "False"
+        then: '{% if passages %}{{ "So we hold that" if assigned == "false" else "So we concede. The claim is" }}{% endif %}'
 
   synthesis:
     reads: evidence

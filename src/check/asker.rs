@@ -209,7 +209,7 @@ impl Ask for Asker<'_> {
 
     async fn checked(&self, mut request: Request, check: &Check) -> Result<(Reply, Vec<Sentence>)> {
         let tidied = |reply: Reply| Reply { text: unwrapped(&reply.text).into(), ..reply };
-        let Some(referee) = self.toolkit.and_then(|toolkit| Referee::new(toolkit, check)) else {
+        let Some(referee) = self.toolkit.and_then(|toolkit| Referee::new(toolkit, check, &request)) else {
             return Ok((tidied(self.aloud(request).await?), Vec::new()));
         };
         request.referee = Some(referee.clone());

@@ -7,21 +7,25 @@ use anyhow::Result;
 
 use super::toolkit::Toolkit;
 use crate::base::log::Logged;
-use crate::llm;
+use crate::llm::{self, Request};
 use crate::methods::scrutiny::{Scrutineer, is_question, unwrapped};
-use crate::session::{Check, Sentence};
+use crate::session::citations::cited;
+use crate::session::{Check, PassageId, Sentence};
 
 pub struct Referee {
     toolkit: Arc<Toolkit>,
     /// As the writer saw it.
     check: Check,
+    /// The passages that the prompt has the writer speak of.
+    assigned: Vec<PassageId>,
 }
 
 impl Referee {
     /// `None` in a language that the entailment model cannot read.
-    pub fn new(toolkit: &Arc<Toolkit>, check: &Check) -> Option<Arc<Self>> {
+    pub fn new(toolkit: &Arc<Toolkit>, check: &Check, request: &Request) -> Option<Arc<Self>> {
         let can_read = toolkit.readers.entailment.is_some() && toolkit.analyst.knows(check.claim.language);
-        can_read.then(|| Arc::new(Self { toolkit: Arc::clone(toolkit), check: check.clone() }))
+        let assigned = [cited(&request.lead), cited(&request.then)].concat();
+        can_read.then(|| Arc::new(Self { toolkit: Arc::clone(toolkit), check: check.clone(), assigned }))
     }
 
     fn scrutineer(&self) -> Scrutineer<'_> {
@@ -43,9 +47,11 @@ impl llm::Referee for Referee {
     fn objection(&self, text: &str) -> Option<String> {
         // A second try is a statement, and the other team is waiting for a question.
         let failed = self.read(text).ok()?.pop().filter(|last| last.check.fails() && !is_question(&last.text))?;
-        // Not the one that it cites, since a small model often gives the wrong number.
-        let meant = self.scrutineer().ranked_by_likeness(&failed.text).ok()?.first().map(|entry| entry.id);
-        let words = self.toolkit.prompts.second_try(meant, &self.check).or_log("word a second try")?;
+        let assigned = self.assigned.iter().copied().find(|id| failed.cites.contains(id));
+        // Not one that it chose to cite, since a small model often gives the wrong number.
+        let likest = || Some(self.scrutineer().ranked_by_likeness(&failed.text).ok()?.first()?.id);
+        let words = self.toolkit.prompts.second_try(assigned.or_else(likest), assigned.is_some(), &self.check);
+        let words = words.or_log("word a second try")?;
         Some(words).filter(|words| !words.is_empty())
     }
 }

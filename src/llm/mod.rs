@@ -35,6 +35,9 @@ pub struct Request {
     pub instruction: String,
     /// The first words of the answer, which keep a small model on course.
     pub lead: String,
+    /// If given, the built-in model writes two sentences, and begins the second with these words.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub then: String,
     /// If any, the answer is one of these, and the text is the reason for it.
     pub choices: Vec<Choice>,
     /// If given, the built-in model writes its reason first, and makes its choice after these words.

@@ -4,34 +4,16 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::Ask;
+use super::exhibits::{closest, helpful, strongest};
 use super::prompts::Prompts;
 use super::scrutiny::is_question;
 use crate::base::text::{QUOTATION_MARKS, one_line, shorten};
 use crate::evidence::keywords::keywords;
 use crate::llm::{Priority, Reply, Request};
-use crate::session::citations::{self, without_footnotes};
-use crate::session::{Check, Entry, Fault, Flag, PassageId, Sentence, Side, Speech, Stage, Step};
+use crate::session::citations::{self, cited, without_footnotes};
+use crate::session::{Check, Fault, Flag, Sentence, Side, Speech, Stage, Step};
 
-/// The stance odds from which a passage counts as being on a side.
-const ON_SIDE: f32 = 0.5;
 const QUERY_CHARACTERS: usize = 160;
-
-/// The passages on `side`, strongest first.
-pub fn strongest(check: &Check, side: Side) -> Vec<PassageId> {
-    let odds = |entry: &Entry| entry.passage.odds.favouring(side);
-    let strength = |entry: &Entry| odds(entry) * (0.5 + entry.passage.similarity);
-    let mut entries: Vec<&Entry> = check.ledger.citable().filter(|entry| odds(entry) >= ON_SIDE).collect();
-    entries.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
-    entries.iter().map(|entry| entry.id).collect()
-}
-
-/// The passage that `side` can make most of, even if none is on its side.
-fn least_harmful(check: &Check, side: Side) -> Option<PassageId> {
-    let worth = |Entry { passage, .. }: &Entry| {
-        passage.similarity + passage.odds.favouring(side) - passage.odds.favouring(side.other())
-    };
-    check.ledger.citable().max_by(|a, b| worth(a).total_cmp(&worth(b))).map(|entry| entry.id)
-}
 
 /// No team and no judge is given a statement that failed its check. A loaded question is put all the same, since its
 /// answer is the place to correct it.
@@ -55,6 +37,7 @@ fn team_values(stage: Stage, side: Side, check: &Check) -> Value {
     let earlier = || check.turns().filter(|(earlier, ..)| *earlier < stage);
     let turns_of = |team: Side| earlier().filter(move |(_, speaker, _)| *speaker == team);
     let texts_of = |team: Side| turns_of(team).map(|(.., speech)| standing(speech)).collect::<Value>();
+    let cited_by = |team: Side| turns_of(team).flat_map(|(.., speech)| cited(&speech.text)).collect::<Value>();
     let found = check.ledger.citable().filter(|entry| entry.found_in == Step::Search(stage, side));
     json!({
         "side": side.name(),
@@ -64,10 +47,14 @@ fn team_values(stage: Stage, side: Side, check: &Check) -> Value {
         "our_turns": texts_of(side),
         "their_turns": texts_of(side.other()),
         "found": found.map(|entry| entry.id).collect::<Value>(),
-        // Our own prompts leave these three out, so that no team is told what the verdict's model makes of a passage.
+        "our_cites": cited_by(side),
+        "their_cites": cited_by(side.other()),
+        // These are for a small model, which cannot tell which passages are on its side.
         "ours": strongest(check, side),
         "theirs": strongest(check, side.other()),
-        "closest": least_harmful(check, side),
+        "helpful": helpful(check, side),
+        "harmful": helpful(check, side.other()),
+        "closest": closest(check, side),
     })
 }
 

@@ -57,8 +57,8 @@ pub async fn observe(
     let values = json!({
         "site": check.claim.url.as_deref().and_then(site),
         "history": history.summary(),
-        "supporting": super::debate::strongest(check, Side::Proponent),
-        "refuting": super::debate::strongest(check, Side::Opponent),
+        "supporting": super::exhibits::strongest(check, Side::Proponent),
+        "refuting": super::exhibits::strongest(check, Side::Opponent),
     });
     let task = tool.task(prompts.style)?;
     let request = prompts.request(task, check, values)?;

@@ -73,6 +73,8 @@ pub struct Job {
     candidates: Vec<Candidate>,
     /// What is put between the text and a choice that follows it. Empty once it is.
     conclusion: Vec<u32>,
+    /// The words that the second sentence begins with. Empty once they are written.
+    bridge: Vec<u32>,
     temperature: f32,
     /// None if a choice alone is asked for.
     prose: Option<Prose>,
@@ -91,6 +93,7 @@ impl Job {
         tokens.extend(&lead);
 
         let conclusion = vocabulary.encode(format!(" {}", request.conclusion).trim_end())?;
+        let bridge = vocabulary.encode(format!(" {}", request.then).trim_end())?;
         let follows_words = !lead.is_empty() || !conclusion.is_empty();
         let candidates = Candidate::all(&request.choices, follows_words, &vocabulary)?;
         let mut prose = if request.tokens > 0 { Some(Prose::new(request, vocabulary)?) } else { None };
@@ -107,6 +110,7 @@ impl Job {
             read: Sequence::default(),
             candidates,
             conclusion,
+            bridge,
             temperature: request.temperature,
             prose,
             held: None,
@@ -120,7 +124,7 @@ impl Job {
     pub fn longest(&self) -> usize {
         let choice = self.candidates.iter().map(Candidate::token_count).max().unwrap_or(0);
         let prose = self.prose.as_ref().map_or(0, Prose::hard_limit);
-        self.tokens.len() + choice + prose + self.conclusion.len()
+        self.tokens.len() + choice + prose + self.conclusion.len() + self.bridge.len()
     }
 
     pub fn unread(&self) -> usize {
@@ -202,8 +206,21 @@ impl Job {
     }
 
     fn go_on_with(&mut self, next: Option<u32>) {
-        let goes_on = self.write(next) || self.conclude();
+        let goes_on = self.turn(next) || self.write(next) || self.conclude();
         self.report(goes_on);
+    }
+
+    /// False unless a sentence ends before `next`, and the words that follow it are set, or depend on the choice.
+    fn turn(&mut self, next: Option<u32>) -> bool {
+        let Some(prose) = self.prose.as_mut().filter(|prose| prose.ends_sentence_before(next)) else { return false };
+        let length = self.tokens.len();
+        if !self.bridge.is_empty() {
+            prose.begin_last_sentence(&self.bridge);
+            self.tokens.append(&mut self.bridge);
+        } else if self.candidates.iter().any(|candidate| !candidate.reason_lead.is_empty()) {
+            self.tokens.append(&mut self.conclusion);
+        }
+        self.tokens.len() > length
     }
 
     /// Sends any new text, and the reply unless the job `goes_on`.
@@ -254,7 +271,11 @@ impl Job {
         self.reply.tokens_written += 1;
 
         let Some(prose) = &mut self.prose else { return false };
-        prose.begin_with(&chosen.reason_lead);
+        if prose.text().is_empty() {
+            prose.begin_with(&chosen.reason_lead);
+        } else {
+            prose.begin_last_sentence(&chosen.reason_lead);
+        }
         self.tokens.extend(chosen.word);
         self.tokens.extend(chosen.reason_lead);
         self.last_was_written = true;

@@ -39,6 +39,7 @@ pub struct Prose {
     citable: Vec<String>,
     said: HashSet<[u32; REPEAT]>,
     may_repeat: bool,
+    is_on_last_sentence: bool,
     /// `None` if no referee waits for each sentence.
     sentence: Option<Sentence>,
 }
@@ -73,6 +74,7 @@ impl Prose {
             citable: request.citable.iter().map(usize::to_string).collect(),
             said,
             may_repeat: request.may_repeat,
+            is_on_last_sentence: false,
             sentence: request.referee.as_ref().map(|_| Sentence::default()),
         })
     }
@@ -94,7 +96,7 @@ impl Prose {
         }
         let at_sentence_end = self.written > 0 && ends_sentence(&self.text);
         // Past the middle, another sentence would overshoot by more than stopping falls short.
-        let long_enough = self.written * 5 >= self.target * 3;
+        let long_enough = self.is_on_last_sentence || self.written * 5 >= self.target * 3;
 
         // An option of `None` ends the answer.
         let mut options = Vec::new();
@@ -139,8 +141,23 @@ impl Prose {
     /// Whether the referee must see a sentence before `next` is written.
     pub fn awaits_referee(&self, next: Option<u32>) -> bool {
         let has_begun = self.sentence.is_some_and(|sentence| self.written > sentence.written_before);
+        has_begun && self.ends_sentence_before(next)
+    }
+
+    pub fn ends_sentence_before(&self, next: Option<u32>) -> bool {
         let begins_another = |token| self.vocabulary.piece(token).starts_with(' ') && !self.is_quoting();
-        has_begun && ends_sentence(&self.text) && next.is_none_or(begins_another)
+        ends_sentence(&self.text) && next.is_none_or(begins_another)
+    }
+
+    /// Any whole sentences in `words` stand, even if the one that they lead to is tried again.
+    pub fn begin_last_sentence(&mut self, words: &[u32]) {
+        for &token in words {
+            if self.awaits_referee(Some(token)) {
+                self.accept_sentence();
+            }
+            self.write(token);
+        }
+        self.is_on_last_sentence = true;
     }
 
     pub fn is_on_second_try(&self) -> bool {

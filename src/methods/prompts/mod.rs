@@ -65,7 +65,8 @@ impl File {
 fn validate_task(name: &str, task: &Task) -> Result<()> {
     let known = Tasks::CHOICES.iter().find(|(known, _)| *known == name);
     let (_, choices) = known.with_context(|| format!("there is no task `{name}`"))?;
-    task.validate(choices)
+    // A closing needs its choices only if its last sentence is to depend on one.
+    task.validate(if name == "closing" && task.choices.is_empty() { &[] } else { choices })
 }
 
 /// Each gives only what differs from the one before it, so a user's own file outlives new tasks.
@@ -142,6 +143,7 @@ impl Prompts {
             context,
             instruction: render(&task.ask)?,
             lead: render(&task.lead)?,
+            then: render(&task.then)?,
             choices,
             conclusion: task.conclusion.clone(),
             tokens: task.tokens,
@@ -152,9 +154,11 @@ impl Prompts {
         })
     }
 
-    /// `passage` is the likest to the sentence that failed. The words are empty if that sentence is to stand.
-    pub fn second_try(&self, passage: Option<PassageId>, check: &Check) -> Result<String> {
-        let values = json!({ "passage": passage, "english": check.claim.language == Language::English });
+    /// `passage` is the one that the failed sentence was to be about: by its prompt if `is_assigned`, or else by its
+    /// likeness. The words are empty if that sentence is to stand.
+    pub fn second_try(&self, passage: Option<PassageId>, is_assigned: bool, check: &Check) -> Result<String> {
+        let is_english = check.claim.language == Language::English;
+        let values = json!({ "passage": passage, "assigned": is_assigned, "english": is_english });
         template::render(&self.second_try, &values)
     }
 

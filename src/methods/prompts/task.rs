@@ -31,6 +31,8 @@ pub struct Task {
     #[serde(default)]
     pub(super) lead: String,
     #[serde(default)]
+    pub(super) then: String,
+    #[serde(default)]
     pub(super) conclusion: String,
     #[serde(default)]
     pub(super) tokens: usize,
@@ -51,12 +53,11 @@ impl Task {
         ensure!((0.0..=2.0).contains(&self.temperature), "its `temperature` must be from 0 to 2");
         let can_conclude = !choices.is_empty() && self.tokens > 0;
         ensure!(self.conclusion.is_empty() || can_conclude, "a `conclusion` needs choices, and a length in `tokens`");
-        template::check_syntax(&self.ask)?;
-        template::check_syntax(&self.lead)?;
-        for choice in &self.choices {
-            template::check_syntax(&choice.then)?;
-        }
-        Ok(())
+        self.templates().try_for_each(|source| template::check_syntax(source))
+    }
+
+    fn templates(&self) -> impl Iterator<Item = &String> {
+        [&self.ask, &self.lead, &self.then].into_iter().chain(self.choices.iter().map(|choice| &choice.then))
     }
 
     pub fn reads_evidence(&self) -> bool {
@@ -65,7 +66,7 @@ impl Task {
 
     /// A misspelt variable would quietly be left blank.
     pub fn check_variables(&self, known: &[&str]) -> Result<()> {
-        for source in [&self.ask, &self.lead] {
+        for source in [&self.ask, &self.lead, &self.then] {
             if let Some(name) = template::variables(source)?.into_iter().find(|name| !known.contains(&name.as_str())) {
                 return Err(anyhow!("there is no variable `{name}`; there are {}", known.join(", "))).near(name);
             }
@@ -109,7 +110,7 @@ tasks! {
     opening: PROSE,
     cross_examination: PROSE,
     rebuttal: PROSE,
-    closing: PROSE,
+    closing: VERDICTS,
     synthesis: PROSE,
     split: PROSE,
     quantities: PROSE,

@@ -3,6 +3,7 @@
 //! "This is a 400% rise" states nothing that a passage could entail. Its figure must still be given, or follow from two
 //! that are.
 
+use crate::methods::synthesis::comparison::amounts::in_digits;
 use crate::methods::synthesis::figures::{Figure, figures, values};
 use crate::methods::synthesis::workings;
 use crate::session::Check;
@@ -25,8 +26,11 @@ pub fn is_sound(sentence: &str, check: &Check) -> bool {
     let given: Vec<Figure> = texts.flat_map(|text| figures(&text)).collect();
     let dates = sources().filter_map(|passage| Some(passage.source.date.as_ref()?.to_string()));
     let in_dates: Vec<f64> = dates.chain(check.claim.date.map(String::from)).flat_map(|date| values(&date)).collect();
+    // Only as they stand: sums of every "one" and "two" would give a source to any figure.
+    let in_words: Vec<f64> = sources().flat_map(|passage| values(&in_digits(&passage.as_read()))).collect();
 
-    let has_source = |figure: &Figure| in_dates.contains(&figure.value) || follows(figure, &given);
+    let is_given = |value: &f64| in_dates.contains(value) || in_words.contains(value);
+    let has_source = |figure: &Figure| is_given(&figure.value) || follows(figure, &given);
     stated.iter().all(has_source) && workings::check(sentence, check).iter().all(|sum| sum.was_right)
 }
 
@@ -86,20 +90,24 @@ fn results(a: &Figure, b: &Figure, as_percentage: bool) -> Vec<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::{Claim, Document, Passage};
+    use crate::session::{Document, Passage};
+    use crate::test_support::check_on;
 
     #[test]
     fn a_figure_in_an_argument_is_given_or_follows_from_two_that_are() {
-        let mut check = Check { claim: Claim::new("The toll has doubled since 2019"), ..Check::default() };
-        let passages = ["The toll was $8 in 2019.", "It is now $14, and 35% of 64,000 drivers avoid it."];
+        let passages = [
+            "The toll was $8 in 2019, after a forty-week trial.",
+            "It is now $14, and 35% of 64,000 drivers avoid it.",
+        ];
         let passages = passages.map(|text| Passage { source: Document::new(text), ..Passage::default() });
-        check.ledger.revise(&check.ledger.number_new(passages.into()), &[].into());
+        let check = check_on("The toll has doubled since 2019", passages);
 
         let sound = [
             "This is a 75% rise, and no doubling.",
             "Doubling would make it $16 by 2027.",
             "That means about 22,000 drivers, so 65% still pay [2].",
             "So $14 / $8 = 1.75.",
+            "A trial of 40 weeks is short.",
         ];
         for sentence in sound {
             assert!(is_sound(sentence, &check), "{sentence}");

@@ -8,22 +8,26 @@ mod split;
 mod statements;
 mod wording;
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 pub use self::split::{finished, unwrapped};
 use self::statements::Statement;
 pub use self::statements::is_question;
+use super::synthesis::comparison::amounts::in_digits;
 use super::synthesis::figures::values;
 use crate::base::day::{Dated, Day};
 use crate::base::language::Language;
+use crate::base::text::{capitalise, words};
 use crate::evidence::keywords::{negations, stems};
+use crate::evidence::names::{self, Name, is_in};
 use crate::models::Readers;
 use crate::session::citations::{cited, flags, without_footnotes};
-use crate::session::{Check, Entry, PassageId, Sentence, Stance, StanceOdds, Support};
+use crate::session::{Check, Doubt, Entry, PassageId, Sentence, Stance, StanceOdds, Support};
 
-/// The entailment model's odds from which a statement is borne out, and from which it is contradicted.
-const BORNE_OUT: f32 = 0.5;
-const CONTRADICTED: f32 = 0.7;
+/// The entailment model's odds from which a statement is borne out, or contradicted.
+const SURE: f32 = 0.7;
 /// A statement that cites nothing may rest on this many passages together.
 const LIKEST: usize = 3;
 
@@ -118,14 +122,15 @@ impl<'a> Scrutineer<'a> {
         if matches!(statement, Statement::Fact(_)) && split::is_copied(words, &premise) {
             return Ok(Support::BorneOut);
         }
-        let odds = self.readers.read(&[&premise], words)?[0].odds;
+        let setting = setting(&self.check.claim.text, sources, words);
+        let odds = self.readers.read(&[&format!("{setting}{premise}")], words)?[0].odds;
         Ok(match statement {
             Statement::Fact(fact) => match by_meaning(odds) {
                 Support::BorneOut if !self.has_known_figures(fact, &premise, sources) => Support::NotInPassage,
                 Support::BorneOut if wording::tells_a_plan_as_done(fact, &premise) => Support::NotInPassage,
                 support => support,
             },
-            Statement::Unsaid(_) if odds.supports >= CONTRADICTED => Support::Contradicted,
+            Statement::Unsaid(_) if odds.supports >= SURE => Support::Contradicted,
             Statement::Unsaid(_) => Support::BorneOut,
             Statement::Takes(Stance::Refutes) => {
                 by_meaning(StanceOdds { supports: odds.refutes, refutes: odds.supports, ..odds })
@@ -137,7 +142,7 @@ impl<'a> Scrutineer<'a> {
     /// The entailment model is careless with figures. One may also be worked out, or be in a source's date, of which
     /// the year comes first.
     pub fn has_known_figures(&self, fact: &str, premise: &str, sources: &[&Entry]) -> bool {
-        let mut known = values(premise);
+        let mut known = [values(premise), values(&in_digits(premise))].concat();
         known.extend(arithmetic::worked_out(fact, premise));
         for date in sources.iter().filter_map(|entry| entry.passage.source.date.as_ref()) {
             let mut of_the_date = values(&date.to_string());
@@ -175,10 +180,25 @@ pub(super) fn premise(sources: &[&Entry], statement: &str) -> String {
     sources.iter().map(dated).collect::<Vec<_>>().join(" ")
 }
 
+/// A hospital's own notice says "our unit", and a debater rightly puts in the name from the claim. The entailment model
+/// would take that name for an invention.
+fn setting(claim: &str, sources: &[&Entry], statement: &str) -> String {
+    let is_elsewhere = sources.iter().any(|entry| entry.passage.doubt == Some(Doubt::Elsewhere));
+    if is_elsewhere || names::is_in_title_case(claim) {
+        return String::new();
+    }
+    let [claimed, stated, given] = [claim, statement, &premise(sources, statement)].map(words);
+    let is_filled_in = |name: &Name| is_in(name, &claimed) && is_in(name, &stated) && !is_in(name, &given);
+    let spelt = |name: Name| name.iter().map(|word| capitalise(word)).collect::<Vec<_>>().join(" ");
+    let named = [claim, statement].into_iter().flat_map(names::certain_names);
+    let filled_in: BTreeSet<String> = named.filter(is_filled_in).map(spelt).collect();
+    filled_in.iter().fold(String::new(), |setting, name| setting + "About " + name + ". ")
+}
+
 fn by_meaning(odds: StanceOdds) -> Support {
-    if odds.supports >= BORNE_OUT {
+    if odds.supports >= SURE {
         Support::BorneOut
-    } else if odds.refutes >= CONTRADICTED {
+    } else if odds.refutes >= SURE {
         Support::Contradicted
     } else {
         Support::NotInPassage
@@ -199,5 +219,16 @@ mod tests {
         assert_eq!(premise(&[&entry], "It was cancelled in June 2026"), "23 June 2026: The pool was cancelled.");
         assert_eq!(premise(&[&entry], "It was cancelled in 2024"), "The pool was cancelled.");
         assert_eq!(premise(&[&entry], "The minutes say so"), "Council minutes: The pool was cancelled.");
+    }
+
+    #[test]
+    fn a_name_from_the_claim_may_be_filled_in_unless_the_passage_is_about_somewhere_else() {
+        let setting_of = |statement, doubt| {
+            let passage = Passage { source: Document::new("Our pool in Esk has shut."), doubt, ..Passage::default() };
+            setting("Ada Quill shut the pool in Esk", &[&Entry::new(1, passage, Step::Evidence)], statement)
+        };
+        assert_eq!(setting_of("Ada Quill's pool in Esk has shut", None), "About Ada Quill. ");
+        assert_eq!(setting_of("The pool in Esk has shut", None), "");
+        assert_eq!(setting_of("Ada Quill's pool has shut", Some(Doubt::Elsewhere)), "");
     }
 }

@@ -22,8 +22,8 @@ const SOURCE: &str = r"(?:
       | (?:the\ )? (?:evidence|passages?|sources?) (?:\ provided)? ) )";
 const SAYS: &str = r"(?: say | state | show | report | confirm | indicate | mention | note | add | suggest | explain
     | reveal | describe | highlight | prove | specif(?:y|ie) | tell(?:s?\ us) | clarif(?:y|ie) )";
-const ADVERBS: &str =
-    r"(?: (?: also | only | both | all | clearly | explicitly | directly | further | actually | merely | even ) \s+ )*";
+const ADVERBS: &str = r"(?: (?: also | only | both | all | clearly | explicitly | directly | further | actually | merely
+    | even | necessarily | definitively | conclusively | really | indeed | does ) \s+ )*";
 
 #[derive(Debug, PartialEq)]
 pub enum Statement {
@@ -48,7 +48,7 @@ fn built(source: &str) -> Regex {
     pattern(&format!("(?ix){source}").replace("SOURCE", SOURCE).replace("SAYS", SAYS).replace("ADVERBS", ADVERBS))
 }
 
-/// Each is the end of a clause. One that `infers` is also the first word of a conclusion.
+/// Each is the end of a clause. One that `infers` also begins a conclusion, and one that `cites` the next clause.
 static JOINT: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r",\s+ (?<infers>
@@ -56,18 +56,21 @@ static JOINT: LazyLock<Regex> = LazyLock::new(|| {
                 | undermine | align | is\ (?:consistent|not) | does\ not | could | would | may | might )\w*
             | (?: \w+ly\ )? (?: suggest | imply | indicat | mean | show | support | contradict | confirm | prov
                 | undermin | demonstrat | mak | leav | align )ing
-            | so | thus | therefore | and\ (?:so|thus|therefore) ) \b
+            | so | thus | therefore | and\ (?:so|thus|therefore) | not\ (?:\w+ly\ )?that ) \b
+        | ,\ and\  (?<cites> (?:passage\ )? \[ ) | \s by\ (?: stat | say | show | report | not )ing (?:\ that)? \s
         | ;\s+ | ,\s+ (?: but | while | whereas | yet | although | though | as | since ) \s | \s because\s",
     )
 });
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"^ (?: (?: however | but | and | yet | also | still | moreover | furthermore | additionally | meanwhile | first
-                | second | finally | indeed | instead | in\ (?:fact|addition|closing|conclusion|summary|contrast)
+                | second | besides | finally | indeed | instead | even\ so | on\ its\ own
+                | in\ (?:fact|addition|closing|conclusion|summary|contrast|the\ end)
                 | for\ (?:example|instance) | yes | no, ) [,:]?\s+
-          | (?:I|we)\ (?:must\ )? (?:concede|accept|admit|agree|acknowledge|grant|know|maintain)\ that\s+
-          | (?:the|my|our)\ (?:key|best|strongest|main|deciding)\ (?:facts?|evidence|point|reason)
-                (?:\ (?:for|against)\ the\ claim)? \ (?:is|are)\ that\s+
+          | (?:so\ )? (?:I|we)\ (?:must\ )? (?:concede|accept|admit|agree|acknowledge|grant|know|maintain|hold)\ that\s+
+          | what\ we\ (?:do\ )? know\ is\ that\s+
+          | (?:the|my|our|their|one|another)\ (?:\w+\ ){0,2} (?:facts?|evidence|point|reason)
+                (?:\ (?:for|against|to)\ [^,]*?)? \ (?:is|are)\ that\s+
           | .* \b (?: by | to | on | given | despite )\ the\ fact\ that\s+
           | .* \b (?:ignores?|overlooks?|leaves?\ out|omits?)\ (?:the\ fact\ )? that\s+ )*",
     )
@@ -84,7 +87,7 @@ static ATTRIBUTED: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?: (?:according\ to|as\ (?:stated|shown|noted)\ in)\s+ SOURCE ,\s*
             | (?: SOURCE (?:,\ which)? | ^it | ^they ) \s+ ADVERBS SAYS s?
                 (?: \s+that\s+ | [:,]?\s*["“] (?<quoted> [^"”]* ) | :\s* )
-            | SOURCE \s+ ADVERBS (?: say | state | show | report | confirm | indicate ) s? \s+ )
+            | SOURCE \s+ ADVERBS (?: say | state | show | report | confirm | indicate | mention ) s? \s+ )
         (?<words> .* )"#,
     )
 });
@@ -102,6 +105,9 @@ static CONCLUDES: LazyLock<Regex> = LazyLock::new(|| {
 static SILENT: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"(?: SOURCE \s+ (?:do|does|did)(?:\ not|n['’]t)
+            | ^it\ does(?:\ not|n['’]t) \s+ ADVERBS
+                (?: SAYS | address | provide | establish | mean | rule\ out | give ) \b (?: \s+that\s+ (?<its> .* ) )?
+            | ^(?:nobody|no\ one)\ has\ (?:shown|proved)\b
             | (?: ^ | \bthere\ (?:is|are|was)\  ) (?:no|none\ of\ the|neither)
                 \ (?:\w+\ )?(?:evidence|passages?|sources?)\b )
         (?: \s+ ADVERBS SAYS s? \s+that\s+ (?<words> .* ) )?",
@@ -110,7 +116,7 @@ static SILENT: LazyLock<Regex> = LazyLock::new(|| {
 static TAKES_A_SIDE: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"^ SOURCE \s+ ADVERBS (?: (?<bears_out> confirm|prove ) | contradict|refute|disprove ) s?
-            \s+ (?:the|this)\ claim",
+            \s+ (?: (?:the|this)\ claim | it\b )",
     )
 });
 /// What a question takes for granted, as far as its first aside. The entailment model does not mind the lost "did".
@@ -130,8 +136,7 @@ static ARGUES: LazyLock<Regex> = LazyLock::new(|| {
             | may | might | could | would | should | possible | possibly | perhaps
             | unclear | unproven | unknown | whether )\b
         | ^(?: this | that | these | if | without | evidence )\b
-        | ^it\ ADVERBS (?: provides | supports | suggests | implies | contradicts | helps
-            | (?:does\ not|doesn['’]t)\ (?:address|prove|mention|say|show) )\b",
+        | ^(?:it\ )? ADVERBS (?: provides | supports | suggests | implies | contradicts | helps | addresses )\b",
     )
 });
 
@@ -153,10 +158,11 @@ fn clauses(sentence: &str) -> Vec<&str> {
     for joint in JOINT.captures_iter(sentence) {
         let place = joint.get_match();
         let is_quoted = sentence[..place.start()].matches(QUOTATION_MARKS).count() % 2 == 1;
-        if !is_quoted {
+        let is_in_a_list = joint.name("cites").is_some() && sentence[..place.start()].ends_with(']');
+        if !is_quoted && !is_in_a_list {
             found.push((&sentence[start..place.start()], is_conclusion));
             is_conclusion = joint.name("infers").is_some();
-            start = joint.name("infers").map_or(place.end(), |first_word| first_word.start());
+            start = joint.name("infers").or(joint.name("cites")).map_or(place.end(), |first_word| first_word.start());
         }
     }
     found.push((&sentence[start..], is_conclusion));
@@ -167,7 +173,8 @@ fn clauses(sentence: &str) -> Vec<&str> {
 fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
     let clause = OPENING.replace(clause, "");
     if let Some(silent) = SILENT.captures(&clause) {
-        return Some(Statement::Unsaid(bare(silent.name("words")?.as_str()))).filter(|_| !is_asked);
+        return Some(Statement::Unsaid(bare(silent.name("words").or(silent.name("its"))?.as_str())))
+            .filter(|_| !is_asked);
     }
     if let Some(side) = TAKES_A_SIDE.captures(&clause) {
         return Some(Statement::Takes(side.name("bears_out").map_or(Stance::Refutes, |_| Stance::Supports)));
@@ -222,7 +229,7 @@ mod tests {
 
     #[test]
     fn what_is_stated_is_found_inside_the_argument() {
-        let cases: [(&str, &[&str]); 18] = [
+        let cases: [(&str, &[&str]); 25] = [
             ("The claim is supported by the fact that the pier was sold.", &["The pier was sold []"]),
             ("If it is true, why did the mayor resign [2], despite the vote?", &["The mayor resign [2]"]),
             ("The mayor said, “I should go” [1].", &["The mayor said, “I should go [1]"]),
@@ -247,6 +254,13 @@ mod tests {
             ("[1] says: \"It rose, but then it fell.\"", &["It rose, but then it fell [1]"]),
             ("However, [2] does not say that the mayor knew.", &["unsaid: The mayor knew [2]"]),
             ("Passage [3] refutes the claim.", &["refutes [3]"]),
+            ("[3] contradicts it by stating that the pier stands.", &["refutes [3]", "The pier stands []"]),
+            ("[1] says that it rained, and [2] mentions a flood.", &["It rained [1]", "A flood [2]"]),
+            ("[1], [2], and [3] say that it rained.", &["It rained [1, 2, 3]"]),
+            ("[1] shows a plan, but it doesn't confirm that work began.", &["A plan [1]", "unsaid: Work began []"]),
+            ("Even so, one good reason to think the claim is true is that it rained.", &["It rained []"]),
+            ("[1] does indeed show that it rained.", &["It rained [1]"]),
+            ("So we hold that the pier stands, not that it is safe.", &["The pier stands []"]),
         ];
         for (sentence, expected) in cases {
             assert_eq!(stated(sentence), expected, "{sentence}");
@@ -264,6 +278,8 @@ mod tests {
             "The council may yet change its mind.",
             "No passage gives a date.",
             "It is in [1].",
+            "[3] merely provides background.",
+            "We admit that nobody has shown a link.",
             "The evidence shows that the claim is false.",
             "This supports my side, as it provides a clear example of a closure.",
         ];

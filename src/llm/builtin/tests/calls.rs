@@ -151,33 +151,57 @@ impl Referee for DislikesLies {
     }
 }
 
-#[tokio::test]
-async fn a_sentence_that_the_referee_refuses_is_written_once_more() {
+/// What the model has read after its prompt, and what is shown and replied, when its likeliest tokens are those of `likeliest`.
+async fn written(request: Request, likeliest: &str) -> (String, String) {
     let home = tempfile::tempdir().unwrap();
     let path = tiny_file(home.path()).await;
     let vocabulary = Arc::new(Vocabulary::load(&Gguf::open(&path).unwrap(), &path).unwrap());
-    let request = Request { tokens: 200, referee: Some(Arc::new(DislikesLies)), ..Request::default() };
     let (sender, mut updates) = tokio::sync::mpsc::unbounded_channel();
-    let mut job = Job::new(&request, vocabulary.clone(), sender).unwrap();
+    let mut job = Job::new(&Request { tokens: 200, ..request }, vocabulary.clone(), sender).unwrap();
     let prompt = job.tokens.len();
 
-    // The space after a refused sentence is never written.
-    for token in vocabulary.encode("So. One lie.  two lie. Fin.\n").unwrap() {
+    for token in vocabulary.encode(likeliest).unwrap() {
         let mut logits = vec![0.0; TINY_VOCABULARY];
         logits[token as usize] = 9.0;
         job.advance(&logits);
         job.hear(&DislikesLies).unwrap();
     }
 
-    let expected = "So. Or two lie. Fin.";
-    assert_eq!(vocabulary.decode(&job.tokens[prompt..]), expected);
+    let read = vocabulary.decode(&job.tokens[prompt..]);
     let mut shown = String::new();
     loop {
         match updates.try_recv().unwrap() {
             Update::Notice(Notice::Text(text)) => shown += &text,
             Update::Notice(Notice::Withdrawn(text)) => shown = shown.strip_suffix(&text).unwrap().into(),
-            Update::Done(reply) => break assert_eq!([shown, reply.unwrap().text], [expected; 2]),
+            Update::Done(reply) => break assert_eq!(shown, reply.unwrap().text),
             _ => panic!(),
         }
     }
+    (read, shown)
+}
+
+#[tokio::test]
+async fn a_sentence_that_the_referee_refuses_is_written_once_more() {
+    let request = Request { referee: Some(Arc::new(DislikesLies)), ..Request::default() };
+    // The space after a refused sentence is never written.
+    let (read, shown) = written(request, "So. One lie.  two lie. Fin.\n").await;
+    assert_eq!([read, shown], ["So. Or two lie. Fin."; 2]);
+}
+
+#[tokio::test]
+async fn a_second_sentence_begins_as_it_is_told_to_and_is_the_last() {
+    let request = Request { then: "So".into(), ..Request::default() };
+    assert_eq!(written(request.clone(), "Up 2.5.\n we win. ").await.1, "Up 2.5. So we win.");
+
+    let refereed = Request { referee: Some(Arc::new(DislikesLies)), ..request };
+    assert_eq!(written(refereed, "A lie.  not.  we win. ").await.1, "Or not. So we win.");
+}
+
+#[tokio::test]
+async fn a_last_sentence_can_follow_from_a_choice_that_is_not_shown() {
+    let choices = vec![Choice { name: "yes".into(), then: "We won. It".into(), ..Choice::default() }];
+    let referee = Some(Arc::new(DislikesLies) as _);
+    let request = Request { choices, conclusion: "So?".into(), referee, ..Request::default() };
+    let (read, shown) = written(request, "It fell.   is a lie.  not. ").await;
+    assert_eq!([read, shown], ["It fell. So? yes. We won. Or not.", "It fell. We won. Or not."]);
 }

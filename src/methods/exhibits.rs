@@ -1,0 +1,85 @@
+//! Which passages each team can use, going by their stances.
+
+use crate::session::{Check, Doubt, Entry, Passage, PassageId, Side};
+
+/// The stance odds from which a passage counts as being on a side.
+const ON_SIDE: f32 = 0.5;
+/// The lean from which a passage helps a side.
+const HELPS: f32 = 2.0;
+/// What a passage's nearness to the claim is worth beside its lean, so that no team argues from one that is off the point.
+const NEARNESS: f32 = 4.0;
+/// Smaller odds are noise.
+const LEAST_ODDS: f32 = 1e-4;
+
+/// The passages on `side`, strongest first.
+pub fn strongest(check: &Check, side: Side) -> Vec<PassageId> {
+    let odds = |passage: &Passage| passage.odds.favouring(side);
+    let on_side = check.ledger.citable().filter(|entry| odds(&entry.passage) >= ON_SIDE);
+    best_first(on_side, |passage| odds(passage) * (0.5 + passage.similarity))
+}
+
+/// The passages that lean toward `side`, best first. They may prove nothing.
+pub fn helpful(check: &Check, side: Side) -> Vec<PassageId> {
+    best_first(usable(check).filter(|entry| lean(&entry.passage, side) >= HELPS), |passage| worth(passage, side))
+}
+
+/// The passage that `side` can make most of, even if none is on its side.
+pub fn closest(check: &Check, side: Side) -> Option<PassageId> {
+    best_first(usable(check), |passage| worth(passage, side)).first().copied()
+}
+
+fn usable(check: &Check) -> impl Iterator<Item = &Entry> {
+    check.ledger.citable().filter(|entry| entry.passage.doubt != Some(Doubt::Orders))
+}
+
+fn best_first<'a>(entries: impl Iterator<Item = &'a Entry>, score: impl Fn(&Passage) -> f32) -> Vec<PassageId> {
+    let mut entries: Vec<&Entry> = entries.collect();
+    entries.sort_by(|a, b| score(&b.passage).total_cmp(&score(&a.passage)));
+    entries.iter().map(|entry| entry.id).collect()
+}
+
+fn worth(passage: &Passage, side: Side) -> f32 {
+    lean(passage, side) + NEARNESS * passage.similarity
+}
+
+/// The log-odds of `side` against the other. A rumour or a hint is neutral at odds of 99%, and its side shows only here.
+fn lean(passage: &Passage, side: Side) -> f32 {
+    // Its stance was dropped when it was set aside.
+    if passage.doubt == Some(Doubt::Repeats) {
+        return if side == Side::Proponent { HELPS } else { -HELPS };
+    }
+    let odds = |side| passage.odds.favouring(side).max(LEAST_ODDS);
+    (odds(side) / odds(side.other())).ln()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::StanceOdds;
+    use crate::test_support::check_on;
+
+    fn read_as(supports: f32, refutes: f32) -> Passage {
+        Passage { odds: StanceOdds { supports, refutes, neutral: 1.0 - supports - refutes }, ..Passage::default() }
+    }
+
+    fn set_aside(doubt: Doubt) -> Passage {
+        let mut passage = Passage::default();
+        passage.set_aside(doubt);
+        passage
+    }
+
+    #[test]
+    fn a_hint_or_a_rumour_helps_a_side_that_no_passage_takes() {
+        let passages = [read_as(0.0, 0.99), read_as(0.001, 0.002), read_as(0.02, 0.001), set_aside(Doubt::Repeats)];
+        let check = check_on("The pier was sold", passages);
+        assert!(strongest(&check, Side::Proponent).is_empty());
+        assert_eq!(helpful(&check, Side::Proponent), [3, 4]);
+        assert_eq!(helpful(&check, Side::Opponent), [1]);
+    }
+
+    #[test]
+    fn a_side_with_no_help_takes_the_least_harmful_passage_and_never_one_that_gives_orders() {
+        let check = check_on("The pier was sold", [read_as(0.0, 0.99), read_as(0.01, 0.3), set_aside(Doubt::Orders)]);
+        assert_eq!(closest(&check, Side::Proponent), Some(2));
+    }
+}
