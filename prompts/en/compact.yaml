@@ -111,7 +111,7 @@ tasks:
     lead: '{% if closest %}[{{ closest }}] says that{% endif %}'
     then: |
       {% if closest and assigned == "true" %}
-      {{ "But it does not rule out that" if closest in harmful else "That makes the claim likelier, because" }}
+      {{ "That makes the claim likelier, because" if closest in helpful else "But it does not rule out that" }}
       {% elif closest %}
       {{ "That counts against the claim, because" if closest in ours else "But it does not show that" }}
       {% endif %}
@@ -148,26 +148,28 @@ tasks:
 
   # It is not told its side until it has made up its mind, and then it holds or concedes by its own choice.
   closing:
-    reads: evidence
+    reads: counting
     ask: |
       Check this claim: "{{ claim.text }}"
       {% if passages %}
       Rumours and accusations prove nothing. Official and later sources count most.
+      Every part of it must hold. If a passage disproves a part, or says that it is unknown, that decides it.
       First give the fact from the evidence that decides it. Then say what follows.
       {% else %}
       State no facts. In one sentence, say what record would show that it is {{ assigned }}.
       {% endif %}
     lead: |
-      {% if not passages %}With no evidence, we would need{% elif assigned == "true" %}In the end, the key fact is that{% else %}The deciding fact is that{% endif %}
+      {% if not passages %}With no sound evidence, we would need{% elif assigned == "true" %}In the end, the key fact is that{% else %}The deciding fact is that{% endif %}
     tokens: 60
-    conclusion: *verdict
+    conclusion: "Verdict on the whole claim (true, false or unproven):"
     choices:
       - name: "true"
         say: "True"
+        bias: -1
         then: '{% if passages %}{{ "So we hold that" if assigned == "true" else "So we concede. The claim is" }}{% endif %}'
       - name: unproven
         say: Unproven
-        then: '{% if passages %}{{ "We admit that nobody has shown" if assigned == "true" else "The other side has not shown" }}{% endif %}'
+        then: '{% if passages %}{{ "We admit that we cannot prove" if assigned == "true" else "The other side has not shown" }}{% endif %}'
       - name: "false"
         say: "False"
         then: '{% if passages %}{{ "So we hold that" if assigned == "false" else "So we concede. The claim is" }}{% endif %}'

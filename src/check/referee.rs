@@ -18,6 +18,8 @@ pub struct Referee {
     check: Check,
     /// The passages that the prompt has the writer speak of.
     assigned: Vec<PassageId>,
+    /// How its last sentence must begin.
+    then: String,
 }
 
 impl Referee {
@@ -25,7 +27,8 @@ impl Referee {
     pub fn new(toolkit: &Arc<Toolkit>, check: &Check, request: &Request) -> Option<Arc<Self>> {
         let can_read = toolkit.readers.entailment.is_some() && toolkit.analyst.knows(check.claim.language);
         let assigned = [cited(&request.lead), cited(&request.then)].concat();
-        can_read.then(|| Arc::new(Self { toolkit: Arc::clone(toolkit), check: check.clone(), assigned }))
+        let then = request.then.clone();
+        can_read.then(|| Arc::new(Self { toolkit: Arc::clone(toolkit), check: check.clone(), assigned, then }))
     }
 
     fn scrutineer(&self) -> Scrutineer<'_> {
@@ -48,6 +51,10 @@ impl llm::Referee for Referee {
         // A second try is a statement, and the other team is waiting for a question.
         let failed = self.read(text).ok()?.pop().filter(|last| last.check.fails() && !is_question(&last.text))?;
         let assigned = self.assigned.iter().copied().find(|id| failed.cites.contains(id));
+        // Another passage in the place of a team's comment on its own would make the other team's case.
+        if assigned.is_none() && !self.then.is_empty() && failed.text.starts_with(&self.then) {
+            return Some(String::new());
+        }
         // Not one that it chose to cite, since a small model often gives the wrong number.
         let likest = || Some(self.scrutineer().ranked_by_likeness(&failed.text).ok()?.first()?.id);
         let words = self.toolkit.prompts.second_try(assigned.or_else(likest), assigned.is_some(), &self.check);

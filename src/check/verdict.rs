@@ -46,7 +46,11 @@ pub async fn decide(run: &Run, mut check: Check, reading: Reading, depth: Depth,
     let mut known = check.ledger.take_ratings();
     let judged = check.ledger.take_judged();
     let is_bare_accusation = reservations::is_bare_accusation(&check);
+    let is_english = check.claim.language == Language::English;
     let mut verdict = on_the_passages(run, check, reading, depth, ask).await?;
+    if !is_english && verdict.label != Label::Unproven {
+        verdict.caveat = Some(Caveat::WeakLanguage);
+    }
     if is_bare_accusation && verdict.label == Label::Unproven {
         verdict.lean_no_further_than_even();
     }

@@ -64,7 +64,8 @@ pub struct Request {
 }
 
 pub trait Referee: std::fmt::Debug + Send + Sync {
-    /// If the last sentence of `text` must be written again, the words to begin it with. It may block.
+    /// If the last sentence of `text` must be written again, the words to begin it with, or none if the text is to end
+    /// before it. It may block.
     fn objection(&self, text: &str) -> Option<String>;
 }
 

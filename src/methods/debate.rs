@@ -53,7 +53,6 @@ fn team_values(stage: Stage, side: Side, check: &Check) -> Value {
         "ours": strongest(check, side),
         "theirs": strongest(check, side.other()),
         "helpful": helpful(check, side),
-        "harmful": helpful(check, side.other()),
         "closest": closest(check, side),
     })
 }

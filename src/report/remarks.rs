@@ -107,6 +107,9 @@ pub fn caveat(caveat: &Caveat) -> String {
         Caveat::NoHistory => "No passage looks far enough back to show an all-time record. Add the earlier figures.",
         Caveat::Undecided => "A passage says that the matter was put off, withdrawn or lost. Check what became of it.",
         Caveat::Namesake => "The evidence never names the claim's place, so it may be about a namesake elsewhere.",
+        Caveat::WeakLanguage => {
+            "Outside English, a passage on the same subject is often taken for proof. Read it before you rely on this."
+        }
         Caveat::AgainstRating => "An earlier fact-check and the other evidence disagree. Read both yourself.",
         Caveat::AgainstPerson => {
             "A stance that a person set goes against other evidence. Correct or strike that, or sign your own verdict."

@@ -129,6 +129,8 @@ pub enum Caveat {
     Undecided,
     /// The evidence never names the place that picks out the claim's subject.
     Namesake,
+    /// A ruling in a language in which the readers err far more than in English.
+    WeakLanguage,
     /// An earlier fact-check rated this claim one way, and the evidence or another fact-check goes the other.
     AgainstRating,
     /// The same of a passage whose stance a person set.

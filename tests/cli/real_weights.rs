@@ -146,5 +146,8 @@ fn evidence_is_read_in_each_measured_language_and_across_them() {
     for (claim, passage) in cases {
         let result = verdict_alone(claim, &[passage], &server, &[]);
         assert_eq!([&result["evidence"][0]["stance"], &result["verdict"]], ["refutes", "false"], "{result}");
+        assert!(result["caveat"].to_string().contains("Outside English"), "{result}");
     }
+    let unrelated = verdict_alone(cases[0].0, &["La receta no lleva huevos ni harina de trigo."], &server, &[]);
+    assert_eq!(unrelated["verdict"], "unproven", "{unrelated}");
 }

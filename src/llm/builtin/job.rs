@@ -201,7 +201,8 @@ impl Job {
         };
         let void = prose.try_again(&words, &mut self.tokens)?;
         self.send(Update::Notice(Notice::Withdrawn(void)));
-        self.report(true);
+        let goes_on = !words.is_empty() || self.conclude();
+        self.report(goes_on);
         Ok(())
     }
 

@@ -173,7 +173,8 @@ impl Prose {
         let sentence = self.sentence.unwrap_or_default();
         let taken_back = self.tokens.split_off(sentence.start);
         let follows_words = taken_back.first().is_some_and(|&first| self.vocabulary.piece(first).starts_with(' '));
-        let beginning = self.vocabulary.encode(&format!("{}{words}", if follows_words { " " } else { "" }))?;
+        let beginning =
+            self.vocabulary.encode(format!("{}{words}", if follows_words { " " } else { "" }).trim_end())?;
         all_tokens.truncate(all_tokens.len() - taken_back.len());
         all_tokens.extend(&beginning);
 

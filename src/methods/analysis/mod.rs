@@ -107,7 +107,9 @@ impl Analyst {
         let lean = self.wording.lean(&Cues::of(claim, site));
 
         let graph = Graph::read(claim, lean, &texts, reader)?;
-        let can_rule = has_evidence && self.knows(check.claim.language);
+        // The multilingual entailment model takes sides even on a passage that is far from the claim.
+        let is_adrift = check.claim.language != Language::English && !has_a_near_passage(check);
+        let can_rule = has_evidence && self.knows(check.claim.language) && !is_adrift;
         let ruling = self.calibration.rule(self.score(&[&graph])?[0], can_rule);
         let (attention, mut highlights) = self.explain(claim, &texts, &graph, reader, depth)?;
         highlights.retain(|highlight| !check.belies(highlight.node, highlight.effect));
@@ -127,8 +129,7 @@ impl Analyst {
     /// With no passage on the claim, a chat model would rule from memory.
     pub fn can_use_a_reading(&self, check: &Check) -> bool {
         let ever_rules = self.calibration.threshold != Calibration::NEVER;
-        let has_evidence = check.ledger.counting().any(|entry| entry.passage.similarity >= RELEVANT);
-        ever_rules && has_evidence && self.knows(check.claim.language)
+        ever_rules && has_a_near_passage(check) && self.knows(check.claim.language)
     }
 
     fn caveat(&self, check: &Check, ruling: Ruling) -> Option<Caveat> {
@@ -146,6 +147,10 @@ impl Analyst {
             _ => Some(shortfall(ruling, self.calibration.threshold)),
         }
     }
+}
+
+fn has_a_near_passage(check: &Check) -> bool {
+    check.ledger.counting().any(|entry| entry.passage.similarity >= RELEVANT)
 }
 
 /// Why a ruling on evidence that counts is `unproven`. `needed` are the odds that true or false would have had to

@@ -123,7 +123,11 @@ impl Prompts {
 
     /// `values` is an object whose fields the task's templates can use, beside `claim` and `passages`.
     pub fn request(&self, task: &Task, check: &Check, mut values: Value) -> Result<Request> {
-        let shown: Vec<&Entry> = check.ledger.citable().filter(|_| task.reads_evidence()).collect();
+        let shown: Vec<&Entry> = match task.reads {
+            Reads::Nothing | Reads::Claim => Vec::new(),
+            Reads::Evidence => check.ledger.citable().collect(),
+            Reads::Counting => check.ledger.counting().collect(),
+        };
         values["claim"] = claim_values(&check.claim);
         values["passages"] = passages_values(&shown);
         defuse(&mut values);
@@ -132,7 +136,9 @@ impl Prompts {
         let context = match task.reads {
             Reads::Nothing => String::new(),
             Reads::Claim => render(&self.shared.claim)?,
-            Reads::Evidence => format!("{}\n\n{}", render(&self.shared.claim)?, render(&self.shared.evidence)?),
+            Reads::Evidence | Reads::Counting => {
+                format!("{}\n\n{}", render(&self.shared.claim)?, render(&self.shared.evidence)?)
+            }
         };
         let mut choices = Vec::new();
         for choice in &task.choices {

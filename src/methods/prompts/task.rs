@@ -20,6 +20,8 @@ pub(super) enum Reads {
     #[default]
     Claim,
     Evidence,
+    /// The evidence, less what is set aside.
+    Counting,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -61,7 +63,7 @@ impl Task {
     }
 
     pub fn reads_evidence(&self) -> bool {
-        self.reads == Reads::Evidence
+        matches!(self.reads, Reads::Evidence | Reads::Counting)
     }
 
     /// A misspelt variable would quietly be left blank.

@@ -51,7 +51,7 @@ impl<'a> Scrutineer<'a> {
     fn sentence(&self, text: &str, last_cited: &[PassageId]) -> Result<Sentence> {
         let cites = cited(text);
         let statements = match self.check.claim.language {
-            Language::English => statements::in_english(text),
+            Language::English => statements::in_english(text, last_cited),
             _ => statements::in_any_language(text),
         };
 

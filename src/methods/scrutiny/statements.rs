@@ -23,7 +23,7 @@ const SOURCE: &str = r"(?:
 const SAYS: &str = r"(?: say | state | show | report | confirm | indicate | mention | note | add | suggest | explain
     | reveal | describe | highlight | prove | specif(?:y|ie) | tell(?:s?\ us) | clarif(?:y|ie) )";
 const ADVERBS: &str = r"(?: (?: also | only | both | all | clearly | explicitly | directly | further | actually | merely
-    | even | necessarily | definitively | conclusively | really | indeed | does ) \s+ )*";
+    | even | necessarily | definitively | conclusively | indeed | does ) \s+ )*";
 
 #[derive(Debug, PartialEq)]
 pub enum Statement {
@@ -48,17 +48,19 @@ fn built(source: &str) -> Regex {
     pattern(&format!("(?ix){source}").replace("SOURCE", SOURCE).replace("SAYS", SAYS).replace("ADVERBS", ADVERBS))
 }
 
-/// Each is the end of a clause. One that `infers` also begins a conclusion, and one that `cites` the next clause.
+/// Each is the end of a clause. One that `infers` or `omits` also begins a comment on it, and one that `cites` the next.
 static JOINT: LazyLock<Regex> = LazyLock::new(|| {
     built(
-        r",\s+ (?<infers>
+        r#",["”]?\s+ (?<infers>
             which\ (?: \w+ly\ )? (?: suggest | impl | indicat | mean | show | support | contradict | confirm | prove
                 | undermine | align | is\ (?:consistent|not) | does\ not | could | would | may | might )\w*
             | (?: \w+ly\ )? (?: suggest | imply | indicat | mean | show | support | contradict | confirm | prov
                 | undermin | demonstrat | mak | leav | align )ing
-            | so | thus | therefore | and\ (?:so|thus|therefore) | not\ (?:\w+ly\ )?that ) \b
+            | so | thus | therefore | and\ (?:so|thus|therefore) | not\ (?:that|its|whether|necessarily)
+            | without\ \w+ing ) \b
+        | \s and\  (?<omits> does(?:\ not|n['’]t) \s+ ADVERBS (?: SAYS | rule\ out | address | provide ) ) \b
         | ,\ and\  (?<cites> (?:passage\ )? \[ ) | \s by\ (?: stat | say | show | report | not )ing (?:\ that)? \s
-        | ;\s+ | ,\s+ (?: but | while | whereas | yet | although | though | as | since ) \s | \s because\s",
+        | ;\s+ | ,\s+ (?: but | while | whereas | yet | although | though | as | since ) \s | \s because\s"#,
     )
 });
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
@@ -106,7 +108,8 @@ static SILENT: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"(?: SOURCE \s+ (?:do|does|did)(?:\ not|n['’]t)
             | ^it\ does(?:\ not|n['’]t) \s+ ADVERBS
-                (?: SAYS | address | provide | establish | mean | rule\ out | give ) \b (?: \s+that\s+ (?<its> .* ) )?
+                (?: (?: SAYS | establish | provide\ evidence ) \s+that\s+ (?<its> .* )
+                  | (?: SAYS | address | provide | establish | mean | rule\ out | give ) \b )
             | ^(?:nobody|no\ one)\ has\ (?:shown|proved)\b
             | (?: ^ | \bthere\ (?:is|are|was)\  ) (?:no|none\ of\ the|neither)
                 \ (?:\w+\ )?(?:evidence|passages?|sources?)\b )
@@ -126,6 +129,8 @@ static GRANTED: LazyLock<Regex> = LazyLock::new(|| {
         (?: ,\s | \ (?: when | despite | if | rather )\b | \? | $ )",
     )
 });
+static IT_SAYS: LazyLock<Regex> =
+    LazyLock::new(|| built(r"^it\ ADVERBS (?: not\  | doesn['’]t\  )? ADVERBS SAYS s? \b"));
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["“][^"“”]*["”]"#));
 static THE_CLAIM: LazyLock<Regex> = LazyLock::new(|| built(r"\b (?: the | this | their | your | my | our ) \ claim\b"));
 /// It speaks of the debate, or of what might be.
@@ -157,12 +162,13 @@ fn clauses(sentence: &str) -> Vec<&str> {
     let mut is_conclusion = false;
     for joint in JOINT.captures_iter(sentence) {
         let place = joint.get_match();
-        let is_quoted = sentence[..place.start()].matches(QUOTATION_MARKS).count() % 2 == 1;
+        let is_quoted = sentence[..place.end()].matches(QUOTATION_MARKS).count() % 2 == 1;
         let is_in_a_list = joint.name("cites").is_some() && sentence[..place.start()].ends_with(']');
         if !is_quoted && !is_in_a_list {
             found.push((&sentence[start..place.start()], is_conclusion));
-            is_conclusion = joint.name("infers").is_some();
-            start = joint.name("infers").or(joint.name("cites")).map_or(place.end(), |first_word| first_word.start());
+            let comment = joint.name("infers").or(joint.name("omits"));
+            is_conclusion = comment.is_some();
+            start = comment.or(joint.name("cites")).map_or(place.end(), |first_word| first_word.start());
         }
     }
     found.push((&sentence[start..], is_conclusion));
@@ -195,16 +201,19 @@ fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
     (!argues).then(|| Statement::Fact(bare(&clause)))
 }
 
-/// Each with the passages that its own clause cites.
-pub fn in_english(sentence: &str) -> Vec<(Statement, Vec<PassageId>)> {
+/// Each with the passages that its own clause cites. In a sentence that cites none, "it says" means the `last_cited`.
+pub fn in_english(sentence: &str, last_cited: &[PassageId]) -> Vec<(Statement, Vec<PassageId>)> {
     let is_whole = |statement: &Statement| match statement {
         Statement::Fact(text) | Statement::Unsaid(text) => {
             words(text).len() >= FEWEST_WORDS && !keywords(text).is_empty()
         }
         Statement::Takes(_) => true,
     };
-    let with_cites =
-        |clause: &str| Some((statement_in(clause, is_question(sentence)).filter(is_whole)?, cited(clause)));
+    let cites = |clause: &str| {
+        let refers_back = cited(sentence).is_empty() && IT_SAYS.is_match(&OPENING.replace(clause, ""));
+        if refers_back { last_cited.to_vec() } else { cited(clause) }
+    };
+    let with_cites = |clause| Some((statement_in(clause, is_question(sentence)).filter(is_whole)?, cites(clause)));
     clauses(&ASIDE.replace_all(sentence, "$marks")).into_iter().filter_map(with_cites).collect()
 }
 
@@ -224,12 +233,12 @@ mod tests {
             Statement::Unsaid(fact) => format!("unsaid: {fact} {cites:?}"),
             Statement::Takes(stance) => format!("{} {cites:?}", stance.name()),
         };
-        in_english(sentence).into_iter().map(describe).collect()
+        in_english(sentence, &[9]).into_iter().map(describe).collect()
     }
 
     #[test]
     fn what_is_stated_is_found_inside_the_argument() {
-        let cases: [(&str, &[&str]); 25] = [
+        let cases: [(&str, &[&str]); 29] = [
             ("The claim is supported by the fact that the pier was sold.", &["The pier was sold []"]),
             ("If it is true, why did the mayor resign [2], despite the vote?", &["The mayor resign [2]"]),
             ("The mayor said, “I should go” [1].", &["The mayor said, “I should go [1]"]),
@@ -260,6 +269,10 @@ mod tests {
             ("[1] shows a plan, but it doesn't confirm that work began.", &["A plan [1]", "unsaid: Work began []"]),
             ("Even so, one good reason to think the claim is true is that it rained.", &["It rained []"]),
             ("[1] does indeed show that it rained.", &["It rained [1]"]),
+            ("But it does not show that otters are back.", &["unsaid: Otters are back [9]"]),
+            ("[2] shows that fares stay and does not rule out free buses.", &["Fares stay [2]"]),
+            ("[3] only states the wall's length, not its width.", &["The wall's length [3]"]),
+            ("[1] says that they fish, without naming the place.", &["They fish [1]"]),
             ("So we hold that the pier stands, not that it is safe.", &["The pier stands []"]),
         ];
         for (sentence, expected) in cases {
@@ -278,6 +291,7 @@ mod tests {
             "The council may yet change its mind.",
             "No passage gives a date.",
             "It is in [1].",
+            "Does [1] really show that the pier was sold?",
             "[3] merely provides background.",
             "We admit that nobody has shown a link.",
             "The evidence shows that the claim is false.",

@@ -147,7 +147,7 @@ struct DislikesLies;
 
 impl Referee for DislikesLies {
     fn objection(&self, text: &str) -> Option<String> {
-        text.ends_with("lie.").then(|| "Or".into())
+        text.ends_with("lie.").then(|| "Or".into()).or(text.ends_with("fib.").then(String::new))
     }
 }
 
@@ -194,6 +194,7 @@ async fn a_second_sentence_begins_as_it_is_told_to_and_is_the_last() {
     assert_eq!(written(request.clone(), "Up 2.5.\n we win. ").await.1, "Up 2.5. So we win.");
 
     let refereed = Request { referee: Some(Arc::new(DislikesLies)), ..request };
+    assert_eq!(written(refereed.clone(), "It fell.  we fib. ").await.1, "It fell.");
     assert_eq!(written(refereed, "A lie.  not.  we win. ").await.1, "Or not. So we win.");
 }
 
