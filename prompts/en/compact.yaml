@@ -146,7 +146,8 @@ tasks:
       {% endfor %}
     tokens: 48
 
-  # It is not told its side until it has made up its mind, and then it holds or concedes by its own choice.
+  # It is not told its side until it has made up its mind, and then it holds or concedes by its own choice. It cannot
+  # do sums, so it leaves those to the verdict.
   closing:
     reads: counting
     ask: |
@@ -158,21 +159,20 @@ tasks:
       {% else %}
       State no facts. In one sentence, say what record would show that it is {{ assigned }}.
       {% endif %}
-    lead: |
-      {% if not passages %}With no sound evidence, we would need{% elif assigned == "true" %}In the end, the key fact is that{% else %}The deciding fact is that{% endif %}
+    lead: '{% if not passages %}With no sound evidence, we would need{% elif assigned == "true" %}In the end, the key fact is that{% else %}The deciding fact is that{% endif %}'
     tokens: 60
     conclusion: "Verdict on the whole claim (true, false or unproven):"
     choices:
       - name: "true"
         say: "True"
         bias: -1
-        then: '{% if passages %}{{ "So we hold that" if assigned == "true" else "So we concede. The claim is" }}{% endif %}'
+        then: '{% if passages and calls_for_a_sum %}It remains to work out whether{% elif passages %}{{ "So we hold that" if assigned == "true" else "So we concede. The claim is" }}{% endif %}'
       - name: unproven
         say: Unproven
         then: '{% if passages %}{{ "We admit that we cannot prove" if assigned == "true" else "The other side has not shown" }}{% endif %}'
       - name: "false"
         say: "False"
-        then: '{% if passages %}{{ "So we hold that" if assigned == "false" else "So we concede. The claim is" }}{% endif %}'
+        then: '{% if passages and calls_for_a_sum %}It remains to work out whether{% elif passages %}{{ "So we hold that" if assigned == "false" else "So we concede. The claim is" }}{% endif %}'
 
   synthesis:
     reads: evidence

@@ -7,6 +7,7 @@ use super::Ask;
 use super::exhibits::{closest, helpful, strongest};
 use super::prompts::Prompts;
 use super::scrutiny::is_question;
+use super::synthesis::comparison::is_called_for;
 use crate::base::text::{QUOTATION_MARKS, one_line, shorten};
 use crate::evidence::keywords::keywords;
 use crate::llm::{Priority, Reply, Request};
@@ -47,6 +48,7 @@ fn team_values(stage: Stage, side: Side, check: &Check) -> Value {
         "our_turns": texts_of(side),
         "their_turns": texts_of(side.other()),
         "found": found.map(|entry| entry.id).collect::<Value>(),
+        "calls_for_a_sum": is_called_for(check),
         "our_cites": cited_by(side),
         "their_cites": cited_by(side.other()),
         // These are for a small model, which cannot tell which passages are on its side.

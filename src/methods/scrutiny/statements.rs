@@ -247,7 +247,7 @@ mod tests {
                 "Diggers found archaeological evidence of a fort.",
                 &["Diggers found archaeological evidence of a fort []"],
             ),
-            ("The minutes (evidence [4]) mention a levy.", &["The minutes mention a levy [4]"]),
+            ("The minutes (evidence [4]) approve a levy.", &["The minutes approve a levy [4]"]),
             ("The depot shut [1], indicating that the town is broke.", &["The depot shut [1]", "The town is broke []"]),
             ("This shows that the mayor knew.", &["The mayor knew []"]),
             ("The best evidence for the claim is that fares fell, according to [2].", &["Fares fell [2]"]),
