@@ -46,7 +46,8 @@ pub async fn decide(run: &Run, mut check: Check, reading: Reading, depth: Depth,
     let mut known = check.ledger.take_ratings();
     let judged = check.ledger.take_judged();
     let is_bare_accusation = reservations::is_bare_accusation(&check);
-    let is_english = check.claim.language == Language::English;
+    let of_passages = check.ledger.counting().filter_map(|entry| Language::of_passage(&entry.passage.source.text));
+    let is_english = of_passages.chain([check.claim.language]).all(|language| language == Language::English);
     let mut verdict = on_the_passages(run, check, reading, depth, ask).await?;
     if !is_english && verdict.label != Label::Unproven {
         verdict.caveat = Some(Caveat::WeakLanguage);

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::comparison;
+use super::comparison::{self, amounts::in_digits};
 use super::seconding::unmentioned_names;
 use crate::base::language::Language;
 use crate::base::text::pattern;
@@ -23,6 +23,15 @@ static NOT_DECIDED: LazyLock<Regex> = LazyLock::new(|| {
         r"(?ix) \b(?: deferr?(?:ed|al|s)? | postpon(?:e|ed|es) | adjourn(?:ed)? | tabled | withdr(?:awn|ew) | shelved
         | referred\ back | put\ (?:off|on\ hold) | no\ (?:final\ )?(?:decision|vote) | voted\ down | thr(?:ew|own)\ out
         | (?:motion|proposal|application|bill)\ (?:was\ )?(?:lost|defeated|rejected|refused|failed) )\b",
+    )
+});
+
+static TALLY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) \b (?: (?<for> [0-9]+ ) \ (?:votes?\ )? (?: for | in\ favou?r ) [,;]? \ (?:and\ |to\ )? (?<against> [0-9]+ )
+                \ (?:votes?\ )? against
+            | (?: for | in\ favou?r | ayes ) :? \ (?<for_listed> [0-9]+ ) [,;.]? \ (?: against | noes | nays ) :?
+                \ (?<against_listed> [0-9]+ ) ) \b",
     )
 });
 
@@ -58,7 +67,19 @@ fn is_undecided(check: &Check) -> bool {
         passage.odds.likeliest() == Stance::Refutes && NOT_DECIDED.is_match(&passage.source.text)
     };
     let claim = &check.claim.text;
-    DECIDES.is_match(claim) && !NOT_DECIDED.is_match(claim) && check.ledger.counting().any(says_so)
+    let is_outvoted = |Entry { passage, .. }: &Entry| {
+        passage.odds.likeliest() != Stance::Neutral && ends_in_defeat(&passage.source.text)
+    };
+    let is_in_doubt = check.ledger.counting().any(|entry| says_so(entry) || is_outvoted(entry));
+    DECIDES.is_match(claim) && !NOT_DECIDED.is_match(claim) && is_in_doubt
+}
+
+/// Whether the last vote in `text` had more against than for. Neither reader compares the two.
+fn ends_in_defeat(text: &str) -> bool {
+    TALLY.captures_iter(&in_digits(text)).last().is_some_and(|tally| {
+        let votes = |names: [&str; 2]| names.iter().find_map(|name| tally.name(name)?.as_str().parse::<u32>().ok());
+        votes(["against", "against_listed"]) > votes(["for", "for_listed"])
+    })
 }
 
 #[cfg(test)]
@@ -96,6 +117,16 @@ mod tests {
         let cases = [
             ("Esk approves a toll", "Resolved that the matter be deferred.", Stance::Refutes, true),
             ("Esk will build a pool", "The motion was lost.", Stance::Refutes, true),
+            ("Esk voted to sell the pier", "The vote: four for, five against.", Stance::Supports, true),
+            ("Esk voted to sell the pier", "For: 9. Against: 12.", Stance::Supports, true),
+            ("Esk voted to sell the pier", "12 votes in favour and 9 against.", Stance::Supports, false),
+            (
+                "Esk voted to sell the pier",
+                "Amendment: 2 for, 7 against. Sale: 7 for, 2 against.",
+                Stance::Supports,
+                false,
+            ),
+            ("Esk voted to sell the pier", "On bins: four for, five against.", Stance::Neutral, false),
             ("Esk approves a toll", "The item on bins was deferred.", Stance::Neutral, false),
             ("Esk approves a toll", "Drivers are angry.", Stance::Refutes, false),
             ("Esk voted to postpone a toll", "The toll was postponed.", Stance::Refutes, false),

@@ -131,8 +131,11 @@ pub async fn find(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opt
     Ok(comparison.filter(|comparison| comparison.label == Label::False || !says_more(&shape, check)))
 }
 
+/// Without its unit: asked for a length "in miles", a model converts it, and code cannot find the result.
 fn name_in(text: &str) -> Option<&str> {
-    NAME_END.split(&text[sentences(text).into_iter().next()?]).next()
+    let name = NAME_END.split(&text[sentences(text).into_iter().next()?]).next()?;
+    let is_a_unit = |last: &str| units::Unit::named(last.trim_end_matches('.')).is_some();
+    Some(name.rsplit_once(" in ").filter(|(_, last)| is_a_unit(last)).map_or(name, |(bare, _)| bare))
 }
 
 /// Code picked these figures, so there is no choice of the model's to confirm.

@@ -214,3 +214,9 @@ fn fuzzing_figures_and_sentences() {
         worked(claim, evidence, answers).is_some_and(|working| !working.is_empty())
     });
 }
+
+#[test]
+fn a_quantity_is_asked_for_without_a_unit() {
+    assert_eq!(name_in("the wall's length in miles"), Some("the wall's length"));
+    assert_eq!(name_in("the rent in Esk"), Some("the rent in Esk"));
+}
