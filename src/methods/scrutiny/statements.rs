@@ -89,7 +89,8 @@ static ATTRIBUTED: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?: (?:according\ to|as\ (?:stated|shown|noted)\ in)\s+ SOURCE ,\s*
             | (?: SOURCE (?:,\ which)? | ^it | ^they ) \s+ ADVERBS SAYS s?
                 (?: \s+that\s+ | [:,]?\s*["“] (?<quoted> [^"”]* ) | :\s* )
-            | SOURCE \s+ ADVERBS (?: say | state | show | report | confirm | indicate | mention ) s? \s+ )
+            | SOURCE \s+ ADVERBS (?: say | state | show | report | confirm | indicate ) s? \s+
+            | ^ SOURCE \s+ ADVERBS mentions? \s+ )
         (?<words> .* )"#,
     )
 });
@@ -247,7 +248,7 @@ mod tests {
                 "Diggers found archaeological evidence of a fort.",
                 &["Diggers found archaeological evidence of a fort []"],
             ),
-            ("The minutes (evidence [4]) approve a levy.", &["The minutes approve a levy [4]"]),
+            ("The minutes (evidence [4]) mention a levy.", &["The minutes mention a levy [4]"]),
             ("The depot shut [1], indicating that the town is broke.", &["The depot shut [1]", "The town is broke []"]),
             ("This shows that the mayor knew.", &["The mayor knew []"]),
             ("The best evidence for the claim is that fares fell, according to [2].", &["Fares fell [2]"]),
