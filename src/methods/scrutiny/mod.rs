@@ -122,7 +122,7 @@ impl<'a> Scrutineer<'a> {
         if matches!(statement, Statement::Fact(_)) && split::is_copied(words, &premise) {
             return Ok(Support::BorneOut);
         }
-        let setting = setting(&self.check.claim.text, sources, words);
+        let setting = setting(&self.check.claim.text, sources, &premise, words);
         let odds = self.readers.read(&[&format!("{setting}{premise}")], words)?[0].odds;
         Ok(match statement {
             Statement::Fact(fact) => match by_meaning(odds) {
@@ -182,12 +182,12 @@ pub(super) fn premise(sources: &[&Entry], statement: &str) -> String {
 
 /// A hospital's own notice says "our unit", and a debater rightly puts in the name from the claim. The entailment model
 /// would take that name for an invention.
-fn setting(claim: &str, sources: &[&Entry], statement: &str) -> String {
+fn setting(claim: &str, sources: &[&Entry], premise: &str, statement: &str) -> String {
     let is_elsewhere = sources.iter().any(|entry| entry.passage.doubt == Some(Doubt::Elsewhere));
     if is_elsewhere || names::is_in_title_case(claim) {
         return String::new();
     }
-    let [claimed, stated, given] = [claim, statement, &premise(sources, statement)].map(words);
+    let [claimed, stated, given] = [claim, statement, premise].map(words);
     let is_filled_in = |name: &Name| is_in(name, &claimed) && is_in(name, &stated) && !is_in(name, &given);
     let spelt = |name: Name| name.iter().map(|word| capitalise(word)).collect::<Vec<_>>().join(" ");
     let named = [claim, statement].into_iter().flat_map(names::certain_names);
@@ -225,7 +225,8 @@ mod tests {
     fn a_name_from_the_claim_may_be_filled_in_unless_the_passage_is_about_somewhere_else() {
         let setting_of = |statement, doubt| {
             let passage = Passage { source: Document::new("Our pool in Esk has shut."), doubt, ..Passage::default() };
-            setting("Ada Quill shut the pool in Esk", &[&Entry::new(1, passage, Step::Evidence)], statement)
+            let sources = [&Entry::new(1, passage, Step::Evidence)];
+            setting("Ada Quill shut the pool in Esk", &sources, &premise(&sources, statement), statement)
         };
         assert_eq!(setting_of("Ada Quill's pool in Esk has shut", None), "About Ada Quill. ");
         assert_eq!(setting_of("The pool in Esk has shut", None), "");
