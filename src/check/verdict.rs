@@ -16,7 +16,7 @@ use crate::methods::analysis::pooling::{self, POOLED, Trust};
 use crate::methods::analysis::{Depth, Ruling, ratings, shortfall};
 use crate::methods::synthesis::comparison::{self, Comparison, Footing};
 use crate::methods::synthesis::reason::{self, Reasons};
-use crate::methods::synthesis::{self, parts, reservations, seconding};
+use crate::methods::synthesis::{self, other_languages, parts, reservations, seconding};
 use crate::session::{Caveat, Check, Finding, Grounds, Happening, Label, Node, Part, Reader, Verdict};
 
 const REASON_SENTENCES: usize = 2;
@@ -46,10 +46,9 @@ pub async fn decide(run: &Run, mut check: Check, reading: Reading, depth: Depth,
     let mut known = check.ledger.take_ratings();
     let judged = check.ledger.take_judged();
     let is_bare_accusation = reservations::is_bare_accusation(&check);
-    let of_passages = check.ledger.counting().filter_map(|entry| Language::of_passage(&entry.passage.source.text));
-    let is_english = of_passages.chain([check.claim.language]).all(|language| language == Language::English);
+    let is_weakly_read = other_languages::are_involved(&check);
     let mut verdict = on_the_passages(run, check, reading, depth, ask).await?;
-    if !is_english && verdict.label != Label::Unproven {
+    if is_weakly_read && verdict.label != Label::Unproven {
         verdict.caveat = Some(Caveat::WeakLanguage);
     }
     if is_bare_accusation && verdict.label == Label::Unproven {
@@ -98,7 +97,16 @@ pub fn without_reading(mut alone: Verdict, why: String) -> Verdict {
 }
 
 async fn score(run: &Run, check: Check, depth: Depth) -> Result<Verdict> {
-    run.compute(move |toolkit| toolkit.analyst.verdict(&check, &toolkit.readers, depth)).await
+    run.compute(move |toolkit| {
+        let mut verdict = toolkit.analyst.verdict(&check, &toolkit.readers, depth)?;
+        if let Some(reservation) = other_languages::reservation(verdict.label, &check, &toolkit.readers)? {
+            Ruling { label: verdict.label, odds: verdict.odds, p_true: verdict.p_true } =
+                pooling::withhold(Ruling::of(&verdict));
+            verdict.caveat = Some(reservation);
+        }
+        Ok(verdict)
+    })
+    .await
 }
 
 /// The network's own verdict, with the reader's finding beside it.
@@ -191,7 +199,7 @@ async fn weigh_all(
         let mut weighed = weigh(run, check.clone(), network, trust, ask).await?;
         let rests_on_words = weighed.ruling.label == Label::False && weighed.reading.workings.is_empty();
         if rests_on_words && !run.compute(move |toolkit| parts::is_spoken_against(&check, &toolkit.readers)).await? {
-            weighed.ruling = pooling::doubt(weighed.ruling, Label::Unproven);
+            weighed.ruling = pooling::withhold(weighed.ruling);
         }
         Ok(weighed)
     };
@@ -230,8 +238,7 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
     let mut ruling = pooling::decide(network, &reading.finding, worked, trust, load);
     // The network cannot compare figures, so it does not overrule a reader whose sums are right.
     let has_right_sums = worked.is_none() && !reading.workings.is_empty() && comparison::is_called_for(&check);
-    // Nor does it rule alone in other languages, where its smaller entailment model errs far more.
-    if has_right_sums || check.claim.language != Language::English {
+    if has_right_sums || other_languages::are_involved(&check) {
         ruling = pooling::doubt(ruling, reading.finding.standing_label());
     }
     if worked.is_none() {
@@ -239,11 +246,18 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
         let stances = run.compute(move |toolkit| reason::stances(&asked, &toolkit.readers)).await?;
         ruling = pooling::heed_objection(ruling, reading.finding.standing_label(), &stances);
     }
-    let reservation = reservations::about(ruling.label, &check);
+    let reservation = reservation_about(run, ruling.label, check.clone()).await?;
     if reservation.is_some() {
-        ruling = pooling::doubt(ruling, Label::Unproven);
+        ruling = pooling::withhold(ruling);
     }
     Ok(Weighed { check, network, reading, ruling, is_worked_out: worked == Some(ruling.label), reservation })
+}
+
+async fn reservation_about(run: &Run, label: Label, check: Check) -> Result<Option<Caveat>> {
+    run.compute(move |toolkit| {
+        Ok(reservations::about(label, &check).or(other_languages::reservation(label, &check, &toolkit.readers)?))
+    })
+    .await
 }
 
 /// `None` also if the entailment model finds that a figure is not what it was taken for.

@@ -110,6 +110,9 @@ pub fn caveat(caveat: &Caveat) -> String {
         Caveat::WeakLanguage => {
             "Outside English, a passage on the same subject is often taken for proof. Read it before you rely on this."
         }
+        Caveat::NoPlainDenial => {
+            "No passage plainly denies the claim. Outside English, one on the same subject is often taken for a denial."
+        }
         Caveat::AgainstRating => "An earlier fact-check and the other evidence disagree. Read both yourself.",
         Caveat::AgainstPerson => {
             "A stance that a person set goes against other evidence. Correct or strike that, or sign your own verdict."

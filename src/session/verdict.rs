@@ -131,6 +131,8 @@ pub enum Caveat {
     Namesake,
     /// A ruling in a language in which the readers err far more than in English.
     WeakLanguage,
+    /// In such a language, no passage and the claim deny each other.
+    NoPlainDenial,
     /// An earlier fact-check rated this claim one way, and the evidence or another fact-check goes the other.
     AgainstRating,
     /// The same of a passage whose stance a person set.

@@ -107,9 +107,7 @@ impl Analyst {
         let lean = self.wording.lean(&Cues::of(claim, site));
 
         let graph = Graph::read(claim, lean, &texts, reader)?;
-        // The multilingual entailment model takes sides even on a passage that is far from the claim.
-        let is_adrift = check.claim.language != Language::English && !has_a_near_passage(check);
-        let can_rule = has_evidence && self.knows(check.claim.language) && !is_adrift;
+        let can_rule = has_evidence && self.knows(check.claim.language);
         let ruling = self.calibration.rule(self.score(&[&graph])?[0], can_rule);
         let (attention, mut highlights) = self.explain(claim, &texts, &graph, reader, depth)?;
         highlights.retain(|highlight| !check.belies(highlight.node, highlight.effect));
@@ -149,7 +147,7 @@ impl Analyst {
     }
 }
 
-fn has_a_near_passage(check: &Check) -> bool {
+pub fn has_a_near_passage(check: &Check) -> bool {
     check.ledger.counting().any(|entry| entry.passage.similarity >= RELEVANT)
 }
 

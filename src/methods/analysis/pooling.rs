@@ -156,11 +156,13 @@ pub fn heed_objection(ruling: Ruling, reader: Label, stances: &[StanceOdds]) -> 
 
 /// For a reader that was never calibrated. It can take a ruling away, but can neither give one nor turn its lean.
 pub fn doubt(network: Ruling, reader: Label) -> Ruling {
-    if network.label.truth().is_none() || reader == network.label {
-        return network;
-    }
-    let [is_true, is_false, mixed, _] = network.odds.map(|odds| odds * (1.0 - DOUBT));
-    let p_true = network.p_true.clamp(f32::EPSILON, 1.0 - f32::EPSILON);
+    if network.label.truth().is_none() || reader == network.label { network } else { withhold(network) }
+}
+
+/// Makes it `unproven`, with less of its lean.
+pub fn withhold(ruling: Ruling) -> Ruling {
+    let [is_true, is_false, mixed, _] = ruling.odds.map(|odds| odds * (1.0 - DOUBT));
+    let p_true = ruling.p_true.clamp(f32::EPSILON, 1.0 - f32::EPSILON);
     Ruling {
         label: Label::Unproven,
         odds: [is_true, is_false, mixed, 1.0 - is_true - is_false - mixed],
