@@ -75,9 +75,11 @@ pub fn of_sum(sum: Sum, claimed: &Claimed, figures: &[&Found<Amount>], claim: &s
         (Sum::Multiple, &[a, _], _) if a == claimed.size && figures[0].value.figure.currency.is_none() => return None,
         (Sum::Multiple | Sum::Share | Sum::Rate, &[a, b], [one, other]) => (a / b, Some(format!("{one} / {other}"))),
         // Between two percentages, "up 2%" may mean two points.
-        (Sum::Rise | Sum::Fall, ..) if is_in_percent && has_percentages => return None,
-        (Sum::Rise, &[a, b], [one, other]) => ((a - b) / b, Some(format!("({one} - {other}) / {other}"))),
-        (Sum::Fall, &[a, b], [one, other]) => ((b - a) / b, Some(format!("({other} - {one}) / {other}"))),
+        (Sum::Rise | Sum::Fall | Sum::Excess | Sum::Shortfall, ..) if is_in_percent && has_percentages => return None,
+        (Sum::Rise | Sum::Excess, &[a, b], [one, other]) => ((a - b) / b, Some(format!("({one} - {other}) / {other}"))),
+        (Sum::Fall | Sum::Shortfall, &[a, b], [one, other]) => {
+            ((b - a) / b, Some(format!("({other} - {one}) / {other}")))
+        }
         _ => return None,
     };
     if !is_within(ABSURD, result, claimed.size) {
@@ -104,7 +106,7 @@ fn bears_out(sum: Sum, claimed: &Claimed, result: f64) -> Option<bool> {
     // What has trebled has also doubled, in most people's mouths.
     let understates = match sum {
         Sum::Multiple => (result > claimed.size) == (claimed.size > 1.0),
-        Sum::Rise | Sum::Fall => result > claimed.size,
+        Sum::Rise | Sum::Fall | Sum::Excess | Sum::Shortfall => result > claimed.size,
         Sum::Share | Sum::Rate | Sum::Amount => false,
     };
     match claimed.relation {

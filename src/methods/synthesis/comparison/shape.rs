@@ -19,6 +19,9 @@ pub const UP: &str =
     r"ris(?:es?|en|ing) | rose | up | gr(?:ew|own?|ows) | increased? | jumped | soared | climbed | surged";
 pub const DOWN: &str = r"fell | fall(?:s|en|ing)? | down | dropped | decreased? | declined | shr[au]nk | plunged";
 
+const BEYOND: &str = "over|above|more|higher|bigger|larger|greater|longer|taller|dearer";
+const SHORT: &str = "under|below|less|fewer|lower|smaller|shorter|cheaper";
+
 /// It denies, foretells, quotes someone or speaks of several cases, so no one sum settles it.
 static BEYOND_A_SUM: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)n[’']t\b|\b(?:not|will|would|could|might|said|says|told|claimed|both|every|each of|up to|points?)\b")
@@ -51,7 +54,8 @@ static SHARE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
         r"(?ix) (?: \b(?:(?<up>{UP})|(?<down>{DOWN}))\ (?:by\ )? | (?<opens>^) | \  ) (?:{HEDGE}\ )? (?:{BOUND}\ )?
         (?: (?<percent> [0-9.]+ ) \ ? (?: % | per\ ?cent ) | (?: (?: a | (?<parts>[0-9]) ) [\ -] )? (?<fraction>{FRACTIONS}) s? \b
-          | (?<some>[0-9]+) \ (?:in|out\ of) \ (?<all>[0-9]{{1,3}}) \b | (?<most> most | (?:a|the)\ majority ) \b ) (?<of>\ of\b)?"
+          | (?<some>[0-9]+) \ (?:in|out\ of) \ (?<all>[0-9]{{1,3}}) \b | (?<most> most | (?:a|the)\ majority ) \b ) 
+        (?: (?<of>\ of\b) | \ (?: (?<beyond>{BEYOND}) | (?<short>{SHORT}) ) \b (?<of_odds>\ likely)? )?"
     ))
 });
 static BOUNDED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(?ix) \b{BOUND}\ (?<amount> [$£€]?[0-9] )")));
@@ -99,6 +103,9 @@ pub enum Sum {
     Rate,
     Rise,
     Fall,
+    /// How far A is over B, which need not be earlier.
+    Excess,
+    Shortfall,
     /// A alone.
     Amount,
 }
@@ -149,6 +156,18 @@ fn number(found: &Captures<'_>, name: &str) -> Option<f64> {
     found.name(name)?.as_str().parse().ok()
 }
 
+/// As in "50% over budget" or "a third less than Lund", and not "grew 5% over the year" or "most over-60s".
+fn is_a_margin(found: &Captures<'_>, claim: &str) -> bool {
+    static AGAINST: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?ix) ^ (?: (?:\ \S+){0,4} \ than\b
+            | (?:\ \S+){0,3} \ (?: budget | estimate | target | forecast | average | limit | capacity | quota )s?\b )",
+        )
+    });
+    let is_a_figure = found.name("percent").or(found.name("fraction")).is_some();
+    is_a_figure && found.name("of_odds").is_none() && AGAINST.is_match(&claim[found.get_match().end()..])
+}
+
 /// `None` if it has words for both, or for neither.
 fn points_up(claim: &str) -> Option<bool> {
     let is_higher = HIGHER.is_match(claim);
@@ -181,6 +200,7 @@ impl Shape {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Sum(Sum::Rise | Sum::Fall, _) | Self::Than { is_trend: true, .. } => "change",
+            Self::Sum(Sum::Excess | Sum::Shortfall, _) => "multiple",
             Self::Sum(sum, _) => sum.into(),
             Self::Than { .. } => "than",
             Self::Record { .. } => "record",
@@ -216,6 +236,8 @@ impl Shape {
             let sum = match () {
                 () if has("up") => Sum::Rise,
                 () if has("down") => Sum::Fall,
+                () if has("beyond") && is_a_margin(&found, claim) => Sum::Excess,
+                () if has("short") && is_a_margin(&found, claim) => Sum::Shortfall,
                 () if has("of") || has("opens") => Sum::Share,
                 () => return None,
             };

@@ -1,6 +1,6 @@
 //! Comparisons, on answers that the tests write.
 
-use super::shape::Shape;
+use super::shape::{Shape, Sum};
 use super::timeline::without_made_up_years;
 use super::{from_a_table, lacks_history, name_in, settle};
 use crate::base::day::Dated;
@@ -28,6 +28,9 @@ fn ratios_shares_bounds_records_trends_and_dates_are_worked_out() {
         ["Esk spent over £500 on advice", "It paid £210, £145 and £65.", "£210 + £145 + £65 = £520", "false: (£210 + £145 + £65) is less than £500"],
         ["One in four pupils walks", "Of 900 pupils, 11% walk.", "11% | 900", "false: 11% is less than 1/4"],
         ["Thefts fell by 30%", "From 500 to 345.", "345 | 500", "true: (500 - 345) / 500 = 31%, which is about 30%"],
+        ["The dam went 25% over budget", "It cost £5m, against £4m.", "£5m | £4m", "true: (£5m - £4m) / £4m = 25%"],
+        ["Esk pays 40% more for water than Lund", "Esk pays £330, Lund £300.", "£330 | £300", "false: (£330 - £300) / £300 = 10%, which is less than 40%"],
+        ["Esk has a third fewer beds than Lund", "Esk has 400, Lund 600.", "400 | 600", "true: (600 - 400) / 600 = 0.333, which is 1/3"],
         ["The tunnel is over three kilometres long", "A 3,450-metre tunnel.", "3,450 metres", "true: 3,450 m is more than 3 km"],
         ["The tunnel is over two miles long", "It is 4.1 km.", "2.55 miles (4.1 km)", "true: 4.1 km is more than 2 miles"],
         ["Roads cost over £500 a head", "Its 80,000 people pay £4m.", "£4 million | 80,000", "false: £4m / 80,000 = 50, which is less than £500"],
@@ -46,6 +49,14 @@ fn ratios_shares_bounds_records_trends_and_dates_are_worked_out() {
     ];
     for [claim, evidence, answers, expected] in cases {
         assert_eq!(worked(claim, evidence, answers).as_deref(), Some(expected), "{claim}");
+    }
+}
+
+#[test]
+fn a_percentage_before_over_or_more_is_not_always_a_margin() {
+    for claim in ["Rents climb 5% over the winter", "Men are 30% more likely than women to smoke", "Most over-60s vote"]
+    {
+        assert!(!matches!(Shape::of(claim, 2026.0), Some(Shape::Sum(Sum::Excess, _))), "{claim}");
     }
 }
 
