@@ -71,10 +71,10 @@ pub async fn judge(run: &Run, check: &Check, id: PassageId, correction: Correcti
     let is_unlearned = analyst.knows(check.claim.language)
         && Language::of_passage(&passage.source.text).is_some_and(|language| !analyst.knows(language));
     let is_rating = passage.source.origin == Origin::FactCheck;
-    let of_its_text = check.ledger.citable().map(Entry::as_gathered).filter(|it| it.source.runs_with(&gathered.source));
+    let all_gathered: Vec<&Passage> = check.ledger.citable().map(Entry::as_gathered).collect();
     let from_around = [
         (is_unlearned && !is_rating).then_some(Doubt::Language),
-        roles::doubt_from_its_text(&check.claim.text, passage.odds.likeliest(), &of_its_text.collect::<Vec<_>>()),
+        roles::Around::of(&check.claim.text, &all_gathered).doubt(gathered, passage.odds.likeliest()),
     ];
     let library = run.options.paths.library();
     let claim = check.claim.clone();

@@ -3,6 +3,7 @@
 //! Both readers take a passage at its word, so one that is no evidence is set aside before they see it. The tests are
 //! for English, and are kept narrow: a passage that slips through is still weighed, and one wrongly set aside is lost.
 
+mod around;
 mod grave;
 mod later;
 mod look_alike;
@@ -11,6 +12,7 @@ mod wording;
 
 use anyhow::Result;
 
+pub use self::around::Around;
 pub use self::grave::is_grave;
 pub use self::meaning::Read;
 use super::keywords::{coverage, negations, stems};
@@ -47,32 +49,15 @@ pub fn weigh(
     Ok(())
 }
 
-/// Sets aside those that the rest of their text gives away. `earlier` are in the ledger already.
+/// Sets aside those that other passages give away. `earlier` are in the ledger already.
 pub fn weigh_as_texts(claim: &str, passages: &mut [Passage], earlier: &[&Passage]) {
-    let all: Vec<Passage> = earlier.iter().copied().chain(passages.iter()).cloned().collect();
-    for passage in passages.iter_mut().filter(|passage| passage.doubt.is_none()) {
-        let of_its_text: Vec<&Passage> = all.iter().filter(|other| other.source.runs_with(&passage.source)).collect();
-        if let Some(doubt) = doubt_from_its_text(claim, passage.odds.likeliest(), &of_its_text) {
+    let all: Vec<&Passage> = earlier.iter().copied().chain(passages.iter()).collect();
+    let around = Around::of(claim, &all);
+    let doubts: Vec<_> = passages.iter().map(|passage| around.doubt(passage, passage.odds.likeliest())).collect();
+    for (passage, doubt) in passages.iter_mut().zip(doubts) {
+        if let (None, Some(doubt)) = (passage.doubt, doubt) {
             passage.set_aside(doubt);
         }
-    }
-}
-
-/// What one paragraph gives away can hold for the rest, which would still tell the readers that the claim is so.
-/// `stance` is that of the paragraph in question.
-pub fn doubt_from_its_text(claim: &str, stance: Stance, of_a_text: &[&Passage]) -> Option<Doubt> {
-    // Pasted passages may be from anywhere.
-    if of_a_text.len() < 2 || of_a_text[0].source.origin == Origin::Pasted {
-        return None;
-    }
-    let has = |doubt| of_a_text.iter().any(|passage| passage.doubt == Some(doubt));
-    let whole = of_a_text.iter().map(|passage| passage.source.titled()).collect::<Vec<_>>().join(" ");
-    if has(Doubt::Satire) {
-        Some(Doubt::Satire)
-    } else if has(Doubt::Elsewhere) && look_alike::names_another(claim, &whole, Stance::Neutral) {
-        Some(Doubt::Elsewhere)
-    } else {
-        (stance == Stance::Supports && grave::is_unverified(claim, &whole)).then_some(Doubt::Repeats)
     }
 }
 

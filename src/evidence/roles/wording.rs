@@ -79,6 +79,18 @@ static SATIRE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static SATIRE_ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)//[^/]*(?:satir|parody|spoof)|/satire/"));
 
+/// The words that stand for an outlet which `text` says is satire: its name, or "this site".
+pub fn called_satire(text: &str) -> Option<&str> {
+    static CALLED: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?x) (?<outlet> \b(?i: (?:this|our)\ (?:web)?site | we ) | \p{Lu}[\w'’-]* (?:\ \p{Lu}[\w'’-]*)* (?:\.\p{Ll}+)? )
+            (?: , | \ is | \ are | \ publish(?:es)? ) \ (?: (?: an? | all | only | purely | entirely | work\ of | well-known )\ )*
+            (?: satir\w+ | parody | spoof )\b",
+        )
+    });
+    CALLED.captures(text)?.name("outlet").map(|outlet| outlet.as_str())
+}
+
 pub fn settles_the_talk(text: &str) -> bool {
     CONFIRMATION.is_match(text)
 }
