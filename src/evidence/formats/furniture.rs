@@ -59,12 +59,17 @@ static BOILERPLATE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// One writer or several, beside a date.
+static BYLINE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"\b(?:[Bb]y|Por|Par|Von)(?: \p{Lu}[\w.'’-]*){2,3}(?: (?:and|&)(?: \p{Lu}[\w.'’-]*){2,3})?")
+});
+
 /// `line` has no line breaks.
 pub fn is_furniture(line: &str) -> bool {
     line.len() <= LONGEST_NOTICE && [&COOKIE_NOTICE, &LABEL, &BOILERPLATE].iter().any(|kind| kind.is_match(line))
 }
 
-/// The first date in `line`, if the line does nothing but date a text.
+/// The first date in `line`, if the line does nothing but date a text and name its writer.
 pub fn dateline(line: &str, order: Option<Order>) -> Option<Dated> {
     if line.len() > LONGEST_DATELINE {
         return None;
@@ -74,6 +79,7 @@ pub fn dateline(line: &str, order: Option<Order>) -> Option<Dated> {
     for (place, _) in dates.iter().rev() {
         rest.replace_range(place.clone(), " ");
     }
+    let rest = BYLINE.replace(&rest, "");
     let is_of_a_time =
         |word: &str| word.starts_with(|first: char| first.is_ascii_digit()) && word.len() <= "09.40am".len();
     let (_, first) = dates.into_iter().next()?;
@@ -109,6 +115,10 @@ mod tests {
     #[test]
     fn a_line_that_says_anything_else_is_no_dateline() {
         assert_eq!(dateline("Published Monday, 7 April 2025 at 9.40pm", None), Dated::read("2025-04-07"));
+        for byline in ["By Ada Quill, 7 April 2025", "7 April 2025 | by Ada Quill and Tom O'Hare"] {
+            assert_eq!(dateline(byline, None), Dated::read("2025-04-07"), "{byline}");
+        }
+        assert_eq!(dateline("By Ada Quill's count, 40 had left on 7 April 2025", None), None);
         assert_eq!(dateline("Bridge shut on 7 April 2025", None), None);
     }
 }

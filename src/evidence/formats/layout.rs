@@ -9,6 +9,7 @@ use super::boxes;
 use super::captions::{self, Part};
 use super::furniture::{dateline, is_furniture};
 use super::grid::{Grid, Written};
+use crate::base::day::{Dated, dates_in};
 use crate::base::text::{capitalise, ends_sentence, one_line, pattern};
 use crate::session::{Document, Locator, Mark, Role};
 
@@ -22,6 +23,9 @@ const HEADING_WORDS: usize = 4;
 const LONGEST_HEADING: usize = 80;
 
 static UNITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\bin (?:thousands|millions|billions)(?: of \w+)?"));
+
+static MINUTES: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)(?:^|[:,–-] |council |committee |board |meeting )minutes\b"));
 
 /// A label for the date under it, as on a form.
 static NAMES_ANOTHER_DAY: LazyLock<Regex> = LazyLock::new(|| {
@@ -177,11 +181,22 @@ impl Text {
             self.paragraphs.remove(*place);
             date = Some(found.clone());
         }
+        let date = date.or_else(|| day_of_the_meeting(&self.paragraphs));
 
         let (texts, mut paragraph_marks): (Vec<String>, Vec<Mark>) = self.paragraphs.into_iter().unzip();
         number_paragraphs(&mut paragraph_marks);
         Document { text: texts.join("\n\n"), date, paragraph_marks, ..Document::default() }
     }
+}
+
+/// From a title such as "Minutes of 3 March 2026". A file with several meetings has no one date.
+fn day_of_the_meeting(paragraphs: &[(String, Mark)]) -> Option<Dated> {
+    let is_of_minutes = |(text, mark): &&(String, Mark)| mark.role == Role::Heading && MINUTES.is_match(text);
+    let [(title, _), rest @ ..] = paragraphs else { return None };
+    let has_another_meeting = rest.iter().filter(is_of_minutes).any(|(text, _)| !dates_in(text, None).is_empty());
+    let is_a_title = MINUTES.is_match(title) && !ends_sentence(title) && title.len() <= LONGEST_CAPTION;
+    let [(_, date)] = <[_; 1]>::try_from(dates_in(title, None)).ok()?;
+    (is_a_title && !has_another_meeting).then_some(date)
 }
 
 /// Those that have no better place, if there are several.
@@ -192,5 +207,20 @@ fn number_paragraphs(marks: &mut [Mark]) {
         for (number, mark) in (1..).zip(unplaced) {
             mark.locator.paragraph = Some(number);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::evidence::formats::markdown;
+
+    #[test]
+    fn minutes_are_of_the_day_in_their_title() {
+        let date =
+            |title: &str, more: &str| markdown::read(&format!("# {title}\n\nThe toll was agreed.\n\n{more}")).date;
+        assert_eq!(date("Esk Council: minutes of 3 March 2026", "## Previous minutes"), Dated::read("2026-03-03"));
+        assert_eq!(date("Minutes of 3 March 2026", "# Minutes of 7 April 2026\n\nIt was dropped."), None);
+        assert_eq!(date("Ten minutes of chaos on 3 March 2026", ""), None);
     }
 }
