@@ -4,6 +4,7 @@
 //! meaning, and code the figures, quotations and names.
 
 mod arithmetic;
+mod clipping;
 mod split;
 mod statements;
 mod wording;
@@ -48,7 +49,8 @@ impl<'a> Scrutineer<'a> {
         Ok(checked)
     }
 
-    fn sentence(&self, text: &str, last_cited: &[PassageId]) -> Result<Sentence> {
+    fn sentence(&self, written: &str, last_cited: &[PassageId]) -> Result<Sentence> {
+        let text = &*statements::with_brackets(written);
         let cites = cited(text);
         let statements = match self.check.claim.language {
             Language::English => statements::in_english(text, last_cited),
@@ -60,7 +62,7 @@ impl<'a> Scrutineer<'a> {
         for (statement, own_cites) in statements {
             let named = if own_cites.is_empty() { &cites } else { &own_cites };
             let (support, sources) = if named.is_empty() {
-                self.support_anywhere(&statement, last_cited)?
+                self.support_unattributed(&statement, last_cited)?
             } else {
                 let sources: Vec<&Entry> = self.check.ledger.citable().filter(|it| named.contains(&it.id)).collect();
                 (self.support(&statement, &sources)?, sources)
@@ -87,7 +89,7 @@ impl<'a> Scrutineer<'a> {
         }
         against.sort_unstable();
         against.dedup();
-        Ok(Sentence { text: text.into(), cites, check, against })
+        Ok(Sentence { text: written.into(), cites, check, against })
     }
 
     /// The passages that may be cited, with the likest first.
@@ -97,6 +99,24 @@ impl<'a> Scrutineer<'a> {
         let mut ranked: Vec<(&Entry, f32)> = entries.into_iter().zip(self.readers.likeness(text, &texts)?).collect();
         ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         Ok(ranked.into_iter().map(|(entry, _)| entry).collect())
+    }
+
+    /// A debater may say what a rumour or a spoof says, but may not give it as a fact.
+    fn support_unattributed(&self, statement: &Statement, last_cited: &[PassageId]) -> Result<(Support, Vec<&Entry>)> {
+        let (support, sources) = self.support_anywhere(statement, last_cited)?;
+        let is_no_evidence = |entry: &&Entry| matches!(entry.passage.doubt, Some(Doubt::Repeats | Doubt::Satire));
+        let (Statement::Fact(fact), Support::BorneOut) = (statement, support) else { return Ok((support, sources)) };
+        if !sources.iter().any(is_no_evidence) || self.odds(fact, &self.check.claim.text)?.supports < SURE {
+            return Ok((support, sources));
+        }
+        let mut sound = self.ranked_by_likeness(fact)?;
+        sound.retain(|entry| !is_no_evidence(entry));
+        sound.truncate(LIKEST);
+        Ok((self.support(statement, &sound)?, sound))
+    }
+
+    fn odds(&self, text: &str, statement: &str) -> Result<StanceOdds> {
+        Ok(self.readers.read(&[text], statement)?[0].odds)
     }
 
     /// For a statement that cites nothing. Most rest on the likest passage alone, which is also the quickest to read.
@@ -123,11 +143,14 @@ impl<'a> Scrutineer<'a> {
             return Ok(Support::BorneOut);
         }
         let setting = setting(&self.check.claim.text, sources, &premise, words);
-        let odds = self.readers.read(&[&format!("{setting}{premise}")], words)?[0].odds;
+        let odds = self.odds(&format!("{setting}{premise}"), words)?;
         Ok(match statement {
             Statement::Fact(fact) => match by_meaning(odds) {
                 Support::BorneOut if !self.has_known_figures(fact, &premise, sources) => Support::NotInPassage,
                 Support::BorneOut if wording::tells_a_plan_as_done(fact, &premise) => Support::NotInPassage,
+                Support::BorneOut if clipping::turns_round(fact, &premise, |text, it| self.odds(text, it))? => {
+                    Support::NotInPassage
+                }
                 support => support,
             },
             Statement::Unsaid(_) if odds.supports >= SURE => Support::Contradicted,

@@ -3,6 +3,7 @@
 //! No passage entails "this shows that the claim is false", so the entailment model would refuse every sentence that
 //! argues. It is given only the clauses that say something of the world, or of a passage.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -56,7 +57,7 @@ static JOINT: LazyLock<Regex> = LazyLock::new(|| {
                 | undermine | align | is\ (?:consistent|not) | does\ not | could | would | may | might )\w*
             | (?: \w+ly\ )? (?: suggest | imply | indicat | mean | show | support | contradict | confirm | prov
                 | undermin | demonstrat | mak | leav | align )ing
-            | so | thus | therefore | and\ (?:so|thus|therefore) | not\ (?:that|its|whether|necessarily)
+            | so | thus | therefore | and\ (?:so|thus|therefore) | not\ (?:that|its|whether|necessarily|just|specifically)
             | without\ \w+ing ) \b
         | \s and\  (?<omits> does(?:\ not|n['’]t) \s+ ADVERBS (?: SAYS | rule\ out | address | provide ) ) \b
         | ,\ and\  (?<cites> (?:passage\ )? \[ ) | \s by\ (?: stat | say | show | report | not )ing (?:\ that)? \s
@@ -97,6 +98,13 @@ static ATTRIBUTED: LazyLock<Regex> = LazyLock::new(|| {
 /// A citation with a word to introduce it, as in "the minutes (evidence [4]) show".
 static ASIDE: LazyLock<Regex> =
     LazyLock::new(|| built(r"\( (?: evidence | passages? | sources? ) \s* (?<marks> \[ [^()]* \] ) \)"));
+/// A passage's number without its brackets.
+static UNBRACKETED: LazyLock<Regex> = LazyLock::new(|| {
+    built(r"\b (?<word> evidence | passage ) \ \#? (?<number> [0-9]{1,2} ) (?<end> \) | [,.](?:\s|$) | \ SAYS )")
+});
+/// What a passage leaves out, in "[1] only gives the rent, not the deposit".
+static LEFT_OUT: LazyLock<Regex> =
+    LazyLock::new(|| built(r"^ (?<given> .*? \b(?:only|merely)\ SAYS s? \ (?:the|an?)\ [^,]* ) ,\ not\ .*"));
 /// A conclusion that is put as a fact, and not as a suggestion.
 static CONCLUDES: LazyLock<Regex> = LazyLock::new(|| {
     built(
@@ -152,6 +160,11 @@ fn bare(clause: &str) -> String {
     capitalise(plain.trim_matches(['"', '“', '”', '.', '?', ',', ' ']))
 }
 
+/// "(Evidence 3)" cites a passage, and gives no figure.
+pub fn with_brackets(sentence: &str) -> Cow<'_, str> {
+    UNBRACKETED.replace_all(sentence, "$word [$number]$end")
+}
+
 pub fn is_question(sentence: &str) -> bool {
     without_footnotes(sentence).trim_end().ends_with(['?', '？'])
 }
@@ -178,7 +191,8 @@ fn clauses(sentence: &str) -> Vec<&str> {
 }
 
 fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
-    let clause = OPENING.replace(clause, "");
+    let clause = LEFT_OUT.replace(clause, "$given");
+    let clause = OPENING.replace(&clause, "");
     if let Some(silent) = SILENT.captures(&clause) {
         return Some(Statement::Unsaid(bare(silent.name("words").or(silent.name("its"))?.as_str())))
             .filter(|_| !is_asked);
@@ -239,7 +253,7 @@ mod tests {
 
     #[test]
     fn what_is_stated_is_found_inside_the_argument() {
-        let cases: [(&str, &[&str]); 29] = [
+        let cases: [(&str, &[&str]); 30] = [
             ("The claim is supported by the fact that the pier was sold.", &["The pier was sold []"]),
             ("If it is true, why did the mayor resign [2], despite the vote?", &["The mayor resign [2]"]),
             ("The mayor said, “I should go” [1].", &["The mayor said, “I should go [1]"]),
@@ -273,12 +287,20 @@ mod tests {
             ("But it does not show that otters are back.", &["unsaid: Otters are back [9]"]),
             ("[2] shows that fares stay and does not rule out free buses.", &["Fares stay [2]"]),
             ("[3] only states the wall's length, not its width.", &["The wall's length [3]"]),
+            ("[3] only shows the toll in 2020, not the toll in 2024.", &["The toll in 2020 [3]"]),
             ("[1] says that they fish, without naming the place.", &["They fish [1]"]),
             ("So we hold that the pier stands, not that it is safe.", &["The pier stands []"]),
         ];
         for (sentence, expected) in cases {
             assert_eq!(stated(sentence), expected, "{sentence}");
         }
+    }
+
+    #[test]
+    fn a_passage_may_be_cited_without_brackets() {
+        assert_eq!(stated(&with_brackets("The pier was sold (Evidence 3).")), ["The pier was sold [3]"]);
+        assert_eq!(stated(&with_brackets("Passage 2 says that it rained.")), ["It rained [2]"]);
+        assert_eq!(with_brackets("The passage 2,000 ships use is shut."), "The passage 2,000 ships use is shut.");
     }
 
     #[test]
