@@ -45,6 +45,11 @@ impl Endpoint {
         }
     }
 
+    /// Only a server on the user's own machine or network goes without TLS. A hosted one is not slowed by our calls.
+    pub(super) fn may_be_small(&self) -> bool {
+        self.base_url.scheme() == "http"
+    }
+
     /// Without its query, which goes after the path of each request.
     pub(super) fn base(&self) -> &str {
         self.base_url[..Position::AfterPath].trim_end_matches('/')

@@ -5,6 +5,7 @@
 
 mod answer;
 mod body;
+mod crowd;
 mod delay;
 mod endpoint;
 mod failure;
@@ -32,6 +33,7 @@ use tokio::time::timeout;
 
 pub use self::body::chat_example;
 use self::body::{Dialect, Habit, Trial};
+use self::crowd::Crowd;
 pub use self::endpoint::{Endpoint, Key};
 use self::failure::{Failure, Remedy};
 use self::reply::Gathered;
@@ -50,6 +52,7 @@ pub struct Server {
     dialect: Mutex<Dialect>,
     /// The debate's own calls never wait for a place.
     background: Semaphore,
+    crowd: Crowd,
     /// While a rate limit holds, no call is sent.
     paused_until: Mutex<Instant>,
     has_answered: AtomicBool,
@@ -82,6 +85,7 @@ impl Server {
             endpoint,
             model,
             background: Semaphore::new(profile.background_calls),
+            crowd: Crowd::default(),
             paused_until: Mutex::new(Instant::now()),
             has_answered: AtomicBool::new(false),
         })
@@ -97,6 +101,7 @@ impl Server {
         let mut trial = Trial::default();
         loop {
             self.wait_out_pause(listener).await;
+            let turn = self.crowd.turn().await;
             let known = self.dialect.lock().clone();
             let dialect = trial.of(known.clone());
             let began = Instant::now();
@@ -110,6 +115,11 @@ impl Server {
                 Err(failure) => failure.with_pictures(),
             };
             let took = began.elapsed();
+            let was_slow = took >= self.endpoint.timeout;
+            if was_slow && matches!(failure.remedy, Remedy::Wait(_)) && self.endpoint.may_be_small() {
+                self.crowd.timed_out(&turn);
+            }
+            drop(turn);
             tracing::warn!(status = failure.status, remedy = %failure.remedy, ?took, "a try at a call failed");
 
             match failure.remedy {
@@ -125,7 +135,6 @@ impl Server {
                 _ => {}
             }
 
-            let was_slow = took >= self.endpoint.timeout;
             let has_answered = self.has_answered.load(Ordering::Relaxed);
             let Some(seconds) = tries.wait_after(failure.remedy, was_slow, has_answered) else {
                 return Err(self.endpoint.explain(&failure));
@@ -162,6 +171,7 @@ impl Server {
     /// Later calls go straight to the form that `worked`, unless another has changed what was `known` meanwhile.
     fn learn(&self, known: &Dialect, worked: Dialect, gathered: &Gathered, request: &Request) {
         self.has_answered.store(true, Ordering::Relaxed);
+        self.crowd.answered();
         let habit = match (known.habit, worked.habit) {
             _ if gathered.reasoned() => Habit::ThinksFirst,
             // A server may hide reasoning altogether, so only a long answer shows that the room was not for that.

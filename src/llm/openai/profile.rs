@@ -102,6 +102,8 @@ pub const PROFILES: &[Profile] = &[
         title: "llama.cpp",
         base_url: "http://127.0.0.1:8080/v1",
         extras: r#"{"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": false}}"#,
+        // It has four slots unless it is told otherwise, and the two teams need two.
+        background_calls: 2,
         ..GENERIC
     },
     Profile {
