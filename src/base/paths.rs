@@ -16,16 +16,19 @@ pub struct Paths {
 impl Paths {
     pub fn find() -> Result<Self> {
         let user = ProjectDirs::from("", "", "crossexam");
+        // Only Linux has this variable of its own accord, and the cache is too large to be fixed to one disk.
+        let moved_cache = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|cache| cache.is_absolute());
+        let moved_cache = moved_cache.map(|cache| cache.join("crossexam"));
         let Some(home) = std::env::var_os("CROSSEXAM_HOME").filter(|home| !home.is_empty()) else {
             let user = user.context("there is no home folder. Set CROSSEXAM_HOME to a folder for your sessions")?;
             return Ok(Self {
                 config: user.config_dir().into(),
                 data: user.data_dir().into(),
-                cache: user.cache_dir().into(),
+                cache: moved_cache.unwrap_or_else(|| user.cache_dir().into()),
             });
         };
         let home = std::path::absolute(home)?;
-        let cache = user.map_or_else(|| home.join("cache"), |user| user.cache_dir().into());
+        let cache = moved_cache.or(user.map(|user| user.cache_dir().into())).unwrap_or_else(|| home.join("cache"));
         Ok(Self { config: home.clone(), data: home, cache })
     }
 

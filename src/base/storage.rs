@@ -68,13 +68,13 @@ pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Puts what `fill` writes in place of `path`, and only once it is whole.
-pub fn replace(path: &Path, fill: impl FnOnce(&mut NamedTempFile) -> Result<()>) -> Result<()> {
+pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     // Following a link first keeps a file that lives among someone's dotfiles linked.
     let path = path.canonicalize().or_else(|_| absolute(path))?;
     let folder = path.parent().context("it has no folder")?;
     private_in(folder)?;
     let mut file = NamedTempFile::new_in(folder)?;
-    fill(&mut file)?;
+    fill(file.as_file_mut())?;
     file.as_file().sync_data()?;
     file.persist(&path).map_err(|failure| failure.error)?;
     Ok(())

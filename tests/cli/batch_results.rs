@@ -8,7 +8,7 @@ use calamine::{Data, Reader, Xlsx, open_workbook};
 use serde_json::{Value, json};
 
 use crate::desk::server::Answer;
-use crate::desk::{Desk, assert_lacks, assert_says, chat, items};
+use crate::desk::{Desk, assert_says, chat};
 
 const RELEASED: &str = "line,id,claim,url,date,verdict,p_true,fact_agent,roe,rests_on,caveat,warnings,error,session";
 const SHEET: &str =
@@ -98,7 +98,7 @@ fn a_refused_key_stops_the_batch_at_once_and_the_same_command_goes_on() {
 #[cfg(unix)]
 #[test]
 fn after_a_failed_write_a_batch_warns_and_its_rerun_leaves_one_whole_session() {
-    use crate::desk::{BINARY, Output};
+    use crate::desk::{BINARY, Output, assert_lacks, items};
     for blocks in [1, 40, 100] {
         let desk = Desk::new(chat::agreeable);
         desk.write("in.csv", &format!("claim,evidence\nBuses are free,{}", "No. ".repeat(400)));

@@ -131,6 +131,7 @@ impl Desk {
         let home = self.home.path().to_string_lossy().into_owned();
         vec![
             ("HOME", home.clone()),
+            ("XDG_CACHE_HOME", self.path(".cache").to_string_lossy().into_owned()),
             ("CROSSEXAM_HOME", home),
             ("CROSSEXAM_OFFLINE", self.offline.to_string()),
             ("HF_HUB_OFFLINE", "1".into()),
@@ -186,6 +187,8 @@ impl Desk {
     pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(self.home.path()).env_clear().envs(self.variables());
+        // Windows has no sockets without it.
+        command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

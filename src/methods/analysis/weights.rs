@@ -1,6 +1,7 @@
 //! The weights file: safetensors, with a card that says what the weights need and how to read their odds.
 
 use std::collections::{BTreeMap, HashMap};
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -76,7 +77,7 @@ pub struct Weights {
 
 /// Replaces `path` only once the new file is whole.
 pub fn save_tensors(tensors: &HashMap<String, Tensor>, path: &Path) -> Result<()> {
-    crate::base::storage::replace(path, |file| Ok(safetensors::save(tensors, file.path())?))
+    crate::base::storage::replace(path, |file| Ok(file.write_all(&::safetensors::serialize(tensors, None)?)?))
         .with_context(|| format!("could not save {}", path.display()))
 }
 

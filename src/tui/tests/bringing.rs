@@ -34,7 +34,7 @@ async fn tab_completes_a_path_as_far_as_it_is_sure_and_then_goes_on_to_the_next_
     assert!(evidence(&mut desktop.window).ends_with("desk/Minutes "));
 
     desktop.window.press(&[Down, Down, Tab]);
-    assert_eq!(evidence(&mut desktop.window), may.display().to_string());
+    assert_eq!(PathBuf::from(evidence(&mut desktop.window)), may);
     desktop.work().await.press(&[Tab]);
     assert_eq!(desktop.window.app.home.focus, Focus::Sessions);
 }
@@ -94,9 +94,10 @@ fn dropped_files_join_the_evidence_whichever_field_has_the_cursor() {
     assert_eq!(draft.brought.places, ["/desk/Press release.docx", "/desk/b.pdf", "/desk/c d.txt"].map(PathBuf::from));
 
     let mut window = Window::saved(sample(), SMALL);
-    window.write("x").paste("file:///desk/a%20b.pdf").press(&[Enter]);
+    let file = std::path::absolute("/desk/a b.pdf").unwrap();
+    window.write("x").paste(url::Url::from_file_path(&file).unwrap().as_str()).press(&[Enter]);
     let Effect::Amend(_, Amendment::Revise { brought, .. }) = window.last_effect() else { panic!("nothing was added") };
-    assert_eq!(brought.places, [PathBuf::from("/desk/a b.pdf")]);
+    assert_eq!(brought.places, [file]);
 }
 
 #[tokio::test]

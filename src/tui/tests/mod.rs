@@ -44,7 +44,8 @@ fn whole_screens() {
             ("debate", replay.press(&[Esc, Char('d')]).text()),
             ("help", replay.press(&[Char('?')]).text()),
         ];
-        for (name, text) in screens {
+        // Only Unix lists ctrl+z.
+        for (name, text) in screens.into_iter().filter(|(name, _)| cfg!(unix) || *name != "help") {
             insta::assert_snapshot!(format!("{name}_{}x{}", size.width, size.height), text);
         }
     }

@@ -91,7 +91,7 @@ fn title_rows(rows: &[Row]) -> usize {
 
 /// As `School, 11, 12, 13` does.
 fn counts_columns(row: &Row) -> bool {
-    let numbers: Option<Vec<u16>> = row.cells.iter().skip(1).map(|cell| cell.parse().ok()).collect();
+    let numbers: Option<Vec<u16>> = row.cells.iter().skip(1).map(|cell| cell.parse::<u16>().ok()).collect();
     let counts_up = |numbers: Vec<u16>| numbers.array_windows().all(|[one, next]| one.checked_add(1) == Some(*next));
     row.cells.len() > 3 && !is_figure(first_cell(row)) && numbers.is_some_and(counts_up)
 }

@@ -50,7 +50,7 @@ pub fn to_gguf(folder: &Path, target: &Path, report: impl Fn(usize, usize) + Syn
     let tensors: Vec<(String, QTensor)> = entries.par_iter().map(quantise).collect::<Result<_>>()?;
 
     let cache = target.parent().context("the cache has no folder")?;
-    storage::replace(target, |file| write(file.as_file_mut(), &metadata, &tensors))
+    storage::replace(target, |file| write(file, &metadata, &tensors))
         .with_context(|| format!("could not write to {}; check its free space", cache.display()))
 }
 
