@@ -39,8 +39,7 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
           | share(?:\ this(?:\ \w+)?|\ on\ \w+)? | read\ more | related(?:\ (?:stories|articles|posts|content))?
           | skip\ to\ (?:main\ )?content | back\ to\ top | loading | [0-9]+\ min(?:ute)?s?\ read
           | cookies?\ (?:notice|policy|settings|preferences) | accept\ all | privacy\ policy
-          | page\ [0-9]+(?:\ (?:of|/)\ [0-9]+)? | sent\ from\ my\ \w+ | unsubscribe | begin\ forwarded\ message
-          | (?-i: By (?:\ \p{Lu}[\w.'’-]*){2,3} ) ) \W* $
+          | page\ [0-9]+(?:\ (?:of|/)\ [0-9]+)? | sent\ from\ my\ \w+ | unsubscribe | begin\ forwarded\ message ) \W* $
         | ^ [-–]\ ?[0-9]{1,4}\ ?[-–] $",
     )
 });
@@ -59,14 +58,22 @@ static BOILERPLATE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// One writer or several, beside a date.
+/// One writer or two, with their job.
 static BYLINE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"\b(?:[Bb]y|Por|Par|Von)(?: \p{Lu}[\w.'’-]*){2,3}(?: (?:and|&)(?: \p{Lu}[\w.'’-]*){2,3})?")
+    let name = r"(?:\ \p{Lu}[\w.'’-]*){2,3}";
+    let job = r"(?i: ,\ (?:\w+\ ){0,3} (?: reporter | correspondent | editor | writer ) )";
+    pattern(&format!(r"(?x) \b(?: [Bb]y | Por | Par | Von ) {name} (?: \ (?:and|&) {name} )? {job}?"))
 });
 
 /// `line` has no line breaks.
 pub fn is_furniture(line: &str) -> bool {
-    line.len() <= LONGEST_NOTICE && [&COOKIE_NOTICE, &LABEL, &BOILERPLATE].iter().any(|kind| kind.is_match(line))
+    let is_a_notice = || [&COOKIE_NOTICE, &LABEL, &BOILERPLATE].iter().any(|kind| kind.is_match(line));
+    line.len() <= LONGEST_NOTICE && (is_a_notice() || is_a_byline(line))
+}
+
+fn is_a_byline(line: &str) -> bool {
+    let line = line.trim_matches(|mark: char| !mark.is_alphanumeric());
+    line.starts_with("By ") && BYLINE.find(line).is_some_and(|found| found.len() == line.len())
 }
 
 /// The first date in `line`, if the line does nothing but date a text and name its writer.
@@ -97,6 +104,7 @@ mod tests {
             "By continuing to browse, you agree to our use of cookies.",
             "Page 3 of 12",
             "ADVERTISEMENT",
+            "By Ada Quill, chief political correspondent",
             "Sign up for our morning newsletter.",
             "Content-Transfer-Encoding: base64",
             "© 2026 The Post",
@@ -108,7 +116,7 @@ mod tests {
             "Register to vote by 4 May.",
             "The bakery sold 400 cookies.",
         ];
-        assert_eq!(notices.map(is_furniture), [true; 7]);
+        assert_eq!(notices.map(is_furniture), [true; 8]);
         assert_eq!(news.map(is_furniture), [false; 5]);
     }
 

@@ -18,6 +18,8 @@ const LONGEST_CAPTION: usize = 200;
 const CAPTION_LINES: usize = 2;
 /// How many paragraphs down a text's own date may stand.
 const DATELINE_DEPTH: usize = 8;
+/// The name of a body, and then what the document is.
+const TITLE_LINES: usize = 2;
 /// A line with no style of its own is a heading only if it is this short, or has a capital on most words.
 const HEADING_WORDS: usize = 4;
 const LONGEST_HEADING: usize = 80;
@@ -191,12 +193,11 @@ impl Text {
 
 /// From a title such as "Minutes of 3 March 2026". A file with several meetings has no one date.
 fn day_of_the_meeting(paragraphs: &[(String, Mark)]) -> Option<Dated> {
-    let is_of_minutes = |(text, mark): &&(String, Mark)| mark.role == Role::Heading && MINUTES.is_match(text);
-    let [(title, _), rest @ ..] = paragraphs else { return None };
-    let has_another_meeting = rest.iter().filter(is_of_minutes).any(|(text, _)| !dates_in(text, None).is_empty());
-    let is_a_title = MINUTES.is_match(title) && !ends_sentence(title) && title.len() <= LONGEST_CAPTION;
-    let [(_, date)] = <[_; 1]>::try_from(dates_in(title, None)).ok()?;
-    (is_a_title && !has_another_meeting).then_some(date)
+    let is_a_title = |text: &str| text.len() <= LONGEST_CAPTION && !ends_sentence(text) && MINUTES.is_match(text);
+    let titles = paragraphs.iter().enumerate().filter(|(_, (text, mark))| mark.role != Role::Row && is_a_title(text));
+    let mut days = titles.flat_map(|(place, (text, _))| dates_in(text, None).into_iter().map(move |it| (place, it.1)));
+    let (place, day) = days.next()?;
+    (place < TITLE_LINES && days.next().is_none()).then_some(day)
 }
 
 /// Those that have no better place, if there are several.
@@ -221,6 +222,7 @@ mod tests {
             |title: &str, more: &str| markdown::read(&format!("# {title}\n\nThe toll was agreed.\n\n{more}")).date;
         assert_eq!(date("Esk Council: minutes of 3 March 2026", "## Previous minutes"), Dated::read("2026-03-03"));
         assert_eq!(date("Minutes of 3 March 2026", "# Minutes of 7 April 2026\n\nIt was dropped."), None);
+        assert_eq!(date("Esk Council\n## Minutes of the meeting of 3 March 2026", ""), Dated::read("2026-03-03"));
         assert_eq!(date("Ten minutes of chaos on 3 March 2026", ""), None);
     }
 }
