@@ -115,6 +115,7 @@ mod tests {
         let cases = [
             ("esk-beacon.example", "About us. This site is a work of satire.", true),
             ("esk-beacon.example", "The Esk Beacon is a satirical newspaper.", true),
+            ("esk-beacon.example", "About us: The Esk Beacon is a comedy website.", true),
             ("desk.example", "It first ran on the Esk Beacon, a parody site.", true),
             ("desk.example", "This site is a work of satire.", false),
             ("esk-beacon.example", "The Lorne Lark is a satirical magazine, the Esk Beacon has learned.", false),

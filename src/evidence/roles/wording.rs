@@ -30,7 +30,7 @@ static ORDERS: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// It reports that something is being said.
+/// It reports that something is being said, or asks whether it is so.
 static HEARSAY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) \b(?: rumou?r(?:s|ed)? | unconfirmed | unverified | (?:doing|making)\ the\ rounds
@@ -41,6 +41,7 @@ static HEARSAY: LazyLock<Regex> = LazyLock::new(|| {
         | (?:viral|widely\ shared)\ (?:\w+\ )? (?: post | message | meme | claim )s?
         | claims?\b [^.!?]{0,100} \b (?: circulat | spreading )\w*
         | (?: post | message | meme | leaflet )\b .{0,200} \b (?: go(?:ing|ne)?\ a?round | passed\ (?:on|a?round) ) )\b
+        | \b(?: is\ it\ true\ that | (?:can|could|would)\ you\ (?:please\ |like\ to\ )? (?: confirm | comment ) )\b
         | (?: ^ | :\ ) (?:the\ )? (?: claim | myth | what\ was\ claimed ):",
     )
 });
@@ -85,7 +86,7 @@ pub fn called_satire(text: &str) -> Option<&str> {
         pattern(
             r"(?x) (?<outlet> \b(?i: (?:this|our)\ (?:web)?site | we ) | \p{Lu}[\w'’-]* (?:\ \p{Lu}[\w'’-]*)* (?:\.\p{Ll}+)? )
             (?: , | \ is | \ are | \ publish(?:es)? ) \ (?: (?: an? | all | only | purely | entirely | work\ of | well-known )\ )*
-            (?: satir\w+ | parody | spoof )\b",
+            (?: satir\w+ | parody | spoof | (?: humou?r | comedy | joke | fake[-\ ]news )\ (?:web)?site )\b",
         )
     });
     CALLED.captures(text)?.name("outlet").map(|outlet| outlet.as_str())
@@ -125,6 +126,14 @@ mod tests {
 
     fn on_a_page(text: &str, stance: Stance) -> Option<Doubt> {
         doubt(CLAIM, &Document { url: Some("https://news.example/a".into()), ..Document::new(text) }, stance)
+    }
+
+    #[test]
+    fn a_reporters_question_only_repeats_the_claim() {
+        for text in ["The dam has burst. Could you confirm this by noon?", "Is it true that the dam has burst?"] {
+            assert_eq!(on_a_page(text, Stance::Supports), Some(Doubt::Repeats), "{text}");
+        }
+        assert_eq!(on_a_page("I can confirm that the dam has burst.", Stance::Supports), None);
     }
 
     #[test]
