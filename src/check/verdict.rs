@@ -246,9 +246,11 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
         let stances = run.compute(move |toolkit| reason::stances(&asked, &toolkit.readers)).await?;
         ruling = pooling::heed_objection(ruling, reading.finding.standing_label(), &stances);
     }
-    let reservation = reservation_about(run, ruling.label, check.clone()).await?;
+    let mut reservation = reservation_about(run, ruling.label, check.clone()).await?;
     if reservation.is_some() {
         ruling = pooling::withhold(ruling);
+    } else if worked.is_some_and(|label| ![label, Label::Unproven].contains(&reading.finding.standing_label())) {
+        reservation = Some(Caveat::AgainstSum);
     }
     Ok(Weighed { check, network, reading, ruling, is_worked_out: worked == Some(ruling.label), reservation })
 }

@@ -105,6 +105,9 @@ pub fn caveat(caveat: &Caveat) -> String {
         Caveat::NeverRules => "These weights never learned to read evidence, so they give only a lean.",
         Caveat::Unsettled => "The evidence does not settle this claim.",
         Caveat::NoHistory => "No passage looks far enough back to show an all-time record. Add the earlier figures.",
+        Caveat::AgainstSum => {
+            "The Synthesis Agent disagrees with the working. Check that its figures are the right ones."
+        }
         Caveat::Undecided => "A passage says that the matter was put off, withdrawn or lost. Check what became of it.",
         Caveat::Namesake => "The evidence never names the claim's place, so it may be about a namesake elsewhere.",
         Caveat::WeakLanguage => {

@@ -123,6 +123,8 @@ pub enum Caveat {
         network: Label,
         reader: Label,
     },
+    /// The Synthesis Agent ruled against what code worked out.
+    AgainstSum,
     /// The claim is of an all-time record, and no passage looks that far back.
     NoHistory,
     /// The claim has a thing as decided, and a passage has it put off or lost.

@@ -143,7 +143,18 @@ pub fn decide(network: Ruling, reader: &Finding, worked: Option<Label>, trust: O
         (Some(trust), _) => trust.rule(network, reader.odds, load),
         (None, _) => doubt(network, reader.standing_label()),
     };
-    worked.map_or(ruling, |label| doubt(ruling, label))
+    worked.map_or(ruling, |label| heed_sum(ruling, label))
+}
+
+/// Neither a ruling nor a lean goes against a sum.
+fn heed_sum(ruling: Ruling, worked: Label) -> Ruling {
+    let ruling = doubt(ruling, worked);
+    if ruling.label != Label::Unproven || Label::from_truth(ruling.p_true > 0.5) == worked {
+        return ruling;
+    }
+    let [is_true, is_false, mixed, unproven] = ruling.odds;
+    let either = is_true.midpoint(is_false);
+    Ruling { odds: [either, either, mixed, unproven], p_true: 0.5, ..ruling }
 }
 
 /// A reader's weight fades with length, so several passages for a claim can drown both the reader and one against it.
@@ -182,6 +193,14 @@ mod tests {
 
     fn network(label: Label) -> Ruling {
         POOLED.rule(sure_of(label).map(f32::ln), true)
+    }
+
+    #[test]
+    fn two_readers_against_a_sum_leave_no_lean() {
+        let reader = Finding::new(Label::False, sure_of(Label::False), String::new());
+        let trust = Trust { network: 1.0, reader: 1.0, fade: 0.0 };
+        let ruling = decide(network(Label::False), &reader, Some(Label::True), Some(trust), 1.0);
+        assert_eq!((ruling.label, ruling.p_true), (Label::Unproven, 0.5));
     }
 
     /// The network is wrong on every fourth claim. `reader` is given each one's number and truth.

@@ -150,6 +150,11 @@ fn spending_a_head_is_divided_out_only_from_a_total_and_the_heads_that_the_claim
         worked("Esk's 500 pupils cost $4 million.").unwrap(),
         "false: $4 million / 500 = 8,000, which is less than $3 million / 250 = 12,000"
     );
+    assert_eq!(
+        worked("Esk's schools cost $4 million. The town has 500 pupils."),
+        worked("Esk's 500 pupils cost $4 million.")
+    );
+    assert_eq!(worked("Esk's schools cost $4 million. Tarn has 500 pupils."), None);
     assert_eq!(worked("Esk's 500 teachers cost $4 million."), None);
     assert_eq!(worked("Esk spends $9,000 per pupil on its 500 pupils."), None);
 }
