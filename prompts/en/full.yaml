@@ -120,30 +120,31 @@ tasks:
     reads: evidence
     ask: |
       You speak for the {{ side }} team in a debate, and are assigned to argue that the claim is {{ assigned }}.
-      Give your opening statement in at most 80 words: the best honest case for your side, in two points.
+      Give your opening statement in at most 80 words: the best honest case for your side, in one or two points.
       State each fact in a sentence of its own that ends with its citation, as in [1], and then say what follows from it.
       Every sentence is checked against what it cites. If the passages are against you, argue from what they leave open.
+      If they leave nothing open, say so, and do not quibble.
     tokens: 130
     temperature: 0.6
 
   cross_examination:
     reads: evidence
     ask: |
-      The debate so far:
+      The debate so far, less any sentence that the passages did not bear out:
       {% for turn in turns %}
       {{ turn.side }}, {{ turn.stage }}: {{ turn.text }}
       {% endfor %}
 
       You speak for the {{ side }} team, and are assigned to argue that the claim is {{ assigned }}.
       Cross-examine the other team in at most 50 words: name one thing that their opening needs and no passage shows, or
-      one passage that it ignores, and end with a single question about it.
+      one passage that it ignores, and end with a single question about it. If it is sound, ask how far it goes.
     tokens: 100
     temperature: 0.6
 
   rebuttal:
     reads: evidence
     ask: |
-      The debate so far:
+      The debate so far, less any sentence that the passages did not bear out:
       {% for turn in turns %}
       {{ turn.side }}, {{ turn.stage }}: {{ turn.text }}
       {% endfor %}
@@ -160,21 +161,21 @@ tasks:
   closing:
     reads: evidence
     ask: |
-      The debate so far:
+      The debate so far, less any sentence that the passages did not bear out:
       {% for turn in turns %}
       {{ turn.side }}, {{ turn.stage }}: {{ turn.text }}
       {% endfor %}
 
       You speak for the {{ side }} team, and are assigned to argue that the claim is {{ assigned }}.
       Close in at most 60 words: say what of your case still stands, in fresh words. Cite each fact.
-      Concede if the other team has shown you wrong, and only then.
+      Concede if the evidence has shown you wrong, and only then. If it proves neither side, say what would settle it.
     tokens: 100
     temperature: 0.6
 
   synthesis:
     reads: evidence
     ask: |
-      The debate:
+      The debate, less any sentence that the passages did not bear out:
       {% for turn in turns %}
       {{ turn.side }}, {{ turn.stage }}: {{ turn.text }}
       {% endfor %}
@@ -277,7 +278,7 @@ tasks:
   question:
     reads: evidence
     ask: |
-      The debate:
+      The debate, less any sentence that the passages did not bear out:
       {% for turn in turns %}
       {{ turn.side }}, {{ turn.stage }}: {{ turn.text }}
       {% endfor %}

@@ -1,30 +1,29 @@
 //! Checks each sentence that a model writes against the passages that it cites.
 //!
-//! `split` finds the sentences, and `statements` what each says of the world. The entailment model then judges the
-//! meaning, and code the figures, quotations and names.
+//! `split` finds the sentences, `statements` what each says of the world, and `premise` what that is read against. The
+//! entailment model then judges the meaning, and code the figures, quotations and names.
 
 mod arithmetic;
 mod clipping;
+mod cues;
+mod premise;
 mod split;
 mod statements;
 mod wording;
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 
+pub(super) use self::premise::premise;
+use self::premise::setting;
 pub use self::split::{finished, unwrapped};
 use self::statements::Statement;
 pub use self::statements::is_question;
 use super::synthesis::comparison::amounts::in_digits;
 use super::synthesis::figures::values;
-use crate::base::day::{Dated, Day};
 use crate::base::language::Language;
-use crate::base::text::{capitalise, words};
-use crate::evidence::keywords::{negations, stems};
-use crate::evidence::names::{self, Name, is_in};
+use crate::evidence::keywords::negations;
 use crate::models::Readers;
-use crate::session::citations::{cited, flags, without_footnotes};
+use crate::session::citations::{cited, flags};
 use crate::session::{Check, Doubt, Entry, PassageId, Sentence, Stance, StanceOdds, Support};
 
 /// The entailment model's odds from which a statement is borne out, or contradicted.
@@ -119,13 +118,13 @@ impl<'a> Scrutineer<'a> {
         Ok(self.readers.read(&[text], statement)?[0].odds)
     }
 
-    /// For a statement that cites nothing. Most rest on the likest passage alone, which is also the quickest to read.
+    /// For a statement that cites nothing. Most rest on one passage alone, which is also the quickest to read.
     fn support_anywhere(&self, statement: &Statement, last_cited: &[PassageId]) -> Result<(Support, Vec<&Entry>)> {
         let ranked = self.ranked_by_likeness(statement.words(&self.check.claim.text))?;
-        if let (Statement::Fact(_), Some(&likest)) = (statement, ranked.first())
-            && self.support(statement, &[likest])? == Support::BorneOut
-        {
-            return Ok((Support::BorneOut, vec![likest]));
+        for &alone in ranked.iter().take(LIKEST).filter(|_| matches!(statement, Statement::Fact(_))) {
+            if self.support(statement, &[alone])? == Support::BorneOut {
+                return Ok((Support::BorneOut, vec![alone]));
+            }
         }
         let is_wanted = |(rank, entry): &(usize, &Entry)| *rank < LIKEST || last_cited.first() == Some(&entry.id);
         let sources: Vec<&Entry> = ranked.into_iter().enumerate().filter(is_wanted).map(|(_, entry)| entry).collect();
@@ -182,42 +181,6 @@ impl<'a> Scrutineer<'a> {
     }
 }
 
-/// What `statement` is read against. A model is shown each passage's date and publisher, and often works them in.
-pub(super) fn premise(sources: &[&Entry], statement: &str) -> String {
-    let dated = |entry: &&Entry| {
-        let mut text = without_footnotes(&entry.passage.as_read());
-        let is_credited = |publisher: &&String| !stems(publisher).is_disjoint(&(&stems(statement) - &stems(&text)));
-        if let Some(publisher) = entry.passage.source.publisher.as_ref().filter(is_credited) {
-            text = format!("{publisher}: {text}");
-        }
-        let day = entry.passage.source.date.as_ref().and_then(Dated::day);
-        let lends_its_year = |day: &Day| {
-            let year = day.first().year().to_string();
-            statement.contains(&year) && !text.contains(&year)
-        };
-        match day.filter(lends_its_year) {
-            Some(day) => format!("{}: {text}", day.in_words()),
-            None => text,
-        }
-    };
-    sources.iter().map(dated).collect::<Vec<_>>().join(" ")
-}
-
-/// A hospital's own notice says "our unit", and a debater rightly puts in the name from the claim. The entailment model
-/// would take that name for an invention.
-fn setting(claim: &str, sources: &[&Entry], premise: &str, statement: &str) -> String {
-    let is_elsewhere = sources.iter().any(|entry| entry.passage.doubt == Some(Doubt::Elsewhere));
-    if is_elsewhere || names::is_in_title_case(claim) {
-        return String::new();
-    }
-    let [claimed, stated, given] = [claim, statement, premise].map(words);
-    let is_filled_in = |name: &Name| is_in(name, &claimed) && is_in(name, &stated) && !is_in(name, &given);
-    let spelt = |name: Name| name.iter().map(|word| capitalise(word)).collect::<Vec<_>>().join(" ");
-    let named = [claim, statement].into_iter().flat_map(names::certain_names);
-    let filled_in: BTreeSet<String> = named.filter(is_filled_in).map(spelt).collect();
-    filled_in.iter().fold(String::new(), |setting, name| setting + "About " + name + ". ")
-}
-
 fn by_meaning(odds: StanceOdds) -> Support {
     if odds.supports >= SURE {
         Support::BorneOut
@@ -225,34 +188,5 @@ fn by_meaning(odds: StanceOdds) -> Support {
         Support::Contradicted
     } else {
         Support::NotInPassage
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::session::{Document, Passage, Step};
-
-    #[test]
-    fn a_passage_is_read_with_its_date_or_publisher_only_where_a_statement_draws_on_it() {
-        let publisher = Some("Council minutes".into());
-        let source =
-            Document { date: Dated::read("2026-06-23"), publisher, ..Document::new("The pool was cancelled.") };
-        let entry = Entry::new(1, Passage { source, ..Passage::default() }, Step::Evidence);
-        assert_eq!(premise(&[&entry], "It was cancelled in June 2026"), "23 June 2026: The pool was cancelled.");
-        assert_eq!(premise(&[&entry], "It was cancelled in 2024"), "The pool was cancelled.");
-        assert_eq!(premise(&[&entry], "The minutes say so"), "Council minutes: The pool was cancelled.");
-    }
-
-    #[test]
-    fn a_name_from_the_claim_may_be_filled_in_unless_the_passage_is_about_somewhere_else() {
-        let setting_of = |statement, doubt| {
-            let passage = Passage { source: Document::new("Our pool in Esk has shut."), doubt, ..Passage::default() };
-            let sources = [&Entry::new(1, passage, Step::Evidence)];
-            setting("Ada Quill shut the pool in Esk", &sources, &premise(&sources, statement), statement)
-        };
-        assert_eq!(setting_of("Ada Quill's pool in Esk has shut", None), "About Ada Quill. ");
-        assert_eq!(setting_of("The pool in Esk has shut", None), "");
-        assert_eq!(setting_of("Ada Quill's pool has shut", Some(Doubt::Elsewhere)), "");
     }
 }

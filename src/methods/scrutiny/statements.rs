@@ -4,27 +4,18 @@
 //! argues. It is given only the clauses that say something of the world, or of a passage.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::Regex;
-
-use crate::base::text::{QUOTATION_MARKS, capitalise, one_line, pattern, words};
+use super::cues::{
+    ARGUES, ASIDE, ASKS_FOR_EVIDENCE, ATTRIBUTED, CONCLUDES, CREDIT, GRANTED, IN_ORDER, IT_SAYS, JOINT, LEFT_OUT,
+    OF_THE_SPEAKERS, OPENING, QUOTED, SILENT, TAKES_A_SIDE, THE_CLAIM, UNBRACKETED,
+};
+use crate::base::text::{QUOTATION_MARKS, capitalise, one_line, words};
 use crate::evidence::keywords::{keywords, negations};
 use crate::session::citations::{cited, without_footnotes};
 use crate::session::{PassageId, Stance};
 
 /// A clause of fewer words is a fragment.
 const FEWEST_WORDS: usize = 2;
-
-/// A passage as the subject of a verb, as in "passage [2]", "[1] and [3]" or "the evidence".
-const SOURCE: &str = r"(?:
-    (?: (?:the\ )? (?:evidence|passages?|sources?) (?:\ (?:provided|given))? (?:\ (?:in|from))? \s* )*?
-    (?: \[[0-9,\s–-]+\] (?: ,?\s* (?:and\s+)? (?:passage\ )? \[[0-9,\s–-]+\] )*
-      | (?:the\ )? (?:evidence|passages?|sources?) (?:\ provided)? ) )";
-const SAYS: &str = r"(?: say | state | show | report | confirm | indicate | mention | note | add | suggest | explain
-    | reveal | describe | highlight | prove | specif(?:y|ie) | tell(?:s?\ us) | clarif(?:y|ie) )";
-const ADVERBS: &str = r"(?: (?: also | only | both | all | clearly | explicitly | directly | further | actually | merely
-    | even | necessarily | definitively | conclusively | indeed | does ) \s+ )*";
 
 #[derive(Debug, PartialEq)]
 pub enum Statement {
@@ -45,118 +36,9 @@ impl Statement {
     }
 }
 
-fn built(source: &str) -> Regex {
-    pattern(&format!("(?ix){source}").replace("SOURCE", SOURCE).replace("SAYS", SAYS).replace("ADVERBS", ADVERBS))
-}
-
-/// Each is the end of a clause. One that `infers` or `omits` also begins a comment on it, and one that `cites` the next.
-static JOINT: LazyLock<Regex> = LazyLock::new(|| {
-    built(
-        r#",["”]?\s+ (?<infers>
-            which\ (?: \w+ly\ )? (?: suggest | impl | indicat | mean | show | support | contradict | confirm | prove
-                | undermine | align | is\ (?:consistent|not) | does\ not | could | would | may | might )\w*
-            | (?: \w+ly\ )? (?: suggest | imply | indicat | mean | show | support | contradict | confirm | prov
-                | undermin | demonstrat | mak | leav | align )ing
-            | so | thus | therefore | and\ (?:so|thus|therefore) | not\ (?:that|its|whether|necessarily|just|specifically)
-            | without\ \w+ing ) \b
-        | \s and\  (?<omits> does(?:\ not|n['’]t) \s+ ADVERBS (?: SAYS | rule\ out | address | provide ) ) \b
-        | ,\ and\  (?<cites> (?:passage\ )? \[ ) | \s by\ (?: stat | say | show | report | not )ing (?:\ that)? \s
-        | ;\s+ | ,\s+ (?: but | while | whereas | yet | although | though | as | since ) \s | \s because\s"#,
-    )
-});
-static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-    built(
-        r"^ (?: (?: however | but | and | yet | also | still | moreover | furthermore | additionally | meanwhile | first
-                | second | besides | finally | indeed | instead | even\ so | on\ its\ own
-                | in\ (?:fact|addition|closing|conclusion|summary|contrast|the\ end)
-                | for\ (?:example|instance) | yes | no, ) [,:]?\s+
-          | (?:so\ )? (?:I|we)\ (?:must\ )? (?:concede|accept|admit|agree|acknowledge|grant|know|maintain|hold)\ that\s+
-          | what\ we\ (?:do\ )? know\ is\ that\s+
-          | (?:the|my|our|their|one|another)\ (?:\w+\ ){0,2} (?:facts?|evidence|point|reason)
-                (?:\ (?:for|against|to)\ [^,]*?)? \ (?:is|are)\ that\s+
-          | .* \b (?: by | to | on | given | despite )\ the\ fact\ that\s+
-          | .* \b (?:ignores?|overlooks?|leaves?\ out|omits?)\ (?:the\ fact\ )? that\s+ )*",
-    )
-});
-/// An attribution at the end of a clause.
-static CREDIT: LazyLock<Regex> = LazyLock::new(|| {
-    built(
-        r",?\s+ \(? (?: (?:as\ )? (?:stated|shown|noted|reported|mentioned|confirmed|indicated)\ (?:in|by)
-            | according\ to | (?:as\ )? per | in ) \s+ SOURCE \)? [.\s]* $",
-    )
-});
-static ATTRIBUTED: LazyLock<Regex> = LazyLock::new(|| {
-    built(
-        r#"(?: (?:according\ to|as\ (?:stated|shown|noted)\ in)\s+ SOURCE ,\s*
-            | (?: SOURCE (?:,\ which)? | ^it | ^they ) \s+ ADVERBS SAYS s?
-                (?: \s+that\s+ | [:,]?\s*["“] (?<quoted> [^"”]* ) | :\s* )
-            | SOURCE \s+ ADVERBS (?: say | state | show | report | confirm | indicate ) s? \s+
-            | ^ SOURCE \s+ ADVERBS mentions? \s+ )
-        (?<words> .* )"#,
-    )
-});
-/// A citation with a word to introduce it, as in "the minutes (evidence [4]) show".
-static ASIDE: LazyLock<Regex> =
-    LazyLock::new(|| built(r"\( (?: evidence | passages? | sources? ) \s* (?<marks> \[ [^()]* \] ) \)"));
-/// A passage's number without its brackets.
-static UNBRACKETED: LazyLock<Regex> = LazyLock::new(|| {
-    built(r"\b (?<word> evidence | passage ) \ \#? (?<number> [0-9]{1,2} ) (?<end> \) | [,.](?:\s|$) | \ SAYS )")
-});
-/// What a passage leaves out, in "[1] only gives the rent, not the deposit".
-static LEFT_OUT: LazyLock<Regex> =
-    LazyLock::new(|| built(r"^ (?<given> .*? \b(?:only|merely)\ SAYS s? \ (?:the|an?)\ [^,]* ) ,\ not\ .*"));
-/// A conclusion that is put as a fact, and not as a suggestion.
-static CONCLUDES: LazyLock<Regex> = LazyLock::new(|| {
-    built(
-        r"^ (?: (?: (?: this | that | these | which ) (?:\ facts?)? \s+ )? ADVERBS
-                (?: show | indicat | confirm | prov | mean | demonstrat ) (?: e | e?s | ing ) ? \s+that
-            | (?:and\ )? (?: so | thus | therefore | hence ) ,? ) \s+ (?<words> .* )",
-    )
-});
-static SILENT: LazyLock<Regex> = LazyLock::new(|| {
-    built(
-        r"(?: SOURCE \s+ (?:do|does|did)(?:\ not|n['’]t)
-            | ^it\ does(?:\ not|n['’]t) \s+ ADVERBS
-                (?: (?: SAYS | establish | provide\ evidence ) \s+that\s+ (?<its> .* )
-                  | (?: SAYS | address | provide | establish | mean | rule\ out | give ) \b )
-            | ^(?:nobody|no\ one)\ has\ (?:shown|proved)\b
-            | (?: ^ | \bthere\ (?:is|are|was)\  ) (?:no|none\ of\ the|neither)
-                \ (?:\w+\ )?(?:evidence|passages?|sources?)\b )
-        (?: \s+ ADVERBS SAYS s? \s+that\s+ (?<words> .* ) )?",
-    )
-});
-static TAKES_A_SIDE: LazyLock<Regex> = LazyLock::new(|| {
-    built(
-        r"^ SOURCE \s+ ADVERBS (?: (?<bears_out> confirm|prove ) | contradict|refute|disprove ) s?
-            \s+ (?: (?:the|this)\ claim | it\b )",
-    )
-});
-/// What a question takes for granted, as far as its first aside. The entailment model does not mind the lost "did".
-static GRANTED: LazyLock<Regex> = LazyLock::new(|| {
-    built(
-        r"\b (?: why | how\ come ) \ (?: do | does | did ) \  (?<words> .*? )
-        (?: ,\s | \ (?: when | despite | if | rather )\b | \? | $ )",
-    )
-});
-static IT_SAYS: LazyLock<Regex> =
-    LazyLock::new(|| built(r"^it\ ADVERBS (?: not\  | doesn['’]t\  )? ADVERBS SAYS s? \b"));
-static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["“][^"“”]*["”]"#));
-static THE_CLAIM: LazyLock<Regex> = LazyLock::new(|| built(r"\b (?: the | this | their | your | my | our ) \ claim\b"));
-/// It speaks of the debate, or of what might be.
-static ARGUES: LazyLock<Regex> = LazyLock::new(|| {
-    built(
-        r"\b(?: claim(?:'s|’s)? | I | we | you | your | our | my | opponents? | proponents? | other\ side | debate
-            | arguments? | passages? | (?: the | this | any | no | direct )\ evidence
-            | may | might | could | would | should | possible | possibly | perhaps
-            | unclear | unproven | unknown | whether )\b
-        | ^(?: this | that | these | if | without | evidence )\b
-        | ^(?:it\ )? ADVERBS (?: provides | supports | suggests | implies | contradicts | helps | addresses )\b",
-    )
-});
-
 /// Without its citations, the marks round it, and its full stop.
 fn bare(clause: &str) -> String {
-    let plain = one_line(&without_footnotes(clause).replace("()", "")).replace(" ,", ",");
+    let plain = one_line(&without_footnotes(&IN_ORDER.replace(clause, "had")).replace("()", "")).replace(" ,", ",");
     capitalise(plain.trim_matches(['"', '“', '”', '.', '?', ',', ' ']))
 }
 
@@ -169,8 +51,25 @@ pub fn is_question(sentence: &str) -> bool {
     without_footnotes(sentence).trim_end().ends_with(['?', '？'])
 }
 
-/// A conclusion is left out, unless it is put as a fact.
 fn clauses(sentence: &str) -> Vec<&str> {
+    separately_cited(sentence).into_iter().flat_map(joined_clauses).collect()
+}
+
+/// "It rained [1], and the dam burst [2]" is two statements. With no citation of its own, the second may be a phrase.
+fn separately_cited(sentence: &str) -> Vec<&str> {
+    const JOIN: &str = ", and ";
+    let is_joint = |&place: &usize| {
+        let (before, after) = (&sentence[..place], &sentence[place + JOIN.len()..]);
+        before.ends_with(']') && !before.starts_with('[') && !after.starts_with('[') && !cited(after).is_empty()
+    };
+    match sentence.match_indices(JOIN).map(|(place, _)| place).find(is_joint) {
+        Some(place) => [vec![&sentence[..place]], separately_cited(&sentence[place + JOIN.len()..])].concat(),
+        None => vec![sentence],
+    }
+}
+
+/// A conclusion is left out, unless it is put as a fact.
+fn joined_clauses(sentence: &str) -> Vec<&str> {
     let mut found = Vec::new();
     let mut start = 0;
     let mut is_conclusion = false;
@@ -199,6 +98,9 @@ fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
     }
     if let Some(side) = TAKES_A_SIDE.captures(&clause) {
         return Some(Statement::Takes(side.name("bears_out").map_or(Stance::Refutes, |_| Stance::Supports)));
+    }
+    if is_asked && ASKS_FOR_EVIDENCE.is_match(&clause) {
+        return None;
     }
     if let Some(attributed) = ATTRIBUTED.captures(&clause) {
         let words = attributed.name("quoted").map_or(&attributed["words"], |quoted| quoted.as_str());
@@ -229,7 +131,13 @@ pub fn in_english(sentence: &str, last_cited: &[PassageId]) -> Vec<(Statement, V
         if refers_back { last_cited.to_vec() } else { cited(clause) }
     };
     let with_cites = |clause| Some((statement_in(clause, is_question(sentence)).filter(is_whole)?, cites(clause)));
-    clauses(&ASIDE.replace_all(sentence, "$marks")).into_iter().filter_map(with_cites).collect()
+    let sentence = ASIDE.replace_all(sentence, "$marks");
+    let mut clauses = clauses(&sentence);
+    // "Both teams answered, but nothing came of it" is on the debate to its end.
+    if clauses.first().is_some_and(|first| OF_THE_SPEAKERS.is_match(first)) {
+        clauses.retain(|clause| !cited(clause).is_empty());
+    }
+    clauses.into_iter().filter_map(with_cites).collect()
 }
 
 /// With no cues to go by, only a citation shows that a sentence states something.
@@ -253,7 +161,7 @@ mod tests {
 
     #[test]
     fn what_is_stated_is_found_inside_the_argument() {
-        let cases: [(&str, &[&str]); 30] = [
+        let cases: [(&str, &[&str]); 32] = [
             ("The claim is supported by the fact that the pier was sold.", &["The pier was sold []"]),
             ("If it is true, why did the mayor resign [2], despite the vote?", &["The mayor resign [2]"]),
             ("The mayor said, “I should go” [1].", &["The mayor said, “I should go [1]"]),
@@ -288,6 +196,8 @@ mod tests {
             ("[2] shows that fares stay and does not rule out free buses.", &["Fares stay [2]"]),
             ("[3] only states the wall's length, not its width.", &["The wall's length [3]"]),
             ("[3] only shows the toll in 2020, not the toll in 2024.", &["The toll in 2020 [3]"]),
+            ("It rained [1], and the dam burst [2].", &["It rained [1]", "The dam burst [2]"]),
+            ("The firm had earlier denied it [1].", &["The firm had denied it [1]"]),
             ("[1] says that they fish, without naming the place.", &["They fish [1]"]),
             ("So we hold that the pier stands, not that it is safe.", &["The pier stands []"]),
         ];
@@ -310,6 +220,10 @@ mod tests {
             "Why does no official record confirm the vote?",
             "The story has no evidence behind it.",
             "I concede the point.",
+            "Which evidence shows that the pier was sold?",
+            "Nothing shows that the count was fair.",
+            "Neither team proved its point, but each kept to the facts.",
+            "The sources are dated, so they can be checked.",
             "The claim should be rated false.",
             "The council may yet change its mind.",
             "No passage gives a date.",
