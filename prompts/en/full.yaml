@@ -167,7 +167,7 @@ tasks:
       {% endfor %}
 
       You speak for the {{ side }} team, and are assigned to argue that the claim is {{ assigned }}.
-      Close in at most 60 words: say what of your case still stands, in fresh words. Cite each fact.
+      Close in at most 60 words: say what of your case still stands. Cite each fact.
       Concede if the evidence has shown you wrong, and only then. If it proves neither side, say what would settle it.
     tokens: 100
     temperature: 0.6

@@ -73,6 +73,8 @@ pub static ASIDE: LazyLock<Regex> =
 pub static UNBRACKETED: LazyLock<Regex> = LazyLock::new(|| {
     built(r"\b (?<word> evidence | passage ) \ \#? (?<number> [0-9]{1,2} ) (?<end> \) | [,.](?:\s|$) | \ SAYS )")
 });
+/// The same in round brackets, where it ends a clause.
+pub static IN_ROUND_BRACKETS: LazyLock<Regex> = LazyLock::new(|| built(r"\( (?<number> 1?[0-9] ) \) (?<end> [,.;] )"));
 /// What a passage leaves out, in "[1] only gives the rent, not the deposit".
 pub static LEFT_OUT: LazyLock<Regex> =
     LazyLock::new(|| built(r"^ (?<given> .*? \b(?:only|merely)\ SAYS s? \ (?:the|an?)\ [^,]* ) ,\ not\ .*"));
@@ -112,7 +114,20 @@ pub static GRANTED: LazyLock<Regex> = LazyLock::new(|| {
 pub static ASKS_FOR_EVIDENCE: LazyLock<Regex> =
     LazyLock::new(|| built(r"\b (?: what | which | any ) \ (?:\w+\ )? (?: evidence | passages? | sources? ) \b"));
 /// It orders two passages by their dates, which neither states by itself.
-pub static IN_ORDER: LazyLock<Regex> = LazyLock::new(|| built(r"\b had\ (?: earlier | previously ) \b"));
+pub static IN_ORDER: LazyLock<Regex> = LazyLock::new(|| {
+    built(
+        r"\b (?: (?<had> had ) \ (?: earlier | previously )
+            | (?: originally | initially | later ) \ (?<told> said | reported | corrected | admitted | denied ) ) \b",
+    )
+});
+/// A passage's own writer, who is seldom named in it.
+pub static ITS_WRITER_SAID: LazyLock<Regex> = LazyLock::new(|| {
+    built(
+        r"^ (?: it | the\ (?: (?:news)?paper | outlet | site | company | firm | agency | article | notice | report ) )
+        \ (?: \w+ly\ | later\ | has\ )? (?: said | says | reported | reports | stated | acknowledged | admitted ) \ (?:that\ )?
+        (?<words> (?: \S+\ ){3} .* )",
+    )
+});
 pub static IT_SAYS: LazyLock<Regex> =
     LazyLock::new(|| built(r"^it\ ADVERBS (?: not\  | doesn['’]t\  )? ADVERBS SAYS s? \b"));
 pub static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["“][^"“”]*["”]"#));
@@ -120,7 +135,7 @@ pub static THE_CLAIM: LazyLock<Regex> =
     LazyLock::new(|| built(r"\b (?: the | this | their | your | my | our ) \ claim\b"));
 pub static OF_THE_SPEAKERS: LazyLock<Regex> = LazyLock::new(|| {
     built(
-        r"^ (?: (?:so\ )? (?: both | neither )\ (?:sides?|teams?) | (?:all\ )? the\ sources
+        r"^ (?: (?:so\ )? (?: both | neither )\ (?:sides?|teams?) | missing\ (?:is|are) | (?:all\ )? the\ sources
             | the\ (?:proponent|opponent)\ (?: never | did\ not | failed ) ) \b",
     )
 });
@@ -133,6 +148,7 @@ pub static ARGUES: LazyLock<Regex> = LazyLock::new(|| {
             | unclear | unproven | unknown | whether )\b
         | \b(?: (?: both | neither | either | other | each )\ (?:sides?|teams?) | the\ sources | cross-examination
             | (?:the|its|their)\ case\ (?:that|for|against|does|rests|stands|fails) | questions?\ .{0,20} (?:un)?answered
+            | missing\ evidence | (?: methods? | figures | reports | details | data )\ .{0,60} (?:is|are)\ (?:still\ )? missing
             | unresolved | plausible | premature | settles?\ (?:little|nothing|it|the\ (?:matter|point)) | supersedes? )\b
         | ^(?: this | that | these | if | without | evidence )\b | ^nothing\ .{0,20} (?:missing|remains|depends)  | ^it\ (?:cannot|can|does\ not|does)$
         | ^(?:it\ )? ADVERBS (?: provides | supports | suggests | implies | contradicts | helps | addresses )\b",

@@ -49,7 +49,7 @@ impl<'a> Scrutineer<'a> {
     }
 
     fn sentence(&self, written: &str, last_cited: &[PassageId]) -> Result<Sentence> {
-        let text = &*statements::with_brackets(written);
+        let text = &statements::with_brackets(written);
         let cites = cited(text);
         let statements = match self.check.claim.language {
             Language::English => statements::in_english(text, last_cited),

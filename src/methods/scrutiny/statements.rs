@@ -3,11 +3,9 @@
 //! No passage entails "this shows that the claim is false", so the entailment model would refuse every sentence that
 //! argues. It is given only the clauses that say something of the world, or of a passage.
 
-use std::borrow::Cow;
-
 use super::cues::{
-    ARGUES, ASIDE, ASKS_FOR_EVIDENCE, ATTRIBUTED, CONCLUDES, CREDIT, GRANTED, IN_ORDER, IT_SAYS, JOINT, LEFT_OUT,
-    OF_THE_SPEAKERS, OPENING, QUOTED, SILENT, TAKES_A_SIDE, THE_CLAIM, UNBRACKETED,
+    ARGUES, ASIDE, ASKS_FOR_EVIDENCE, ATTRIBUTED, CONCLUDES, CREDIT, GRANTED, IN_ORDER, IN_ROUND_BRACKETS, IT_SAYS,
+    ITS_WRITER_SAID, JOINT, LEFT_OUT, OF_THE_SPEAKERS, OPENING, QUOTED, SILENT, TAKES_A_SIDE, THE_CLAIM, UNBRACKETED,
 };
 use crate::base::text::{QUOTATION_MARKS, capitalise, one_line, words};
 use crate::evidence::keywords::{keywords, negations};
@@ -38,13 +36,16 @@ impl Statement {
 
 /// Without its citations, the marks round it, and its full stop.
 fn bare(clause: &str) -> String {
-    let plain = one_line(&without_footnotes(&IN_ORDER.replace(clause, "had")).replace("()", "")).replace(" ,", ",");
+    let plain =
+        one_line(&without_footnotes(&IN_ORDER.replace(clause, "$had$told")).replace("()", "")).replace(" ,", ",");
     capitalise(plain.trim_matches(['"', '“', '”', '.', '?', ',', ' ']))
 }
 
 /// "(Evidence 3)" cites a passage, and gives no figure.
-pub fn with_brackets(sentence: &str) -> Cow<'_, str> {
-    UNBRACKETED.replace_all(sentence, "$word [$number]$end")
+pub fn with_brackets(sentence: &str) -> String {
+    IN_ROUND_BRACKETS
+        .replace_all(&UNBRACKETED.replace_all(sentence, "$word [$number]$end"), "[$number]$end")
+        .into_owned()
 }
 
 pub fn is_question(sentence: &str) -> bool {
@@ -113,6 +114,9 @@ fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
         _ => CONCLUDES.replace(&clause, "$words").into_owned(),
     };
     let clause = CREDIT.replace(&clause, "");
+    // With no citation, the words might be anyone's.
+    let clause =
+        if cited(&clause).is_empty() { clause } else { ITS_WRITER_SAID.replace(&clause, "$words").into_owned().into() };
     // Someone who is quoted may say "I" or "should", and the quotation is still a fact.
     let argues = ARGUES.is_match(&bare(&QUOTED.replace_all(&clause, "…")));
     (!argues).then(|| Statement::Fact(bare(&clause)))
@@ -161,7 +165,7 @@ mod tests {
 
     #[test]
     fn what_is_stated_is_found_inside_the_argument() {
-        let cases: [(&str, &[&str]); 32] = [
+        let cases: [(&str, &[&str]); 34] = [
             ("The claim is supported by the fact that the pier was sold.", &["The pier was sold []"]),
             ("If it is true, why did the mayor resign [2], despite the vote?", &["The mayor resign [2]"]),
             ("The mayor said, “I should go” [1].", &["The mayor said, “I should go [1]"]),
@@ -198,6 +202,8 @@ mod tests {
             ("[3] only shows the toll in 2020, not the toll in 2024.", &["The toll in 2020 [3]"]),
             ("It rained [1], and the dam burst [2].", &["It rained [1]", "The dam burst [2]"]),
             ("The firm had earlier denied it [1].", &["The firm had denied it [1]"]),
+            ("The paper has admitted that the figure was wrong [2].", &["The figure was wrong [2]"]),
+            ("Quill later denied it [2].", &["Quill denied it [2]"]),
             ("[1] says that they fish, without naming the place.", &["They fish [1]"]),
             ("So we hold that the pier stands, not that it is safe.", &["The pier stands []"]),
         ];
@@ -209,6 +215,7 @@ mod tests {
     #[test]
     fn a_passage_may_be_cited_without_brackets() {
         assert_eq!(stated(&with_brackets("The pier was sold (Evidence 3).")), ["The pier was sold [3]"]);
+        assert_eq!(stated(&with_brackets("The pier was sold (3).")), ["The pier was sold [3]"]);
         assert_eq!(stated(&with_brackets("Passage 2 says that it rained.")), ["It rained [2]"]);
         assert_eq!(with_brackets("The passage 2,000 ships use is shut."), "The passage 2,000 ships use is shut.");
     }
