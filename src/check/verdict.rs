@@ -14,7 +14,7 @@ use crate::base::text::explain;
 use crate::methods::Ask;
 use crate::methods::analysis::pooling::{self, POOLED, Trust};
 use crate::methods::analysis::{Depth, Ruling, ratings, shortfall};
-use crate::methods::synthesis::comparison::{self, Comparison, Footing};
+use crate::methods::synthesis::comparison::{self, Comparison, Footing, dispute};
 use crate::methods::synthesis::reason::{self, Reasons};
 use crate::methods::synthesis::{self, other_languages, parts, reservations, seconding};
 use crate::session::{Caveat, Check, Finding, Grounds, Happening, Label, Node, Part, Reader, Verdict};
@@ -30,7 +30,7 @@ struct Weighed {
     ruling: Ruling,
     /// Code compared its figures, and the ruling follows that and not the network.
     is_worked_out: bool,
-    /// Why code withheld the ruling that the two had reached.
+    /// Why code withheld a ruling, or that the reader disputes a sum.
     reservation: Option<Caveat>,
 }
 
@@ -221,6 +221,7 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
     let (mut reading, comparison) =
         tokio::try_join!(synthesis::read(run.prompts(), &check, ask), compare(run, &check, ask))?;
 
+    let mut sum_stands_alone = false;
     if let Some((comparison, footing)) = &comparison {
         // Figures that the entailment model could not confirm only cast doubt, unless the network leans their way.
         let is_backed = *footing == Footing::Confirmed || comparison.label == Label::from_truth(network.p_true > 0.5);
@@ -230,12 +231,25 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
             reading = synthesis::read_again(run.prompts(), comparison, &check, ask).await?;
         }
         reading.workings = vec![comparison.working.clone()];
+
+        let is_opposed =
+            reading.finding.standing_label().truth().is_some() && reading.finding.label != comparison.label;
+        sum_stands_alone = is_opposed
+            && trust.is_some()
+            && *footing == Footing::Confirmed
+            && dispute::is_on_the_arithmetic(&comparison.working, &reading.finding.reasoning, &check);
+    }
+    if sum_stands_alone {
+        reading.finding = synthesis::discarded(reading.finding);
     }
 
     let worked = comparison.map(|(comparison, _)| comparison.label);
     reading.finding = seconded(run, &check, reading.finding, worked).await?;
     let load = pooling::load(&check, reading.finding.is_seconded);
-    let mut ruling = pooling::decide(network, &reading.finding, worked, trust, load);
+    let mut ruling = match worked {
+        Some(label) if sum_stands_alone => pooling::on_a_sum_alone(label),
+        _ => pooling::decide(network, &reading.finding, worked, trust, load),
+    };
     // The network cannot compare figures, so it does not overrule a reader whose sums are right.
     let has_right_sums = worked.is_none() && !reading.workings.is_empty() && comparison::is_called_for(&check);
     if has_right_sums || other_languages::are_involved(&check) {
@@ -256,10 +270,10 @@ async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, a
 }
 
 async fn reservation_about(run: &Run, label: Label, check: Check) -> Result<Option<Caveat>> {
-    run.compute(move |toolkit| {
-        Ok(reservations::about(label, &check).or(other_languages::reservation(label, &check, &toolkit.readers)?))
-    })
-    .await
+    match reservations::about(label, &check) {
+        None => run.compute(move |toolkit| other_languages::reservation(label, &check, &toolkit.readers)).await,
+        found => Ok(found),
+    }
 }
 
 /// `None` also if the entailment model finds that a figure is not what it was taken for.

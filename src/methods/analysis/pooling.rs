@@ -29,6 +29,8 @@ const STEPS_A_UNIT: f32 = 20.0;
 const DOUBT: f32 = 0.5;
 /// What a sum is worth in the network's place. The sum is sure, and the choice of its figures is not.
 const WORKED_ODDS: f32 = 0.6;
+/// What it is worth by itself, where the reader and the entailment model have both come to the same figures.
+const CONFIRMED_ODDS: f32 = 0.8;
 /// The stance odds from which a passage plainly says that a claim is false.
 const PLAIN: f32 = 0.9;
 
@@ -137,13 +139,20 @@ fn likeliest(odds: Odds) -> Option<usize> {
 pub fn decide(network: Ruling, reader: &Finding, worked: Option<Label>, trust: Option<Trust>, load: f32) -> Ruling {
     let ruling = match (trust, worked) {
         (Some(trust), Some(label)) if label == reader.standing_label() && label != network.label => {
-            let odds = LABELS.map(|each| if each == label { WORKED_ODDS } else { (1.0 - WORKED_ODDS) / 3.0 });
-            trust.rule(POOLED.rule(odds.map(f32::ln), true), reader.odds, load)
+            trust.rule(at_odds(label, WORKED_ODDS), reader.odds, load)
         }
         (Some(trust), _) => trust.rule(network, reader.odds, load),
         (None, _) => doubt(network, reader.standing_label()),
     };
     worked.map_or(ruling, |label| heed_sum(ruling, label))
+}
+
+pub fn on_a_sum_alone(worked: Label) -> Ruling {
+    at_odds(worked, CONFIRMED_ODDS)
+}
+
+fn at_odds(label: Label, odds: f32) -> Ruling {
+    POOLED.rule(LABELS.map(|each| if each == label { odds } else { (1.0 - odds) / 3.0 }).map(f32::ln), true)
 }
 
 /// Neither a ruling nor a lean goes against a sum.

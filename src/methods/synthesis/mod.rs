@@ -56,7 +56,7 @@ pub async fn read(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Rea
     let mut finding = find(prompts, &corrections, check, ask).await?;
     let later_sums = workings::check(&finding.reasoning, check);
     if later_sums.iter().any(|sum| !sum.was_right) {
-        finding = Finding { is_discarded: true, odds: EVEN_ODDS, ..finding };
+        finding = discarded(finding);
     }
     sums.extend(later_sums);
     Ok(Reading { finding, workings: shown(sums) })
@@ -65,6 +65,11 @@ pub async fn read(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Rea
 /// For a reader that came to another result than code did.
 pub async fn read_again(prompts: &Prompts, comparison: &Comparison, check: &Check, ask: &dyn Ask) -> Result<Reading> {
     Ok(Reading { finding: find(prompts, &[&comparison.note()], check, ask).await?, workings: Vec::new() })
+}
+
+/// For a reader that has got a sum wrong twice.
+pub fn discarded(finding: Finding) -> Finding {
+    Finding { is_discarded: true, odds: EVEN_ODDS, ..finding }
 }
 
 /// Those whose figures are in the passages, each once.

@@ -42,6 +42,12 @@ fn comparisons_are_made_again() {
         ["right: 3.4% is less than 4.1% [1, 2]"]
     );
     assert_eq!(worked("$1,260 is well above the claimed $1,800."), ["wrong: $1,260 is less than $1,800 [2]"]);
+    assert_eq!(
+        worked("The old rent ($900) was higher than the new ($1,260)."),
+        ["wrong: $900 is less than $1,260 [1, 2]"]
+    );
+    let rates = worked("Its rate (900 / 3 = 300 a day) is higher than Lund's rate (1,260 / 3 = 420 a day).");
+    assert!(rates.contains(&"wrong: 300 is less than 420 []".into()), "{rates:?}");
 }
 
 #[test]
@@ -51,6 +57,8 @@ fn what_is_not_plainly_a_sum_or_a_comparison_is_left_alone() {
         "5 km is more than 900 metres.",
         "300 is more than 20% of 900.",
         "2 hours + 30 minutes = 150 minutes.",
+        "Its path (5 km) is more than ours (900 metres).",
+        "Its rate (900 / 2 people) is higher than ours (1,260 / 9 people).",
         "900 / 0 = 4.",
         "The 2023-2024 season. A = 4. Its score = 3. ) = 2 ( 1 + = 2",
         "900 + 360 = 1,000 + 260",

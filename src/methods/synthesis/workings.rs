@@ -45,7 +45,9 @@ pub fn check(reasoning: &str, check: &Check) -> Vec<Checked> {
     let mut checked = Vec::new();
     for place in 0..tokens.len() {
         let (before, after) = tokens.split_at(place);
-        let Some(done) = sum(before, after).or_else(|| comparison(after)) else { continue };
+        let Some(done) = sum(before, after).or_else(|| comparison(after)).or_else(|| in_brackets(before, after)) else {
+            continue;
+        };
         let passages = holders(&done.operands, &sources, &given);
         // A figure from nowhere gives a result from nowhere.
         given.extend(done.result.filter(|_| passages.is_some()));
@@ -175,21 +177,49 @@ fn comparison(tokens: &[Token]) -> Option<Done> {
         [word, Token::Figure(year), rest @ ..] if is_one_of(word, "in") && year.may_be_a_year() => rest,
         _ => rest,
     };
-    let [link, rest @ ..] = past(rest, ", which") else { return None };
-    let [relation, rest @ ..] = past(rest, DEGREES) else { return None };
+    let (says_above, rest) = relation(past(rest, ", which"))?;
     let [Token::Figure(right), rest @ ..] = past(rest, FILLERS) else { return None };
 
-    let says_above = is_one_of(relation, ABOVE);
-    let is_comparison = is_one_of(link, LINKS) && (says_above || is_one_of(relation, BELOW));
     let has_same_unit = left.is_percentage || left_unit == unit(rest).0;
-    let are_alike = left.is_percentage == right.is_percentage && !left.may_be_a_year() && !right.may_be_a_year();
     let goes_on = matches!(rest.first(), Some(Token::Operator(_))) || rest.first().and_then(Token::word) == Some("of");
-    if !is_comparison || !has_same_unit || !are_alike || goes_on || left.value == right.value {
+    compared(left, right, says_above).filter(|_| has_same_unit && !goes_on)
+}
+
+/// As in "Esk's rate (9 / 200 = 0.045 a head) is higher than Lund's (0.075 a head)". `after` starts at the 0.045.
+fn in_brackets(before: &[Token], after: &[Token]) -> Option<Done> {
+    let (left, left_unit, rest) = closing_figure(before.last()?, after)?;
+    let (says_above, rest) = relation(rest)?;
+    let (than, rest) = rest.split_first()?;
+    let name = rest.iter().take_while(|token| token.word().is_some_and(|word| word.starts_with(char::is_alphabetic)));
+    let aside = &rest[name.count()..];
+    if !is_one_of(than, "than") || aside.first() != Some(&Token::Bracket('(')) {
         return None;
     }
+    let length = aside.iter().position(|token| *token == Token::Bracket(')'))?;
+    let (right, right_unit, _) = (1..length).find_map(|place| closing_figure(&aside[place - 1], &aside[place..]))?;
+    compared(left, right, says_above).filter(|_| left_unit == right_unit)
+}
 
+/// The figure at the start of `tokens`, if it is what its brackets come to, with its unit and what follows them.
+fn closing_figure<'a>(previous: &Token, tokens: &'a [Token]) -> Option<(&'a Figure, &'a [Token], &'a [Token])> {
+    let [Token::Figure(figure), rest @ ..] = tokens else { return None };
+    let (unit, rest) = rest.split_at(rest.iter().take_while(|token| token.word().is_some()).count());
+    let [Token::Bracket(')'), rest @ ..] = rest else { return None };
+    matches!(previous, Token::Equals | Token::Bracket('(')).then_some((figure, unit, rest))
+}
+
+/// Whether `tokens` start with "is higher" or with "is lower", and what follows.
+fn relation(tokens: &[Token]) -> Option<(bool, &[Token])> {
+    let (link, rest) = tokens.split_first()?;
+    let (word, rest) = past(rest, DEGREES).split_first()?;
+    let says_above = is_one_of(word, ABOVE);
+    (is_one_of(link, LINKS) && (says_above || is_one_of(word, BELOW))).then_some((says_above, rest))
+}
+
+fn compared(left: &Figure, right: &Figure, says_above: bool) -> Option<Done> {
+    let are_alike = left.is_percentage == right.is_percentage && !left.may_be_a_year() && !right.may_be_a_year();
     let is_above = left.value > right.value;
-    Some(Done {
+    (are_alike && left.value != right.value).then(|| Done {
         text: format!("{} is {} than {}", left.written, if is_above { "more" } else { "less" }, right.written),
         was_right: is_above == says_above,
         operands: vec![left.value, right.value],

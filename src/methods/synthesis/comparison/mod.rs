@@ -6,6 +6,8 @@
 
 pub mod amounts;
 mod cells;
+pub mod dispute;
+mod idioms;
 mod outcome;
 mod quantity;
 mod rates;
@@ -83,9 +85,16 @@ pub fn is_called_for(check: &Check) -> bool {
     shape_of(check).is_some()
 }
 
-/// Whether only a sum can settle the claim. A record is often stated in words, and its sum may take the wrong rivals.
+/// Whether only a sum can settle the claim.
 pub fn needs_a_sum(check: &Check) -> bool {
-    series::is_claimed(&check.claim.text) || shape_of(check).is_some_and(|shape| !matches!(shape, Shape::Record { .. }))
+    match shape_of(check) {
+        _ if series::is_claimed(&check.claim.text) => true,
+        // A record is often stated in words, and its sum may take the wrong rivals.
+        None | Some(Shape::Record { .. }) => false,
+        // So is the order in "Mayor quits after audit".
+        Some(order @ Shape::Order { .. }) => has_enough(&order, check),
+        Some(_) => true,
+    }
 }
 
 /// Whether the claim is of an all-time record, and no passage looks that far back. A rise on last year proves no
@@ -148,7 +157,6 @@ fn evidence(check: &Check) -> String {
     check.ledger.counting().map(|entry| entry.passage.source.titled()).collect::<Vec<_>>().join("\n")
 }
 
-/// It only saves calls.
 fn has_enough(shape: &Shape, check: &Check) -> bool {
     let evidence = evidence(check);
     match shape {
@@ -194,6 +202,11 @@ fn settle(shape: &Shape, names: &[&str], answers: &[String], check: &Check) -> O
     let names = names.as_slice();
     let amount = |place: usize| quantity::amount(answers.get(place)?, check);
     let day = |place: usize| quantity::day(answers.get(place)?, check);
+    if let (Some(later), Some(earlier)) = (amount(0), amount(1))
+        && timeline::skips_a_year(names, [&later, &earlier], check)
+    {
+        return None;
+    }
     match shape {
         Shape::Sum(sum, claimed) => {
             let first = amount(0)?;
@@ -206,7 +219,8 @@ fn settle(shape: &Shape, names: &[&str], answers: &[String], check: &Check) -> O
         Shape::Than { is_higher, .. } => {
             // Code found these itself, so there is no choice of the model's to confirm.
             if let Some([one, other]) = rates::both(*names.first_chunk()?, check) {
-                return Some(Comparison::of(outcome::of_rates(*is_higher, &one, &other)?, &[], &[&one, &other]));
+                let outcome = outcome::of_rates(*is_higher, &one.found, &other.found)?;
+                return Some(Comparison::resting_on(outcome, [one.passages, other.passages].concat()));
             }
             let (one, other) = (amount(0)?, amount(1)?);
             Some(Comparison::of(outcome::of_pair(*is_higher, &one, &other)?, names, &[&one, &other]))
@@ -232,15 +246,19 @@ fn settle(shape: &Shape, names: &[&str], answers: &[String], check: &Check) -> O
 }
 
 impl Comparison {
-    fn of<T>(Outcome { holds, text }: Outcome, names: &[&str], figures: &[&Found<T>]) -> Self {
-        let mut passages: Vec<PassageId> = figures.iter().map(|found| found.passage).collect();
+    fn resting_on(Outcome { holds, text }: Outcome, mut passages: Vec<PassageId>) -> Self {
         passages.sort_unstable();
         passages.dedup();
+        let working = Working { text, passages };
+        Self { label: Label::from_truth(holds), working, statements: Vec::new(), is_read_off: false }
+    }
+
+    fn of<T>(outcome: Outcome, names: &[&str], figures: &[&Found<T>]) -> Self {
         let statement = |(name, found): (&&str, &&Found<T>)| {
             (format!("{} is {}.", capitalise(&NOW.replace_all(name, "")), found.written), found.passage)
         };
         let statements = names.iter().zip(figures).map(statement).collect();
-        Self { label: Label::from_truth(holds), working: Working { text, passages }, statements, is_read_off: false }
+        Self { statements, ..Self::resting_on(outcome, figures.iter().map(|found| found.passage).collect()) }
     }
 
     /// For a reader that came to another result.

@@ -1,11 +1,14 @@
-//! Two sums of money a head, where the passages give only each total and its heads. A small model divides badly.
+//! Two figures a head, where the passages give only each total and its heads. A small model divides badly.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
-use super::amounts::{self, Amount};
+use regex::Regex;
+
+use super::amounts::{self, Amount, in_digits};
 use super::quantity::Found;
 use super::shape::spread_over;
-use crate::base::text::sentences;
+use crate::base::text::{pattern, sentences};
 use crate::evidence::keywords::stems;
 use crate::evidence::names::names;
 use crate::methods::synthesis::figures::spelt;
@@ -14,43 +17,44 @@ use crate::session::{Check, PassageId};
 /// A claim's words for a head, and then a passage's.
 const HEADS: [&str; 4] = ["head", "capita", "person", "resident"];
 const PEOPLE: &str = "people residents inhabitants population";
+/// What a figure counts is named within this many words after it.
+const NOUN_WORDS: usize = 2;
 
-/// Each from the sentences that have the words which only its own name has.
-pub fn both(quantities: [&str; 2], check: &Check) -> Option<[Found<Amount>; 2]> {
-    let noun = spread_over(&check.claim.text)?;
-    let counted = stems(if HEADS.contains(&noun) { PEOPLE } else { noun });
-    let [one, other] = quantities.map(stems);
-    let subjects = [&one - &other, &other - &one];
-    Some([rate(&subjects[0], &subjects[1], &counted, check)?, rate(&subjects[1], &subjects[0], &counted, check)?])
+static BY_POPULATION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) \b(?: head\ for\ head | for\ (?:its|their)\ size | per\ [0-9,]+\ (?:people|residents|inhabitants)
+        | (?: crime | murder | burglary | death | birth )\ rate )\b",
+    )
+});
+
+type Stems = HashSet<String>;
+
+pub struct Rate {
+    pub found: Found<Amount>,
+    /// Its total and its heads may be in different ones.
+    pub passages: Vec<PassageId>,
 }
 
-fn rate(
-    subject: &HashSet<String>,
-    rival: &HashSet<String>,
-    counted: &HashSet<String>,
-    check: &Check,
-) -> Option<Found<Amount>> {
-    let about = sentences_about(subject, rival, check);
-    let has_heads = |text: &str| !stems(text).is_disjoint(counted);
-    let whole_rates = about.iter().filter(|(sentence, _)| has_heads(sentence));
-    let mut found: Vec<_> = whole_rates.filter_map(|(sentence, passage)| quotient(sentence, *passage)).collect();
-    if !found.is_empty() {
-        return found.pop().filter(|_| found.is_empty());
-    }
+/// The words that tell a total from its heads.
+struct Terms {
+    /// The claim's, one of which names a total that is not money.
+    measure: Stems,
+    heads: Stems,
+}
 
-    let has_money = |text: &str| amounts::all_in(text).iter().any(|amount| amount.figure.currency.is_some());
-    let (_, passage) = about.iter().find(|(sentence, _)| has_money(sentence))?;
-    let telling = about.iter().map(|(sentence, _)| *sentence).filter(|text| has_money(text) || has_heads(text));
-    let together = telling.collect::<Vec<_>>().join(" ");
-    quotient(&together, *passage).filter(|_| has_heads(&together))
+/// Each from the sentences that have the words which only its own name has.
+pub fn both(quantities: [&str; 2], check: &Check) -> Option<[Rate; 2]> {
+    let claim = &check.claim.text;
+    let noun = spread_over(claim).or(BY_POPULATION.is_match(claim).then_some(HEADS[0]))?;
+    let heads = stems(if HEADS.contains(&noun) { PEOPLE } else { noun });
+    let terms = Terms { measure: &stems(claim) - &heads, heads };
+    let [one, other] = quantities.map(stems);
+    let [first, second] = [&one - &other, &other - &one];
+    Some([terms.rate(&sentences_about(&first, &second, check))?, terms.rate(&sentences_about(&second, &first, check))?])
 }
 
 /// Those that name the subject, and those that follow one, as "The town has…" does, until someone else is named.
-fn sentences_about<'a>(
-    subject: &HashSet<String>,
-    rival: &HashSet<String>,
-    check: &'a Check,
-) -> Vec<(&'a str, PassageId)> {
+fn sentences_about<'a>(subject: &Stems, rival: &Stems, check: &'a Check) -> Vec<(&'a str, PassageId)> {
     let mut about = Vec::new();
     for entry in check.ledger.counting() {
         let text = &entry.passage.source.text;
@@ -65,17 +69,44 @@ fn sentences_about<'a>(
     about
 }
 
-/// `None` unless the sentence has just one sum of money and one count.
-fn quotient(sentence: &str, passage: PassageId) -> Option<Found<Amount>> {
-    let (money, counts): (Vec<Amount>, Vec<Amount>) =
-        amounts::all_in(sentence).into_iter().partition(|amount| amount.figure.currency.is_some());
-    let ([total], [count]) = (money.as_slice(), counts.as_slice()) else { return None };
-    let is_a_rate_already = spread_over(sentence).is_some() || sentence.contains(" each");
-    if is_a_rate_already || count.figure.is_percentage || count.size() <= 0.0 {
-        return None;
+impl Terms {
+    fn rate(&self, about: &[(&str, PassageId)]) -> Option<Rate> {
+        let mut whole_rates = about.iter().filter_map(|sentence| self.quotient(&[*sentence]));
+        if let Some(rate) = whole_rates.next() {
+            return whole_rates.next().is_none().then_some(rate);
+        }
+        let has_a_total = |text: &str| amounts::all_in(text).iter().any(|amount| self.is_a_total(amount, text));
+        let telling = about.iter().copied().filter(|(text, _)| has_a_total(text) || self.names_the_heads(text));
+        self.quotient(&telling.collect::<Vec<_>>())
     }
-    let mut value = total.clone();
-    value.figure.value /= count.size();
-    let written = format!("{} / {} = {}", total.written(), count.written(), spelt(value.size()));
-    Some(Found { value, written, passage })
+
+    fn names_the_heads(&self, text: &str) -> bool {
+        !stems(text).is_disjoint(&self.heads)
+    }
+
+    fn is_a_total(&self, amount: &Amount, text: &str) -> bool {
+        let spaced = format!(" {}", in_digits(text));
+        let after = spaced.split_once(&format!(" {} ", amount.figure.written)).map_or("", |(_, after)| after);
+        let noun = after.split(' ').take(NOUN_WORDS).collect::<Vec<_>>().join(" ");
+        let is_of_the_measure = !stems(&noun).is_disjoint(&self.measure) && !self.names_the_heads(&noun);
+        amount.figure.currency.is_some() || is_of_the_measure
+    }
+
+    /// `None` unless the sentences have just one total and one count of heads.
+    fn quotient(&self, sentences: &[(&str, PassageId)]) -> Option<Rate> {
+        let (texts, passages): (Vec<&str>, Vec<PassageId>) = sentences.iter().copied().unzip();
+        let text = texts.join(" ");
+        let (totals, counts): (Vec<Amount>, Vec<Amount>) =
+            amounts::all_in(&text).into_iter().partition(|amount| self.is_a_total(amount, &text));
+        let ([total], [count]) = (totals.as_slice(), counts.as_slice()) else { return None };
+        let is_a_rate_already = spread_over(&text).is_some() || text.contains(" each") || text.contains(" per ");
+        let is_of_heads = self.names_the_heads(&text) && !count.figure.is_percentage && count.size() > 0.0;
+        if is_a_rate_already || !is_of_heads || total.figure.is_percentage {
+            return None;
+        }
+        let mut value = total.clone();
+        value.figure.value /= count.size();
+        let written = format!("{} / {} = {}", total.written(), count.written(), spelt(value.size()));
+        Some(Rate { found: Found { value, written, passage: *passages.first()? }, passages })
+    }
 }

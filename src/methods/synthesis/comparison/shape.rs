@@ -7,8 +7,10 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::amounts::{self, in_digits, place_in};
+use super::idioms;
 use crate::base::text::{count, pattern};
 use crate::evidence::keywords::negations;
+use crate::methods::synthesis::figures::spelt;
 
 /// From a half.
 const FRACTIONS: &str = "half|third|quarter|fifth|sixth|seventh|eighth|ninth|tenth";
@@ -24,7 +26,10 @@ const SHORT: &str = "under|below|less|fewer|lower|smaller|shorter|cheaper";
 
 /// It denies, foretells, quotes someone or speaks of several cases, so no one sum settles it.
 static BEYOND_A_SUM: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)n[’']t\b|\b(?:not|will|would|could|might|said|says|told|claimed|both|every|each of|up to|points?)\b")
+    pattern(
+        r"(?ix) n[’']t\b | (?:%|cent)\ (?:faster|slower)\b
+        | \b(?: not | will | would | could | might | said | says | told | claimed | both | every | each\ of | up\ to | points? )\b",
+    )
 });
 static RECORD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -45,9 +50,13 @@ static HIGHER: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static MULTIPLE: LazyLock<Regex> = LazyLock::new(|| {
+    // "Voted twice" and "double digits" multiply nothing.
+    const WHAT: &str = r"(?: as | the | that | those | what | its | their | last | \w+[’']s )\b";
+    let ending =
+        format!(r"(?: e[sd]\b | ing\b | e\W*$ | e\ (?: {WHAT} | (?:in|since|to|after|under|over|from|at|this)\b ) )");
     pattern(&format!(
-        r"(?ix) \b(?:{BOUND}\ )? (?: (?<twice> doubl(?:e[sd]?|ing) | twice ) | (?<thrice> (?:tripl|trebl)(?:e[sd]?|ing) )
-        | (?<halved> halve[sd] ) | (?<times> [0-9.]+ ) (?: -?fold | \ times\ (?:as|the|what|more|higher|larger|bigger) ) )\b"
+        r"(?ix) \b(?:{BOUND}\ )? (?: (?<twice> doubl{ending} | twice\ {WHAT} ) | (?<thrice> (?:tripl|trebl){ending} )
+        | (?<halved> halve[sd]\b ) | (?<times> [0-9][0-9.,]* ) (?: -?fold | \ times\ (?:as|the|what|more|higher|larger|bigger) )\b )"
     ))
 });
 static SHARE: LazyLock<Regex> = LazyLock::new(|| {
@@ -153,7 +162,7 @@ fn relation(found: &Captures<'_>) -> Relation {
 }
 
 fn number(found: &Captures<'_>, name: &str) -> Option<f64> {
-    found.name(name)?.as_str().parse().ok()
+    found.name(name)?.as_str().replace(',', "").parse().ok()
 }
 
 /// As in "50% over budget" or "a third less than Lund", and not "grew 5% over the year" or "most over-60s".
@@ -182,7 +191,7 @@ pub fn spread_over(text: &str) -> Option<&str> {
 impl Shape {
     /// `year` is that in which the claim was made.
     pub fn of(claim: &str, year: f64) -> Option<Self> {
-        let claim = &in_digits(claim);
+        let claim = &idioms::blanked_out(&in_digits(claim));
         if BEYOND_A_SUM.is_match(claim) {
             return None;
         }
@@ -227,7 +236,7 @@ impl Shape {
             Relation::Over | Relation::AtLeast if size < 1.0 => Relation::Under,
             relation => relation,
         };
-        Some(Self::Sum(Sum::Multiple, Claimed { relation, size, written: size.to_string() }))
+        Some(Self::Sum(Sum::Multiple, Claimed { relation, size, written: spelt(size) }))
     }
 
     fn share(claim: &str) -> Option<Self> {

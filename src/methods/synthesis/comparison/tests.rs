@@ -2,7 +2,7 @@
 
 use super::shape::{Shape, Sum};
 use super::timeline::without_made_up_years;
-use super::{from_a_table, lacks_history, name_in, settle};
+use super::{from_a_table, lacks_history, name_in, needs_a_sum, settle};
 use crate::base::day::Dated;
 use crate::evidence::formats::plain;
 use crate::evidence::passages::cut;
@@ -22,6 +22,7 @@ fn ratios_shares_bounds_records_trends_and_dates_are_worked_out() {
     let cases = [
         ["Fees doubled", "From $1 to $2.", "$2 | $1", "true: $2 / $1 = 2"],
         ["Rents have doubled", "From $900 to $1,260.", "$1,260 [1]. | $900 in 2019-20.", "false: $1,260 / $900 = 1.4, which is less than 2"],
+        ["The boss earns 1,200 times as much as a cleaner", "She gets $24m, and a cleaner $20,000.", "$24m | $20,000", "true: $24m / $20,000 = 1,200"],
         ["Thefts more than halved", "From 90 to 30.", "30 | 90", "true: 30 / 90 = 0.333, which is less than 0.5"],
         ["Most buses are electric", "Twelve of its forty-eight are.", "twelve | 48", "false: 12 / 48 = 0.25, which is less than 1/2"],
         ["Nearly two thirds of buses are new", "117 are new, and 63 old.", "117 | 180", "true: 117 / (117 + 63) = 0.65, which is about 2/3"],
@@ -50,6 +51,13 @@ fn ratios_shares_bounds_records_trends_and_dates_are_worked_out() {
     for [claim, evidence, answers, expected] in cases {
         assert_eq!(worked(claim, evidence, answers).as_deref(), Some(expected), "{claim}");
     }
+}
+
+#[test]
+fn an_order_of_events_needs_a_sum_only_where_the_evidence_dates_them() {
+    let needs_one = |evidence| needs_a_sum(&check("Mayor quits after fraud audit", &[evidence]));
+    assert!(!needs_one("The mayor has quit over the audit."));
+    assert!(needs_one("The audit began in May 2024. The mayor quit in March 2024."));
 }
 
 #[test]
@@ -116,6 +124,7 @@ fn a_table_is_read_by_its_labels_whether_years_are_its_columns_or_its_rows() {
             ["thefts in Esk in 2025", "thefts in Esk in 2024"],
             ["thefts in Esk in the most recent year", "thefts in Esk in the previous year"],
             ["thefts in Esk the year before", "thefts in Esk last year"],
+            ["thefts in Esk in the previous year", "thefts in Esk in the year in question"],
         ];
         for names in pairs {
             assert_eq!(trend(names).as_deref(), Some("46 is less than 49"), "{names:?} {table}");
@@ -157,6 +166,47 @@ fn spending_a_head_is_divided_out_only_from_a_total_and_the_heads_that_the_claim
     assert_eq!(worked("Esk's schools cost $4 million. Tarn has 500 pupils."), None);
     assert_eq!(worked("Esk's 500 teachers cost $4 million."), None);
     assert_eq!(worked("Esk spends $9,000 per pupil on its 500 pupils."), None);
+}
+
+#[test]
+fn a_count_is_divided_by_its_people_only_if_it_is_of_what_the_claim_counts() {
+    let worked = |esk| {
+        let evidence = [esk, "Lund, with 40,000 people, had 3,000 crimes."];
+        let names = ["the crime rate in Esk", "the crime rate in Lund"];
+        worked_with_names("Esk has more crime than Lund, head for head", &evidence, names, ["", ""])
+    };
+    assert_eq!(
+        worked("Esk had 9,000 recorded crimes. Its population is 200,000.").unwrap(),
+        "false: 9,000 / 200,000 = 0.045, which is less than 3,000 / 40,000 = 0.075"
+    );
+    assert_eq!(worked("Esk, with 200,000 people, had 9,000 fires."), None);
+    assert_eq!(worked("Esk had 45 crimes per 1,000 people."), None);
+}
+
+#[test]
+fn a_change_on_the_year_is_not_worked_out_from_an_older_figure() {
+    let worked = |earlier| {
+        let evidence = ["There were 410 thefts in 2023.", "There were 455 in 2024.", "There were 431 in 2025."];
+        let names = ["thefts last year", "thefts in the previous year"];
+        worked_with_names("Thefts went down last year", &evidence, names, ["431", earlier])
+    };
+    assert_eq!(worked("455").as_deref(), Some("true: 431 is less than 455"));
+    assert_eq!(worked("410"), None);
+}
+
+#[test]
+fn a_made_up_year_before_a_noun_leaves_a_name_that_reads_well() {
+    let names = without_made_up_years(["the 2024 fare", "the 2021 fare"], "Fares rose");
+    assert_eq!(names, ["the latest year's fare", "the earlier year's fare"]);
+}
+
+#[test]
+fn a_sum_a_head_cites_the_passage_of_its_heads_as_well_as_that_of_its_total() {
+    let claim = "Esk spends more per pupil than Lund";
+    let evidence = ["Esk spent $4 million.", "It rained.", "Lund's 250 pupils cost $3 million.", "Esk has 500 pupils."];
+    let names = ["the sum per pupil in Esk", "the sum per pupil in Lund"];
+    let comparison = settle(&Shape::of(claim, 2026.0).unwrap(), &names, &[], &check(claim, &evidence)).unwrap();
+    assert_eq!(comparison.working.passages, [1, 3, 4]);
 }
 
 #[test]

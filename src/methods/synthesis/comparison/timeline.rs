@@ -14,6 +14,8 @@ pub static YEAR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:19|20)[0-9]{2
 static EARLIER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(?:previous(?:ly)?|earlier|prior|before|ago|original|initial|old|former)\b"));
 static YEAR_BEFORE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:previous|prior) year|year (?:before|earlier)"));
+static IN_ONE_YEAR: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(?:(?:last|this|past|in a) year|year[ -]on[ -]year|in (?:19|20)[0-9]{2})\b"));
 static LATER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(?:now|today|current(?:ly)?|latest|later|recent|new|after|this (?:year|month))\b"));
 
@@ -24,6 +26,13 @@ pub fn starts_with_the_earlier(names: [&str; 2], figures: [&Found<Amount>; 2], c
     let by_passage = figures.map(|found| year_of(found, check));
     let is_earlier = |[one, other]: [Option<f64>; 2]| one.zip(other).filter(|(a, b)| a != b).map(|(a, b)| a < b);
     [by_named_year, by_words, by_passage].into_iter().find_map(is_earlier).unwrap_or(false)
+}
+
+/// Whether one figure was asked for as the year before the other's, and the years beside them lie further apart.
+pub fn skips_a_year(names: &[&str], figures: [&Found<Amount>; 2], check: &Check) -> bool {
+    let [one, other] = figures.map(|found| year_of(found, check));
+    let are_far_apart = one.zip(other).is_some_and(|(one, other)| (one - other).abs() > 1.0);
+    are_far_apart && names.iter().any(|name| YEAR_BEFORE.is_match(name)) && IN_ONE_YEAR.is_match(&check.claim.text)
 }
 
 pub fn year_in(text: &str) -> Option<i16> {
@@ -43,7 +52,9 @@ pub fn without_made_up_years(names: [&str; 2], claim: &str) -> [String; 2] {
             Some(..0) => "the latest year",
             Some(0) | None => return names[place].to_owned(),
         };
-        YEAR.replace(names[place], in_words).into_owned()
+        // As in "the 2024 fare".
+        let before_a_noun = format!("the {year} ");
+        YEAR.replace(&names[place].replace(&before_a_noun, &format!("{in_words}'s ")), in_words).into_owned()
     })
 }
 
@@ -57,7 +68,10 @@ pub fn with_years(names: [&str; 2], check: &Check, newest: Option<i16>) -> [Stri
     };
     // "The latest year" is the claim's own, if it has one.
     let latest = || said(&check.claim.text).filter(|_| !check.claim.text.contains("since")).or(newest);
-    let own = names.map(|name| said(name).or_else(|| latest().filter(|_| LATER.is_match(name))));
+    let is_the_later = |place: usize| {
+        LATER.is_match(names[place]) || (YEAR_BEFORE.is_match(names[1 - place]) && !EARLIER.is_match(names[place]))
+    };
+    let own = [0, 1].map(|place| said(names[place]).or_else(|| latest().filter(|_| is_the_later(place))));
     [0, 1].map(|place| {
         let before_the_other = own[1 - place].filter(|_| YEAR_BEFORE.is_match(names[place])).map(|year| year - 1);
         match before_the_other.or(own[place]) {
