@@ -14,9 +14,17 @@ static CAPITALISED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b\p{Lu}\p{Ll}+
 /// They are written with a capital, and tell no one from anyone else.
 const NO_NAMES: &str = "mr mrs ms miss dr sir dame lord lady jr president vice mayor councillor councilor governor \
     gov senator sen rep minister prime secretary chief judge justice professor prof pope king queen prince princess \
-    general sheriff former every many several one two three four five six seven eight nine ten \
+    general sheriff former cllr councilman councilwoman alderman congressman congresswoman chancellor premier speaker \
+    leader chair chairman chairwoman commissioner director manager coach captain capt officer constable sergeant sgt \
+    inspector insp detective superintendent supt colonel col lt gen doctor nurse principal headteacher reverend rev \
+    father bishop archbishop rabbi imam pastor spokesman spokeswoman attorney coroner candidate \
+    every many several one two three four five six seven eight nine ten \
     january february march april may june july august september october november december \
     monday tuesday wednesday thursday friday saturday sunday";
+/// They have a capital for opening a sentence, and often stand just before a surname.
+const OPENERS: &str = "yes yesterday today tonight tomorrow later earlier meanwhile however afterwards instead then \
+    now once since although though while despite until unless unlike under before after recently finally initially \
+    previously eventually still also even only when says";
 /// A shorter name could start a site's name by chance.
 const SHORTEST_IN_A_SITE: usize = 4;
 
@@ -24,7 +32,7 @@ const SHORTEST_IN_A_SITE: usize = 4;
 pub type Name = Vec<String>;
 
 fn telling(run: &str) -> Name {
-    keywords(run).into_iter().filter(|word| !is_among(word, NO_NAMES)).collect()
+    keywords(run).into_iter().filter(|word| !is_among(word, NO_NAMES) && !is_among(word, OPENERS)).collect()
 }
 
 pub fn names(text: &str) -> Vec<Name> {

@@ -118,6 +118,8 @@ mod tests {
             ("Schools in Upper Toll shut in May", "Every school in Toll Bridge was open in May.", true),
             ("Rents fell in East Lorne", "Rents fell in West Lorne, but rose in East Lorne's centre.", false),
             ("Ada Quill was fined", "Did Senator Quill pay? Ms Quill was cleared.", false),
+            ("Ada Quill was fined", "Cllr Quill was cleared, and so was Sgt Quill.", false),
+            ("Ada Quill was fined", "Yesterday Quill was cleared.", false),
             ("Christopher Quill was fined", "Chris Quill was cleared.", false),
             ("A fire shut East Lorne High School", "A fire shut West Lorne Primary.", true),
             ("A fire shut Lorne Town Hall", "No fire was reported, says Lorne Fire Brigade.", false),
