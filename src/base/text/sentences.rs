@@ -45,6 +45,12 @@ fn parts_sentences(piece: &str, next: &str) -> bool {
     ends_sentence(piece) && !(is_among(last_word, NUMBERED) && next_word.starts_with(char::is_numeric))
 }
 
+/// As a heading or an item begins: "4." or "2.1.".
+fn is_numbering(text: &str) -> bool {
+    let is_a_number = |part: &str| (1..=2).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
+    text.strip_suffix('.').is_some_and(|numbers| numbers.split('.').all(is_a_number))
+}
+
 /// The byte range of each sentence, without the space around it.
 pub fn sentences(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
@@ -57,7 +63,8 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
         let indent = piece.len() - piece.trim_start().len();
         let start = *unfinished_start.get_or_insert(at + indent);
         let end = at + piece.trim_end().len();
-        if parts_sentences(piece, &text[end..]) || piece.ends_with('\n') || end == last_end {
+        let is_whole = parts_sentences(piece, &text[end..]) && !is_numbering(&text[start..end]);
+        if is_whole || piece.ends_with('\n') || end == last_end {
             found.push(start..end);
             unfinished_start = None;
         }
@@ -94,6 +101,13 @@ mod tests {
             "The firm is Roe Inc.",
             "It lives at No. 10.",
         ];
+        let text = whole.join(" ");
+        assert_eq!(sentences(&text).into_iter().map(|range| &text[range]).collect::<Vec<_>>(), whole);
+    }
+
+    #[test]
+    fn a_heading_keeps_its_number() {
+        let whole = ["4. Library hours.", "They fell to 12.", "4.1. The vote was lost.", "It lives at No. 10.", "Yes."];
         let text = whole.join(" ");
         assert_eq!(sentences(&text).into_iter().map(|range| &text[range]).collect::<Vec<_>>(), whole);
     }

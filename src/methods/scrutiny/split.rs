@@ -1,8 +1,11 @@
 //! The sentences of a speech, each with its citations and the whole of its quotation.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use crate::base::text::{self, QUOTATION_MARKS, words};
+use regex::Regex;
+
+use crate::base::text::{self, QUOTATION_MARKS, pattern, words};
 use crate::session::citations::marks;
 
 /// A mark that is still being written is no longer than this.
@@ -69,8 +72,11 @@ pub fn finished(draft: &str) -> &str {
     &draft[..whole.last().map_or(0, |last| last.end)]
 }
 
-/// Some models put their whole speech in quotation marks, which would be flagged as an invented quotation.
+/// Some models put their whole speech in quotation marks, which would be flagged as an invented quotation. Small ones
+/// also head it as the turns in their prompt are, and often with the other side's name.
 pub fn unwrapped(text: &str) -> &str {
+    static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:Proponent|Opponent)(?:, [\w-]+)?:\s+"));
+    let text = HEADING.find(text).map_or(text, |heading| &text[heading.end()..]);
     let inside = text.strip_prefix(QUOTATION_MARKS).map(|rest| rest.strip_suffix(QUOTATION_MARKS).unwrap_or(rest));
     inside.filter(|inside| !inside.contains(QUOTATION_MARKS)).unwrap_or(text)
 }
@@ -98,6 +104,12 @@ mod tests {
     fn only_marks_round_a_whole_speech_are_dropped() {
         let speeches = ["\"I concede.\"", "“I concede.", "\"Free\" is not \"cheap\""];
         assert_eq!(speeches.map(unwrapped), ["I concede.", "I concede.", speeches[2]]);
+    }
+
+    #[test]
+    fn a_heading_copied_from_the_prompt_is_dropped() {
+        let speeches = ["Opponent, Cross-examination: Why?", "Proponent: \"Why?\"", "Opponent, tell me: why?"];
+        assert_eq!(speeches.map(unwrapped), ["Why?", "Why?", speeches[2]]);
     }
 
     #[test]
