@@ -18,18 +18,15 @@ impl Paths {
         let user = ProjectDirs::from("", "", "crossexam");
         // Only Linux has this variable of its own accord, and the cache is too large to be fixed to one disk.
         let moved_cache = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|cache| cache.is_absolute());
-        let moved_cache = moved_cache.map(|cache| cache.join("crossexam"));
-        let Some(home) = std::env::var_os("CROSSEXAM_HOME").filter(|home| !home.is_empty()) else {
-            let user = user.context("there is no home folder. Set CROSSEXAM_HOME to a folder for your sessions")?;
-            return Ok(Self {
-                config: user.config_dir().into(),
-                data: user.data_dir().into(),
-                cache: moved_cache.unwrap_or_else(|| user.cache_dir().into()),
-            });
+        let cache =
+            moved_cache.map(|cache| cache.join("crossexam")).or_else(|| Some(user.as_ref()?.cache_dir().into()));
+        let (config, data) = match std::env::var_os("CROSSEXAM_HOME").filter(|home| !home.is_empty()) {
+            Some(home) => std::path::absolute(home).map(|home| (home.clone(), home))?,
+            None => user
+                .map(|user| (user.config_dir().into(), user.data_dir().into()))
+                .context("there is no home folder. Set CROSSEXAM_HOME to a folder for your sessions")?,
         };
-        let home = std::path::absolute(home)?;
-        let cache = moved_cache.or(user.map(|user| user.cache_dir().into())).unwrap_or_else(|| home.join("cache"));
-        Ok(Self { config: home.clone(), data: home, cache })
+        Ok(Self { cache: cache.unwrap_or_else(|| data.join("cache")), config, data })
     }
 
     pub fn config_file(&self) -> PathBuf {

@@ -73,10 +73,10 @@ impl<'a> Around<'a> {
             }
         }
         // A claim about a joke can be proved by one.
-        let telling = passages.iter().filter(|_| wording::called_satire(claim).is_none());
+        let telling = if wording::called_satire(claim).is_some() { &[] } else { passages };
         Self {
             texts: texts.iter().filter(|text| text.len() > 1).map(|text| Text::of(claim, text)).collect(),
-            satirists: telling.filter_map(|passage| Satirist::in_passage(&passage.source)).collect(),
+            satirists: telling.iter().filter_map(|passage| Satirist::in_passage(&passage.source)).collect(),
         }
     }
 

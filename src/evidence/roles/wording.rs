@@ -70,24 +70,25 @@ static NAMELESS: LazyLock<Regex> = LazyLock::new(|| {
 /// Boards on which anyone may post under any name.
 static BOARD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)//(?:[^/]*\.)?(?:reddit\.com|4chan\.org|forums?\.)|/threads?/\d"));
+/// What follows "is" where an outlet is said not to be in earnest.
+const A_JOKE: &str = r"(?: (?: an? | all | only | purely | entirely | work\ of | intended\ as | well-known )\ )*
+    (?: satir\w+ | parody | spoof | (?: humou?r | comedy | joke | fake[-\ ]news )\ (?:web)?site )\b";
 /// It says what it is, and does not just mention satire.
 static SATIRE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?ix) \b(?:is|are)\ (?:(?:a|an|all|purely|entirely|work\ of|intended\ as)\ )* (?:satir\w+|parody|spoof)\b
+    pattern(&format!(
+        r"(?ix) \b(?:is|are)\ {A_JOKE}
         | \b(?:satir\w+|parody|spoof)\ (?:news|site|website|publication|magazine|column)\b
-        | ^\W* satire\b",
-    )
+        | ^\W* satire\b"
+    ))
 });
 static SATIRE_ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)//[^/]*(?:satir|parody|spoof)|/satire/"));
 
 /// The words that stand for an outlet which `text` says is satire: its name, or "this site".
 pub fn called_satire(text: &str) -> Option<&str> {
     static CALLED: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?x) (?<outlet> \b(?i: (?:this|our)\ (?:web)?site | we ) | \p{Lu}[\w'’-]* (?:\ \p{Lu}[\w'’-]*)* (?:\.\p{Ll}+)? )
-            (?: , | \ is | \ are | \ publish(?:es)? ) \ (?: (?: an? | all | only | purely | entirely | work\ of | well-known )\ )*
-            (?: satir\w+ | parody | spoof | (?: humou?r | comedy | joke | fake[-\ ]news )\ (?:web)?site )\b",
-        )
+        const OUTLET: &str =
+            r"\b(?i: (?:this|our)\ (?:web)?site | we ) | \p{Lu}[\w'’-]* (?:\ \p{Lu}[\w'’-]*)* (?:\.\p{Ll}+)?";
+        pattern(&format!(r"(?x) (?<outlet> {OUTLET} ) (?: , | \ is | \ are | \ publish(?:es)? ) \ {A_JOKE}"))
     });
     CALLED.captures(text)?.name("outlet").map(|outlet| outlet.as_str())
 }
@@ -175,6 +176,7 @@ mod tests {
         assert_eq!(on_a_page("Contrary to online rumours that it held, it burst.", Stance::Supports), None);
         assert_eq!(doubt("Posts claimed that the dam burst", &Document::new(rumour), Stance::Supports), None);
         assert_eq!(on_a_page("The dam has burst. This site is satire.", Stance::Supports), Some(Doubt::Satire));
+        assert_eq!(on_a_page("The dam has burst. We are a comedy site.", Stance::Supports), Some(Doubt::Satire));
         assert_eq!(on_a_page("That story began on a satirical site.", Stance::Refutes), None);
     }
 

@@ -65,8 +65,8 @@ impl File {
 fn validate_task(name: &str, task: &Task) -> Result<()> {
     let known = Tasks::CHOICES.iter().find(|(known, _)| *known == name);
     let (_, choices) = known.with_context(|| format!("there is no task `{name}`"))?;
-    // A closing needs its choices only if its last sentence is to depend on one.
-    task.validate(if name == "closing" && task.choices.is_empty() { &[] } else { choices })
+    let is_prose = Tasks::MAY_BE_PROSE.contains(&name) && task.choices.is_empty();
+    task.validate(if is_prose { &[] } else { choices })
 }
 
 /// Each gives only what differs from the one before it, so a user's own file outlives new tasks.

@@ -135,6 +135,9 @@ tasks! {
 }
 
 impl Tasks {
+    /// No agent acts on their choices, which only decide how the last sentence begins.
+    pub(super) const MAY_BE_PROSE: &[&str] = &["closing"];
+
     pub fn turn(&self, stage: Stage) -> &Task {
         match stage {
             Stage::Opening => &self.opening,

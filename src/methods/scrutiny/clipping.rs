@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::Regex;
 
+use super::cues::QUOTED;
 use crate::base::text::{capitalise, pattern, words};
 use crate::evidence::keywords::negations;
 use crate::session::StanceOdds;
@@ -15,7 +16,6 @@ use crate::session::StanceOdds;
 const UNSAID: f32 = 0.05;
 const FEWEST_WORDS: usize = 3;
 
-static SPEECH: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["“]([^"“”]+)["”]"#));
 /// All the rest of a statement is what someone said, with or without quotation marks.
 static REPORTED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -30,7 +30,7 @@ pub fn turns_round(fact: &str, premise: &str, read: impl Fn(&str, &str) -> Resul
         return Ok(false);
     };
     let clip = words(&reported[1]);
-    for speech in SPEECH.captures_iter(premise).filter(|_| clip.len() >= FEWEST_WORDS) {
+    for speech in QUOTED.captures_iter(premise).filter(|_| clip.len() >= FEWEST_WORDS) {
         let whole = words(&speech[1]);
         let is_cut_from_it = whole.len() > clip.len() && whole.windows(clip.len()).any(|run| run == clip);
         if is_cut_from_it && read(&speech[1], &capitalise(&reported[1]))?.supports < UNSAID {

@@ -130,7 +130,7 @@ pub static ITS_WRITER_SAID: LazyLock<Regex> = LazyLock::new(|| {
 });
 pub static IT_SAYS: LazyLock<Regex> =
     LazyLock::new(|| built(r"^it\ ADVERBS (?: not\  | doesn['’]t\  )? ADVERBS SAYS s? \b"));
-pub static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["“][^"“”]*["”]"#));
+pub static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["“]([^"“”]*)["”]"#));
 pub static THE_CLAIM: LazyLock<Regex> =
     LazyLock::new(|| built(r"\b (?: the | this | their | your | my | our ) \ claim\b"));
 pub static OF_THE_SPEAKERS: LazyLock<Regex> = LazyLock::new(|| {

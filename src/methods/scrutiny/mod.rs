@@ -61,7 +61,7 @@ impl<'a> Scrutineer<'a> {
         for (statement, own_cites) in statements {
             let named = if own_cites.is_empty() { &cites } else { &own_cites };
             let (support, sources) = if named.is_empty() {
-                self.support_unattributed(&statement, last_cited)?
+                self.support_anywhere(&statement, last_cited)?
             } else {
                 let sources: Vec<&Entry> = self.check.ledger.citable().filter(|it| named.contains(&it.id)).collect();
                 (self.support(&statement, &sources)?, sources)
@@ -100,18 +100,18 @@ impl<'a> Scrutineer<'a> {
         Ok(ranked.into_iter().map(|(entry, _)| entry).collect())
     }
 
-    /// A debater may say what a rumour or a spoof says, but may not give it as a fact.
-    fn support_unattributed(&self, statement: &Statement, last_cited: &[PassageId]) -> Result<(Support, Vec<&Entry>)> {
-        let (support, sources) = self.support_anywhere(statement, last_cited)?;
+    /// With the likest first. A debater may say what a rumour or a spoof says, but may not give it as a fact.
+    fn possible_sources(&self, statement: &Statement) -> Result<Vec<&'a Entry>> {
+        let claim = &self.check.claim.text;
+        let mut ranked = self.ranked_by_likeness(statement.words(claim))?;
         let is_no_evidence = |entry: &&Entry| matches!(entry.passage.doubt, Some(Doubt::Repeats | Doubt::Satire));
-        let (Statement::Fact(fact), Support::BorneOut) = (statement, support) else { return Ok((support, sources)) };
-        if !sources.iter().any(is_no_evidence) || self.odds(fact, &self.check.claim.text)?.supports < SURE {
-            return Ok((support, sources));
+        if let Statement::Fact(fact) = statement
+            && ranked.iter().any(is_no_evidence)
+            && (split::is_copied(claim, fact) || self.odds(fact, claim)?.supports >= SURE)
+        {
+            ranked.retain(|entry| !is_no_evidence(entry));
         }
-        let mut sound = self.ranked_by_likeness(fact)?;
-        sound.retain(|entry| !is_no_evidence(entry));
-        sound.truncate(LIKEST);
-        Ok((self.support(statement, &sound)?, sound))
+        Ok(ranked)
     }
 
     fn odds(&self, text: &str, statement: &str) -> Result<StanceOdds> {
@@ -120,7 +120,7 @@ impl<'a> Scrutineer<'a> {
 
     /// For a statement that cites nothing. Most rest on one passage alone, which is also the quickest to read.
     fn support_anywhere(&self, statement: &Statement, last_cited: &[PassageId]) -> Result<(Support, Vec<&Entry>)> {
-        let ranked = self.ranked_by_likeness(statement.words(&self.check.claim.text))?;
+        let ranked = self.possible_sources(statement)?;
         for &alone in ranked.iter().take(LIKEST).filter(|_| matches!(statement, Statement::Fact(_))) {
             if self.support(statement, &[alone])? == Support::BorneOut {
                 return Ok((Support::BorneOut, vec![alone]));
@@ -188,5 +188,26 @@ fn by_meaning(odds: StanceOdds) -> Support {
         Support::Contradicted
     } else {
         Support::NotInPassage
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::{Document, Passage};
+    use crate::test_support::{check_on, readers};
+
+    #[tokio::test]
+    async fn a_rumour_bears_out_the_claim_only_in_a_sentence_that_cites_it() {
+        let home = tempfile::tempdir().unwrap();
+        let readers = readers(home.path()).await;
+        let checked = |sentence: &str, doubt| {
+            let passage = Passage { source: Document::new("The dam has burst."), doubt, ..Passage::default() };
+            let check = check_on("The dam has burst", [passage]);
+            Scrutineer { check: &check, readers: &readers }.sentences(sentence).unwrap()[0].check
+        };
+        assert_eq!(checked("The dam has burst.", None), Support::BorneOut);
+        assert_eq!(checked("The dam has burst.", Some(Doubt::Repeats)), Support::NotInPassage);
+        assert_eq!(checked("[1] says that the dam has burst.", Some(Doubt::Repeats)), Support::BorneOut);
     }
 }
