@@ -1,12 +1,15 @@
 //! Compound claims. The chat model splits one, the entailment model tests the split, and the parts' verdicts are
 //! joined.
 
+use std::sync::LazyLock;
+
 use anyhow::Result;
+use regex::Regex;
 
 use super::figures::values;
 use super::reason::stances;
 use super::write;
-use crate::base::text::{is_among, sentences, words};
+use crate::base::text::{is_among, pattern, sentences, words};
 use crate::evidence::keywords::{coverage, stems};
 use crate::methods::Ask;
 use crate::methods::analysis::Ruling;
@@ -22,11 +25,24 @@ const FOLLOWS: f32 = 0.8;
 const OWN_WORDS: f32 = 0.7;
 const JOINING_WORDS: &str = "and but while whereas also plus yet y pero mientras et mais tandis und aber während";
 
+/// A post's cry, which no evidence could settle.
+fn is_a_flourish(sentence: &str) -> bool {
+    static FLOURISH: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?ix) ^\W* (?: [a-z]+ \W* $ | (?:just\ )? (?: let\ that\ sink | think\ about | please | share\ (?:this|it|if|before)
+            | spread\ the\ word | wake\ up | you\ could(?:n[’']t|\ not)\ make | true\ story | enough\ is\ enough
+            | (?: (?:it|this|that)(?:\ is|[’']s) | what )\ an?\ (?:\w+\ )? (?: disgrace | scandal | joke | outrage | shambles | fact ) )\b )",
+        )
+    });
+    FLOURISH.is_match(sentence)
+}
+
 /// It only saves a call: whether such a word joins two statements is for the model to say.
-fn may_be_compound(claim: &str) -> bool {
+pub(super) fn may_be_compound(claim: &str) -> bool {
     let has_joining_word = words(claim).iter().any(|word| is_among(word, JOINING_WORDS));
     // "Please share!" and "Who knew?" state nothing.
-    let statements = sentences(claim).into_iter().filter(|range| !claim[range.clone()].ends_with(['!', '?'])).count();
+    let is_a_statement = |sentence: &&str| !sentence.ends_with(['!', '?']) && !is_a_flourish(sentence);
+    let statements = sentences(claim).into_iter().map(|range| &claim[range]).filter(is_a_statement).count();
     has_joining_word || claim.contains([';', '&']) || claim.contains("as well as") || statements > 1
 }
 
@@ -36,7 +52,8 @@ pub async fn propose(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<
         return Ok(Vec::new());
     }
     let text = write(prompts, &prompts.tasks.split, check, ask).await?;
-    let parts: Vec<String> = sentences(&text).into_iter().map(|range| text[range].to_owned()).collect();
+    let mut parts: Vec<String> = sentences(&text).into_iter().map(|range| text[range].to_owned()).collect();
+    parts.retain(|part| !is_a_flourish(part));
     Ok(if keeps_the_wording(&check.claim.text, &parts) { parts } else { Vec::new() })
 }
 
@@ -46,7 +63,9 @@ pub(super) fn keeps_the_wording(claim: &str, parts: &[String]) -> bool {
     let [claimed, kept] = [claim, &parts.join(" ")].map(values);
     let has_the_same_figures =
         claimed.iter().all(|value| kept.contains(value)) && kept.iter().all(|value| claimed.contains(value));
-    (2..=MOST_PARTS).contains(&parts.len()) && is_worded_alike && has_the_same_figures
+    // "Esk spends more" and "Lund does not" are no two halves of a comparison.
+    let keeps_its_comparison = !claim.contains(" than ") || parts.iter().any(|part| part.contains(" than "));
+    (2..=MOST_PARTS).contains(&parts.len()) && is_worded_alike && has_the_same_figures && keeps_its_comparison
 }
 
 /// Whether each part follows from the claim, none says all of it, and together they do.

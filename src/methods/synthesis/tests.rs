@@ -78,6 +78,17 @@ fn a_split_may_neither_add_words_nor_lose_figures() {
     assert!(!keeps(&["Riverton makes buses free.", "Riverton doubles parking fees."]));
     assert!(!keeps(&["Riverton makes 40 buses free.", "Drivers will surely protest in Riverton."]));
     assert!(!keeps(&["Riverton makes 40 buses free and doubles parking fees."]));
+
+    let halves = ["Esk spends more.", "Lund does not spend more."].map(String::from);
+    assert!(!parts::keeps_the_wording("Esk spends more than Lund", &halves));
+}
+
+#[test]
+fn a_posts_flourish_is_no_second_statement() {
+    for ending in ["Let that sink in.", "Unbelievable.", "It's an utter disgrace.", "Please pass it on."] {
+        assert!(!parts::may_be_compound(&format!("Buses are free. {ending}")), "{ending}");
+    }
+    assert!(parts::may_be_compound("Buses are free. Crime is down."));
 }
 
 #[test]

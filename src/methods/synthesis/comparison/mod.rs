@@ -1,16 +1,18 @@
 //! Settles a claim about figures or dates in code, since neither reader can be trusted to compare two numbers.
 //!
 //! `shape` reads what the claim asserts. The chat model names the quantities from the claim alone, and is then asked
-//! for each, unless `cells` finds them in a table. `quantity` finds each answer in a passage, and `outcome` does the
-//! sum.
+//! for each, unless `cells` finds them in a table. `quantity` finds each answer in a passage, `outcome` does the
+//! sum, and `footing` has the entailment model confirm its figures.
 
 pub mod amounts;
 mod cells;
 pub mod dispute;
+mod footing;
 mod idioms;
 mod outcome;
 mod quantity;
 mod rates;
+mod rivals;
 mod series;
 mod shape;
 #[cfg(test)]
@@ -25,6 +27,7 @@ use futures_util::future::try_join_all;
 use regex::Regex;
 use serde_json::{Value, json};
 
+pub use self::footing::Footing;
 use self::outcome::Outcome;
 use self::quantity::Found;
 use self::shape::{Shape, Sum};
@@ -34,15 +37,7 @@ use crate::base::text::{capitalise, pattern, sentences};
 use crate::llm::{Priority, Request};
 use crate::methods::Ask;
 use crate::methods::prompts::{Prompts, Task};
-use crate::models::Readers;
-use crate::session::{Check, Label, Passage, PassageId, StanceOdds, Working};
-
-/// The entailment model's odds from which a passage says that a figure is what it was taken for.
-const SAYS_SO: f32 = 0.5;
-/// It takes the other rows of a table for denials, so a denial must be surer.
-const DENIES: f32 = 0.8;
-/// Under these odds, the figure has nothing to do with what it was taken for.
-const BESIDE_THE_POINT: f32 = 0.005;
+use crate::session::{Check, Label, PassageId, Working};
 
 static SECOND_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:\.|,? and)\s+B is "));
 /// "Since records began" belongs to the claim, and not to its figure.
@@ -66,14 +61,6 @@ pub struct Comparison {
     statements: Vec<(String, PassageId)>,
     /// Code picked its figures, such as a table's cells under the very labels that the claim gives.
     is_read_off: bool,
-}
-
-/// What the entailment model makes of the figures that were picked.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Footing {
-    Confirmed,
-    Unconfirmed,
-    Unfounded,
 }
 
 fn shape_of(check: &Check) -> Option<Shape> {
@@ -128,15 +115,19 @@ pub async fn find(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opt
     }
     let undated = names.first_chunk().map(|both| timeline::without_made_up_years(*both, &check.claim.text));
     let names: Vec<&str> = undated.as_ref().map_or(names, |both| both.iter().map(String::as_str).collect());
-    let comparison = match from_a_table(&shape, &names, check) {
-        Some(comparison) => Some(comparison),
-        None => {
-            let mut questions: Vec<_> =
-                names.iter().map(|name| answer(&prompts.tasks.quantity, json!({ "quantity": name }))).collect();
-            questions.extend(is_record.then(|| answer(&prompts.tasks.rivals, json!({ "quantity": names[0] }))));
-            settle(&shape, &names, &try_join_all(questions).await?, check)
-        }
-    };
+    let pick = |name: &str| answer(&prompts.tasks.quantity, json!({ "quantity": name }));
+    let mut comparison = from_a_table(&shape, &names, check);
+    if let (None, Shape::Than { is_higher, .. }, Some(both)) = (&comparison, &shape, names.first_chunk())
+        && let Some(terms) = rates::terms_to_ask_for(*both, check)
+    {
+        let answers = try_join_all(terms.iter().map(|term| pick(term))).await?;
+        comparison = settle_rates(*is_higher, &terms, &answers, check);
+    }
+    if comparison.is_none() {
+        let mut questions: Vec<_> = names.iter().map(|name| pick(name)).collect();
+        questions.extend(is_record.then(|| answer(&prompts.tasks.rivals, json!({ "quantity": names[0] }))));
+        comparison = settle(&shape, &names, &try_join_all(questions).await?, check);
+    }
     Ok(comparison.filter(|comparison| comparison.label == Label::False || !says_more(&shape, check)))
 }
 
@@ -228,9 +219,7 @@ fn settle(shape: &Shape, names: &[&str], answers: &[String], check: &Check) -> O
         Shape::Record { is_highest, since } => {
             let own = amount(0)?;
             let mut rivals = quantity::every_amount(answers.get(1)?, check);
-            rivals.retain(|rival| {
-                since.is_none_or(|since| quantity::year_of(rival, check).is_some_and(|year| year > since))
-            });
+            rivals.retain(|rival| rivals::is_in_the_running(rival, *since, check));
             let (outcome, named) = outcome::of_record(*is_highest, &own, &rivals)?;
             Some(Comparison::of(outcome, names, &[&[&own], named.as_slice()].concat()))
         }
@@ -243,6 +232,16 @@ fn settle(shape: &Shape, names: &[&str], answers: &[String], check: &Check) -> O
             Some(Comparison::of(outcome::of_interval(interval, &one, &other)?, names, &[&one, &other]))
         }
     }
+}
+
+/// `terms` name one side's total and heads, and then the other's.
+fn settle_rates(is_higher: bool, terms: &[String; 4], answers: &[String], check: &Check) -> Option<Comparison> {
+    let figures: Vec<_> = answers.iter().map(|answer| quantity::amount(answer, check)).collect::<Option<_>>()?;
+    let [total, heads, other_total, other_heads] = figures.as_slice() else { return None };
+    let one = rates::divided(&total.value, &heads.value, total.passage)?;
+    let other = rates::divided(&other_total.value, &other_heads.value, other_total.passage)?;
+    let names = terms.each_ref().map(String::as_str);
+    Some(Comparison::of(outcome::of_rates(is_higher, &one, &other)?, &names, &figures.iter().collect::<Vec<_>>()))
 }
 
 impl Comparison {
@@ -268,38 +267,4 @@ impl Comparison {
         let named = if figures.is_empty() { String::new() } else { format!(" ({})", figures.join(" ")) };
         format!("{}, which {bearing} the claim{named}", self.working.text)
     }
-
-    pub fn footing(&self, check: &Check, readers: &Readers) -> Result<Footing> {
-        let mut readings: Vec<StanceOdds> = Vec::new();
-        for (statement, passage) in self.statements.iter().filter(|_| !self.is_read_off) {
-            let Some(entry) = check.ledger.get(*passage) else { return Ok(Footing::Unfounded) };
-            readings.push(best_reading(statement, &entry.passage, readers)?);
-        }
-        Ok(if readings.iter().any(|odds| odds.refutes >= DENIES || odds.supports < BESIDE_THE_POINT) {
-            Footing::Unfounded
-        } else if readings.iter().all(|odds| odds.supports >= SAYS_SO) {
-            Footing::Confirmed
-        } else {
-            Footing::Unconfirmed
-        })
-    }
-}
-
-/// The entailment model is literal: a passage that says what a figure was does not say what it is, and its context may
-/// help or hinder. So each wording is tried, until one bears `statement` out.
-fn best_reading(statement: &str, passage: &Passage, readers: &Readers) -> Result<StanceOdds> {
-    let in_the_past = statement.rsplit_once(" is ").map(|(name, figure)| format!("{name} was {figure}"));
-    let mut best = StanceOdds::default();
-    for premise in [passage.source.titled(), passage.as_judged()] {
-        for wording in [statement].into_iter().chain(in_the_past.as_deref()) {
-            let odds = readers.read(&[&premise], wording)?[0].odds;
-            if odds.supports >= SAYS_SO {
-                return Ok(odds);
-            }
-            if odds.supports > best.supports {
-                best = odds;
-            }
-        }
-    }
-    Ok(best)
 }

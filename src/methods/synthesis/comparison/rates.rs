@@ -42,11 +42,34 @@ struct Terms {
     heads: Stems,
 }
 
+/// The words that a passage may have for what the claim's figures are spread over.
+fn heads_in(claim: &str) -> Option<&str> {
+    let noun = spread_over(claim).or(BY_POPULATION.is_match(claim).then_some(HEADS[0]))?;
+    Some(if HEADS.contains(&noun) { PEOPLE } else { noun })
+}
+
+/// Each side's total and then its heads, where the evidence counts heads and `both` cannot tell whose they are.
+pub fn terms_to_ask_for(quantities: [&str; 2], check: &Check) -> Option<[String; 4]> {
+    static A_HEAD: LazyLock<Regex> = LazyLock::new(|| pattern(r" (?:per[ -](?:[0-9,]+ )?\w+|a head|rate|average)\b"));
+    let heads = heads_in(&check.claim.text)?;
+    let evidence = super::evidence(check);
+    let has_totals = amounts::all_in(&evidence).len() >= 4 && !stems(&evidence).is_disjoint(&stems(heads));
+    if !has_totals || both(quantities, check).is_some() {
+        return None;
+    }
+    let terms = |own: &str, other: &str| {
+        let subject: Vec<&str> = own.split(' ').filter(|word| !other.split(' ').any(|its| its == *word)).collect();
+        let counted = if heads == PEOPLE { "population of".into() } else { format!("number of {heads}s in") };
+        let total = A_HEAD.replace_all(own, "");
+        [format!("the total {}", total.trim_start_matches("the ")), format!("the {counted} {}", subject.join(" "))]
+    };
+    [terms(quantities[0], quantities[1]), terms(quantities[1], quantities[0])].concat().try_into().ok()
+}
+
 /// Each from the sentences that have the words which only its own name has.
 pub fn both(quantities: [&str; 2], check: &Check) -> Option<[Rate; 2]> {
     let claim = &check.claim.text;
-    let noun = spread_over(claim).or(BY_POPULATION.is_match(claim).then_some(HEADS[0]))?;
-    let heads = stems(if HEADS.contains(&noun) { PEOPLE } else { noun });
+    let heads = stems(heads_in(claim)?);
     let terms = Terms { measure: &stems(claim) - &heads, heads };
     let [one, other] = quantities.map(stems);
     let [first, second] = [&one - &other, &other - &one];
@@ -100,13 +123,18 @@ impl Terms {
             amounts::all_in(&text).into_iter().partition(|amount| self.is_a_total(amount, &text));
         let ([total], [count]) = (totals.as_slice(), counts.as_slice()) else { return None };
         let is_a_rate_already = spread_over(&text).is_some() || text.contains(" each") || text.contains(" per ");
-        let is_of_heads = self.names_the_heads(&text) && !count.figure.is_percentage && count.size() > 0.0;
-        if is_a_rate_already || !is_of_heads || total.figure.is_percentage {
-            return None;
-        }
-        let mut value = total.clone();
-        value.figure.value /= count.size();
-        let written = format!("{} / {} = {}", total.written(), count.written(), spelt(value.size()));
-        Some(Rate { found: Found { value, written, passage: *passages.first()? }, passages })
+        let found = divided(total, count, *passages.first()?)?;
+        (self.names_the_heads(&text) && !is_a_rate_already).then_some(Rate { found, passages })
     }
+}
+
+pub fn divided(total: &Amount, heads: &Amount, passage: PassageId) -> Option<Found<Amount>> {
+    let is_a_count = !heads.figure.is_percentage && heads.figure.currency.is_none() && heads.size() > 0.0;
+    if !is_a_count || total.figure.is_percentage || total == heads {
+        return None;
+    }
+    let mut value = total.clone();
+    value.figure.value /= heads.size();
+    let written = format!("{} / {} = {}", total.written(), heads.written(), spelt(value.size()));
+    Some(Found { value, written, passage })
 }

@@ -56,7 +56,8 @@ static MULTIPLE: LazyLock<Regex> = LazyLock::new(|| {
         format!(r"(?: e[sd]\b | ing\b | e\W*$ | e\ (?: {WHAT} | (?:in|since|to|after|under|over|from|at|this)\b ) )");
     pattern(&format!(
         r"(?ix) \b(?:{BOUND}\ )? (?: (?<twice> doubl{ending} | twice\ {WHAT} ) | (?<thrice> (?:tripl|trebl){ending} )
-        | (?<halved> halve[sd]\b ) | (?<times> [0-9][0-9.,]* ) (?: -?fold | \ times\ (?:as|the|what|more|higher|larger|bigger) )\b )"
+        | (?<halved> halve[sd]\b ) | (?: by | (?:margin|ratio)\ of ) \ (?:{HEDGE}\ )? (?<to_one> [0-9]+ ) [\ -]to[\ -]1 (?: [.,]?$ | ,?\ \D )
+        | (?<times> [0-9][0-9.,]* ) (?: -?fold | \ times\ (?:as|the|what|more|higher|larger|bigger) )\b )"
     ))
 });
 static SHARE: LazyLock<Regex> = LazyLock::new(|| {
@@ -71,7 +72,7 @@ static BOUNDED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(?ix) \b{B
 static RATE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i) (?:per|a) (?<noun>head|capita|person|resident|pupil|student|mile|kilomet\w+)\b"));
 static MULTIPLIED: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)\b(?:(?:doubl|tripl|trebl|halv)(?:e[sd]|ing)|[0-9]-?fold)\b"));
+    LazyLock::new(|| pattern(r"(?i)\b(?:(?:doubl|tripl|trebl)(?:e[sd]|ing)|[0-9]-?fold)\b"));
 static THAN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\bthan [^0-9$£€]"));
 static TREND: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -228,14 +229,13 @@ impl Shape {
 
     fn multiple(claim: &str) -> Option<Self> {
         let found = MULTIPLE.captures(claim)?;
-        let named =
-            [("twice", 2.0), ("thrice", 3.0), ("halved", 0.5)].into_iter().find(|(name, _)| found.name(name).is_some());
-        let size = named.map(|(_, size)| size).or(number(&found, "times"))?;
-        let relation = match relation(&found) {
-            // "More than halved" is under a half.
-            Relation::Over | Relation::AtLeast if size < 1.0 => Relation::Under,
-            relation => relation,
-        };
+        let relation = relation(&found);
+        // Set out as a ratio, "more than halved" would be "less than 0.5", which reads as a denial.
+        if found.name("halved").is_some() {
+            return Some(Self::Sum(Sum::Fall, Claimed { relation, size: 0.5, written: "1/2".into() }));
+        }
+        let named = [("twice", 2.0), ("thrice", 3.0)].into_iter().find(|(name, _)| found.name(name).is_some());
+        let size = named.map(|(_, size)| size).or(number(&found, "times")).or(number(&found, "to_one"))?;
         Some(Self::Sum(Sum::Multiple, Claimed { relation, size, written: spelt(size) }))
     }
 

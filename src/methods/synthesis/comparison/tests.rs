@@ -2,7 +2,7 @@
 
 use super::shape::{Shape, Sum};
 use super::timeline::without_made_up_years;
-use super::{from_a_table, lacks_history, name_in, needs_a_sum, settle};
+use super::{from_a_table, lacks_history, name_in, needs_a_sum, rates, rivals, settle, settle_rates};
 use crate::base::day::Dated;
 use crate::evidence::formats::plain;
 use crate::evidence::passages::cut;
@@ -23,7 +23,10 @@ fn ratios_shares_bounds_records_trends_and_dates_are_worked_out() {
         ["Fees doubled", "From $1 to $2.", "$2 | $1", "true: $2 / $1 = 2"],
         ["Rents have doubled", "From $900 to $1,260.", "$1,260 [1]. | $900 in 2019-20.", "false: $1,260 / $900 = 1.4, which is less than 2"],
         ["The boss earns 1,200 times as much as a cleaner", "She gets $24m, and a cleaner $20,000.", "$24m | $20,000", "true: $24m / $20,000 = 1,200"],
-        ["Thefts more than halved", "From 90 to 30.", "30 | 90", "true: 30 / 90 = 0.333, which is less than 0.5"],
+        ["Thefts more than halved", "From 90 to 30.", "30 | 90", "true: (90 - 30) / 90 = 0.667, which is more than 1/2"],
+        ["Nurses vote to strike by four to one", "80 were for it, and 20 against.", "80 | 20", "true: 80 / 20 = 4"],
+        ["It was the driest May on record", "It had 9 mm. The May of 1976 had 12 mm. July 2018 had 4 mm.", "9 mm | 12 mm, 4 mm", "true: 9 mm is less than 12 mm"],
+        ["It was the driest month on record", "It had 9 mm. The May of 1976 had 12 mm. July 2018 had 4 mm.", "9 mm | 12 mm, 4 mm", "false: 9 mm is more than 4 mm"],
         ["Most buses are electric", "Twelve of its forty-eight are.", "twelve | 48", "false: 12 / 48 = 0.25, which is less than 1/2"],
         ["Nearly two thirds of buses are new", "117 are new, and 63 old.", "117 | 180", "true: 117 / (117 + 63) = 0.65, which is about 2/3"],
         ["Esk spent over £500 on advice", "It paid £210, £145 and £65.", "£210 + £145 + £65 = £520", "false: (£210 + £145 + £65) is less than £500"],
@@ -181,6 +184,25 @@ fn a_count_is_divided_by_its_people_only_if_it_is_of_what_the_claim_counts() {
     );
     assert_eq!(worked("Esk, with 200,000 people, had 9,000 fires."), None);
     assert_eq!(worked("Esk had 45 crimes per 1,000 people."), None);
+}
+
+#[test]
+fn totals_and_heads_that_share_a_sentence_are_asked_for_one_by_one() {
+    let claim = "Esk has a higher crime rate per person than Upper Lund";
+    let names = ["the crime rate per person in Esk", "the crime rate per person in Upper Lund"];
+    let shared = check(claim, &["Esk had 900 offences and Upper Lund 300. They have 20,000 and 4,000 residents."]);
+    let terms = rates::terms_to_ask_for(names, &shared).unwrap();
+    assert_eq!(terms[2..], ["the total crime in Upper Lund", "the population of Upper Lund"]);
+    let comparison = settle_rates(true, &terms, &["900", "20,000", "300", "4,000"].map(String::from), &shared).unwrap();
+    assert_eq!(comparison.working.text, "900 / 20,000 = 0.045, which is less than 300 / 4,000 = 0.075");
+    assert_eq!(rates::terms_to_ask_for(names, &check(claim, &["The rates are 45 and 75."])), None);
+}
+
+#[test]
+fn a_record_is_contested_only_where_the_evidence_says_that_one_fell() {
+    let is_contested = |evidence| rivals::tells_of_a_broken_record(&check("It is a record", &[evidence]));
+    assert!(is_contested("It drew 900, beating the previous weekday high of 850."));
+    assert!(!is_contested("It drew 900, short of the previous high of 950."));
 }
 
 #[test]
