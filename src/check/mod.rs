@@ -32,6 +32,7 @@ mod running;
 mod tests;
 mod toolkit;
 mod verdict;
+mod weighing;
 
 pub use self::amend::{Amendment, append, typed};
 pub use self::brought::Brought;

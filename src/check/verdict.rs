@@ -3,43 +3,21 @@
 //! A compound claim goes through that once for each part. A reader that fails costs its reading, and not the check.
 
 use anyhow::Result;
-use futures_util::future::try_join_all;
 
 use super::plan::Reading;
 use super::run::Run;
 use super::toolkit::Toolkit;
-use crate::base::language::Language;
+use super::weighing::{Weighed, for_reader, score, seconded, weigh_all};
 use crate::base::log::{Cause, Logged};
 use crate::base::text::explain;
 use crate::methods::Ask;
-use crate::methods::analysis::pooling::{self, POOLED, Trust};
+use crate::methods::analysis::pooling::{POOLED, Trust};
 use crate::methods::analysis::{Depth, Ruling, ratings, shortfall};
-use crate::methods::synthesis::comparison::{self, Comparison, Footing, dispute};
 use crate::methods::synthesis::reason::{self, Reasons};
-use crate::methods::synthesis::{self, other_languages, parts, reservations, seconding};
-use crate::session::{Caveat, Check, Finding, Grounds, Happening, Label, Node, Part, Reader, Verdict};
+use crate::methods::synthesis::{self, other_languages, parts, reservations};
+use crate::session::{Caveat, Check, Grounds, Happening, Label, Node, Part, Reader, Verdict};
 
 const REASON_SENTENCES: usize = 2;
-
-/// A claim or one of its parts, once both have read it.
-struct Weighed {
-    /// With that claim, and only the passages that count.
-    check: Check,
-    network: Ruling,
-    reading: synthesis::Reading,
-    ruling: Ruling,
-    /// Code compared its figures, and the ruling follows that and not the network.
-    is_worked_out: bool,
-    /// Why code withheld a ruling, or that the reader disputes a sum.
-    reservation: Option<Caveat>,
-}
-
-impl Weighed {
-    fn reader_agrees(&self) -> bool {
-        let finding = &self.reading.finding;
-        !finding.is_discarded && finding.label == self.ruling.label
-    }
-}
 
 /// The verdict on `check`, which is not recorded.
 pub async fn decide(run: &Run, mut check: Check, reading: Reading, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
@@ -96,46 +74,12 @@ pub fn without_reading(mut alone: Verdict, why: String) -> Verdict {
     alone
 }
 
-async fn score(run: &Run, check: Check, depth: Depth) -> Result<Verdict> {
-    run.compute(move |toolkit| {
-        let mut verdict = toolkit.analyst.verdict(&check, &toolkit.readers, depth)?;
-        if let Some(reservation) = other_languages::reservation(verdict.label, &check, &toolkit.readers)? {
-            Ruling { label: verdict.label, odds: verdict.odds, p_true: verdict.p_true } =
-                pooling::withhold(Ruling::of(&verdict));
-            verdict.caveat = Some(reservation);
-        }
-        Ok(verdict)
-    })
-    .await
-}
-
 /// The network's own verdict, with the reader's finding beside it.
 async fn measure(run: &Run, check: &Check, mut alone: Verdict, ask: &dyn Ask) -> Result<Verdict> {
     let check = for_reader(check, &check.claim.text);
     let reading = synthesis::read(run.prompts(), &check, ask).await?;
     alone.grounds.findings.push(seconded(run, &check, reading.finding, None).await?);
     Ok(alone)
-}
-
-/// With whether a sum or the entailment model comes to the same, where that would add to its weight.
-async fn seconded(run: &Run, check: &Check, finding: Finding, worked: Option<Label>) -> Result<Finding> {
-    let would_gain = pooling::load(check, true) < pooling::load(check, false);
-    // Agreement between the two models has been measured only in English.
-    if check.claim.language != Language::English || !would_gain {
-        return Ok(finding);
-    }
-    let check = check.clone();
-    let second = move |toolkit: &Toolkit| {
-        Ok(Finding { is_seconded: seconding::agrees(&finding, worked, &check, &toolkit.readers)?, ..finding })
-    };
-    run.compute(second).await
-}
-
-/// `claim` with the passages that count, and none of the debate.
-fn for_reader(check: &Check, claim: &str) -> Check {
-    let mut bare = Check { claim: check.claim.clone(), ledger: check.ledger.only_counting(), ..Check::default() };
-    bare.claim.text = claim.into();
-    bare
 }
 
 async fn with_reading(run: &Run, check: &Check, mut verdict: Verdict, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
@@ -178,113 +122,6 @@ async fn with_reading(run: &Run, check: &Check, mut verdict: Verdict, depth: Dep
         verdict.grounds.missing = name_what_is_missing(run, &weighed, ask).await;
     }
     Ok(verdict)
-}
-
-/// The claim itself, or else each of its parts.
-async fn weigh_all(
-    run: &Run,
-    check: &Check,
-    alone: Ruling,
-    trust: Option<Trust>,
-    ask: &dyn Ask,
-) -> Result<Vec<Weighed>> {
-    let whole = for_reader(check, &check.claim.text);
-    let parts = split(run, &whole, ask).await?;
-    if parts.is_empty() {
-        return Ok(vec![weigh(run, whole, alone, trust, ask).await?]);
-    }
-    let weigh_part = async |part: &String| {
-        let check = for_reader(check, part);
-        let network = Ruling::of(&score(run, check.clone(), Depth::Label).await?);
-        let mut weighed = weigh(run, check.clone(), network, trust, ask).await?;
-        let rests_on_words = weighed.ruling.label == Label::False && weighed.reading.workings.is_empty();
-        if rests_on_words && !run.compute(move |toolkit| parts::is_spoken_against(&check, &toolkit.readers)).await? {
-            weighed.ruling = pooling::withhold(weighed.ruling);
-        }
-        Ok(weighed)
-    };
-    try_join_all(parts.iter().map(weigh_part)).await
-}
-
-/// Empty for a simple claim, and where the model's parts do not make up the claim.
-async fn split(run: &Run, check: &Check, ask: &dyn Ask) -> Result<Vec<String>> {
-    let proposed = parts::propose(run.prompts(), check, ask).await?;
-    let claim = check.claim.text.clone();
-    run.compute(move |toolkit| {
-        let is_sound = !proposed.is_empty() && parts::make_up(&claim, &proposed, &toolkit.readers)?;
-        Ok(if is_sound { proposed } else { Vec::new() })
-    })
-    .await
-}
-
-async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, ask: &dyn Ask) -> Result<Weighed> {
-    let (mut reading, comparison) =
-        tokio::try_join!(synthesis::read(run.prompts(), &check, ask), compare(run, &check, ask))?;
-
-    let mut sum_stands_alone = false;
-    if let Some((comparison, footing)) = &comparison {
-        // Figures that the entailment model could not confirm only cast doubt, unless the network leans their way.
-        let is_backed = *footing == Footing::Confirmed || comparison.label == Label::from_truth(network.p_true > 0.5);
-        // Figures that agree with a claim do not prove the rest of it, so a reader's `unproven` then stands.
-        let differs = (comparison.label == Label::False) != (reading.finding.label == Label::False);
-        if is_backed && differs {
-            reading = synthesis::read_again(run.prompts(), comparison, &check, ask).await?;
-        }
-        reading.workings = vec![comparison.working.clone()];
-
-        let is_opposed =
-            reading.finding.standing_label().truth().is_some() && reading.finding.label != comparison.label;
-        sum_stands_alone = is_opposed
-            && trust.is_some()
-            && *footing == Footing::Confirmed
-            && dispute::is_on_the_arithmetic(&comparison.working, &reading.finding.reasoning, &check);
-    }
-    if sum_stands_alone {
-        reading.finding = synthesis::discarded(reading.finding);
-    }
-
-    let worked = comparison.map(|(comparison, _)| comparison.label);
-    reading.finding = seconded(run, &check, reading.finding, worked).await?;
-    let load = pooling::load(&check, reading.finding.is_seconded);
-    let mut ruling = match worked {
-        Some(label) if sum_stands_alone => pooling::on_a_sum_alone(label),
-        _ => pooling::decide(network, &reading.finding, worked, trust, load),
-    };
-    // The network cannot compare figures, so it does not overrule a reader whose sums are right.
-    let has_right_sums = worked.is_none() && !reading.workings.is_empty() && comparison::is_called_for(&check);
-    if has_right_sums || other_languages::are_involved(&check) {
-        ruling = pooling::doubt(ruling, reading.finding.standing_label());
-    }
-    if worked.is_none() {
-        let asked = check.clone();
-        let stances = run.compute(move |toolkit| reason::stances(&asked, &toolkit.readers)).await?;
-        ruling = pooling::heed_objection(ruling, reading.finding.standing_label(), &stances);
-    }
-    let mut reservation = reservation_about(run, ruling.label, check.clone()).await?;
-    if reservation.is_some() {
-        ruling = pooling::withhold(ruling);
-    } else if worked.is_some_and(|label| ![label, Label::Unproven].contains(&reading.finding.standing_label())) {
-        reservation = Some(Caveat::AgainstSum);
-    }
-    Ok(Weighed { check, network, reading, ruling, is_worked_out: worked == Some(ruling.label), reservation })
-}
-
-async fn reservation_about(run: &Run, label: Label, check: Check) -> Result<Option<Caveat>> {
-    match reservations::about(label, &check) {
-        None => run.compute(move |toolkit| other_languages::reservation(label, &check, &toolkit.readers)).await,
-        found => Ok(found),
-    }
-}
-
-/// `None` also if the entailment model finds that a figure is not what it was taken for.
-async fn compare(run: &Run, check: &Check, ask: &dyn Ask) -> Result<Option<(Comparison, Footing)>> {
-    let Some(comparison) = comparison::find(run.prompts(), check, ask).await? else { return Ok(None) };
-    let check = check.clone();
-    run.compute(move |toolkit| {
-        let footing = comparison.footing(&check, &toolkit.readers)?;
-        Ok((footing != Footing::Unfounded).then_some((comparison, footing)))
-    })
-    .await
 }
 
 /// `own` is the network's.

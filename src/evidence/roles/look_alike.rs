@@ -76,8 +76,17 @@ pub fn names_another(claim: &str, passage: &str, stance: Stance) -> bool {
     if is_in_title_case(claim) || (stance == Stance::Refutes && !shared.iter().all(opens_the_claim)) {
         return false;
     }
-    let others: Vec<Name> = names(passage).into_iter().filter(|name| !is_in(name, &claim_words)).collect();
-    lacking.iter().any(|ours| others.iter().any(|theirs| are_namesakes(ours, theirs)))
+    has_a_namesake_of(&lacking, &claim_words, passage)
+}
+
+/// Whether `passage` has a namesake, be it in the place of the claim's name or beside it.
+pub fn mentions_another(claim: &str, passage: &str) -> bool {
+    !is_in_title_case(claim) && has_a_namesake_of(&names(claim), &words(claim), passage)
+}
+
+fn has_a_namesake_of(ours: &[Name], claim_words: &[String], passage: &str) -> bool {
+    let others: Vec<Name> = names(passage).into_iter().filter(|name| !is_in(name, claim_words)).collect();
+    ours.iter().any(|ours| others.iter().any(|theirs| are_namesakes(ours, theirs)))
 }
 
 /// Whether each says, after one name, who or where that is, and the two have nothing in common.
@@ -108,6 +117,13 @@ mod tests {
         for (claim, passage, expected) in cases {
             assert_eq!(describes_another(claim, passage), expected, "{claim} | {passage}");
         }
+    }
+
+    #[test]
+    fn a_namesake_is_noticed_beside_the_claims_own_name() {
+        let claim = "A school shut in East Lorne";
+        assert!(mentions_another(claim, "A school shut in West Lorne, ten miles from East Lorne."));
+        assert!(!mentions_another(claim, "No school shut in East Lorne, ten miles from Upper Toll."));
     }
 
     #[test]

@@ -14,6 +14,7 @@ use anyhow::Result;
 
 pub use self::around::Around;
 pub use self::grave::is_grave;
+pub use self::look_alike::mentions_another;
 pub use self::meaning::Read;
 use super::keywords::{coverage, negations, stems};
 use super::rating::label_of;

@@ -2,13 +2,14 @@
 //!
 //! The chat model reasons briefly and then gives odds. Nothing that it writes is taken on trust: `workings` does its
 //! sums again, `comparison` does those that the claim calls for, `parts` tests how it split a claim, `seconding`
-//! tests its conclusion, `reservations` and `other_languages` withhold one that goes too far, and `reason` keeps only
-//! the sentences that the passages bear out.
+//! tests its conclusion, `reservations` and `other_languages` withhold one that goes too far, `proposals` mends one
+//! that stops short, and `reason` keeps only the sentences that the passages bear out.
 
 pub mod comparison;
 pub(super) mod figures;
 pub mod other_languages;
 pub mod parts;
+pub mod proposals;
 pub mod reason;
 pub mod reservations;
 pub mod seconding;

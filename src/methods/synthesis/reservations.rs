@@ -52,6 +52,14 @@ pub fn is_bare_accusation(check: &Check) -> bool {
     roles::is_grave(&check.claim.text) && !check.ledger.is_empty() && !is_supported
 }
 
+/// The network cannot tell which of the two a passage is about, so it then needs the reader's agreement.
+pub fn has_a_namesake_in_view(check: &Check) -> bool {
+    let mentions_one = |entry: &Entry| roles::mentions_another(&check.claim.text, &entry.passage.source.text);
+    let mut decisive =
+        check.ledger.counting().filter(|entry| entry.passage.odds.likeliest() != Stance::Neutral).peekable();
+    decisive.peek().is_some() && decisive.all(mentions_one)
+}
+
 /// Whether the claim picks out its subject by a place that a running text never gives. An article says where it is set.
 fn may_be_on_a_namesake(check: &Check) -> bool {
     let sources = || check.ledger.counting().map(|entry| &entry.passage.source);

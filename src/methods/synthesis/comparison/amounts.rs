@@ -39,6 +39,14 @@ impl Amount {
     }
 }
 
+/// The words just after `amount` in `text`, which say what it counts.
+pub fn counted_by(amount: &Amount, text: &str) -> String {
+    const NOUN_WORDS: usize = 2;
+    let spaced = format!(" {}", in_digits(text));
+    let after = spaced.split_once(&format!(" {} ", amount.figure.written)).map_or("", |(_, after)| after);
+    after.split(' ').take(NOUN_WORDS).collect::<Vec<_>>().join(" ")
+}
+
 pub fn place_in(list: &str, word: &str) -> Option<usize> {
     list.split('|').position(|known| known.eq_ignore_ascii_case(word))
 }

@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 
-use super::shape::Shape;
-use super::{Comparison, rivals, shape_of};
+use super::Comparison;
 use crate::models::Readers;
-use crate::session::{Check, Label, Passage, StanceOdds};
+use crate::session::{Check, Passage, StanceOdds};
 
 /// The entailment model's odds from which a passage says that a figure is what it was taken for.
 const SAYS_SO: f32 = 0.5;
@@ -29,11 +28,9 @@ impl Comparison {
             let Some(entry) = check.ledger.get(*passage) else { return Ok(Footing::Unfounded) };
             readings.push(best_reading(statement, &entry.passage, readers)?);
         }
-        let denies_a_record = self.label == Label::False && matches!(shape_of(check), Some(Shape::Record { .. }));
-        let is_contested = denies_a_record && rivals::tells_of_a_broken_record(check);
         Ok(if readings.iter().any(|odds| odds.refutes >= DENIES || odds.supports < BESIDE_THE_POINT) {
             Footing::Unfounded
-        } else if !is_contested && readings.iter().all(|odds| odds.supports >= SAYS_SO) {
+        } else if !self.has_doubtful_rival && readings.iter().all(|odds| odds.supports >= SAYS_SO) {
             Footing::Confirmed
         } else {
             Footing::Unconfirmed

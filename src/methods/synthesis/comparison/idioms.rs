@@ -15,7 +15,8 @@ const NO_SUPERLATIVES: &str = r"\b (?: (?:rain)?forest | protest | contest | int
     | conquest | arrest | unrest | priest | guest | chest | (?:mid|north-?|south-?)west | latest | most\ recent )\b";
 /// It is one of several, and so need not be the first.
 const AMONG_OTHERS: &str = r"\b (?: (?:1|some|many)\ of | among(?:st)? ) \ (?: the | its | their | (?:\S+\ ){0,3} \S+[’']s )
-    \ (?: \w+est | most | least | worst )\b";
+    \ (?: \w+est | most | least | worst )\b
+    | \b (?: second | third | fourth | fifth | [0-9]+(?:nd|rd|th) | next ) [\ -] (?: \w+est | most | least | worst )\b";
 const NO_SHARES: &str = r"\b (?: first | second | third | fourth | final | last | latter | next | same | top | bottom )
         [\ -] (?: half | quarter | fifth | tenth )\b
     | \b (?: quarters? | half | thirds? ) \ of\ (?: 1\ (?:thousand|[mb]illion) | an?\ (?:century|mile|hour|inch) | (?:19|20)[0-9]{2} )\b
@@ -75,6 +76,7 @@ mod tests {
             "The latest count found 40 otters",
             "Esk is one of the country's largest ports",
             "Rents in Esk are among the highest in the north",
+            "It was the second-wettest May on record",
             "Esk's largest employer cuts 200 jobs",
             "A fire at the town's oldest mill took 40 crews to put out",
             "Esk built 90 homes in the first quarter of 2025",

@@ -1,7 +1,7 @@
 //! Settles a claim about figures or dates in code, since neither reader can be trusted to compare two numbers.
 //!
 //! `shape` reads what the claim asserts. The chat model names the quantities from the claim alone, and is then asked
-//! for each, unless `cells` finds them in a table. `quantity` finds each answer in a passage, `outcome` does the
+//! for each, unless `cells` finds them in a table. `settling` finds each answer in a passage, `outcome` does the
 //! sum, and `footing` has the entailment model confirm its figures.
 
 pub mod amounts;
@@ -14,6 +14,7 @@ mod quantity;
 mod rates;
 mod rivals;
 mod series;
+mod settling;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ use serde_json::{Value, json};
 pub use self::footing::Footing;
 use self::outcome::Outcome;
 use self::quantity::Found;
+use self::settling::{settle, settle_rates};
 use self::shape::{Shape, Sum};
 use crate::base::day::Day;
 use crate::base::language::Language;
@@ -61,11 +63,16 @@ pub struct Comparison {
     statements: Vec<(String, PassageId)>,
     /// Code picked its figures, such as a table's cells under the very labels that the claim gives.
     is_read_off: bool,
+    /// It denies a record by a figure that may be of another kind.
+    has_doubtful_rival: bool,
+}
+
+fn year_of_the_claim(check: &Check) -> f64 {
+    check.claim.date.unwrap_or_else(Day::today).first().year().into()
 }
 
 fn shape_of(check: &Check) -> Option<Shape> {
-    let year = check.claim.date.unwrap_or_else(Day::today).first().year();
-    Shape::of(&check.claim.text, year.into()).filter(|_| check.claim.language == Language::English)
+    Shape::of(&check.claim.text, year_of_the_claim(check)).filter(|_| check.claim.language == Language::English)
 }
 
 pub fn is_called_for(check: &Check) -> bool {
@@ -94,7 +101,7 @@ pub fn lacks_history(check: &Check) -> bool {
 /// `None` if the claim compares nothing, a figure is not in the passages, or the result is too close to call.
 pub async fn find(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Option<Comparison>> {
     if let Some(working) = series::first_break(check) {
-        return Ok(Some(Comparison { label: Label::False, working, statements: Vec::new(), is_read_off: true }));
+        return Ok(Some(Comparison::resting_on(Outcome { holds: false, text: working.text }, working.passages)));
     }
     let Some(shape) = shape_of(check).filter(|shape| has_enough(shape, check)) else { return Ok(None) };
     let answer = async |task: &Task, values: Value| {
@@ -161,7 +168,9 @@ fn has_enough(shape: &Shape, check: &Check) -> bool {
 /// 3%".
 fn says_more(shape: &Shape, check: &Check) -> bool {
     let given = amounts::all_in(&evidence(check));
-    let claimed = amounts::all_in(&check.claim.text);
+    let mut claimed = amounts::all_in(&check.claim.text);
+    // As in "three to one".
+    claimed.retain(|amount| amount.figure.written != "1");
     let unmatched = claimed.iter().filter(|amount| given.iter().all(|given| given.figure.value != amount.figure.value));
     let accounted_for = match shape {
         Shape::Sum(_, claimed) if claimed.written.contains('/') => 2,
@@ -171,85 +180,18 @@ fn says_more(shape: &Shape, check: &Check) -> bool {
     unmatched.count() > accounted_for
 }
 
-fn later_first<'a>(
-    shape: &Shape,
-    names: &[&'a str],
-    answers: &'a [String],
-    check: &Check,
-) -> (Vec<&'a str>, Vec<&'a str>) {
-    if let ([one, other], [first, second]) = (names, answers)
-        && shape.is_over_time(&check.claim.text)
-        && let [Some(a), Some(b)] = [first, second].map(|answer| quantity::amount(answer, check))
-        && timeline::starts_with_the_earlier([one, other], [&a, &b], check)
-    {
-        return (vec![other, one], vec![second, first]);
-    }
-    (names.to_vec(), answers.iter().map(String::as_str).collect())
-}
-
-/// `answers` has one for each of `names`, and then one with a record's rivals.
-fn settle(shape: &Shape, names: &[&str], answers: &[String], check: &Check) -> Option<Comparison> {
-    let (names, answers) = later_first(shape, names, answers, check);
-    let names = names.as_slice();
-    let amount = |place: usize| quantity::amount(answers.get(place)?, check);
-    let day = |place: usize| quantity::day(answers.get(place)?, check);
-    if let (Some(later), Some(earlier)) = (amount(0), amount(1))
-        && timeline::skips_a_year(names, [&later, &earlier], check)
-    {
-        return None;
-    }
-    match shape {
-        Shape::Sum(sum, claimed) => {
-            let first = amount(0)?;
-            // A share may be given as it is.
-            let stands_alone = *sum == Sum::Amount || (*sum == Sum::Share && first.value.figure.is_percentage);
-            let second = if stands_alone { None } else { Some(amount(1)?) };
-            let figures: Vec<_> = [&first].into_iter().chain(&second).collect();
-            Some(Comparison::of(outcome::of_sum(*sum, claimed, &figures, &check.claim.text)?, names, &figures))
-        }
-        Shape::Than { is_higher, .. } => {
-            // Code found these itself, so there is no choice of the model's to confirm.
-            if let Some([one, other]) = rates::both(*names.first_chunk()?, check) {
-                let outcome = outcome::of_rates(*is_higher, &one.found, &other.found)?;
-                return Some(Comparison::resting_on(outcome, [one.passages, other.passages].concat()));
-            }
-            let (one, other) = (amount(0)?, amount(1)?);
-            Some(Comparison::of(outcome::of_pair(*is_higher, &one, &other)?, names, &[&one, &other]))
-        }
-        Shape::Record { is_highest, since } => {
-            let own = amount(0)?;
-            let mut rivals = quantity::every_amount(answers.get(1)?, check);
-            rivals.retain(|rival| rivals::is_in_the_running(rival, *since, check));
-            let (outcome, named) = outcome::of_record(*is_highest, &own, &rivals)?;
-            Some(Comparison::of(outcome, names, &[&[&own], named.as_slice()].concat()))
-        }
-        Shape::Order { is_before } => {
-            let (one, other) = (day(0)?, day(1)?);
-            Some(Comparison::of(outcome::of_order(*is_before, &one, &other)?, names, &[&one, &other]))
-        }
-        Shape::Interval(interval) => {
-            let (one, other) = (day(0)?, day(1)?);
-            Some(Comparison::of(outcome::of_interval(interval, &one, &other)?, names, &[&one, &other]))
-        }
-    }
-}
-
-/// `terms` name one side's total and heads, and then the other's.
-fn settle_rates(is_higher: bool, terms: &[String; 4], answers: &[String], check: &Check) -> Option<Comparison> {
-    let figures: Vec<_> = answers.iter().map(|answer| quantity::amount(answer, check)).collect::<Option<_>>()?;
-    let [total, heads, other_total, other_heads] = figures.as_slice() else { return None };
-    let one = rates::divided(&total.value, &heads.value, total.passage)?;
-    let other = rates::divided(&other_total.value, &other_heads.value, other_total.passage)?;
-    let names = terms.each_ref().map(String::as_str);
-    Some(Comparison::of(outcome::of_rates(is_higher, &one, &other)?, &names, &figures.iter().collect::<Vec<_>>()))
-}
-
 impl Comparison {
     fn resting_on(Outcome { holds, text }: Outcome, mut passages: Vec<PassageId>) -> Self {
         passages.sort_unstable();
         passages.dedup();
         let working = Working { text, passages };
-        Self { label: Label::from_truth(holds), working, statements: Vec::new(), is_read_off: false }
+        Self {
+            label: Label::from_truth(holds),
+            working,
+            statements: Vec::new(),
+            is_read_off: false,
+            has_doubtful_rival: false,
+        }
     }
 
     fn of<T>(outcome: Outcome, names: &[&str], figures: &[&Found<T>]) -> Self {

@@ -158,6 +158,12 @@ fn written_as_a_sum<'a>(terms: impl IntoIterator<Item = &'a Amount>) -> String {
     format!("({})", terms.into_iter().map(Amount::written).collect::<Vec<_>>().join(" + "))
 }
 
+pub fn sentence_of<'a>(found: &Found<Amount>, check: &'a Check) -> Option<&'a str> {
+    let text = &check.ledger.get(found.passage)?.passage.source.text;
+    let holds_it = |sentence: &&str| amounts::all_in(sentence).iter().any(|it| it.size() == found.value.size());
+    sentences(text).into_iter().map(|range| &text[range]).find(holds_it)
+}
+
 /// The year that stands nearest to `found` in its sentence.
 pub fn year_of(found: &Found<Amount>, check: &Check) -> Option<f64> {
     let text = &check.ledger.get(found.passage)?.passage.source.text;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::amounts::{self, Amount, in_digits};
+use super::amounts::{self, Amount};
 use super::quantity::Found;
 use super::shape::spread_over;
 use crate::base::text::{pattern, sentences};
@@ -17,8 +17,6 @@ use crate::session::{Check, PassageId};
 /// A claim's words for a head, and then a passage's.
 const HEADS: [&str; 4] = ["head", "capita", "person", "resident"];
 const PEOPLE: &str = "people residents inhabitants population";
-/// What a figure counts is named within this many words after it.
-const NOUN_WORDS: usize = 2;
 
 static BY_POPULATION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -108,9 +106,7 @@ impl Terms {
     }
 
     fn is_a_total(&self, amount: &Amount, text: &str) -> bool {
-        let spaced = format!(" {}", in_digits(text));
-        let after = spaced.split_once(&format!(" {} ", amount.figure.written)).map_or("", |(_, after)| after);
-        let noun = after.split(' ').take(NOUN_WORDS).collect::<Vec<_>>().join(" ");
+        let noun = amounts::counted_by(amount, text);
         let is_of_the_measure = !stems(&noun).is_disjoint(&self.measure) && !self.names_the_heads(&noun);
         amount.figure.currency.is_some() || is_of_the_measure
     }

@@ -18,8 +18,9 @@ const BOUND: &str = r"(?: (?<over> more\ than | over | above ) | (?<at_least> at
     | (?<under> (?:less|fewer)\ than | under | below ) )";
 const HEDGE: &str = r"(?: nearly | almost | about | around | roughly | just | only | some )";
 pub const UP: &str =
-    r"ris(?:es?|en|ing) | rose | up | gr(?:ew|own?|ows) | increased? | jumped | soared | climbed | surged";
-pub const DOWN: &str = r"fell | fall(?:s|en|ing)? | down | dropped | decreased? | declined | shr[au]nk | plunged";
+    r"ris(?:es?|en|ing) | rose | up | gr(?:ew|own?|ows) | (?:increas|surg)e[sd]? | (?:jump|soar|climb)(?:s|ed)?";
+pub const DOWN: &str =
+    r"fell | fall(?:s|en|ing)? | down | drop(?:s|ped)? | (?:decreas|declin|plung)e[sd]? | shr[aiu]nks?";
 
 const BEYOND: &str = "over|above|more|higher|bigger|larger|greater|longer|taller|dearer";
 const SHORT: &str = "under|below|less|fewer|lower|smaller|shorter|cheaper";
@@ -34,19 +35,24 @@ static BEYOND_A_SUM: LazyLock<Regex> = LazyLock::new(|| {
 static RECORD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix) \b(?: (?:the|its|their|[’']s)\ (?: \w{3,}est | most | least | best | worst ) (?:[\ .,!]|$)
-        | than\ (?:in\ )?(?:any|ever) | record (?:\ high|\ low|-breaking) | all-time | never\ before
+        | (?: to | at | hits? | reach\w* )\ (?: highest | lowest ) | [0-9]+-year\ (?: high | low )\b
+        | (?: \w{3,}est | worst ) (?:\ \S+){0,3} [\ -] (?: ever | on\ record )\b
+        | than\ (?:in\ )?(?:any|ever) | record (?:\ high|\ low|\ number|-breaking) | hits?\ a\ record | all-time | never\ before
         | never\ been\ (?: \w{3,}er | more\ \w+ ) (?: [.,!] | $ | \ (?:in|at|on|for|here)\b )
         | (?:breaks|broke|broken|smash\w+|sets?)\ (?:\S+\ ){0,3} record )",
     )
 });
 static SINCE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)\b(?:in|for) (?:(?<years>[0-9]+) years|a (?<decade>decade))|since (?<year>[0-9]{4})")
+    pattern(
+        r"(?ix) \b(?:in|for)\ (?: (?<years>[0-9]+)\ years | a\ (?<decade>decade) ) | since\ (?<year>[0-9]{4})
+        | (?<span>[0-9]+)-year\ (?:high|low)",
+    )
 });
 static LOWER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\b(?:less|least|low|(?:few|low|small|short|cheap|cold|dri)(?:er|est))\b"));
 static HIGHER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)\b(?:more|most|high|so many|(?:high|bigg|larg|long|tall|great|heavi|dear|hott|warm|wett|busi)(?:er|est))\b",
+        r"(?i)\b(?:more|most|high|so many|record numbers?|(?:high|bigg|larg|long|tall|great|heavi|dear|hott|warm|wett|busi)(?:er|est))\b",
     )
 });
 static MULTIPLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -61,8 +67,10 @@ static MULTIPLE: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 static SHARE: LazyLock<Regex> = LazyLock::new(|| {
+    const RAISED: &str = r"(?: rais | increas | hik )e[sd] (?:\ \S+){0,5}? \ by";
+    const CUT: &str = r"(?: cuts? | reduce[sd] | slashe[sd] ) (?:\ \S+){0,5}? \ by";
     pattern(&format!(
-        r"(?ix) (?: \b(?:(?<up>{UP})|(?<down>{DOWN}))\ (?:by\ )? | (?<opens>^) | \  ) (?:{HEDGE}\ )? (?:{BOUND}\ )?
+        r"(?ix) (?: \b(?:(?<up>{UP}|{RAISED})|(?<down>{DOWN}|{CUT}))\ (?:by\ )? | (?<opens>^) | \  ) (?:{HEDGE}\ )? (?:{BOUND}\ )?
         (?: (?<percent> [0-9.]+ ) \ ? (?: % | per\ ?cent ) | (?: (?: a | (?<parts>[0-9]) ) [\ -] )? (?<fraction>{FRACTIONS}) s? \b
           | (?<some>[0-9]+) \ (?:in|out\ of) \ (?<all>[0-9]{{1,3}}) \b | (?<most> most | (?:a|the)\ majority ) \b ) 
         (?: (?<of>\ of\b) | \ (?: (?<beyond>{BEYOND}) | (?<short>{SHORT}) ) \b (?<of_odds>\ likely)? )?"
@@ -220,7 +228,7 @@ impl Shape {
 
     fn record(claim: &str, year: f64) -> Option<Self> {
         let first_year = |found: Captures<'_>| {
-            let years = number(&found, "years").or(found.name("decade").map(|_| 10.0));
+            let years = number(&found, "years").or(number(&found, "span")).or(found.name("decade").map(|_| 10.0));
             years.map(|years| year - years).or(number(&found, "year"))
         };
         let since = SINCE.captures(claim).and_then(first_year);

@@ -2,7 +2,7 @@
 
 use super::shape::{Shape, Sum};
 use super::timeline::without_made_up_years;
-use super::{from_a_table, lacks_history, name_in, needs_a_sum, rates, rivals, settle, settle_rates};
+use super::{from_a_table, lacks_history, name_in, needs_a_sum, rates, settle, settle_rates};
 use crate::base::day::Dated;
 use crate::evidence::formats::plain;
 use crate::evidence::passages::cut;
@@ -24,6 +24,15 @@ fn ratios_shares_bounds_records_trends_and_dates_are_worked_out() {
         ["Rents have doubled", "From $900 to $1,260.", "$1,260 [1]. | $900 in 2019-20.", "false: $1,260 / $900 = 1.4, which is less than 2"],
         ["The boss earns 1,200 times as much as a cleaner", "She gets $24m, and a cleaner $20,000.", "$24m | $20,000", "true: $24m / $20,000 = 1,200"],
         ["Thefts more than halved", "From 90 to 30.", "30 | 90", "true: (90 - 30) / 90 = 0.667, which is more than 1/2"],
+        ["Thefts in Esk are the lowest ever", "There were 61 in 2025, and 74 in 2024. The town saw 57 thefts in 2020.", "61 | 74", "false: 61 is more than 57"],
+        ["Thefts in Esk are the lowest ever", "There were 61 in 2025, and 74 in 2024. Police in Lund saw 57 thefts in 2020.", "61 | 74", "true: 61 is less than 74"],
+        ["Rents have doubled since 2022", "They were $450 in 2015, then $700 in 2022, and are now $900.", "$900 | $700", "false: $900 / $700 = 1.286, which is less than 2"],
+        ["Thefts fall to lowest level ever", "There were 61, and once 57.", "61 | 57", "false: 61 is more than 57"],
+        ["Esk has wettest week on record", "It had 90 mm, and once 70 mm.", "90 mm | 70 mm", "true: 90 mm is more than 70 mm"],
+        ["Inflation at ten-year high", "It is 9%. It was 4% in 2020, and 24% in 1975.", "9% | 4% and 24%", "true: 9% is more than 4%"],
+        ["Esk has cut its bus fares by a fifth", "From £2.50 to £2.25.", "£2.25 | £2.50", "false: (£2.50 - £2.25) / £2.50 = 0.1, which is less than 1/5"],
+        ["Rent jumps 25%", "From £400 to £500.", "£500 | £400", "true: (£500 - £400) / £400 = 25%"],
+        ["A record number of boats came", "There were 610, and once 700.", "610 | 700", "false: 610 is less than 700"],
         ["Nurses vote to strike by four to one", "80 were for it, and 20 against.", "80 | 20", "true: 80 / 20 = 4"],
         ["It was the driest May on record", "It had 9 mm. The May of 1976 had 12 mm. July 2018 had 4 mm.", "9 mm | 12 mm, 4 mm", "true: 9 mm is less than 12 mm"],
         ["It was the driest month on record", "It had 9 mm. The May of 1976 had 12 mm. July 2018 had 4 mm.", "9 mm | 12 mm, 4 mm", "false: 9 mm is more than 4 mm"],
@@ -101,6 +110,8 @@ fn years_that_the_claim_does_not_give_only_put_two_figures_in_order() {
         ["thefts in the latest year", "thefts in the previous year"]
     );
     assert_eq!(without_made_up_years(names, "Thefts fell since 2022"), ["thefts in the latest year", names[1]]);
+    let two_apart = without_made_up_years(["thefts in 2022", "thefts in 2020"], "Thefts fell in two years");
+    assert_eq!(two_apart[1], "thefts in the year 2 years earlier");
     assert_eq!(without_made_up_years(names, "Thefts fell from 2022 to 2023"), names);
 }
 
@@ -199,10 +210,16 @@ fn totals_and_heads_that_share_a_sentence_are_asked_for_one_by_one() {
 }
 
 #[test]
-fn a_record_is_contested_only_where_the_evidence_says_that_one_fell() {
-    let is_contested = |evidence| rivals::tells_of_a_broken_record(&check("It is a record", &[evidence]));
-    assert!(is_contested("It drew 900, beating the previous weekday high of 850."));
-    assert!(!is_contested("It drew 900, short of the previous high of 950."));
+fn a_rival_only_casts_doubt_if_the_model_did_not_list_it_or_a_record_is_said_to_have_fallen() {
+    let is_doubtful = |evidence, rivals: &str| {
+        let claim = "Visits are the highest ever";
+        let answers = ["900".into(), rivals.into()];
+        let comparison = settle(&Shape::of(claim, 2026.0).unwrap(), &["visits"], &answers, &check(claim, &[evidence]));
+        comparison.unwrap().has_doubtful_rival
+    };
+    assert!(!is_doubtful("It drew 900, short of the previous high of 950.", "950"));
+    assert!(is_doubtful("It drew 900, beating the previous weekday high of 850. A Sunday drew 950.", "850, 950"));
+    assert!(is_doubtful("It drew 900, up from 850. There were 950 visits in 2019.", "850"));
 }
 
 #[test]
@@ -243,6 +260,8 @@ fn nothing_is_worked_out_from_what_is_not_there_or_cannot_be_compared() {
         // Too near to call wrong, and too far to call right.
         ["Rents doubled", "From $500 to $900.", "$900 | $500"],
         ["Rents doubled", "From $300 to $900.", "$900 | $300"],
+        // It holds from the other start.
+        ["Rents doubled", "They were $450 in 2015, then $700 in 2022, and are now $900.", "$900 | $700"],
         ["Rents have not doubled", "From $900 to $1,260.", "$1,260 | $900"],
         ["It has never been higher than on Monday", "It was 39C, and once 38C.", "38C | 39C"],
         ["The mayor said that rents doubled", "From $900 to $1,260.", "$1,260 | $900"],

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::amounts::Amount;
-use super::quantity::{Found, year_of};
+use super::amounts::{self, Amount, in_digits};
+use super::quantity::{Found, sentence_of, year_of};
 use crate::base::day::Day;
 use crate::base::text::pattern;
 use crate::session::Check;
@@ -35,6 +35,13 @@ pub fn skips_a_year(names: &[&str], figures: [&Found<Amount>; 2], check: &Check)
     are_far_apart && names.iter().any(|name| YEAR_BEFORE.is_match(name)) && IN_ONE_YEAR.is_match(&check.claim.text)
 }
 
+/// The figures beside `start` from which a change might also be measured. None if the claim gives the year of `start`.
+pub fn other_starts(start: &Found<Amount>, check: &Check) -> Vec<Found<Amount>> {
+    let is_pinned = year_of(start, check).is_some_and(|year| check.claim.text.contains(&year.to_string()));
+    let beside = sentence_of(start, check).filter(|_| !is_pinned).map(amounts::all_in).unwrap_or_default();
+    beside.into_iter().map(|value| Found { written: value.written(), value, passage: start.passage }).collect()
+}
+
 pub fn year_in(text: &str) -> Option<i16> {
     YEAR.find(text)?.as_str().parse().ok()
 }
@@ -48,6 +55,9 @@ pub fn without_made_up_years(names: [&str; 2], claim: &str) -> [String; 2] {
         };
         let in_words = match years[1 - place].map(|other| other - year) {
             Some(1) => "the previous year",
+            Some(gap) if in_digits(claim).contains(&format!(" {gap} years")) => {
+                &format!("the year {gap} years earlier")
+            }
             Some(2..) => "the earlier year",
             Some(..0) => "the latest year",
             Some(0) | None => return names[place].to_owned(),
