@@ -70,6 +70,9 @@ fn doubt(claim: &Claim, source: &Document, stance: Stance, model: &impl Read) ->
     if stance == Stance::Supports && source.claim_reviews.iter().any(|review| rejects(review, &claim.text)) {
         return Ok(Some(Doubt::Repeats));
     }
+    if stance == Stance::Supports && wording::is_the_statement_itself(claim, source) {
+        return Ok(Some(Doubt::Repeats));
+    }
     if stance != Stance::Refutes && grave::is_only_a_charge(&claim.text, source) {
         return Ok(Some(Doubt::Repeats));
     }

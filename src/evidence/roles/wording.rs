@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::base::text::pattern;
-use crate::session::{Document, Doubt, Stance};
+use crate::base::text::{pattern, words};
+use crate::session::{Claim, Document, Doubt, Stance};
 
 const CHECKER: &str = r"(?: ai | llm | language\ model | (?:chat)?bot | ai\ \w+ | (?:fact[-\ ]?)?checker
     | (?:automated|fact[-\ ]?checking|verification)\ [\w-]+ )s?\b";
@@ -97,6 +97,15 @@ pub fn settles_the_talk(text: &str) -> bool {
     CONFIRMATION.is_match(text)
 }
 
+/// Whether a page has the very words of someone's statement, as their speech or a report of it does.
+pub fn is_the_statement_itself(claim: &Claim, source: &Document) -> bool {
+    /// Two people could well word a shorter fact alike.
+    const FEWEST_WORDS: usize = 8;
+    let said = words(&claim.text);
+    let is_quotable = claim.speaker.is_some() && source.url.is_some() && said.len() >= FEWEST_WORDS;
+    is_quotable && words(&source.text).windows(said.len()).any(|run| run == said) && !settles_the_talk(&source.text)
+}
+
 pub fn doubt(claim: &str, source: &Document, stance: Stance) -> Option<Doubt> {
     let text = source.titled();
     let address = source.url.as_deref().unwrap_or_default();
@@ -135,6 +144,21 @@ mod tests {
             assert_eq!(on_a_page(text, Stance::Supports), Some(Doubt::Repeats), "{text}");
         }
         assert_eq!(on_a_page("I can confirm that the dam has burst.", Stance::Supports), None);
+    }
+
+    #[test]
+    fn a_page_with_a_speakers_very_words_is_their_statement_and_no_proof_of_it() {
+        const SAID: &str = "We have mended every dam in the Esk valley";
+        let is_itself = |text: &str, speaker: Option<&str>, url: Option<&str>| {
+            let claim = Claim { speaker: speaker.map(Into::into), ..Claim::new(SAID) };
+            is_the_statement_itself(&claim, &Document { url: url.map(Into::into), ..Document::new(text) })
+        };
+        let (speech, quill, page) = (format!("Friends: {SAID}!"), Some("Ada Quill"), Some("https://news.example/a"));
+        assert!(is_itself(&speech, quill, page));
+        assert!(!is_itself(&speech, None, page));
+        assert!(!is_itself(&speech, quill, None));
+        assert!(!is_itself(&format!("{speech} Engineers have confirmed it."), quill, page));
+        assert!(!is_itself("Every dam in the Esk valley was mended by June.", quill, page));
     }
 
     #[test]
