@@ -137,7 +137,7 @@ fn pool(check: &Check, network: Ruling, finding: &Finding, worked: Option<Label>
 
 fn has_misjudged(finding: &Finding, comparison: &Comparison, check: &Check) -> bool {
     let is_opposed = finding.standing_label().truth().is_some() && finding.label != comparison.label;
-    is_opposed && dispute::is_on_the_arithmetic(&comparison.working, &finding.reasoning, check)
+    is_opposed && dispute::is_on_the_arithmetic(comparison, &finding.reasoning, check)
 }
 
 async fn reservation_about(run: &Run, label: Label, check: Check) -> Result<Option<Caveat>> {

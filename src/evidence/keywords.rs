@@ -89,8 +89,10 @@ pub fn search_words(text: &str, language: Language) -> Vec<String> {
     spaced.map(String::from).chain(chinese_phrases(text)).collect()
 }
 
+pub type Stems = HashSet<String>;
+
 /// Keywords cut to their stems, so that "vaccinated" meets "vaccines".
-pub fn stems(text: &str) -> HashSet<String> {
+pub fn stems(text: &str) -> Stems {
     let stemmer = Stemmer::create(Algorithm::English);
     spaced_keywords(text).map(|word| stemmer.stem(&word).into_owned()).chain(han_pairs(text)).collect()
 }

@@ -32,7 +32,7 @@ const WORKED_ODDS: f32 = 0.6;
 /// What it is worth by itself, where the reader and the entailment model have both come to the same figures.
 const CONFIRMED_ODDS: f32 = 0.8;
 /// The stance odds from which a passage plainly says that a claim is false.
-const PLAIN: f32 = 0.9;
+pub const PLAIN: f32 = 0.9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

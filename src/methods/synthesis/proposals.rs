@@ -8,12 +8,11 @@ use regex::Regex;
 
 use crate::base::day::{Dated, Day};
 use crate::base::text::pattern;
+use crate::methods::analysis::pooling::PLAIN;
 use crate::session::{Check, Entry, Finding, Label, Stance, StanceOdds};
 
 /// After this many days, the plan may have gone through.
 const FRESH_DAYS: i32 = 30;
-/// The odds from which a passage plainly denies the claim.
-const PLAIN: f32 = 0.9;
 
 static ONLY_A_PLAN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(

@@ -1,20 +1,16 @@
 //! Reads two quantities off a table's rows, as "Town: Esk, 2024: 40, 2025: 80." A small model slips a column.
 
-use std::collections::HashSet;
-
 use super::amounts::{self, Amount};
 use super::quantity::Found;
 use super::timeline::{self, YEAR};
 use crate::base::text::{is_among, sentences};
-use crate::evidence::keywords::{coverage, stems};
+use crate::evidence::keywords::{Stems, coverage, stems};
 use crate::session::Check;
 
 /// The share of a column's name that a quantity must have. The rest may be a unit.
 const ENOUGH: f32 = 0.5;
 /// Stems that do not tell thefts from fires.
 const OF_ANY_MEASURE: &str = "number total rate averag year annual";
-
-type Stems = HashSet<String>;
 
 struct Cell {
     amount: Found<Amount>,
@@ -78,7 +74,7 @@ fn all_in(check: &Check) -> Vec<Cell> {
             let keys: Vec<Stems> = keys.map(|(_, (_, value))| stems(value)).filter(|key| !key.is_empty()).collect();
             for (label, value) in &pairs[1..] {
                 let Some(value) = amount_in(value) else { continue };
-                let amount = Found { written: value.written(), value, passage: entry.id };
+                let amount = Found::amount(value, entry.id);
                 cells.push(Cell { amount, caption: caption.clone(), column: stems(label), keys: keys.clone() });
             }
         }

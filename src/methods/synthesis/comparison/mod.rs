@@ -123,7 +123,7 @@ pub async fn find(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opt
     let undated = names.first_chunk().map(|both| timeline::without_made_up_years(*both, &check.claim.text));
     let names: Vec<&str> = undated.as_ref().map_or(names, |both| both.iter().map(String::as_str).collect());
     let pick = |name: &str| answer(&prompts.tasks.quantity, json!({ "quantity": name }));
-    let mut comparison = from_a_table(&shape, &names, check);
+    let mut comparison = from_a_table(&shape, &names, check).or_else(|| from_totals_and_heads(&shape, &names, check));
     if let (None, Shape::Than { is_higher, .. }, Some(both)) = (&comparison, &shape, names.first_chunk())
         && let Some(terms) = rates::terms_to_ask_for(*both, check)
     {
@@ -149,6 +149,14 @@ fn name_in(text: &str) -> Option<&str> {
 fn from_a_table(shape: &Shape, names: &[&str], check: &Check) -> Option<Comparison> {
     let answers = cells::both(*names.first_chunk()?, check)?.map(|cell| format!("{} [{}]", cell.written, cell.passage));
     Some(Comparison { is_read_off: true, ..settle(shape, names, &answers, check)? })
+}
+
+/// Code picked these too.
+fn from_totals_and_heads(shape: &Shape, names: &[&str], check: &Check) -> Option<Comparison> {
+    let Shape::Than { is_higher, .. } = shape else { return None };
+    let [one, other] = rates::both(*names.first_chunk()?, check)?;
+    let outcome = outcome::of_rates(*is_higher, &one.found, &other.found)?;
+    Some(Comparison::resting_on(outcome, [one.passages, other.passages].concat()))
 }
 
 fn evidence(check: &Check) -> String {
@@ -202,11 +210,16 @@ impl Comparison {
         Self { statements, ..Self::resting_on(outcome, figures.iter().map(|found| found.passage).collect()) }
     }
 
+    /// Empty if code picked them by no name.
+    fn figures_named(&self) -> String {
+        self.statements.iter().map(|(statement, _)| statement.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
     /// For a reader that came to another result.
     pub fn note(&self) -> String {
-        let figures: Vec<&str> = self.statements.iter().map(|(statement, _)| statement.as_str()).collect();
+        let figures = self.figures_named();
         let bearing = if self.label == Label::True { "agrees with" } else { "contradicts" };
-        let named = if figures.is_empty() { String::new() } else { format!(" ({})", figures.join(" ")) };
+        let named = if figures.is_empty() { String::new() } else { format!(" ({figures})") };
         format!("{}, which {bearing} the claim{named}", self.working.text)
     }
 }

@@ -36,6 +36,12 @@ pub struct Found<T> {
     pub passage: PassageId,
 }
 
+impl Found<Amount> {
+    pub fn amount(value: Amount, passage: PassageId) -> Self {
+        Self { written: value.written(), value, passage }
+    }
+}
+
 /// Those that `answer` cites come first.
 fn sources<'a>(answer: &str, check: &'a Check) -> Vec<&'a Entry> {
     let mut entries: Vec<&Entry> = check.ledger.counting().collect();
@@ -119,7 +125,7 @@ fn as_it_stands(picked: &Amount, sources: &[&Entry]) -> Option<Found<Amount>> {
         // A table gives its units in the header, and the model adds them.
         let is_bare = !given.figure.is_percentage && given.figure.currency.is_none() && given.unit.is_none();
         let value = if is_bare { picked.clone() } else { given };
-        Some(Found { written: value.written(), value, passage: entry.id })
+        Some(Found::amount(value, entry.id))
     })
 }
 

@@ -1,6 +1,5 @@
 //! Two figures a head, where the passages give only each total and its heads. A small model divides badly.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -9,7 +8,7 @@ use super::amounts::{self, Amount};
 use super::quantity::Found;
 use super::shape::spread_over;
 use crate::base::text::{pattern, sentences};
-use crate::evidence::keywords::stems;
+use crate::evidence::keywords::{Stems, stems};
 use crate::evidence::names::names;
 use crate::methods::synthesis::figures::spelt;
 use crate::session::{Check, PassageId};
@@ -24,8 +23,6 @@ static BY_POPULATION: LazyLock<Regex> = LazyLock::new(|| {
         | (?: crime | murder | burglary | death | birth )\ rate )\b",
     )
 });
-
-type Stems = HashSet<String>;
 
 pub struct Rate {
     pub found: Found<Amount>,
@@ -46,13 +43,13 @@ fn heads_in(claim: &str) -> Option<&str> {
     Some(if HEADS.contains(&noun) { PEOPLE } else { noun })
 }
 
-/// Each side's total and then its heads, where the evidence counts heads and `both` cannot tell whose they are.
+/// Each side's total and then its heads, where the evidence counts heads. For when `both` cannot tell whose they are.
 pub fn terms_to_ask_for(quantities: [&str; 2], check: &Check) -> Option<[String; 4]> {
     static A_HEAD: LazyLock<Regex> = LazyLock::new(|| pattern(r" (?:per[ -](?:[0-9,]+ )?\w+|a head|rate|average)\b"));
     let heads = heads_in(&check.claim.text)?;
     let evidence = super::evidence(check);
     let has_totals = amounts::all_in(&evidence).len() >= 4 && !stems(&evidence).is_disjoint(&stems(heads));
-    if !has_totals || both(quantities, check).is_some() {
+    if !has_totals {
         return None;
     }
     let terms = |own: &str, other: &str| {

@@ -28,7 +28,7 @@ pub fn unlisted(own: &Found<Amount>, check: &Check) -> Vec<Found<Amount>> {
                 noun.split(' ').next().is_some_and(|noun| !stems(noun).is_disjoint(&claimed))
             };
             let counts = amounts::all_in(sentence).into_iter().filter(counts_it);
-            rivals.extend(counts.map(|value| Found { written: value.written(), value, passage: entry.id }));
+            rivals.extend(counts.map(|value| Found::amount(value, entry.id)));
         }
     }
     // One from the record's own year is a part of it, such as a month's, and a later one is a target.

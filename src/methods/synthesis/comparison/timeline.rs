@@ -39,7 +39,7 @@ pub fn skips_a_year(names: &[&str], figures: [&Found<Amount>; 2], check: &Check)
 pub fn other_starts(start: &Found<Amount>, check: &Check) -> Vec<Found<Amount>> {
     let is_pinned = year_of(start, check).is_some_and(|year| check.claim.text.contains(&year.to_string()));
     let beside = sentence_of(start, check).filter(|_| !is_pinned).map(amounts::all_in).unwrap_or_default();
-    beside.into_iter().map(|value| Found { written: value.written(), value, passage: start.passage }).collect()
+    beside.into_iter().map(|value| Found::amount(value, start.passage)).collect()
 }
 
 pub fn year_in(text: &str) -> Option<i16> {
