@@ -35,7 +35,11 @@ tools:
       tokens: 20
       choices:
         - { name: clear, say: plausible, then: "It is plausible because, in general," }
-        - { name: warning, say: implausible, bias: 2, then: "It is hard to believe because, in general," }
+        - name: warning
+          say: implausible
+          bias: 2
+          bias_on: { SmolLM3-3B: -0.5 }
+          then: "It is hard to believe because, in general,"
     full:
       ask: >-
         From what you know, is the claim reasonable? Choose warning if it defies common knowledge or reads like gossip,
@@ -53,7 +57,11 @@ tools:
       tokens: 14
       choices:
         - { name: clear, say: neutral, then: "The wording is plain, with no" }
-        - { name: warning, say: sensational, bias: 0.4, then: "The wording is loaded, with words such as" }
+        - name: warning
+          say: sensational
+          bias: 0.4
+          bias_on: { SmolLM3-3B: -7 }
+          then: "The wording is loaded, with words such as"
     full:
       ask: >-
         Look only at the claim's wording. Choose warning if it has teasers, provocative or emotional words, or
@@ -71,7 +79,11 @@ tools:
       tokens: 8
       choices:
         - { name: clear, say: professional, then: It has no obvious errors of }
-        - { name: warning, say: sloppy, bias: -1.6, then: "The writing is sloppy, with" }
+        - name: warning
+          say: sloppy
+          bias: -1.6
+          bias_on: { SmolLM3-3B: -0.3 }
+          then: "The writing is sloppy, with"
     full:
       ask: >-
         Look only at how the claim is written. Choose warning if it has errors of grammar or spelling, misused
@@ -90,7 +102,11 @@ tools:
       tokens: 18
       choices:
         - { name: clear, say: neutral, then: "It takes no side, and only reports that" }
-        - { name: warning, say: partisan, bias: 2.5, then: "It takes a side, as it portrays" }
+        - name: warning
+          say: partisan
+          bias: 2.5
+          bias_on: { SmolLM3-3B: -4 }
+          then: "It takes a side, as it portrays"
     full:
       ask: >-
         Choose warning if the claim promotes a political side or attacks an opponent, and say whose. Choose clear if it

@@ -6,6 +6,7 @@ use crate::desk::signing::Signer;
 use crate::evidence::{SearchOptions, Usage};
 use crate::methods::prompts::{PromptOptions, Style};
 use crate::methods::roe;
+use crate::models::catalog;
 use crate::report::ExportOptions;
 use crate::session::Grade;
 
@@ -45,6 +46,7 @@ impl Settings {
         PromptOptions {
             config_folder: self.paths.config.clone(),
             style: self.file.prompts.unwrap_or(usual_style),
+            model: self.model.builtin_name().map(|name| catalog::short_name(name).into()),
             workflow: self.workflow.clone(),
             decision: self.decision,
         }

@@ -6,6 +6,7 @@ mod halt;
 pub mod openai;
 mod outcome;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -109,6 +110,9 @@ pub struct Choice {
     /// Added to the logit, to cancel the built-in model's habit of giving one answer.
     #[serde(default)]
     pub bias: f32,
+    /// Each takes the place of `bias` for the models whose names hold its key. The prompts apply it, so no model sees it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub bias_on: BTreeMap<String, f32>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -148,7 +148,13 @@ mod tests {
         let file = tempfile::NamedTempFile::new()?;
         std::fs::write(&file, format!("decision: majority\ntools:\n{tools}"))?;
         let workflow = file.path().to_str().map(String::from);
-        let options = PromptOptions { config_folder: "nowhere".into(), style: Style::Full, workflow, decision: None };
+        let options = PromptOptions {
+            config_folder: "nowhere".into(),
+            style: Style::Full,
+            model: None,
+            workflow,
+            decision: None,
+        };
         Workflow::load(&options, Language::English)
     }
 

@@ -87,6 +87,8 @@ pub struct PromptOptions {
     /// A user's own files here take the place of ours.
     pub config_folder: PathBuf,
     pub style: Style,
+    /// The built-in model's name, without its owner or folder.
+    pub model: Option<String>,
     /// `expert`, `self-designed` or a file.
     pub workflow: Option<String>,
     pub decision: Option<Decision>,
@@ -98,6 +100,7 @@ pub struct Prompts {
     pub style: Style,
     pub tasks: Tasks,
     pub workflow: Workflow,
+    model: Option<String>,
     shared: Contexts,
     /// How the built-in model begins a sentence again, once it has failed its check.
     second_try: String,
@@ -118,7 +121,7 @@ impl Prompts {
         }
         let shared = shared.context("the built-in prompts lack their shared text")?;
         let tasks = Tasks::take(tasks).context("the built-in prompts lack a task")?;
-        Ok(Self { style: options.style, tasks, shared, second_try, workflow })
+        Ok(Self { style: options.style, model: options.model.clone(), tasks, shared, second_try, workflow })
     }
 
     /// `values` is an object whose fields the task's templates can use, beside `claim` and `passages`.
@@ -142,7 +145,8 @@ impl Prompts {
         };
         let mut choices = Vec::new();
         for choice in &task.choices {
-            choices.push(Choice { then: render(&choice.then)?, ..choice.clone() });
+            let (then, bias) = (render(&choice.then)?, self.bias_of(choice));
+            choices.push(Choice { then, bias, bias_on: BTreeMap::new(), ..choice.clone() });
         }
         Ok(Request {
             system: self.system(check.claim.language),
@@ -168,6 +172,13 @@ impl Prompts {
         template::render(&self.second_try, &values)
     }
 
+    /// A key is part of a name, so that it also serves for the files that others have quantised.
+    fn bias_of(&self, choice: &Choice) -> f32 {
+        let model = self.model.as_deref().unwrap_or_default().to_lowercase();
+        let own = choice.bias_on.iter().find(|(key, _)| model.contains(&key.to_lowercase()));
+        own.map_or(choice.bias, |(_, bias)| *bias)
+    }
+
     /// A language with no prompts of its own is asked for here.
     fn system(&self, language: Language) -> String {
         let system = self.shared.system.trim();
@@ -177,5 +188,32 @@ impl Prompts {
             }
             Language::English | Language::Chinese => system.to_owned(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_model_takes_the_bias_that_was_fitted_to_it_and_any_other_the_plain_one() {
+        let bias_on = |model: Option<&str>| {
+            let home = tempfile::tempdir().unwrap();
+            let options = PromptOptions {
+                config_folder: home.path().into(),
+                style: Style::Compact,
+                model: model.map(String::from),
+                workflow: None,
+                decision: None,
+            };
+            let prompts = Prompts::load(&options, Language::English).unwrap();
+            let task = "{ask: Is it?, choices: [{name: 'yes', bias: 1, bias_on: {Tiny-3B: -2}}, {name: 'no'}]}";
+            let request = prompts.request(&serde_yaml::from_str(task).unwrap(), &Check::default(), json!({})).unwrap();
+            request.choices[0].bias
+        };
+        assert_eq!(bias_on(Some("Tiny-3B")), -2.0);
+        assert_eq!(bias_on(Some("tiny-3b-Q4_K_M.gguf")), -2.0);
+        assert_eq!(bias_on(Some("Tiny-1B")), 1.0);
+        assert_eq!(bias_on(None), 1.0);
     }
 }
