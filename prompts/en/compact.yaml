@@ -50,7 +50,7 @@ tasks:
     lead: Its main topic is
     choices:
       - { name: "yes", say: politics }
-      - { name: "no", say: science, bias: 1.5 }
+      - { name: "no", say: science, bias: 1.5, bias_on: { SmolLM3-3B: 4.5 } }
 
   checklist:
     ask: |
@@ -130,16 +130,19 @@ tasks:
       {% endif %}
     tokens: 20
 
-  # Asked to defend its side, it writes "the claim is false because", and then the facts of either side.
+  # It gives in to "really", and to whatever follows "or does it only", so it answers the bare question. Asked to defend
+  # its side, it writes "the claim is false because", and then the facts of either side.
   rebuttal:
     reads: evidence
     ask: |
       {% for passage in passages if our_cites and passage.id == our_cites[0] %}
       Passage [{{ passage.id }}] reads: "{{ passage.text }}"
       {% endfor %}
-      You are asked: "{{ their_turns[-1] }}"
-      Answer in one short sentence. If the evidence backs your view that the claim is {{ assigned }}, be firm. If not, admit it.
-    lead: '{% if our_cites %}[{{ our_cites[0] }}]{% endif %}'
+      {{ their_turns[-1] | replace(" really ", " ") | split(", or ") | first | trim("?") }}?
+      Answer yes or no, and then say why in one short sentence.
+    choices:
+      - { name: "yes", say: "Yes", bias: 1, then: '{% if our_cites %}Yes, [{{ our_cites[0] }}] says that{% endif %}' }
+      - { name: "no", say: "No", then: '{% if our_cites %}No, [{{ our_cites[0] }}] only says that{% endif %}' }
     then: |
       {% for passage in (helpful | select("in", found) | list) + helpful if passage not in our_cites %}
       {% if loop.first %}There is also [{{ passage }}], which says that{% endif %}
@@ -174,14 +177,21 @@ tasks:
         say: "False"
         then: '{% if passages and calls_for_a_sum %}It remains to work out whether{% elif passages %}{{ "So we hold that" if assigned == "false" else "So we concede. The claim is" }}{% endif %}'
 
+  # Told to say what is still unknown, it makes something up where nothing is.
   synthesis:
     reads: evidence
     ask: |
       {% for turn in turns[-2:] %}
       {{ turn.side }}: {{ turn.text }}
       {% endfor %}
-      Sum up this debate fairly in two sentences: what the passages show, citing them like [1], and what is still unknown.
+      Sum up this debate fairly in two short sentences, citing the passages like [1].
+    lead: '{% if passages %}The passages show that{% endif %}'
     tokens: 70
+    conclusion: *verdict
+    choices:
+      - { name: "true", say: "True" }
+      - { name: unproven, say: Unproven, then: What is still unknown is }
+      - { name: "false", say: "False" }
 
   # Unless it starts with the claim's first word, it copies the examples.
   split:

@@ -26,7 +26,8 @@ impl Referee {
     /// `None` in a language that the entailment model cannot read.
     pub fn new(toolkit: &Arc<Toolkit>, check: &Check, request: &Request) -> Option<Arc<Self>> {
         let can_read = toolkit.readers.entailment.is_some() && toolkit.analyst.knows(check.claim.language);
-        let assigned = [cited(&request.lead), cited(&request.then)].concat();
+        let given = [&request.lead, &request.then].into_iter().chain(request.choices.iter().map(|choice| &choice.then));
+        let assigned = given.flat_map(|words| cited(words)).collect();
         let then = request.then.clone();
         can_read.then(|| Arc::new(Self { toolkit: Arc::clone(toolkit), check: check.clone(), assigned, then }))
     }

@@ -10,7 +10,7 @@ use super::{Ask, checked_opinion, chosen, has_evidence, offer_unproven_only_with
 use crate::base::address::site;
 use crate::evidence::library::History;
 use crate::llm::Request;
-use crate::session::{Check, Label, Observation, Opinion, Sentence, Side, Signal};
+use crate::session::{Check, Label, Observation, Opinion, Sentence, Side, Signal, Support};
 
 const NOTHING_OBSERVED: &str = "no tool gave an observation to weigh";
 
@@ -99,13 +99,28 @@ pub async fn decide(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<O
     let mut request = prompts.request(&prompts.tasks.checklist, check, json!({ "observations": observations }))?;
     if has_evidence(check) {
         let opinion = checked_opinion(request, check, ask).await?;
-        return Ok(if Sentence::are_unfounded(&opinion.sentences) { opinion.withheld() } else { opinion });
+        return Ok(on_sound_ground(opinion, check.tools().filter_map(|(step, _)| check.observation(step))));
     }
 
     // Asked for a reason, a model would invent findings.
     offer_unproven_only_with_evidence(&mut request, check);
     let lean = opinion(ask.quietly(Request { tokens: 0, ..request }).await?)?.label;
     Ok(Opinion::new(lean, format!("There is no evidence to go by. The cues alone lean {}.", lean.name())).withheld())
+}
+
+/// A checklist that misstates the findings keeps its ruling only if a finding that is borne out points the same way,
+/// and that finding is then its reason.
+fn on_sound_ground<'a>(opinion: Opinion, mut observations: impl Iterator<Item = &'a Observation>) -> Opinion {
+    if !Sentence::are_unfounded(&opinion.sentences) {
+        return opinion;
+    }
+    let agreeing = opinion.label.truth().map(|is_true| if is_true { Signal::Clear } else { Signal::Warning });
+    let is_borne_out = |seen: &Observation| seen.sentences.iter().any(|it| it.check == Support::BorneOut);
+    let Some(finding) = observations.find(|seen| Some(seen.signal) == agreeing && is_borne_out(seen)) else {
+        return opinion.withheld();
+    };
+    let sentences = finding.sentences.iter().filter(|sentence| !sentence.check.fails()).cloned().collect();
+    Opinion { text: Sentence::without_failed(&finding.sentences, &finding.text), sentences, ..opinion }
 }
 
 /// Each tool has one vote, and one that is unsure abstains.
@@ -121,6 +136,22 @@ fn majority(signals: &[Signal]) -> Result<Opinion> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_checklist_that_misstates_the_findings_falls_back_on_one_that_agrees_and_is_borne_out() {
+        let sentence = |text: &str, check| Sentence { text: text.into(), check, cites: vec![], against: vec![] };
+        let decided = |signal, check| {
+            let sentences = vec![sentence("It is open.", check), sentence("It is red.", Support::NotInPassage)];
+            let finding = Observation { signal, text: "It is open. It is red.".into(), sentences };
+            let sentences = vec![sentence("It is new.", Support::NotInPassage)];
+            let checklist = Opinion { sentences, ..Opinion::new(Label::False, "It is new.") };
+            let opinion = on_sound_ground(checklist, [&finding].into_iter());
+            (opinion.label, opinion.text)
+        };
+        assert_eq!(decided(Signal::Warning, Support::BorneOut), (Label::False, "It is open.".into()));
+        assert_eq!(decided(Signal::Clear, Support::BorneOut).0, Label::Unproven);
+        assert_eq!(decided(Signal::Warning, Support::NoClaim).0, Label::Unproven);
+    }
 
     #[test]
     fn an_unsure_tool_abstains_and_a_tie_decides_nothing() {

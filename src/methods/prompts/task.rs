@@ -111,9 +111,9 @@ tasks! {
     query: PROSE,
     opening: PROSE,
     cross_examination: PROSE,
-    rebuttal: PROSE,
+    rebuttal: YES_OR_NO,
     closing: VERDICTS,
-    synthesis: PROSE,
+    synthesis: VERDICTS,
     split: PROSE,
     quantities: PROSE,
     quantity: PROSE,
@@ -135,8 +135,8 @@ tasks! {
 }
 
 impl Tasks {
-    /// No agent acts on their choices, which only decide how the last sentence begins.
-    pub(super) const MAY_BE_PROSE: &[&str] = &["closing"];
+    /// No agent acts on their choices, which only decide how a sentence begins.
+    pub(super) const MAY_BE_PROSE: &[&str] = &["rebuttal", "closing", "synthesis"];
 
     pub fn turn(&self, stage: Stage) -> &Task {
         match stage {

@@ -78,6 +78,11 @@ pub static IN_ROUND_BRACKETS: LazyLock<Regex> = LazyLock::new(|| built(r"\( (?<n
 /// What a passage leaves out, in "[1] only gives the rent, not the deposit".
 pub static LEFT_OUT: LazyLock<Regex> =
     LazyLock::new(|| built(r"^ (?<given> .*? \b(?:only|merely)\ SAYS s? \ (?:the|an?)\ [^,]* ) ,\ not\ .*"));
+/// It begins the same with whole clauses, in "[1] only says that it rained, not that the dam burst".
+pub static ONLY_SAYS: LazyLock<Regex> =
+    LazyLock::new(|| built(r"(?: SOURCE | \bit ) \ (?:only|merely)\ (?: SAYS s? | implies ) \b"));
+pub static NOT_THAT: LazyLock<Regex> =
+    LazyLock::new(|| built(r"^ not\ (?:necessarily\ |specifically\ )? that\  (?<words> .* )"));
 /// A conclusion that is put as a fact, and not as a suggestion.
 pub static CONCLUDES: LazyLock<Regex> = LazyLock::new(|| {
     built(

@@ -5,7 +5,8 @@
 
 use super::cues::{
     ARGUES, ASIDE, ASKS_FOR_EVIDENCE, ATTRIBUTED, CONCLUDES, CREDIT, GRANTED, IN_ORDER, IN_ROUND_BRACKETS, IT_SAYS,
-    ITS_WRITER_SAID, JOINT, LEFT_OUT, OF_THE_SPEAKERS, OPENING, QUOTED, SILENT, TAKES_A_SIDE, THE_CLAIM, UNBRACKETED,
+    ITS_WRITER_SAID, JOINT, LEFT_OUT, NOT_THAT, OF_THE_SPEAKERS, ONLY_SAYS, OPENING, QUOTED, SILENT, TAKES_A_SIDE,
+    THE_CLAIM, UNBRACKETED,
 };
 use crate::base::text::{QUOTATION_MARKS, capitalise, one_line, words};
 use crate::evidence::keywords::{keywords, negations};
@@ -69,7 +70,7 @@ fn separately_cited(sentence: &str) -> Vec<&str> {
     }
 }
 
-/// A conclusion is left out, unless it is put as a fact.
+/// A conclusion is left out, unless it is put as a fact or says what a passage lacks.
 fn joined_clauses(sentence: &str) -> Vec<&str> {
     let mut found = Vec::new();
     let mut start = 0;
@@ -86,14 +87,15 @@ fn joined_clauses(sentence: &str) -> Vec<&str> {
         }
     }
     found.push((&sentence[start..], is_conclusion));
-    found.retain(|(clause, is_conclusion)| !is_conclusion || CONCLUDES.is_match(clause));
+    let denies_a_passage = |clause: &str| NOT_THAT.is_match(clause) && ONLY_SAYS.is_match(sentence);
+    found.retain(|(clause, is_conclusion)| !is_conclusion || CONCLUDES.is_match(clause) || denies_a_passage(clause));
     found.into_iter().map(|(clause, _)| clause).collect()
 }
 
 fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
     let clause = LEFT_OUT.replace(clause, "$given");
     let clause = OPENING.replace(&clause, "");
-    if let Some(silent) = SILENT.captures(&clause) {
+    if let Some(silent) = SILENT.captures(&clause).or_else(|| NOT_THAT.captures(&clause)) {
         return Some(Statement::Unsaid(bare(silent.name("words").or(silent.name("its"))?.as_str())))
             .filter(|_| !is_asked);
     }
@@ -210,6 +212,13 @@ mod tests {
         for (sentence, expected) in cases {
             assert_eq!(stated(sentence), expected, "{sentence}");
         }
+    }
+
+    #[test]
+    fn what_a_passage_is_said_to_stop_short_of_is_checked_too() {
+        let sentence = "No, [1] only says that it rained, not that the dam burst.";
+        assert_eq!(stated(sentence), ["It rained [1]", "unsaid: The dam burst []"]);
+        assert_eq!(stated("Yes, [1] says that it rained."), ["It rained [1]"]);
     }
 
     #[test]
