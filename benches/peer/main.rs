@@ -103,15 +103,20 @@ async fn main() -> Result<()> {
     let home = tempfile::tempdir()?;
     let crossexam = Crossexam { home: home.path(), options };
     let mut runs = Vec::new();
-    for _ in 0..RUNS {
+    for run in 1..=RUNS {
         runs.push(one_run(&crossexam, Path::new(folder)).await?);
+        // One run takes a quarter of an hour on two cores, so each is shown as it ends.
+        print_table(&format!("run {run} of {RUNS}"), &runs[run - 1..]);
     }
+    print_table(&format!("median of {RUNS} runs"), &runs);
+    Ok(())
+}
 
-    println!("{:42}{:>10}{:>10}{:>8}", format!("median of {RUNS} runs"), "ours", "other", "ratio");
+fn print_table(title: &str, runs: &[Vec<Row>]) {
+    println!("{title:42}{:>10}{:>10}{:>8}", "ours", "other", "ratio");
     for (index, Row { name, .. }) in runs[0].iter().enumerate() {
         let ours = median(runs.iter().map(|rows| rows[index].ours));
         let other = median(runs.iter().map(|rows| rows[index].other));
         println!("{name:42}{ours:10.1}{other:10.1}{:8.2}", ours / other);
     }
-    Ok(())
 }
