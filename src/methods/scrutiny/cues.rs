@@ -45,7 +45,7 @@ pub static OPENING: LazyLock<Regex> = LazyLock::new(|| {
           | what\ we\ (?:do\ )? know\ is\ that\s+
           | (?:the|my|our|their|one|another)\ (?:\w+\ ){0,2} (?:facts?|evidence|point|reason)
                 (?:\ (?:for|against|to)\ [^,]*?)? \ (?:is|are)\ that\s+
-          | .* \b (?: by | to | on | given | despite )\ the\ fact\ that\s+
+          | .* \b (?: by | to | on | given | despite )\ the\ (?:fact|findings?)\ that\s+
           | .* \b (?:ignores?|overlooks?|leaves?\ out|omits?)\ (?:the\ fact\ )? that\s+ )*",
     )
 });

@@ -222,6 +222,11 @@ mod tests {
     }
 
     #[test]
+    fn what_a_checklist_says_was_found_is_checked() {
+        assert_eq!(stated("The claim is contradicted by the findings that jobs rose."), ["Jobs rose []"]);
+    }
+
+    #[test]
     fn a_passage_may_be_cited_without_brackets() {
         assert_eq!(stated(&with_brackets("The pier was sold (Evidence 3).")), ["The pier was sold [3]"]);
         assert_eq!(stated(&with_brackets("The pier was sold (3).")), ["The pier was sold [3]"]);

@@ -13,7 +13,8 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         (?<clock> [0-9]{1,2} : [0-5][0-9] : [0-5][0-9] )
         | 10 \^ (?<power> -? [0-9]{1,2} )
         | (?<currency> [$£€] )? (?<digits> [0-9]{1,3} (?:,[0-9]{3})+ | [0-9]+ ) (?<fraction> \.[0-9]+ )?
-            (?: \s? (?<scale> % | per\s?cent\b | thousand\b | million\b | billion\b | trillion\b | bn\b ) | (?<short> [km]\b ) )?
+            (?: \s? (?<scale> % | (?: per\s?cent | thousand | [mb]illion | trillion | [mbt]n | lakhs? | crores? )\b )
+              | (?<short> [kmb]\b ) )?
         | divided\ by | multiplied\ by | [\p{L}'’]+ | \S",
     )
 });
@@ -57,15 +58,18 @@ impl Figure {
         let digits = found.name("digits")?.as_str().replace(',', "");
         let fraction = found.name("fraction").map_or("", |fraction| fraction.as_str());
         let currency = found.name("currency").and_then(|sign| sign.as_str().chars().next());
-        // With no currency before it, an "m" may be metres.
-        let scale = found.name("scale").or(currency.and(found.name("short")));
+        // With no currency before it, a small "m" may be metres, and a "B" or a "K" part of a name.
+        let short = found.name("short").filter(|letter| currency.is_some() || letter.as_str() == "M");
+        let scale = found.name("scale").or(short);
         let scale = scale.map(|scale| scale.as_str().to_lowercase());
         let (multiple, is_percentage) = match scale.as_deref() {
             None => (1.0, false),
             Some("thousand" | "k") => (1e3, false),
-            Some("million" | "m") => (1e6, false),
-            Some("billion" | "bn") => (1e9, false),
-            Some("trillion") => (1e12, false),
+            Some("lakh" | "lakhs") => (1e5, false),
+            Some("million" | "mn" | "m") => (1e6, false),
+            Some("crore" | "crores") => (1e7, false),
+            Some("billion" | "bn" | "b") => (1e9, false),
+            Some("trillion" | "tn") => (1e12, false),
             Some(_) => (1.0, true),
         };
         let decimals = fraction.len().saturating_sub(1);
@@ -150,4 +154,15 @@ pub fn spelt(value: f64) -> String {
     let sign = if value < 0.0 { "-" } else { "" };
     let text = format!("{sign}{}.{}", groups.join(","), fraction.trim_end_matches('0'));
     text.trim_end_matches('.').to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scale_is_read_however_the_news_shortens_it_but_a_length_or_a_name_has_none() {
+        assert_eq!(values("649M people, $5B, £2tn, 3 mn, 50 lakh and 2 crore"), [649e6, 5e9, 2e12, 3e6, 5e6, 2e7]);
+        assert_eq!(values("a 100m race, in 4K, at gate 7B"), [100.0, 4.0, 7.0]);
+    }
 }
