@@ -11,7 +11,7 @@ use super::generated::Generator;
 use super::hub::Hub;
 use super::{Encoder, Entailment, Memo, ReaderNames, Readers};
 use crate::base::progress::Reporter;
-use crate::test_support::fixture;
+use crate::test_support::{device, fixture};
 
 /// Our layers work in eight bits.
 const TOLERANCE: f32 = 0.03;
@@ -29,8 +29,8 @@ fn assert_matches(model: &str, name: &str, rows: Vec<Vec<f32>>) {
 
 /// The model as a CPU loads it, and then as a GPU would.
 fn in_both_styles<T: Send>(model: &str, load: fn(&Path, &Device) -> anyhow::Result<T>) -> [T; 2] {
-    let load = || load(&fixture(model), &Device::Cpu);
-    [load().unwrap(), as_for_a_gpu(load).unwrap()]
+    let folder = fixture(model);
+    [load(&folder, &Device::Cpu).unwrap(), as_for_a_gpu(|| load(&folder, &device())).unwrap()]
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn the_entailment_model_matches_pytorch_as_a_cpu_and_as_a_gpu_runs_it() {
 
 #[test]
 fn padding_leaves_no_trace_in_the_states_that_training_keeps() {
-    let encoder = as_for_a_gpu(|| Encoder::load(&fixture("bert"), &Device::Cpu)).unwrap();
+    let encoder = as_for_a_gpu(|| Encoder::load(&fixture("bert"), &device())).unwrap();
     let together = encoder.states_below(1, &TEXTS).unwrap();
     assert_eq!(together.len(), TEXTS.len());
     for (together, text) in together.iter().zip(TEXTS) {

@@ -18,9 +18,20 @@ use crate::check::Options;
 use crate::config::{ConfigFile, Flags, Settings};
 use crate::lab::eval::Record;
 use crate::lab::training::{Plan, Teaches, train};
+use crate::models::device::DeviceChoice;
 use crate::models::hub::Hub;
 use crate::models::{Memo, ReaderNames, Readers, generated};
 use crate::session::{Check, Claim, Passage};
+
+/// The GPU in a build that has support for one. It must open, or a test would pass without trying it.
+pub fn device() -> Device {
+    let choice = cfg_select! {
+        feature = "cuda" => DeviceChoice::Cuda,
+        feature = "metal" => DeviceChoice::Metal,
+        _ => DeviceChoice::Cpu,
+    };
+    choice.open().unwrap()
+}
 
 /// With nothing from the environment, and everything kept under `home`.
 pub fn settings(home: &Path, flags: Flags) -> Settings {
@@ -31,7 +42,7 @@ pub fn settings(home: &Path, flags: Flags) -> Settings {
 pub async fn readers(home: &Path) -> Readers {
     let names = ReaderNames { encoder: tiny::encoder(home), entailment: tiny::entailment(home) };
     let memo = Memo::in_memory().unwrap();
-    Readers::load(&names, memo, &Hub::from_env(true), &Device::Cpu, &Reporter::new(drop)).await.unwrap()
+    Readers::load(&names, memo, &Hub::from_env(true), &device(), &Reporter::new(drop)).await.unwrap()
 }
 
 pub fn records(home: &Path) -> Vec<(Record, Teaches)> {
@@ -43,7 +54,7 @@ pub fn records(home: &Path) -> Vec<(Record, Teaches)> {
 pub async fn options(home: &Path, base_url: &str) -> Options {
     let weights = home.join("weights");
     let readers = readers(home).await;
-    let trained = train(&records(home), Plan::brief(1, 1), &readers, &Device::Cpu, &Reporter::new(drop)).unwrap();
+    let trained = train(&records(home), Plan::brief(1, 1), &readers, &device(), &Reporter::new(drop)).unwrap();
     trained.weights.save(&weights).unwrap();
     let flags = Flags {
         base_url: Some(base_url.into()),

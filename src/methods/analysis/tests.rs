@@ -19,10 +19,10 @@ use crate::session::{
     Claim, Document, Event, Happening, Node, Numbered, Outcome, Passage, Recording, Side, Speech, Stage, Stance, Step,
 };
 use crate::test_support::mutation::{Mutator, fuzz};
-use crate::test_support::{fixture, readers, records, tiny, unamended};
+use crate::test_support::{device, fixture, readers, records, tiny, unamended};
 
 fn trained(home: &Path, readers: &Readers, plan: Plan<'_>) -> Weights {
-    train(&records(home), plan, readers, &Device::Cpu, &Reporter::new(drop)).unwrap().weights
+    train(&records(home), plan, readers, &device(), &Reporter::new(drop)).unwrap().weights
 }
 
 fn with_a_tuned_layer() -> Plan<'static> {
@@ -60,7 +60,7 @@ async fn saved_weights_follow_the_evidence_and_say_which_way_it_pushed() {
     let path = home.path().join("weights");
     trained(home.path(), &readers, Plan::brief(40, 1)).save(&path).unwrap();
     let weights = Weights::open(&path).unwrap();
-    let analyst = Analyst::new(&weights, &Device::Cpu).unwrap();
+    let analyst = Analyst::new(&weights, &device()).unwrap();
 
     for (passage, label) in [(tiny::CONFIRMING, Label::True), (tiny::DENYING, Label::False)] {
         let check = check(&[passage]);
@@ -94,8 +94,8 @@ async fn a_seed_fixes_training_and_padding_changes_no_score() {
     let small = graph(&[tiny::DENYING], reader);
     let large = graph(&["One. Two. Three. Four.", "Five.", "Six."], reader);
     let first_score = |seed: u64, graphs: &[&Graph]| {
-        let network = trained(home.path(), &readers, Plan::brief(1, seed)).network(&Device::Cpu).unwrap();
-        logits(&network, graphs, &Device::Cpu).unwrap()[0]
+        let network = trained(home.path(), &readers, Plan::brief(1, seed)).network(&device()).unwrap();
+        logits(&network, graphs, &device()).unwrap()[0]
     };
     let gap = |a: Logits, b: Logits| a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<f32>();
 
@@ -120,7 +120,7 @@ async fn weights_move_to_another_entailment_model_with_all_but_what_they_made_of
     assert!(after.card.sizes.reads_together);
     assert!(after.card.sizes.reading > before.card.sizes.reading);
     assert!(relative_error(&after.tensors["measures.weight"], &before.tensors["measures.weight"]) < 1e-3);
-    assert!(Analyst::new(&after, &Device::Cpu).is_ok());
+    assert!(Analyst::new(&after, &device()).is_ok());
 }
 
 #[tokio::test]
@@ -157,7 +157,7 @@ fn the_shipped_weights_are_trained_and_fit_the_default_readers() {
     for (which, entailment) in [(Shipped::Full, ENTAILMENT), (Shipped::Light, LIGHT_ENTAILMENT)] {
         let weights = Weights::shipped(which, home.path()).unwrap();
         assert!(weights.card.claims > 500);
-        assert!(weights.network(&Device::Cpu).is_ok());
+        assert!(weights.network(&device()).is_ok());
         assert_eq!(weights.card.readers.entailment, entailment.repo);
         assert_eq!(weights.card.languages, [Language::English]);
     }
@@ -187,7 +187,7 @@ async fn an_interrupted_training_goes_on_to_the_same_weights() {
                 passes.lock().push(progress.done);
             }
         });
-        caught(AssertUnwindSafe(|| train(&records, plan, &readers, &Device::Cpu, &watch).unwrap().runs))
+        caught(AssertUnwindSafe(|| train(&records, plan, &readers, &device(), &watch).unwrap().runs))
     };
 
     let whole = run(None).unwrap();
@@ -209,13 +209,13 @@ async fn tuned_layers_start_as_the_encoders_own_and_then_learn() {
     let untrained = tuned::Tuned::new(shape, weights.card.sizes.embedding, &mut source).unwrap();
 
     let graph = graph(&[tiny::DENYING], FeatureReader::new(&readers, weights.card.sizes));
-    let batch = Batch::new(&[&graph], weights.card.sizes, &Device::Cpu).unwrap();
+    let batch = Batch::new(&[&graph], weights.card.sizes, &device()).unwrap();
     let (states, mask) = batch.tokens.unwrap();
     assert!(relative_error(&untrained.embed(&states, &mask).unwrap(), &batch.embeddings) < 0.03);
 
     let name = "tuned.0.query.weight";
     assert!(relative_error(&weights.tensors[name], &first[name]) > 1e-3);
-    let analyst = Analyst::new(&weights, &Device::Cpu).unwrap();
+    let analyst = Analyst::new(&weights, &device()).unwrap();
     assert!(analyst.verdict(&check(&[tiny::DENYING]), &readers, Depth::Sentences).is_ok());
 }
 
@@ -233,7 +233,7 @@ async fn highlights_point_at_their_own_words_in_any_text() {
     let home = tempfile::tempdir().unwrap();
     let readers = readers(home.path()).await;
     let weights = trained(home.path(), &readers, Plan::brief(1, 1));
-    let analyst = Analyst::new(&weights, &Device::Cpu).unwrap();
+    let analyst = Analyst::new(&weights, &device()).unwrap();
     let mut mutator = Mutator::new(3);
     for _ in 0..40 {
         let passages = [(); 3].map(|()| mutator.text("Dr. Ito said “No.” 公交免费。Ça va! So [2] it is.  Yes"));
@@ -263,7 +263,7 @@ async fn fuzzing_the_weights_card() {
     let check = check(&[&"raw ".repeat(30)]);
     let saved_verdict = || {
         let weights = Weights::open(&path)?;
-        Analyst::new(&weights, &Device::Cpu)?.verdict(&check, &readers, Depth::Nodes)
+        Analyst::new(&weights, &device())?.verdict(&check, &readers, Depth::Nodes)
     };
 
     fuzz(&[&serde_json::to_string(&whole.card).unwrap()], |card| {

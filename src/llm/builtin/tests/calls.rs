@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use candle_core::Device;
 use futures_util::future::join_all;
 
 use super::{Decoder, largest_gap, tiny_file};
@@ -15,12 +14,13 @@ use crate::llm::builtin::pages::Sequence;
 use crate::llm::builtin::prose::Prose;
 use crate::llm::builtin::vocabulary::Vocabulary;
 use crate::llm::{Choice, LanguageModel, Notice, Referee, Reply, Request};
+use crate::test_support::device;
 
 const TINY_VOCABULARY: usize = 288;
 
 fn start(path: &Path, cache_tokens: usize) -> Builtin {
     let file = Gguf::open(path).unwrap();
-    let model = Llama::load(&file, &Device::Cpu).unwrap();
+    let model = Llama::load(&file, &device()).unwrap();
     let vocabulary = Vocabulary::load(&file, path).unwrap();
     Builtin::start(model, vocabulary, cache_tokens).unwrap()
 }

@@ -9,7 +9,6 @@ mod pytorch;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use candle_core::Device;
 
 use super::gguf::Gguf;
 use super::llama::{Batch, Llama};
@@ -18,7 +17,7 @@ use super::pages::{Pages, Sequence};
 use crate::base::progress::Reporter;
 use crate::models::compute::KvStore;
 use crate::models::hub::Hub;
-use crate::test_support::tiny;
+use crate::test_support::{device, tiny};
 
 async fn try_quantising(folder: &Path, cache: &Path) -> Result<PathBuf> {
     model_file(folder.to_str().unwrap(), &Hub::from_env(true), cache, &Reporter::new(drop)).await
@@ -47,7 +46,7 @@ impl Decoder {
     const PAGES: usize = 16;
 
     fn load(file: &Gguf) -> Result<Self> {
-        Llama::load(file, &Device::Cpu).map(Self::new)
+        Llama::load(file, &device()).map(Self::new)
     }
 
     fn new(model: Llama) -> Self {

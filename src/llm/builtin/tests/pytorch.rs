@@ -14,6 +14,7 @@ use crate::llm::builtin::gguf::Gguf;
 use crate::llm::builtin::llama::Llama;
 use crate::llm::builtin::pages::Sequence;
 use crate::models::compute::PAGE;
+use crate::test_support::device;
 
 /// Read in one pass, which crosses into a second page. The rest are read one at a time, and cross into a third.
 const PROMPT_TOKENS: usize = PAGE + 5;
@@ -100,7 +101,7 @@ fn with_heads_shifted(path: &Path, matrix: &str, heads: Setting) -> Gguf {
 }
 
 fn decoder_as(architecture: &Architecture, file: &Gguf) -> Decoder {
-    Decoder::new(Llama::load_as(architecture, file, &Device::Cpu).unwrap())
+    Decoder::new(Llama::load_as(architecture, file, &device()).unwrap())
 }
 
 fn stored_type(file: &Gguf, name: &str) -> GgmlDType {

@@ -48,6 +48,11 @@ pub fn settle(shape: &Shape, names: &[&str], answers: &[String], check: &Check) 
             (!holds_from_another).then(|| Comparison::of(outcome, names, &figures))
         }
         Shape::Than { is_higher, .. } => {
+            // Code found these itself, so there is no choice of the model's to confirm.
+            if let Some([one, other]) = rates::both(*names.first_chunk()?, check) {
+                let outcome = outcome::of_rates(*is_higher, &one.found, &other.found)?;
+                return Some(Comparison::resting_on(outcome, [one.passages, other.passages].concat()));
+            }
             let (one, other) = (amount(0)?, amount(1)?);
             Some(Comparison::of(outcome::of_pair(*is_higher, &one, &other)?, names, &[&one, &other]))
         }

@@ -2,7 +2,7 @@
 
 use super::shape::{Shape, Sum};
 use super::timeline::without_made_up_years;
-use super::{from_a_table, from_totals_and_heads, lacks_history, name_in, needs_a_sum, rates, settle, settle_rates};
+use super::{from_a_table, lacks_history, name_in, needs_a_sum, rates, settle, settle_rates};
 use crate::base::day::Dated;
 use crate::evidence::formats::plain;
 use crate::evidence::passages::cut;
@@ -187,9 +187,7 @@ fn a_count_is_divided_by_its_people_only_if_it_is_of_what_the_claim_counts() {
     let worked = |esk| {
         let evidence = [esk, "Lund, with 40,000 people, had 3,000 crimes."];
         let names = ["the crime rate in Esk", "the crime rate in Lund"];
-        let claim = "Esk has more crime than Lund, head for head";
-        let comparison = from_totals_and_heads(&Shape::of(claim, 2026.0)?, &names, &check(claim, &evidence))?;
-        Some(format!("{}: {}", comparison.label.name(), comparison.working.text))
+        worked_with_names("Esk has more crime than Lund, head for head", &evidence, names, ["", ""])
     };
     assert_eq!(
         worked("Esk had 9,000 recorded crimes. Its population is 200,000.").unwrap(),
@@ -246,8 +244,7 @@ fn a_sum_a_head_cites_the_passage_of_its_heads_as_well_as_that_of_its_total() {
     let claim = "Esk spends more per pupil than Lund";
     let evidence = ["Esk spent $4 million.", "It rained.", "Lund's 250 pupils cost $3 million.", "Esk has 500 pupils."];
     let names = ["the sum per pupil in Esk", "the sum per pupil in Lund"];
-    let comparison =
-        from_totals_and_heads(&Shape::of(claim, 2026.0).unwrap(), &names, &check(claim, &evidence)).unwrap();
+    let comparison = settle(&Shape::of(claim, 2026.0).unwrap(), &names, &[], &check(claim, &evidence)).unwrap();
     assert_eq!(comparison.working.passages, [1, 3, 4]);
 }
 
