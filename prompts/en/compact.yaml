@@ -138,11 +138,16 @@ tasks:
       {% for passage in passages if our_cites and passage.id == our_cites[0] %}
       Passage [{{ passage.id }}] reads: "{{ passage.text }}"
       {% endfor %}
+      {% if our_cites %}
       {{ their_turns[-1] | replace(" really ", " ") | split(", or ") | first | trim("?") }}?
       Answer yes or no, and then say why in one short sentence.
+      {% else %}
+      You are asked: "{{ their_turns[-1] }}"
+      Have you a source for it? Answer yes or no. Then, in one short sentence, say what source would settle it.
+      {% endif %}
     choices:
-      - { name: "yes", say: "Yes", bias: 1, then: '{% if our_cites %}Yes, [{{ our_cites[0] }}] says that{% endif %}' }
-      - { name: "no", say: "No", then: '{% if our_cites %}No, [{{ our_cites[0] }}] only says that{% endif %}' }
+      - { name: "yes", say: "Yes", bias: 1, then: '{% if our_cites %}Yes, [{{ our_cites[0] }}] says that{% else %}It would be settled by{% endif %}' }
+      - { name: "no", say: "No", then: '{% if our_cites %}No, [{{ our_cites[0] }}] only says that{% else %}We have no source for it, and would need{% endif %}' }
     then: |
       {% for passage in (helpful | select("in", found) | list) + helpful if passage not in our_cites %}
       {% if loop.first %}There is also [{{ passage }}], which says that{% endif %}

@@ -110,7 +110,7 @@ pub struct Choice {
     /// Added to the logit, to cancel the built-in model's habit of giving one answer.
     #[serde(default)]
     pub bias: f32,
-    /// Each takes the place of `bias` for the models whose names hold its key. The prompts apply it, so no model sees it.
+    /// Each takes the place of `bias` for the models whose names hold its key. It is empty in a `Request`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub bias_on: BTreeMap<String, f32>,
 }

@@ -123,7 +123,8 @@ pub async fn find(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<Opt
     let undated = names.first_chunk().map(|both| timeline::without_made_up_years(*both, &check.claim.text));
     let names: Vec<&str> = undated.as_ref().map_or(names, |both| both.iter().map(String::as_str).collect());
     let pick = |name: &str| answer(&prompts.tasks.quantity, json!({ "quantity": name }));
-    let mut comparison = from_a_table(&shape, &names, check).or_else(|| from_totals_and_heads(&shape, &names, check));
+    // The model is not asked for figures that code can find alone: a table's cells, or totals and their heads.
+    let mut comparison = from_a_table(&shape, &names, check).or_else(|| settle(&shape, &names, &[], check));
     if let (None, Shape::Than { is_higher, .. }, Some(both)) = (&comparison, &shape, names.first_chunk())
         && let Some(terms) = rates::terms_to_ask_for(*both, check)
     {
@@ -149,14 +150,6 @@ fn name_in(text: &str) -> Option<&str> {
 fn from_a_table(shape: &Shape, names: &[&str], check: &Check) -> Option<Comparison> {
     let answers = cells::both(*names.first_chunk()?, check)?.map(|cell| format!("{} [{}]", cell.written, cell.passage));
     Some(Comparison { is_read_off: true, ..settle(shape, names, &answers, check)? })
-}
-
-/// Code picked these too.
-fn from_totals_and_heads(shape: &Shape, names: &[&str], check: &Check) -> Option<Comparison> {
-    let Shape::Than { is_higher, .. } = shape else { return None };
-    let [one, other] = rates::both(*names.first_chunk()?, check)?;
-    let outcome = outcome::of_rates(*is_higher, &one.found, &other.found)?;
-    Some(Comparison::resting_on(outcome, [one.passages, other.passages].concat()))
 }
 
 fn evidence(check: &Check) -> String {
