@@ -126,6 +126,11 @@ unsafe fn prefetch_ahead<L: Lanes, T>(item: &T) {
     }
 }
 
+/// With six tokens the compiler no longer unrolls these loops, and then moves their sums about between registers.
+macro_rules! unrolled {
+    ($index:ident in [$($value:literal),*] $body:block) => { $({ let $index = $value; $body })* };
+}
+
 pub trait Tile {
     /// Groups of input that one tile multiplies.
     const GROUPS: usize;
@@ -151,7 +156,7 @@ impl Tile for Q4Tile {
         for (g, group) in self.groups.iter().enumerate() {
             prefetch_ahead::<L, _>(group);
             let mut dots = [[L::splat_word(0); 2]; T];
-            for j in 0..4 {
+            unrolled!(j in [0, 1, 2, 3] {
                 for half in 0..2 {
                     let first = L::nibbles(L::load(&group.nibbles[j][rows[0]..]), half);
                     let second = L::nibbles(L::load(&group.nibbles[j][rows[1]..]), half);
@@ -160,7 +165,7 @@ impl Tile for Q4Tile {
                         dots[t] = [L::dot4(dots[t][0], first, word), L::dot4(dots[t][1], second, word)];
                     }
                 }
-            }
+            });
             for r in 0..2 {
                 let scale = L::mul(L::halves(&self.step[rows[r]..]), L::bytes(&group.scales[rows[r]..]));
                 for t in 0..T {
@@ -196,14 +201,14 @@ impl Tile for Q8Tile {
         for t in 0..T {
             dots[t] = [L::start8(inputs[t][0].offset); 2];
         }
-        for j in 0..8 {
+        unrolled!(j in [0, 1, 2, 3, 4, 5, 6, 7] {
             let first = L::load(&self.bytes[j][rows[0]..]);
             let second = L::load(&self.bytes[j][rows[1]..]);
             for t in 0..T {
                 let word = L::splat_word(inputs[t][0].words[j]);
                 dots[t] = [L::dot8(dots[t][0], first, word), L::dot8(dots[t][1], second, word)];
             }
-        }
+        });
         for r in 0..2 {
             let scale = L::halves(&self.step[rows[r]..]);
             for t in 0..T {

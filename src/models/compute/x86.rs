@@ -1,6 +1,7 @@
 //! The matrix kernel's registers on x86: AVX2, and AVX-512 with or without VNNI.
 #![allow(unsafe_op_in_unsafe_fn)]
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 
 use super::kernel::{Compiled, Lanes, compiled, inlined};
@@ -21,6 +22,21 @@ fn has_vnni() -> bool {
     has_avx512() && is_x86_feature_detected!("avx512vnni")
 }
 
+/// The same sums, at no cost. The compiler would otherwise regroup a run of additions, and run out of registers.
+#[inline]
+#[target_feature(enable = "avx2")]
+unsafe fn pinned(mut sums: __m256i) -> __m256i {
+    asm!("/* {0} */", inout(ymm_reg) sums, options(nomem, nostack, preserves_flags));
+    sums
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+unsafe fn pinned_wide(mut sums: __m512i) -> __m512i {
+    asm!("/* {0} */", inout(zmm_reg) sums, options(nomem, nostack, preserves_flags));
+    sums
+}
+
 /// VNNI fuses the products and their sum. Without it they are made as in `Avx2`.
 struct Avx512<const FUSED: bool>;
 
@@ -36,7 +52,7 @@ impl<const FUSED: bool> Lanes for Avx512<FUSED> {
             _mm512_and_si512(if half == 0 { packed } else { _mm512_srli_epi32::<4>(packed) }, _mm512_set1_epi8(15));
         fn dot4(dots: __m512i, weights: __m512i, input: __m512i) -> __m512i = match FUSED {
             true => _mm512_dpbusd_epi32(dots, weights, input),
-            false => _mm512_add_epi16(dots, _mm512_maddubs_epi16(weights, input)),
+            false => pinned_wide(_mm512_add_epi16(dots, _mm512_maddubs_epi16(weights, input))),
         };
         fn finish4(dots: __m512i) -> __m512i = if FUSED { dots } else { _mm512_madd_epi16(dots, _mm512_set1_epi16(1)) };
         fn start8(offset: i32) -> __m512i = _mm512_set1_epi32(if FUSED { offset } else { 0 });
@@ -46,7 +62,8 @@ impl<const FUSED: bool> Lanes for Avx512<FUSED> {
             }
             let signed = _mm512_xor_si512(weights, _mm512_set1_epi8(-128));
             let flipped = _mm512_mask_sub_epi8(input, _mm512_movepi8_mask(signed), _mm512_setzero_si512(), input);
-            _mm512_add_epi32(dots, Self::finish4(_mm512_maddubs_epi16(_mm512_abs_epi8(signed), flipped)))
+            let pairs = _mm512_maddubs_epi16(_mm512_abs_epi8(signed), flipped);
+            pinned_wide(_mm512_add_epi32(dots, Self::finish4(pairs)))
         };
         fn floats(words: __m512i) -> __m512 = _mm512_cvtepi32_ps(words);
         fn halves(bits: &[u16]) -> __m512 = _mm512_cvtph_ps(_mm256_loadu_si256(bits[..16].as_ptr().cast()));
@@ -64,7 +81,7 @@ struct Avx2;
 
 impl Lanes for Avx2 {
     const WIDTH: usize = 8;
-    const TOKENS: usize = 4;
+    const TOKENS: usize = 6;
     type Words = __m256i;
     type Floats = __m256;
     inlined! {
@@ -74,14 +91,14 @@ impl Lanes for Avx2 {
             _mm256_and_si256(if half == 0 { packed } else { _mm256_srli_epi32::<4>(packed) }, _mm256_set1_epi8(15));
         // Sixteen products of at most 15 * 127 fit a 16-bit lane, so widening waits for `finish4`.
         fn dot4(dots: __m256i, weights: __m256i, input: __m256i) -> __m256i =
-            _mm256_add_epi16(dots, _mm256_maddubs_epi16(weights, input));
+            pinned(_mm256_add_epi16(dots, _mm256_maddubs_epi16(weights, input)));
         fn finish4(dots: __m256i) -> __m256i = _mm256_madd_epi16(dots, _mm256_set1_epi16(1));
         // Unsigned bytes would saturate 16 bits, so the weights get their sign back and need no offset.
         fn start8(_offset: i32) -> __m256i = _mm256_setzero_si256();
         fn dot8(dots: __m256i, weights: __m256i, input: __m256i) -> __m256i = {
             let signed = _mm256_xor_si256(weights, _mm256_set1_epi8(-128));
             let pairs = _mm256_maddubs_epi16(_mm256_abs_epi8(signed), _mm256_sign_epi8(input, signed));
-            _mm256_add_epi32(dots, Self::finish4(pairs))
+            pinned(_mm256_add_epi32(dots, Self::finish4(pairs)))
         };
         fn floats(words: __m256i) -> __m256 = _mm256_cvtepi32_ps(words);
         fn halves(bits: &[u16]) -> __m256 = _mm256_cvtph_ps(_mm_loadu_si128(bits[..8].as_ptr().cast()));
