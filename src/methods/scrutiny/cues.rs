@@ -78,9 +78,10 @@ pub static IN_ROUND_BRACKETS: LazyLock<Regex> = LazyLock::new(|| built(r"\( (?<n
 /// What a passage leaves out, in "[1] only gives the rent, not the deposit".
 pub static LEFT_OUT: LazyLock<Regex> =
     LazyLock::new(|| built(r"^ (?<given> .*? \b(?:only|merely)\ SAYS s? \ (?:the|an?)\ [^,]* ) ,\ not\ .*"));
-/// It begins the same with whole clauses, in "[1] only says that it rained, not that the dam burst".
+/// The start of "[1] only says that it rained, not that the dam burst".
 pub static ONLY_SAYS: LazyLock<Regex> =
     LazyLock::new(|| built(r"(?: SOURCE | \bit ) \ (?:only|merely)\ (?: SAYS s? | implies ) \b"));
+/// The end of that sentence, which is what the passage is said to lack.
 pub static NOT_THAT: LazyLock<Regex> =
     LazyLock::new(|| built(r"^ not\ (?:necessarily\ |specifically\ )? that\  (?<words> .* )"));
 /// A conclusion that is put as a fact, and not as a suggestion.
@@ -99,7 +100,7 @@ pub static SILENT: LazyLock<Regex> = LazyLock::new(|| {
                   | (?: SAYS | address | provide | establish | mean | rule\ out | give ) \b )
             | ^(?:nobody|no\ one)\ has\ (?:shown|proved)\b | ^nothing\ (?: SAYS | establishe )s\b
             | (?: ^ | \bthere\ (?:is|are|was)\  ) (?:no|none\ of\ the|neither)
-                \ (?:\w+\ )?(?:evidence|passages?|sources?)\b )
+                \ (?:\w+\ )?(?:evidence|passages?|sources?|information|mention)\b )
         (?: \s+ ADVERBS SAYS s? \s+that\s+ (?<words> .* ) )?",
     )
 });
@@ -154,6 +155,7 @@ pub static ARGUES: LazyLock<Regex> = LazyLock::new(|| {
         | \b(?: (?: both | neither | either | other | each )\ (?:sides?|teams?) | the\ sources | cross-examination
             | (?:the|its|their)\ case\ (?:that|for|against|does|rests|stands|fails) | questions?\ .{0,20} (?:un)?answered
             | missing\ evidence | (?: methods? | figures | reports | details | data )\ .{0,60} (?:is|are)\ (?:still\ )? missing
+            | (?:is|are)\ not\ (?: given | mentioned | stated | specified )
             | unresolved | plausible | premature | settles?\ (?:little|nothing|it|the\ (?:matter|point)) | supersedes? )\b
         | ^(?: this | that | these | if | without | evidence )\b | ^nothing\ .{0,20} (?:missing|remains|depends)  | ^it\ (?:cannot|can|does\ not|does)$
         | ^(?:it\ )? ADVERBS (?: provides | supports | suggests | implies | contradicts | helps | addresses )\b",

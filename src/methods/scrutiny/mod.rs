@@ -4,6 +4,7 @@
 //! entailment model then judges the meaning, and code the figures, quotations and names.
 
 mod arithmetic;
+mod bearing;
 mod clipping;
 mod cues;
 mod premise;
@@ -63,7 +64,7 @@ impl<'a> Scrutineer<'a> {
             let (support, sources) = if named.is_empty() {
                 self.support_anywhere(&statement, last_cited)?
             } else {
-                let sources: Vec<&Entry> = self.check.ledger.citable().filter(|it| named.contains(&it.id)).collect();
+                let sources = self.numbered(named);
                 (self.support(&statement, &sources)?, sources)
             };
             if support > check {
@@ -73,6 +74,9 @@ impl<'a> Scrutineer<'a> {
                 check = support;
                 against.extend(sources.iter().map(|entry| entry.id));
             }
+        }
+        if check != Support::Contradicted && bearing::is_reversed(text, &self.numbered(&cites)) {
+            (check, against) = (Support::Contradicted, cites.clone());
         }
         // Other languages write their figures and their capitals in other ways.
         let is_english = self.check.claim.language == Language::English;
@@ -89,6 +93,10 @@ impl<'a> Scrutineer<'a> {
         against.sort_unstable();
         against.dedup();
         Ok(Sentence { text: written.into(), cites, check, against })
+    }
+
+    fn numbered(&self, ids: &[PassageId]) -> Vec<&'a Entry> {
+        self.check.ledger.citable().filter(|entry| ids.contains(&entry.id)).collect()
     }
 
     /// The passages that may be cited, with the likest first.

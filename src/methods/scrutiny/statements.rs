@@ -248,6 +248,8 @@ mod tests {
             "The claim should be rated false.",
             "The council may yet change its mind.",
             "No passage gives a date.",
+            "But that does not prove the claim, because there is no information on the dam.",
+            "The dam's height is not given.",
             "It is in [1].",
             "Does [1] really show that the pier was sold?",
             "[3] merely provides background.",
