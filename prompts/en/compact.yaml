@@ -91,29 +91,33 @@ tasks:
     ask: |
       {% if their_turns %}
       Someone asks: "{{ their_turns[-1] }}"
-      Write one short search query that would find the answer. Name the subject.
+      What fact about the claim is still missing?
       {% else %}
-      The evidence may be incomplete. Write one short search query for a missing fact that would show the claim to be {{ assigned }}. Name the subject.
+      What record would {{ "confirm" if assigned == "true" else "disprove" }} the claim?
       {% endif %}
+      Write a single search query for it, in under eight words. Name the subject.
     lead: "Query:"
     tokens: 14
 
-  # Left to choose, both teams argue from the most striking passage, whichever side it is on.
+  # Left to choose, both teams argue from the most striking passage, whichever side it is on. Asked what a passage
+  # against it leaves open, a team denies what that says, so it asks for a second source instead.
   opening:
     reads: evidence
     ask: |
       {% for passage in passages if passage.id == closest %}
       Look only at passage [{{ closest }}]: "{{ passage.text }}"
-      Give its main point in one short sentence. Invent nothing.
+      Give its main point in one short sentence. Then relate it to the claim. Invent nothing.
       {% else %}
-      You have no sources, so state no facts. In two sentences, say why the claim {{ "could be true" if assigned == "true" else "should be doubted" }}.
+      You have no sources, so state no facts. In one sentence, say why the claim {{ "could be true" if assigned == "true" else "should be doubted" }}.
       {% endfor %}
-    lead: '{% if closest %}[{{ closest }}] says that{% endif %}'
+    lead: '{% if closest %}[{{ closest }}] says that{% elif assigned == "true" %}It could well be that{% else %}The claim should be doubted until{% endif %}'
     then: |
-      {% if closest and assigned == "true" %}
-      {{ "That makes the claim likelier, because" if closest in helpful else "But it does not rule out that" }}
+      {% if closest in theirs %}
+      But we would want that confirmed by
+      {% elif closest and assigned == "true" %}
+      {{ "That makes the claim likelier, because" if closest in helpful else "But that leaves the claim open, because it does not" }}
       {% elif closest %}
-      {{ "That counts against the claim, because" if closest in ours else "But it does not show that" }}
+      {{ "That counts against the claim, because" if closest in ours else "But that does not prove the claim, because" }}
       {% endif %}
     tokens: 64
 
@@ -121,12 +125,12 @@ tasks:
     reads: evidence
     ask: |
       Someone argues that the claim is {{ opposite }}: "{{ their_turns[-1] }}"
-      Ask them one short yes-or-no question about what their {{ "passage" if their_cites else "argument" }} fails to show.
+      Ask them one short yes-or-no question about the one detail of the claim that their {{ "passage" if their_cites else "argument" }} fails to settle.
     lead: |
       {% if their_cites %}
       Does [{{ their_cites[0] }}] really {{ "rule out" if assigned == "true" else "show" }} that
       {% else %}
-      How do you know that
+      What record {{ "rules out" if assigned == "true" else "shows" }} that
       {% endif %}
     tokens: 20
 
@@ -143,13 +147,13 @@ tasks:
       Answer yes or no, and then say why in one short sentence.
       {% else %}
       You are asked: "{{ their_turns[-1] }}"
-      Have you a source for it? Answer yes or no. Then, in one short sentence, say what source would settle it.
+      Have you a source for it? Answer yes or no. Then, in one short sentence, say {{ "what it says" if helpful + found else "what source would settle it" }}.
       {% endif %}
     choices:
-      - { name: "yes", say: "Yes", bias: 1, then: '{% if our_cites %}Yes, [{{ our_cites[0] }}] says that{% else %}It would be settled by{% endif %}' }
-      - { name: "no", say: "No", then: '{% if our_cites %}No, [{{ our_cites[0] }}] only says that{% else %}We have no source for it, and would need{% endif %}' }
+      - { name: "yes", say: "Yes", bias: 1, then: '{% if our_cites %}Yes, [{{ our_cites[0] }}] says that{% elif helpful + found %}We have found [{{ (helpful + found)[0] }}], which says that{% else %}It would be settled by{% endif %}' }
+      - { name: "no", say: "No", then: '{% if our_cites %}No, [{{ our_cites[0] }}] only says that{% elif helpful + found %}The nearest that we have found is [{{ (helpful + found)[0] }}], which says that{% else %}We have no source for it, and would need{% endif %}' }
     then: |
-      {% for passage in (helpful | select("in", found) | list) + helpful if passage not in our_cites %}
+      {% for passage in (helpful | select("in", found) | list) + helpful if our_cites and passage not in our_cites %}
       {% if loop.first %}There is also [{{ passage }}], which says that{% endif %}
       {% endfor %}
     tokens: 48
@@ -177,7 +181,7 @@ tasks:
         then: '{% if passages and calls_for_a_sum %}It remains to work out whether{% elif passages %}{{ "So we hold that" if assigned == "true" else "So we concede. The claim is" }}{% endif %}'
       - name: unproven
         say: Unproven
-        then: '{% if passages %}{{ "We admit that we cannot prove" if assigned == "true" else "The other side has not shown" }}{% endif %}'
+        then: '{% if passages %}{{ "We admit that we have not proved the claim, because" if assigned == "true" else "The other side has not proved the claim, because" }}{% endif %}'
       - name: "false"
         say: "False"
         then: '{% if passages and calls_for_a_sum %}It remains to work out whether{% elif passages %}{{ "So we hold that" if assigned == "false" else "So we concede. The claim is" }}{% endif %}'

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::toolkit::Toolkit;
 use crate::base::log::Logged;
 use crate::llm::{self, Request};
+use crate::methods::exhibits::is_usable;
 use crate::methods::scrutiny::{Scrutineer, is_question, unwrapped};
 use crate::session::citations::cited;
 use crate::session::{Check, PassageId, Sentence};
@@ -50,15 +51,24 @@ impl llm::Referee for Referee {
     /// A failure here comes again, and is reported, when the whole text is checked.
     fn objection(&self, text: &str) -> Option<String> {
         // A second try is a statement, and the other team is waiting for a question.
-        let failed = self.read(text).ok()?.pop().filter(|last| last.check.fails() && !is_question(&last.text))?;
+        let mut sentences = self.read(text).ok()?;
+        let failed = sentences.pop().filter(|last| last.check.fails() && !is_question(&last.text))?;
         let assigned = self.assigned.iter().copied().find(|id| failed.cites.contains(id));
         // Another passage in the place of a team's comment on its own would make the other team's case.
         if assigned.is_none() && !self.then.is_empty() && failed.text.starts_with(&self.then) {
             return Some(String::new());
         }
         // Not one that it chose to cite, since a small model often gives the wrong number.
-        let likest = || Some(self.scrutineer().ranked_by_likeness(&failed.text).ok()?.first()?.id);
-        let words = self.toolkit.prompts.second_try(assigned.or_else(likest), assigned.is_some(), &self.check);
+        let likest = || {
+            let ranked = self.scrutineer().ranked_by_likeness(&failed.text).ok()?;
+            ranked.into_iter().find(|entry| is_usable(&entry.passage)).map(|entry| entry.id)
+        };
+        let passage = assigned.or_else(likest);
+        // With nothing to speak of, a second try could only guess.
+        if passage.is_none() && !sentences.is_empty() {
+            return Some(String::new());
+        }
+        let words = self.toolkit.prompts.second_try(passage, assigned.is_some(), &self.check);
         let words = words.or_log("word a second try")?;
         Some(words).filter(|words| !words.is_empty())
     }

@@ -87,6 +87,8 @@ pub fn choose(
     let brought = distinct_passages(&brought, &mut wordings);
     let found = distinct_passages(&found, &mut wordings);
     let considered = passages.len() + brought.len() + found.len();
+    // Someone who brings only a few passages has judged them to be on the point.
+    let vouched_for = if brought.len() <= ALL_KEPT { brought.clone() } else { Vec::new() };
 
     let mut chosen: Vec<Candidate> = Vec::new();
     let mut taken = Seen::default();
@@ -103,8 +105,16 @@ pub fn choose(
             left_out.copies += 1;
         }
     }
-    passages.extend(with_stances(claim, texts::in_reading_order(chosen), readers)?);
+    for mut passage in with_stances(claim, texts::in_reading_order(chosen), readers)? {
+        passage.is_off_the_point = !vouched_for.contains(&passage.source) && strays(&passage, claim, readers)?;
+        passages.push(passage);
+    }
     Ok(Chosen { passages, considered, earlier, left_out, brought_left_out })
+}
+
+fn strays(passage: &Passage, claim: &Claim, readers: &Readers) -> Result<bool> {
+    let Some(reranker) = &readers.reranker else { return Ok(false) };
+    Ok(passage.odds.likeliest() == Stance::Neutral && !reranker.bears_on(&claim.text, &passage.as_judged())?)
 }
 
 pub(super) fn distinct_passages(documents: &[Document], wordings: &mut HashSet<String>) -> Vec<Document> {

@@ -12,6 +12,9 @@ use crate::base::text::words;
 use crate::models::Readers;
 use crate::session::{Check, Document, Origin};
 
+/// So many of the best results are looked at. The rest are too far down to be worth the cross-encoder's time.
+const LOOKED_AT: usize = 8;
+
 fn is_public(document: &Document) -> bool {
     matches!(document.origin, Origin::Search(_) | Origin::FactCheck)
 }
@@ -59,7 +62,7 @@ pub fn choose(
         taken.admit(&source.text);
     }
     let mut chosen: Vec<Candidate> = Vec::new();
-    for candidate in ranked(query, &claim.text, passages, readers)? {
+    for candidate in on_the_point(query, &claim.text, passages, readers)? {
         let page = candidate.source.url.as_ref().filter(|_| is_public(&candidate.source));
         let sources = known.iter().copied().chain(chosen.iter().map(|chosen| &chosen.source));
         let from_its_page = sources.filter(|source| page.is_some() && source.url.as_ref() == page).count();
@@ -71,19 +74,28 @@ pub fn choose(
     Ok(Chosen { passages, considered, earlier: Vec::new(), left_out: sieve.left_out, brought_left_out: 0 })
 }
 
-/// Each has its similarity to the claim, as the first search's passages do.
-fn ranked(query: &str, claim: &str, passages: Vec<Document>, readers: &Readers) -> Result<Vec<Candidate>> {
-    let by_query = rank::by_similarity(query, super::rows::about(claim, passages), readers)?;
+/// The best first. Each has its similarity to the claim, as the first search's passages do.
+fn on_the_point(query: &str, claim: &str, passages: Vec<Document>, readers: &Readers) -> Result<Vec<Candidate>> {
+    let mut by_query = rank::by_similarity(query, super::rows::about(claim, passages), readers)?;
+    by_query.retain(|candidate| candidate.similarity >= RELEVANT);
     let texts: Vec<String> = by_query.iter().map(|candidate| candidate.source.titled()).collect();
     let mut scored = Vec::new();
     for (candidate, to_claim) in by_query.into_iter().zip(readers.likeness(claim, &texts)?) {
-        let to_query = candidate.similarity;
-        if to_query.min(to_claim) >= RELEVANT {
-            scored.push((to_query + to_claim, Candidate { similarity: to_claim, ..candidate }));
-        }
+        scored.push((candidate.similarity + to_claim, Candidate { similarity: to_claim, ..candidate }));
     }
     scored.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    Ok(scored.into_iter().map(|(_, candidate)| candidate).collect())
+
+    let mut kept = Vec::new();
+    for (_, candidate) in scored.into_iter().take(LOOKED_AT) {
+        let text = candidate.source.titled();
+        // A passage on who owns a firm answers the team's query, though it may be nothing like the claim.
+        let is_kept = match &readers.reranker {
+            Some(reranker) => reranker.answers(query, &text)? || reranker.answers(claim, &text)?,
+            None => candidate.similarity >= RELEVANT,
+        };
+        kept.extend(is_kept.then_some(candidate));
+    }
+    Ok(kept)
 }
 
 #[cfg(test)]

@@ -53,6 +53,9 @@ pub struct Request {
     pub avoid: Vec<String>,
     /// Whether the built-in model may say a thing twice, as a list must.
     pub may_repeat: bool,
+    /// Whether the built-in model may end without a full stop, as a search query does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_a_phrase: bool,
     /// The numbers of the passages that may be cited.
     pub citable: Vec<usize>,
     /// Data URLs, for a model that can see.

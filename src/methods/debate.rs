@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Ask;
 use super::exhibits::{closest, helpful, strongest};
-use super::prompts::Prompts;
+use super::prompts::{Prompts, Style};
 use super::scrutiny::is_question;
 use super::synthesis::comparison::is_called_for;
 use crate::base::text::{QUOTATION_MARKS, one_line, shorten};
@@ -59,11 +59,19 @@ fn team_values(stage: Stage, side: Side, check: &Check) -> Value {
     })
 }
 
+/// A small model takes up the subject of any passage that it is shown.
+fn in_view(prompts: &Prompts, check: &Check) -> Check {
+    let ledger = if prompts.style == Style::Compact { check.ledger.only_on_the_point() } else { check.ledger.clone() };
+    Check { ledger, ..check.clone() }
+}
+
 /// What a team would search for before its turn.
 pub async fn query(prompts: &Prompts, stage: Stage, side: Side, check: &Check, ask: &dyn Ask) -> Result<String> {
-    let request = prompts.request(&prompts.tasks.query, check, team_values(stage, side, check))?;
+    let seen = &in_view(prompts, check);
+    let request = prompts.request(&prompts.tasks.query, seen, team_values(stage, side, seen))?;
     let lead = request.lead.clone();
-    let reply = ask.aloud(Request { priority: Priority::Watched, citable: Vec::new(), ..request }).await?;
+    let request = Request { priority: Priority::Watched, is_a_phrase: true, citable: Vec::new(), ..request };
+    let reply = ask.aloud(request).await?;
     let first_line = reply.text.strip_prefix(&lead).unwrap_or(&reply.text).lines().next().unwrap_or_default();
     let query = one_line(&without_footnotes(first_line).replace(QUOTATION_MARKS, ""));
     let query = shorten(query.trim_end_matches(['.', '…']), QUERY_CHARACTERS);
@@ -72,10 +80,11 @@ pub async fn query(prompts: &Prompts, stage: Stage, side: Side, check: &Check, a
 }
 
 pub async fn turn(prompts: &Prompts, stage: Stage, side: Side, check: &Check, ask: &dyn Ask) -> Result<Speech> {
-    let mut request = prompts.request(prompts.tasks.turn(stage), check, team_values(stage, side, check))?;
+    let seen = &in_view(prompts, check);
+    let mut request = prompts.request(prompts.tasks.turn(stage), seen, team_values(stage, side, seen))?;
     let earlier = check.turns().filter(|(earlier, ..)| *earlier < stage);
     request.avoid = earlier.map(|(.., speech)| speech.text.clone()).collect();
-    speak(request, check, ask).await
+    speak(request, seen, ask).await
 }
 
 /// A team's answer to a person, after the debate.
@@ -95,7 +104,8 @@ pub async fn synthesise(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Resu
         "supporting": strongest(check, Side::Proponent),
         "refuting": strongest(check, Side::Opponent),
     });
-    speak(prompts.request(&prompts.tasks.synthesis, check, values)?, check, ask).await
+    let seen = &in_view(prompts, check);
+    speak(prompts.request(&prompts.tasks.synthesis, seen, values)?, seen, ask).await
 }
 
 async fn speak(request: Request, check: &Check, ask: &dyn Ask) -> Result<Speech> {

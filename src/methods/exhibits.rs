@@ -28,8 +28,13 @@ pub fn closest(check: &Check, side: Side) -> Option<PassageId> {
     best_first(usable(check), |passage| worth(passage, side)).first().copied()
 }
 
+/// Whether a team may argue from it.
+pub fn is_usable(passage: &Passage) -> bool {
+    !passage.is_off_the_point && passage.doubt != Some(Doubt::Orders)
+}
+
 fn usable(check: &Check) -> impl Iterator<Item = &Entry> {
-    check.ledger.citable().filter(|entry| entry.passage.doubt != Some(Doubt::Orders))
+    check.ledger.citable().filter(|entry| is_usable(&entry.passage))
 }
 
 fn best_first<'a>(entries: impl Iterator<Item = &'a Entry>, score: impl Fn(&Passage) -> f32) -> Vec<PassageId> {
@@ -81,5 +86,14 @@ mod tests {
     fn a_side_with_no_help_takes_the_least_harmful_passage_and_never_one_that_gives_orders() {
         let check = check_on("The pier was sold", [read_as(0.0, 0.99), read_as(0.01, 0.3), set_aside(Doubt::Orders)]);
         assert_eq!(closest(&check, Side::Proponent), Some(2));
+    }
+
+    #[test]
+    fn no_team_argues_from_a_passage_on_another_subject() {
+        let stray = Passage { is_off_the_point: true, ..read_as(0.02, 0.001) };
+        let check = check_on("The pier was sold", [stray.clone(), read_as(0.0, 0.99)]);
+        assert!(helpful(&check, Side::Proponent).is_empty());
+        assert_eq!(closest(&check, Side::Proponent), Some(2));
+        assert_eq!(closest(&check_on("The pier was sold", [stray]), Side::Proponent), None);
     }
 }

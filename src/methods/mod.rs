@@ -10,7 +10,7 @@ pub mod bank;
 pub mod baseline;
 pub mod claims;
 pub mod debate;
-mod exhibits;
+pub mod exhibits;
 pub mod fact_agent;
 pub mod intake;
 pub mod media;

@@ -20,6 +20,10 @@ const MAX_TOKENS: usize = 256;
 /// How many of the best it reads, and what its log-odds add to their similarity. Both were chosen on training claims.
 const DEPTH: usize = 16;
 const WEIGHT: f32 = 0.03;
+/// Of training claims' twelve nearest passages, one in sixty below these log-odds was the claim's own.
+const ON_THE_POINT: f32 = -6.0;
+/// Even odds.
+const ANSWERS: f32 = 0.0;
 
 pub struct Reranker {
     tokenizer: Tokenizer,
@@ -66,6 +70,15 @@ impl Reranker {
         best.sort_by(|(one, _), (other, _)| other.total_cmp(one));
         ranked.splice(..0, best.into_iter().map(|(_, item)| item));
         Ok(())
+    }
+
+    /// It can miss a denial that shares no word with `claim`, so nothing is kept from a verdict on its word.
+    pub fn bears_on(&self, claim: &str, text: &str) -> Result<bool> {
+        Ok(self.scores(claim, &[text])?[0] >= ON_THE_POINT)
+    }
+
+    pub fn answers(&self, query: &str, text: &str) -> Result<bool> {
+        Ok(self.scores(query, &[text])?[0] >= ANSWERS)
     }
 
     /// Log-odds, from about -11 for a text on something else to 11.

@@ -143,6 +143,9 @@ pub struct Passage {
     /// It reads as refuting the claim, but is from well before the claimed event. Its odds are then neutral.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub predates: bool,
+    /// It takes no side, and seems to be on another subject. No team argues from it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_off_the_point: bool,
     /// If set, its odds are neutral.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<Doubt>,

@@ -220,6 +220,11 @@ impl Ledger {
         Self { entries: self.counting().cloned().collect() }
     }
 
+    /// The same, without those that seem to be on another subject.
+    pub fn only_on_the_point(&self) -> Self {
+        Self { entries: self.entries.iter().filter(|entry| !entry.passage.is_off_the_point).cloned().collect() }
+    }
+
     /// Takes out the earlier fact-checks' ratings, which no model should read, and gives those that count.
     pub fn take_ratings(&mut self) -> Vec<Entry> {
         let ratings = self.entries.extract_if(.., |entry| entry.passage.source.origin == Origin::FactCheck);

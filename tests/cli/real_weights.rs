@@ -1,5 +1,6 @@
 //! Checks on the shipped weights, one of them with the smallest built-in model. `.ci/run` runs them.
 
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
@@ -16,16 +17,19 @@ const LIGHT: [&str; 2] = ["--weights", "light"];
 /// With `server` as a calibrated reader.
 fn verdict_alone(claim: &str, passages: &[&str], server: &Server, options: &[&str]) -> Value {
     let home = tempfile::tempdir().unwrap();
-    let lines: Vec<String> = passages.iter().map(|text| json!({"text": text}).to_string()).collect();
-    std::fs::write(home.path().join("notes.jsonl"), lines.join("\n")).unwrap();
     let host = server.url().split('/').nth(2).unwrap().to_owned();
     std::fs::create_dir(home.path().join("assets")).unwrap();
     let calibration = format!("scripted at {host}: {{ network: 1, reader: 1 }}");
     std::fs::write(home.path().join("assets/readers.yaml"), calibration).unwrap();
+    check_in(home.path(), claim, passages, server, &[&["--quick"], options].concat())
+}
 
+fn check_in(home: &Path, claim: &str, passages: &[&str], server: &Server, options: &[&str]) -> Value {
+    let lines: Vec<String> = passages.iter().map(|text| json!({"text": text}).to_string()).collect();
+    std::fs::write(home.join("notes.jsonl"), lines.join("\n")).unwrap();
     let mut command = Command::new(BINARY);
-    command.args(["check", claim, "--quick", "--json", "--base-url", &server.url(), "--evidence", "notes.jsonl"]);
-    command.args(options).current_dir(home.path()).env("CROSSEXAM_HOME", home.path());
+    command.args(["check", claim, "--json", "--base-url", &server.url(), "--evidence", "notes.jsonl"]);
+    command.args(options).current_dir(home).env("CROSSEXAM_HOME", home);
     Output::of(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()).succeeded().json()
 }
 
@@ -150,4 +154,41 @@ fn evidence_is_read_in_each_measured_language_and_across_them() {
     }
     let unrelated = verdict_alone(cases[0].0, &["La receta no lleva huevos ni harina de trigo."], &server, &[]);
     assert_eq!(unrelated["verdict"], "unproven", "{unrelated}");
+}
+
+#[test]
+#[ignore = "downloads 470 MB of models"]
+fn teams_find_only_what_answers_them_and_a_small_model_is_shown_no_passage_on_another_subject() {
+    let server = Server::start(|request| match chat::prompt(request).contains("search query") {
+        true => chat::stream("Who owns Greyspan Ltd"),
+        false => chat::agreeable(request),
+    });
+    let owner = "Greyspan Ltd is wholly owned by Anton Reszke.";
+    let passages = [
+        "The contract for the stadium's roof went to Greyspan Ltd.",
+        "The sports minister's brother is Anton Reszke.",
+        "The pitcher grew up with an older brother, who played baseball in college.",
+        "The stadium's car park will close on Sunday.",
+        "The sports minister opened a swimming pool.",
+        "A roofing course starts at the college in May.",
+        "The stadium seats 40,000.",
+        "The minister's driver has retired.",
+        "Hail damaged the roof of the sports hall.",
+        "The club's stadium tours have sold out.",
+        owner,
+    ];
+    let home = tempfile::tempdir().unwrap();
+    std::fs::write(home.path().join("config.yaml"), "prompts: compact").unwrap();
+    let claim = "The stadium's roofing contract went to the sports minister's brother";
+    let result = check_in(home.path(), claim, &passages, &server, &LIGHT);
+
+    let (finds, first): (Vec<&Value>, Vec<&Value>) =
+        items(&result["evidence"]).iter().partition(|passage| passage["found_by"].is_string());
+    assert_eq!(finds.iter().map(|passage| &passage["text"]).collect::<Vec<_>>(), [owner], "{result}");
+
+    let prompts: Vec<String> = server.requests().iter().map(chat::prompt).collect();
+    let opening = prompts.iter().find(|prompt| prompt.contains("Look only at passage")).unwrap();
+    let is_shown = |passage: &&Value| opening.contains(passage["text"].as_str().unwrap());
+    assert!(opening.contains(passages[0]) && opening.contains(owner), "{opening}");
+    assert!(!first.iter().all(is_shown), "{opening}");
 }

@@ -39,6 +39,7 @@ pub struct Prose {
     citable: Vec<String>,
     said: HashSet<[u32; REPEAT]>,
     may_repeat: bool,
+    is_a_phrase: bool,
     is_on_last_sentence: bool,
     /// `None` if no referee waits for each sentence.
     sentence: Option<Sentence>,
@@ -74,6 +75,7 @@ impl Prose {
             citable: request.citable.iter().map(usize::to_string).collect(),
             said,
             may_repeat: request.may_repeat,
+            is_a_phrase: request.is_a_phrase,
             is_on_last_sentence: false,
             sentence: request.referee.as_ref().map(|_| Sentence::default()),
         })
@@ -95,6 +97,7 @@ impl Prose {
             return None;
         }
         let at_sentence_end = self.written > 0 && ends_sentence(&self.text);
+        let may_close = at_sentence_end || self.written > 0 && self.is_a_phrase;
         // Past the middle, another sentence would overshoot by more than stopping falls short.
         let long_enough = self.is_on_last_sentence || self.written * 5 >= self.target * 3;
 
@@ -107,7 +110,7 @@ impl Prose {
             let closes = token == self.vocabulary.end || piece.is_empty() || piece.contains('\n');
             // Only the next token shows whether a full stop ended the sentence or sits inside "2.50".
             let begins_needless_sentence = long_enough && piece.starts_with(' ') && !self.is_in_checked_quotation();
-            if at_sentence_end && (closes || begins_needless_sentence) {
+            if may_close && closes || at_sentence_end && begins_needless_sentence {
                 options.push(None);
                 scores.push(logit);
             } else if !closes && self.allows(&piece) {

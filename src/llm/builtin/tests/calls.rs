@@ -115,6 +115,24 @@ async fn only_the_listed_passages_can_be_cited_and_control_tokens_stay_text() {
 }
 
 #[tokio::test]
+async fn only_a_phrase_may_end_without_a_full_stop() {
+    let home = tempfile::tempdir().unwrap();
+    let path = tiny_file(home.path()).await;
+    let vocabulary = Arc::new(Vocabulary::load(&Gguf::open(&path).unwrap(), &path).unwrap());
+    let letter = vocabulary.encode("a").unwrap()[0];
+    let mut logits = vec![0.0; TINY_VOCABULARY];
+    logits[vocabulary.end as usize] = 9.0;
+    logits[letter as usize] = 8.0;
+
+    for (is_a_phrase, second) in [(true, None), (false, Some(letter))] {
+        let request = Request { tokens: 20, is_a_phrase, ..Request::default() };
+        let mut prose = Prose::new(&request, vocabulary.clone()).unwrap();
+        prose.write(prose.pick(&logits, 0.0).unwrap());
+        assert_eq!(prose.pick(&logits, 0.0), second);
+    }
+}
+
+#[tokio::test]
 async fn guessing_ahead_writes_what_one_token_a_pass_writes() {
     let home = tempfile::tempdir().unwrap();
     let path = tiny_file(home.path()).await;
