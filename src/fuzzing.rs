@@ -11,6 +11,7 @@ use crate::base::text::{decode, harmless, one_line, sentences, shorten};
 use crate::check::{Draft, Input};
 use crate::config::{ConfigFile, Flags};
 use crate::desk::batch;
+use crate::evidence::formats::plain::with_rows_written_out;
 use crate::evidence::library::Import;
 use crate::evidence::{files, passages, typed};
 use crate::lab::eval::Record;
@@ -116,14 +117,17 @@ fn prose() {
     let article = "Buses go free\n\nDr. Ito cut fares to $2.50 and closed two schools, but not the pool [1, 2]. \
         “It is so,” she said [3-4]. See https://a.example/x. ";
     let chinese = "河镇公交下月免费，电车也免费。真的吗？“是的”[1]";
-    fuzz(&[article, &article.repeat(6), chinese], |bytes| {
+    let table = "Fares\n\nTown\tFare\nEsk\t$2\nLund\t$3";
+    fuzz(&[article, &article.repeat(6), chinese, table], |bytes| {
         let text = decode(bytes);
         let rejoined: String = sentences(&text).into_iter().map(|range| &text[range]).collect();
         assert_eq!(without_spaces(&rejoined), without_spaces(&text));
         assert!(!shorten(&one_line(&text), 20).contains('\n'));
 
         let cut = passages::cut(&Document::new(&text));
-        assert_eq!(cut.iter().map(|passage| letters(&passage.text)).sum::<usize>(), letters(&harmless(&text)));
+        // A table's header is repeated in each of its rows.
+        let whole = harmless(&with_rows_written_out(&text));
+        assert_eq!(cut.iter().map(|passage| letters(&passage.text)).sum::<usize>(), letters(&whole));
         assert!(typed::read(&text).0.iter().all(|document| document.url.is_some() || !document.text.is_empty()));
 
         let flags = citations::flags(&text, &Claim::new("Buses"), &Ledger::default());

@@ -100,72 +100,135 @@ tasks:
     tokens: 14
 
   # Left to choose, both teams argue from the most striking passage, whichever side it is on. Asked what a passage
-  # against it leaves open, a team denies what that says, so it asks for a second source instead.
+  # against it leaves open, a team denies what that says, so it questions the source instead. The next task tells
+  # by "The other side" that a team has no passage of its own, and the rebuttal knows its question by the first words.
   opening:
     reads: evidence
     ask: |
+      {% if target in theirs %}
+      In a few words, what should a careful reader ask about the source of passage [{{ target }}]?
+      {% elif target %}
+      In one short sentence, say what passage [{{ target }}] lacks as proof of the claim. Invent nothing.
+      {% else %}
       {% for passage in passages if passage.id == closest %}
       Look only at passage [{{ closest }}]: "{{ passage.text }}"
-      Give its main point in one short sentence. Then relate it to the claim. Invent nothing.
+      Give its main point in one short sentence. Then {{ "relate it to the claim" if closest in helpful else "name the fact that is still missing" }}. Invent nothing.
       {% else %}
       You have no sources, so state no facts. In one sentence, say why the claim {{ "could be true" if assigned == "true" else "should be doubted" }}.
       {% endfor %}
-    lead: '{% if closest %}[{{ closest }}] says that{% elif assigned == "true" %}It could well be that{% else %}The claim should be doubted until{% endif %}'
+      {% endif %}
+    lead: |
+      {% if target %}
+      The other side will rely on [{{ target }}].
+      {% elif closest %}
+      [{{ closest }}] says that
+      {% else %}
+      {{ "It could well be that" if assigned == "true" else "The claim should be doubted until" }}
+      {% endif %}
     then: |
-      {% if closest in theirs %}
-      But we would want that confirmed by
+      {% if target in theirs %}
+      Before you trust it, ask whether
       {% elif closest and assigned == "true" %}
-      {{ "That makes the claim likelier, because" if closest in helpful else "But that leaves the claim open, because it does not" }}
+      {{ "That makes the claim likelier, because" if closest in helpful else "That leaves room for the claim. What we still need to know is" }}
       {% elif closest %}
       {{ "That counts against the claim, because" if closest in ours else "But that does not prove the claim, because" }}
       {% endif %}
     tokens: 64
 
+  # Asked whether a passage "rules out that" something is so, it often puts the question the wrong way round.
   cross_examination:
     reads: evidence
     ask: |
-      Someone argues that the claim is {{ opposite }}: "{{ their_turns[-1] }}"
-      Ask them one short yes-or-no question about the one detail of the claim that their {{ "passage" if their_cites else "argument" }} fails to settle.
-    lead: |
-      {% if their_cites %}
-      Does [{{ their_cites[0] }}] really {{ "rule out" if assigned == "true" else "show" }} that
+      {% if not their_cites or their_turns[0] is startingwith("The other side") %}
+      Someone argues that the claim is {{ opposite }}. Ask them, in one short question, for their source.
+      {% elif ours %}
+      Someone argues that the claim is {{ opposite }}. Put passage [{{ ours[0] }}] to them, in one short question.
+      {% elif assigned == "true" and their_cites[0] in theirs %}
+      Someone argues that the claim is false: "{{ their_turns[-1] }}"
+      Ask them one short question about a way in which the claim could still be true, such as a later change or an exception.
       {% else %}
-      What record {{ "rules out" if assigned == "true" else "shows" }} that
+      Someone argues that the claim is {{ opposite }}: "{{ their_turns[-1] }}"
+      Ask them one short yes-or-no question about the one detail of the claim that their passage fails to settle.
+      {% endif %}
+    lead: |
+      {% if not their_cites or their_turns[0] is startingwith("The other side") %}
+      What record have you {{ "against the claim that" if assigned == "true" else "to show that" }}
+      {% elif ours %}
+      How do you explain [{{ ours[0] }}], which says that
+      {% elif assigned == "true" and their_cites[0] in theirs %}
+      Does [{{ their_cites[0] }}] rule out the possibility that
+      {% else %}
+      Does [{{ their_cites[0] }}] {{ "say anything about" if assigned == "true" else "actually say that" }}
       {% endif %}
     tokens: 20
 
-  # It gives in to "really", and to whatever follows "or does it only", so it answers the bare question. Asked to defend
-  # its side, it writes "the claim is false because", and then the facts of either side.
+  # It gives in to whatever follows "or does it only", so it answers the bare question. Asked to defend its side, it
+  # writes "the claim is false because", and then the facts of either side.
   rebuttal:
     reads: evidence
     ask: |
-      {% for passage in passages if our_cites and passage.id == our_cites[0] %}
+      {% if their_turns[-1] is startingwith("How do you explain") and ours %}
+      Compare passages [{{ asked_about }}] and [{{ ours[0] }}]: their dates, their sources, and whom they are about.
+      Is [{{ asked_about }}] better evidence on this claim than [{{ ours[0] }}]? Answer yes or no, and then say why in one short sentence.
+      {% elif their_turns[-1] is startingwith("How do you explain") %}
+      Suppose that passage [{{ asked_about }}] is right. Could the claim still be {{ assigned }}?
+      Answer yes or no, and then say why in one short sentence.
+      {% elif their_turns[-1] is startingwith("Does") %}
+      {% for passage in passages if passage.id == asked_about %}
       Passage [{{ passage.id }}] reads: "{{ passage.text }}"
       {% endfor %}
-      {% if our_cites %}
-      {{ their_turns[-1] | replace(" really ", " ") | split(", or ") | first | trim("?") }}?
+      {{ their_turns[-1] | replace(" actually ", " ") | split(", or ") | first | trim("?") }}?
       Answer yes or no, and then say why in one short sentence.
       {% else %}
       You are asked: "{{ their_turns[-1] }}"
       Have you a source for it? Answer yes or no. Then, in one short sentence, say {{ "what it says" if helpful + found else "what source would settle it" }}.
       {% endif %}
     choices:
-      - { name: "yes", say: "Yes", bias: 1, then: '{% if our_cites %}Yes, [{{ our_cites[0] }}] says that{% elif helpful + found %}We have found [{{ (helpful + found)[0] }}], which says that{% else %}It would be settled by{% endif %}' }
-      - { name: "no", say: "No", then: '{% if our_cites %}No, [{{ our_cites[0] }}] only says that{% elif helpful + found %}The nearest that we have found is [{{ (helpful + found)[0] }}], which says that{% else %}We have no source for it, and would need{% endif %}' }
+      - name: "yes"
+        say: "Yes"
+        then: |
+          {% if their_turns[-1] is startingwith("How do you explain") and ours %}
+          We grant that [{{ asked_about }}] is better evidence than our [{{ ours[0] }}], because
+          {% elif their_turns[-1] is startingwith("How do you explain") %}
+          [{{ asked_about }}] does not settle it, because
+          {% elif their_turns[-1] is startingwith("Does") %}
+          Yes, [{{ asked_about }}] says that
+          {% elif helpful + found %}
+          We have found [{{ (helpful + found)[0] }}], which says that
+          {% else %}
+          We have none yet, and would need
+          {% endif %}
+      - name: "no"
+        say: "No"
+        then: |
+          {% if their_turns[-1] is startingwith("How do you explain") and ours %}
+          Our [{{ ours[0] }}] is better evidence than [{{ asked_about }}], because
+          {% elif their_turns[-1] is startingwith("How do you explain") %}
+          We cannot explain it, unless [{{ asked_about }}] is wrong. To show that, we would need
+          {% elif their_turns[-1] is startingwith("Does") %}
+          No, [{{ asked_about }}] only says that
+          {% elif helpful + found %}
+          The nearest that we have found is [{{ (helpful + found)[0] }}], which says that
+          {% else %}
+          We have none yet, and would need
+          {% endif %}
     then: |
-      {% for passage in (helpful | select("in", found) | list) + helpful if our_cites and passage not in our_cites %}
+      {% for passage in (helpful | select("in", found) | list) + helpful if asked_about and passage not in our_cites %}
       {% if loop.first %}There is also [{{ passage }}], which says that{% endif %}
       {% endfor %}
     tokens: 48
 
   # It is not told its side until it has made up its mind, and then it holds or concedes by its own choice. It cannot
-  # do sums, so it leaves those to the verdict.
+  # do sums, so it is given code's, or leaves them open.
   closing:
     reads: counting
     ask: |
+      {% for sum in sums %}
+      Note that {{ sum.note }}.
+      {% endfor %}
       Check this claim: "{{ claim.text }}"
       {% if passages %}
-      Rumours and accusations prove nothing. Official and later sources count most.
+      Rumours and accusations prove nothing, nor do facts about another place, person or year. Official and later sources count most.
       Every part of it must hold. If a passage disproves a part, or says that it is unknown, that decides it.
       First give the fact from the evidence that decides it. Then say what follows.
       {% else %}
@@ -178,13 +241,19 @@ tasks:
       - name: "true"
         say: "True"
         bias: -1
-        then: '{% if passages and calls_for_a_sum %}It remains to work out whether{% elif passages %}{{ "So we hold that" if assigned == "true" else "So we concede. The claim is" }}{% endif %}'
+        then: |
+          {% for sum in sums if "=" in sum.text %}That is, {{ sum.text }}. {% endfor %}
+          {%- if passages and calls_for_a_sum and not sums %}It remains to work out whether
+          {%- elif passages %}So we {{ "hold" if assigned == "true" else "concede" }} that the claim is true.{% endif %}
       - name: unproven
         say: Unproven
-        then: '{% if passages %}{{ "We admit that we have not proved the claim, because" if assigned == "true" else "The other side has not proved the claim, because" }}{% endif %}'
+        then: '{% if passages %}{{ "We admit that we have not proved the claim" if assigned == "true" else "The other side has not proved the claim" }}. No passage says{% endif %}'
       - name: "false"
         say: "False"
-        then: '{% if passages and calls_for_a_sum %}It remains to work out whether{% elif passages %}{{ "So we hold that" if assigned == "false" else "So we concede. The claim is" }}{% endif %}'
+        then: |
+          {% for sum in sums if "=" in sum.text %}That is, {{ sum.text }}. {% endfor %}
+          {%- if passages and calls_for_a_sum and not sums %}It remains to work out whether
+          {%- elif passages %}So we {{ "hold" if assigned == "false" else "concede" }} that the claim is false.{% endif %}
 
   # Told to say what is still unknown, it makes something up where nothing is.
   synthesis:
@@ -292,25 +361,26 @@ tasks:
     lead: *verdict
     choices: *verdicts
 
-  # Shown the claim, a small model writes about the claim; shown examples, it copies them. Unless it starts from the
-  # kind of claim, every lesson is "check the evidence".
+  # Shown the evidence, a small model writes about the case; shown examples, it copies them.
   reflect:
     reads: nothing
     ask: |
+      Claim: {{ claim.text }}
       Wrong analysis: The claim is {{ wrong.label }}. {{ wrong.text }}
       Right analysis: The claim is {{ right.label }}. {{ right.text }}
-      What kind of claim is this, and what must be checked in claims of that kind? Use no names or numbers.
-    lead: |
-      {% if again %}In general, when a claim is about a{% else %}When a claim is about{% endif %}
-    tokens: 16
+      Write a short lesson for checking other claims: the kind of trap that the wrong analysis fell into, and a test for it.
+      Use general words only, with no names, places or numbers.
+    lead: '{{ "In general, the trap is to confuse a" if again else "The trap is to mistake" }}'
+    then: To test for it, ask whether
+    tokens: 40
 
   keyword:
     reads: nothing
     ask: |
       "{{ explanation }}"
-      In a few words, what kind of claims is that advice for?
-    lead: Claims about
-    tokens: 3
+      Give this lesson a title of three or four words.
+    lead: "Title:"
+    tokens: 6
 
   safeguard:
     reads: evidence

@@ -33,7 +33,7 @@ shared:
 
 # The built-in model begins a sentence again with these words, once it has failed its check.
 second_try: >-
-  {% if assigned %}[{{ passage }}]{{ " says" if english }}: "{% elif passage %}[{{ passage }}]{{ " says that" if english else ":" }}{% elif english %}No source shows it, but it may be that{% endif %}
+  {% if assigned or passage and debating %}[{{ passage }}]{{ " says" if english }}: "{% elif passage %}[{{ passage }}]{{ " says that" if english else ":" }}{% elif english %}No source shows it, but it may be that{% endif %}
 
 tasks:
   intake:

@@ -22,6 +22,7 @@ pub mod offers;
 mod options;
 mod order;
 pub mod plan;
+mod reading;
 mod recorder;
 mod referee;
 mod research;

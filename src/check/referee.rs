@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::toolkit::Toolkit;
 use crate::base::log::Logged;
-use crate::llm::{self, Request};
-use crate::methods::exhibits::is_usable;
+use crate::llm::{self, Priority, Request};
+use crate::methods::exhibits::{is_usable, quotable};
 use crate::methods::scrutiny::{Scrutineer, is_question, unwrapped};
 use crate::session::citations::cited;
 use crate::session::{Check, PassageId, Sentence};
@@ -21,6 +21,8 @@ pub struct Referee {
     assigned: Vec<PassageId>,
     /// How its last sentence must begin.
     then: String,
+    /// It is a turn, a team's answer or the report, and no second opinion.
+    is_debating: bool,
 }
 
 impl Referee {
@@ -30,7 +32,9 @@ impl Referee {
         let given = [&request.lead, &request.then].into_iter().chain(request.choices.iter().map(|choice| &choice.then));
         let assigned = given.flat_map(|words| cited(words)).collect();
         let then = request.then.clone();
-        can_read.then(|| Arc::new(Self { toolkit: Arc::clone(toolkit), check: check.clone(), assigned, then }))
+        let is_debating = request.priority == Priority::Watched;
+        let toolkit = Arc::clone(toolkit);
+        can_read.then(|| Arc::new(Self { toolkit, check: check.clone(), assigned, then, is_debating }))
     }
 
     fn scrutineer(&self) -> Scrutineer<'_> {
@@ -64,13 +68,20 @@ impl llm::Referee for Referee {
             ranked.into_iter().find(|entry| is_usable(&entry.passage)).map(|entry| entry.id)
         };
         let passage = assigned.or_else(likest);
-        // With nothing to speak of, a second try could only guess.
-        if passage.is_none() && !sentences.is_empty() {
+        // With nothing new to speak of, a second try could only guess, or say the same again.
+        let was_told = |id| self.is_debating && sentences.iter().any(|earlier| earlier.against.contains(&id));
+        if !sentences.is_empty() && passage.is_none_or(was_told) {
             return Some(String::new());
         }
-        let words = self.toolkit.prompts.second_try(passage, assigned.is_some(), &self.check);
+        let words = self.toolkit.prompts.second_try(passage, assigned.is_some(), self.is_debating, &self.check);
         let words = words.or_log("word a second try")?;
         Some(words).filter(|words| !words.is_empty())
+    }
+
+    fn quotations(&self, words: &str) -> Vec<String> {
+        let passage = cited(words).first().and_then(|&id| self.check.ledger.get(id)).filter(|_| words.ends_with('"'));
+        let stretches = passage.into_iter().flat_map(|entry| quotable(&entry.passage.source.text));
+        stretches.map(|stretch| stretch + "\"").collect()
     }
 }
 

@@ -4,10 +4,10 @@
 
 use anyhow::Result;
 
-use super::plan::Reading;
+use super::reading::{Read, Readings, for_reader};
 use super::run::Run;
 use super::toolkit::Toolkit;
-use super::weighing::{Weighed, for_reader, score, seconded, weigh_all};
+use super::weighing::{Weighed, score, seconded, weigh_all};
 use crate::base::log::{Cause, Logged};
 use crate::base::text::explain;
 use crate::methods::Ask;
@@ -20,12 +20,12 @@ use crate::session::{Caveat, Check, Grounds, Happening, Label, Node, Part, Reade
 const REASON_SENTENCES: usize = 2;
 
 /// The verdict on `check`, which is not recorded.
-pub async fn decide(run: &Run, mut check: Check, reading: Reading, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
+pub async fn decide(run: &Run, mut check: Check, readings: Readings, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
     let mut known = check.ledger.take_ratings();
     let judged = check.ledger.take_judged();
     let is_bare_accusation = reservations::is_bare_accusation(&check);
     let is_weakly_read = other_languages::are_involved(&check);
-    let mut verdict = on_the_passages(run, check, reading, depth, ask).await?;
+    let mut verdict = on_the_passages(run, check, readings, depth, ask).await?;
     if is_weakly_read && verdict.label != Label::Unproven {
         verdict.caveat = Some(Caveat::WeakLanguage);
     }
@@ -39,16 +39,13 @@ pub async fn decide(run: &Run, mut check: Check, reading: Reading, depth: Depth,
     Ok(ratings::weigh(verdict, &known))
 }
 
-async fn on_the_passages(run: &Run, check: Check, reading: Reading, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
+async fn on_the_passages(run: &Run, check: Check, readings: Readings, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
     let alone = score(run, check.clone(), depth).await?;
-    let has_reader = reading != Reading::Left && run.options.chat_model_reads(check.claim.language);
-    if !has_reader || !run.toolkit.analyst.can_use_a_reading(&check) {
-        return Ok(alone);
-    }
-    let read = match reading {
-        Reading::Measured => return measure(run, &check, alone, ask).await,
-        _ if run.toolkit.trust().is_some_and(|trust| !trust.hears_reader()) => return Ok(alone),
-        _ => with_reading(run, &check, alone.clone(), depth, ask).await,
+    let read = match readings {
+        Readings::None => return Ok(alone),
+        Readings::ToMeasure => return measure(run, &check, alone, ask).await,
+        Readings::ToWeigh(all) => with_reading(run, all, alone.clone(), depth, ask).await,
+        Readings::Failed(error) => Err(error),
     };
     Ok(read.unwrap_or_else(|error| {
         tracing::warn!(check = run.recorder.number, cause = %Cause(&error), "the reader failed");
@@ -82,9 +79,9 @@ async fn measure(run: &Run, check: &Check, mut alone: Verdict, ask: &dyn Ask) ->
     Ok(alone)
 }
 
-async fn with_reading(run: &Run, check: &Check, mut verdict: Verdict, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
+async fn with_reading(run: &Run, all: Vec<Read>, mut verdict: Verdict, depth: Depth, ask: &dyn Ask) -> Result<Verdict> {
     let trust = run.toolkit.trust();
-    let weighed = weigh_all(run, check, Ruling::of(&verdict), trust, ask).await?;
+    let weighed = weigh_all(run, all, Ruling::of(&verdict), trust, ask).await?;
     let ruling = match weighed.as_slice() {
         [whole] => whole.ruling,
         several => match parts::join(&several.iter().map(|part| part.ruling).collect::<Vec<_>>()) {

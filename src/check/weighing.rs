@@ -3,6 +3,7 @@
 use anyhow::Result;
 use futures_util::future::try_join_all;
 
+use super::reading::Read;
 use super::run::Run;
 use super::toolkit::Toolkit;
 use crate::base::language::Language;
@@ -46,47 +47,32 @@ pub async fn score(run: &Run, check: Check, depth: Depth) -> Result<Verdict> {
     .await
 }
 
-/// The claim itself, or else each of its parts.
+/// `alone` is the network's ruling on the whole claim.
 pub async fn weigh_all(
     run: &Run,
-    check: &Check,
+    all: Vec<Read>,
     alone: Ruling,
     trust: Option<Trust>,
     ask: &dyn Ask,
 ) -> Result<Vec<Weighed>> {
-    let whole = for_reader(check, &check.claim.text);
-    let parts = split(run, &whole, ask).await?;
-    if parts.is_empty() {
-        return Ok(vec![weigh(run, whole, alone, trust, ask).await?]);
-    }
-    let weigh_part = async |part: &String| {
-        let check = for_reader(check, part);
+    let weigh_one = async |read: Read| {
+        if !read.is_a_part {
+            return weigh(run, read, alone, trust, ask).await;
+        }
+        let check = read.check.clone();
         let network = Ruling::of(&score(run, check.clone(), Depth::Label).await?);
-        let mut weighed = weigh(run, check.clone(), network, trust, ask).await?;
+        let mut weighed = weigh(run, read, network, trust, ask).await?;
         let rests_on_words = weighed.ruling.label == Label::False && weighed.reading.workings.is_empty();
         if rests_on_words && !run.compute(move |toolkit| parts::is_spoken_against(&check, &toolkit.readers)).await? {
             weighed.ruling = pooling::withhold(weighed.ruling);
         }
         Ok(weighed)
     };
-    try_join_all(parts.iter().map(weigh_part)).await
+    try_join_all(all.into_iter().map(weigh_one)).await
 }
 
-/// Empty for a simple claim, and where the model's parts do not make up the claim.
-async fn split(run: &Run, check: &Check, ask: &dyn Ask) -> Result<Vec<String>> {
-    let proposed = parts::propose(run.prompts(), check, ask).await?;
-    let claim = check.claim.text.clone();
-    run.compute(move |toolkit| {
-        let is_sound = !proposed.is_empty() && parts::make_up(&claim, &proposed, &toolkit.readers)?;
-        Ok(if is_sound { proposed } else { Vec::new() })
-    })
-    .await
-}
-
-async fn weigh(run: &Run, check: Check, network: Ruling, trust: Option<Trust>, ask: &dyn Ask) -> Result<Weighed> {
-    let (mut reading, comparison) =
-        tokio::try_join!(synthesis::read(run.prompts(), &check, ask), compare(run, &check, ask))?;
-
+async fn weigh(run: &Run, read: Read, network: Ruling, trust: Option<Trust>, ask: &dyn Ask) -> Result<Weighed> {
+    let Read { check, mut reading, comparison, .. } = read;
     let mut sum_stands_alone = false;
     if let Some((comparison, footing)) = &comparison {
         // Figures that the entailment model could not confirm only cast doubt, unless the network leans their way.
@@ -147,17 +133,6 @@ async fn reservation_about(run: &Run, label: Label, check: Check) -> Result<Opti
     }
 }
 
-/// `None` also if the entailment model finds that a figure is not what it was taken for.
-async fn compare(run: &Run, check: &Check, ask: &dyn Ask) -> Result<Option<(Comparison, Footing)>> {
-    let Some(comparison) = comparison::find(run.prompts(), check, ask).await? else { return Ok(None) };
-    let check = check.clone();
-    run.compute(move |toolkit| {
-        let footing = comparison.footing(&check, &toolkit.readers)?;
-        Ok((footing != Footing::Unfounded).then_some((comparison, footing)))
-    })
-    .await
-}
-
 /// With whether a sum or the entailment model comes to the same, where that would add to its weight.
 pub async fn seconded(run: &Run, check: &Check, finding: Finding, worked: Option<Label>) -> Result<Finding> {
     let would_gain = pooling::load(check, true) < pooling::load(check, false);
@@ -170,11 +145,4 @@ pub async fn seconded(run: &Run, check: &Check, finding: Finding, worked: Option
         Ok(Finding { is_seconded: seconding::agrees(&finding, worked, &check, &toolkit.readers)?, ..finding })
     };
     run.compute(second).await
-}
-
-/// `claim` with the passages that count, and none of the debate.
-pub fn for_reader(check: &Check, claim: &str) -> Check {
-    let mut bare = Check { claim: check.claim.clone(), ledger: check.ledger.only_counting(), ..Check::default() };
-    bare.claim.text = claim.into();
-    bare
 }

@@ -99,6 +99,10 @@ fn in_the_claims_terms(day: Date, claim: &Claim, today: Day) -> String {
     }
 }
 
+pub fn tells_of_another_day(text: &str) -> bool {
+    RELATIVE_DAY.captures_iter(text).any(|found| found.name("same").is_none())
+}
+
 pub fn tells_of_its_own_day(text: &str) -> bool {
     static ITS_DAY: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?i)\b(?:today|tonight|this (?:morning|afternoon|evening))\b"));

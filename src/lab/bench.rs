@@ -138,8 +138,9 @@ fn moments(events: &[Event]) -> [Figure; 4] {
     let time = |event: Option<&Event>| event.map_or(0, |event| event.t);
     let is_spoken = |event: &&Event| matches!(event.what, Happening::TextAdded { step: Step::Turn(..), .. });
     let is_scoring = |event: &&Event| event.step() == Some(Step::Verdict);
+    let starts_scoring = |event: &&Event| is_scoring(event) && matches!(event.what, Happening::StepStarted { .. });
     let first_word = time(events.iter().find(is_spoken));
-    let scoring_start = time(events.iter().find(is_scoring));
+    let scoring_start = time(events.iter().find(starts_scoring));
     let verdict = time(events.iter().rfind(is_scoring));
     let first_reading = time(events.iter().find(|event| matches!(event.what, Happening::FirstReading { .. })));
     [

@@ -71,6 +71,9 @@ pub trait Referee: std::fmt::Debug + Send + Sync {
     /// If the last sentence of `text` must be written again, the words to begin it with, or none if the text is to end
     /// before it. It may block.
     fn objection(&self, text: &str) -> Option<String>;
+
+    /// If those `words` open a quotation, the texts that may follow them.
+    fn quotations(&self, words: &str) -> Vec<String>;
 }
 
 impl Request {

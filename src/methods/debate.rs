@@ -4,10 +4,10 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::Ask;
-use super::exhibits::{closest, helpful, strongest};
+use super::exhibits::{closest, helpful, strongest, target};
 use super::prompts::{Prompts, Style};
 use super::scrutiny::is_question;
-use super::synthesis::comparison::is_called_for;
+use super::synthesis::comparison::{Comparison, is_called_for, lacks_history, needs_a_sum};
 use crate::base::text::{QUOTATION_MARKS, one_line, shorten};
 use crate::evidence::keywords::keywords;
 use crate::llm::{Priority, Reply, Request};
@@ -34,11 +34,12 @@ pub fn transcript(check: &Check) -> Value {
 }
 
 /// A team sees only earlier stages, so both sides of a stage can work at once.
-fn team_values(stage: Stage, side: Side, check: &Check) -> Value {
+fn team_values(stage: Stage, side: Side, check: &Check, sums: &[&Comparison]) -> Value {
     let earlier = || check.turns().filter(|(earlier, ..)| *earlier < stage);
     let turns_of = |team: Side| earlier().filter(move |(_, speaker, _)| *speaker == team);
     let texts_of = |team: Side| turns_of(team).map(|(.., speech)| standing(speech)).collect::<Value>();
     let cited_by = |team: Side| turns_of(team).flat_map(|(.., speech)| cited(&speech.text)).collect::<Value>();
+    let asked = turns_of(side.other()).find(|(stage, ..)| *stage == Stage::CrossExamination);
     let found = check.ledger.citable().filter(|entry| entry.found_in == Step::Search(stage, side));
     json!({
         "side": side.name(),
@@ -48,14 +49,17 @@ fn team_values(stage: Stage, side: Side, check: &Check) -> Value {
         "our_turns": texts_of(side),
         "their_turns": texts_of(side.other()),
         "found": found.map(|entry| entry.id).collect::<Value>(),
-        "calls_for_a_sum": is_called_for(check),
+        "calls_for_a_sum": needs_a_sum(check) || lacks_history(check),
+        "sums": sums.iter().map(|sum| json!({ "text": sum.working.text, "note": sum.note() })).collect::<Value>(),
         "our_cites": cited_by(side),
         "their_cites": cited_by(side.other()),
+        "asked_about": asked.and_then(|(.., question)| cited(&question.text).first().copied()),
         // These are for a small model, which cannot tell which passages are on its side.
         "ours": strongest(check, side),
         "theirs": strongest(check, side.other()),
         "helpful": helpful(check, side),
         "closest": closest(check, side),
+        "target": target(check, side),
     })
 }
 
@@ -68,7 +72,7 @@ fn in_view(prompts: &Prompts, check: &Check) -> Check {
 /// What a team would search for before its turn.
 pub async fn query(prompts: &Prompts, stage: Stage, side: Side, check: &Check, ask: &dyn Ask) -> Result<String> {
     let seen = &in_view(prompts, check);
-    let request = prompts.request(&prompts.tasks.query, seen, team_values(stage, side, seen))?;
+    let request = prompts.request(&prompts.tasks.query, seen, team_values(stage, side, seen, &[]))?;
     let lead = request.lead.clone();
     let request = Request { priority: Priority::Watched, is_a_phrase: true, citable: Vec::new(), ..request };
     let reply = ask.aloud(request).await?;
@@ -79,9 +83,21 @@ pub async fn query(prompts: &Prompts, stage: Stage, side: Side, check: &Check, a
     Ok(query)
 }
 
-pub async fn turn(prompts: &Prompts, stage: Stage, side: Side, check: &Check, ask: &dyn Ask) -> Result<Speech> {
+/// A small model cannot do them itself.
+pub fn closings_need_sums(prompts: &Prompts, check: &Check) -> bool {
+    prompts.style == Style::Compact && is_called_for(check)
+}
+
+pub async fn turn(
+    prompts: &Prompts,
+    stage: Stage,
+    side: Side,
+    check: &Check,
+    sums: &[&Comparison],
+    ask: &dyn Ask,
+) -> Result<Speech> {
     let seen = &in_view(prompts, check);
-    let mut request = prompts.request(prompts.tasks.turn(stage), seen, team_values(stage, side, seen))?;
+    let mut request = prompts.request(prompts.tasks.turn(stage), seen, team_values(stage, side, seen, sums))?;
     let earlier = check.turns().filter(|(earlier, ..)| *earlier < stage);
     request.avoid = earlier.map(|(.., speech)| speech.text.clone()).collect();
     speak(request, seen, ask).await

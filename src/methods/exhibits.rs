@@ -1,5 +1,7 @@
 //! Which passages each team can use, going by their stances.
 
+use crate::base::text::{QUOTATION_MARKS, ends_sentence, one_line, sentences};
+use crate::session::citations::without_footnotes;
 use crate::session::{Check, Doubt, Entry, Passage, PassageId, Side};
 
 /// The stance odds from which a passage counts as being on a side.
@@ -10,6 +12,8 @@ const HELPS: f32 = 2.0;
 const NEARNESS: f32 = 4.0;
 /// Smaller odds are noise.
 const LEAST_ODDS: f32 = 1e-4;
+/// In bytes. A longer quotation crowds out a turn's own words.
+const QUOTABLE: usize = 240;
 
 /// The passages on `side`, strongest first.
 pub fn strongest(check: &Check, side: Side) -> Vec<PassageId> {
@@ -28,9 +32,33 @@ pub fn closest(check: &Check, side: Side) -> Option<PassageId> {
     best_first(usable(check), |passage| worth(passage, side)).first().copied()
 }
 
+/// The other side's passage, where `side` has none to make a case from and can only attack that one. The proponent makes
+/// what it can of a passage that takes no side, so that only one team reports it.
+pub fn target(check: &Check, side: Side) -> Option<PassageId> {
+    let (own, theirs) = (closest(check, side)?, closest(check, side.other())?);
+    let is_against_it = strongest(check, side.other()).contains(&own);
+    let adds_nothing = helpful(check, side).is_empty() || own == theirs && strongest(check, side).is_empty();
+    (is_against_it || side == Side::Opponent && adds_nothing).then_some(theirs)
+}
+
 /// Whether a team may argue from it.
 pub fn is_usable(passage: &Passage) -> bool {
     !passage.is_off_the_point && passage.doubt != Some(Doubt::Orders)
+}
+
+/// A short passage whole, since a part may mean the opposite. Of a long one, each sentence with those that fit after it.
+pub fn quotable(passage: &str) -> Vec<String> {
+    let text = one_line(&without_footnotes(passage)).replace(QUOTATION_MARKS, "'");
+    let all = sentences(&text);
+    let starts = if text.len() <= QUOTABLE { 1 } else { all.len() };
+    let mut stretches = Vec::new();
+    for (place, first) in all.iter().enumerate().take(starts) {
+        let last = all[place..].iter().rfind(|last| last.end - first.start <= QUOTABLE).unwrap_or(first);
+        let stretch = &text[first.start..last.end];
+        stretches.push(if ends_sentence(stretch) { stretch.to_owned() } else { format!("{stretch}.") });
+    }
+    stretches.retain(|stretch| !stretch.ends_with(['?', '？']));
+    stretches
 }
 
 fn usable(check: &Check) -> impl Iterator<Item = &Entry> {
@@ -86,6 +114,24 @@ mod tests {
     fn a_side_with_no_help_takes_the_least_harmful_passage_and_never_one_that_gives_orders() {
         let check = check_on("The pier was sold", [read_as(0.0, 0.99), read_as(0.01, 0.3), set_aside(Doubt::Orders)]);
         assert_eq!(closest(&check, Side::Proponent), Some(2));
+    }
+
+    #[test]
+    fn only_one_team_reports_a_lone_passage() {
+        let targets =
+            |passage| Side::BOTH.map(|side| target(&check_on("The pier was sold", [Passage::clone(passage)]), side));
+        assert_eq!(targets(&read_as(0.99, 0.0)), [None, Some(1)]);
+        assert_eq!(targets(&read_as(0.0, 0.99)), [Some(1), None]);
+        assert_eq!(targets(&read_as(0.01, 0.01)), [None, Some(1)]);
+        assert_eq!(targets(&read_as(0.001, 0.2)), [None, Some(1)]);
+    }
+
+    #[test]
+    fn a_short_passage_is_quoted_whole_and_a_long_one_in_whole_sentences() {
+        assert_eq!(quotable("They say “it burst”. It did not"), ["They say 'it burst'. It did not."]);
+        let long = format!("It is {}long.", "very ".repeat(50));
+        let expected = [&long, "Did it burst? It held.", "It held."];
+        assert_eq!(quotable(&format!("{long} Did it burst? It held.")), expected);
     }
 
     #[test]

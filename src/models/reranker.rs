@@ -72,7 +72,7 @@ impl Reranker {
         Ok(())
     }
 
-    /// It can miss a denial that shares no word with `claim`, so nothing is kept from a verdict on its word.
+    /// It can miss a denial that shares no word with `claim`, so the first search drops nothing on its word.
     pub fn bears_on(&self, claim: &str, text: &str) -> Result<bool> {
         Ok(self.scores(claim, &[text])?[0] >= ON_THE_POINT)
     }

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 
 use super::plan::Reading;
+use super::reading::Readings;
 use super::run::Run;
 use super::{Brought, Checker, Need, gather, verdict};
 use crate::base::progress::Reporter;
@@ -184,15 +185,17 @@ impl Checker {
     async fn decide_again(&self, run: &Run, check: Check, progress: &Reporter) -> Result<Verdict> {
         let ask = run.asker(Step::Amendment);
         let Some(reader) = check.first_verdict().and_then(|verdict| verdict.grounds.reader.clone()) else {
-            return verdict::decide(run, check, Reading::Left, Depth::Sentences, &ask).await;
+            return verdict::decide(run, check, Readings::None, Depth::Sentences, &ask).await;
         };
         if let Err(error) = self.load_reader(&reader, &check, progress).await {
-            let alone = verdict::decide(run, check, Reading::Left, Depth::Sentences, &ask).await?;
+            let alone = verdict::decide(run, check, Readings::None, Depth::Sentences, &ask).await?;
             return Ok(verdict::without_reading(alone, explain(&error)));
         }
         progress.working("Reading the evidence again");
         // An asker holds the chat model that was loaded when it was made.
-        verdict::decide(run, check, Reading::Weighed, Depth::Sentences, &run.asker(Step::Amendment)).await
+        let ask = run.asker(Step::Amendment);
+        let readings = Readings::of(run, check.clone(), Reading::Weighed, &ask).await;
+        verdict::decide(run, check, readings, Depth::Sentences, &ask).await
     }
 
     async fn load_reader(&self, reader: &Reader, check: &Check, progress: &Reporter) -> Result<()> {

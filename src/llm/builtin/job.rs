@@ -8,6 +8,7 @@ use tokio::sync::mpsc::UnboundedSender;
 use super::guess;
 use super::pages::Sequence;
 use super::prose::Prose;
+use super::quoting::Quotations;
 use super::sampling::{pick, softmax};
 use super::vocabulary::Vocabulary;
 use crate::llm::{Choice, Notice, Priority, Referee, Reply, Request};
@@ -79,6 +80,8 @@ pub struct Job {
     /// None if a choice alone is asked for.
     prose: Option<Prose>,
     held: Option<Held>,
+    /// Empty unless a second try must quote.
+    quotations: Quotations,
     /// The next token to be read is one that the model wrote, and so is counted already.
     last_was_written: bool,
     reply: Reply,
@@ -114,6 +117,7 @@ impl Job {
             temperature: request.temperature,
             prose,
             held: None,
+            quotations: Quotations::default(),
             last_was_written: false,
             reply: Reply::default(),
             updates: Some(updates),
@@ -172,6 +176,9 @@ impl Job {
             let goes_on = self.choose(logits);
             return self.report(goes_on);
         }
+        if self.quote(logits) {
+            return self.report(true);
+        }
         let next = self.prose.as_ref().and_then(|prose| prose.pick(logits, self.temperature));
         if let Some(prose) = self.prose.as_mut().filter(|prose| prose.awaits_referee(next)) {
             if !prose.is_on_second_try() {
@@ -200,10 +207,20 @@ impl Job {
             return Ok(());
         };
         let void = prose.try_again(&words, &mut self.tokens)?;
+        self.quotations = prose.those_that_fit(&referee.quotations(&words))?;
         self.send(Update::Notice(Notice::Withdrawn(void)));
         let goes_on = !words.is_empty() || self.conclude();
         self.report(goes_on);
         Ok(())
+    }
+
+    /// False if no quotation is under way.
+    fn quote(&mut self, logits: &[f32]) -> bool {
+        let Some(prose) = &mut self.prose else { return false };
+        let quoted = self.quotations.go_on(logits);
+        quoted.iter().for_each(|&token| prose.write(token));
+        self.tokens.extend(&quoted);
+        !quoted.is_empty()
     }
 
     fn go_on_with(&mut self, next: Option<u32>) {

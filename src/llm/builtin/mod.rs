@@ -14,6 +14,7 @@ mod layer;
 mod llama;
 mod pages;
 mod prose;
+mod quoting;
 mod rates;
 mod rotary;
 mod sampling;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::quoting::Quotations;
 use super::sampling::pick;
 use super::vocabulary::Vocabulary;
 use crate::base::text::{ends_sentence, whole_sentences};
@@ -189,6 +190,12 @@ impl Prose {
         self.sentence = Some(Sentence { is_second_try: true, ..sentence });
         beginning.into_iter().for_each(|token| self.write(token));
         Ok(void)
+    }
+
+    pub fn those_that_fit(&self, quotations: &[String]) -> Result<Quotations> {
+        let mut all = quotations.iter().map(|text| self.vocabulary.encode(text)).collect::<Result<Vec<_>>>()?;
+        all.retain(|tokens| self.written + tokens.len() <= self.hard_limit());
+        Ok(Quotations::new(all))
     }
 
     fn allows(&self, piece: &str) -> bool {

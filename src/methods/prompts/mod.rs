@@ -166,9 +166,16 @@ impl Prompts {
 
     /// `passage` is the one that the failed sentence was to be about: by its prompt if `is_assigned`, or else by its
     /// likeness. The words are empty if that sentence is to stand.
-    pub fn second_try(&self, passage: Option<PassageId>, is_assigned: bool, check: &Check) -> Result<String> {
+    pub fn second_try(
+        &self,
+        passage: Option<PassageId>,
+        is_assigned: bool,
+        is_debating: bool,
+        check: &Check,
+    ) -> Result<String> {
         let is_english = check.claim.language == Language::English;
-        let values = json!({ "passage": passage, "assigned": is_assigned, "english": is_english });
+        let values =
+            json!({ "passage": passage, "assigned": is_assigned, "debating": is_debating, "english": is_english });
         template::render(&self.second_try, &values)
     }
 

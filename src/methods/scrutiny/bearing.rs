@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::text::pattern;
-use crate::session::{Entry, Side};
+use crate::session::{Check, Entry, PassageId, Side};
 
 /// The stance odds from which a passage is plainly on one side.
 const PLAIN: f32 = 0.9;
@@ -26,10 +26,33 @@ pub fn is_reversed(sentence: &str, cited: &[&Entry]) -> bool {
     !cited.is_empty() && cited.iter().all(|entry| entry.passage.odds.favouring(other_side) >= PLAIN)
 }
 
+/// A passage that plainly supports the claim, where `sentence` says that the evidence does not, and none is against it.
+pub fn overlooked(sentence: &str, check: &Check) -> Option<PassageId> {
+    static NO_SUPPORT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?i)the evidence (?:provided )?does not (?:\w+ly )?(?:confirm|support)(?: or \w+)? the claim\b")
+    });
+    let plainly_for = |side| check.ledger.counting().find(|entry| entry.passage.odds.favouring(side) >= PLAIN);
+    let is_denied_alone = NO_SUPPORT.is_match(sentence) && plainly_for(Side::Opponent).is_none();
+    plainly_for(Side::Proponent).filter(|_| is_denied_alone).map(|entry| entry.id)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::session::{Passage, Stance, StanceOdds, Step};
+    use crate::test_support::check_on;
+
+    #[test]
+    fn the_evidence_is_not_called_silent_on_a_claim_that_it_states() {
+        let overlooked_among = |stances: &[Stance]| {
+            let passage = |&stance| Passage { odds: StanceOdds::certain(stance), ..Passage::default() };
+            let check = check_on("The dam burst", stances.iter().map(passage));
+            overlooked("The evidence provided does not confirm the claim.", &check)
+        };
+        assert_eq!(overlooked_among(&[Stance::Neutral, Stance::Supports]), Some(2));
+        assert_eq!(overlooked_among(&[Stance::Refutes, Stance::Supports]), None);
+        assert_eq!(overlooked_among(&[Stance::Neutral]), None);
+    }
 
     #[test]
     fn a_passage_is_not_claimed_for_the_side_that_it_is_against() {

@@ -62,6 +62,7 @@ pub static ATTRIBUTED: LazyLock<Regex> = LazyLock::new(|| {
             | (?: SOURCE (?:,\ which)? | ^it | ^they ) \s+ ADVERBS SAYS s?
                 (?: \s+that\s+ | [:,]?\s*["“] (?<quoted> [^"”]* ) | :\s* )
             | SOURCE \s+ ADVERBS (?: say | state | show | report | confirm | indicate ) s? \s+
+            | ^it (?: \ (?:only|merely)\ (?:shows|mentions|states) | (?:['’]s|\ is)\ about ) \s+
             | ^ SOURCE \s+ ADVERBS mentions? \s+ )
         (?<words> .* )"#,
     )
@@ -76,32 +77,39 @@ pub static UNBRACKETED: LazyLock<Regex> = LazyLock::new(|| {
 /// The same in round brackets, where it ends a clause.
 pub static IN_ROUND_BRACKETS: LazyLock<Regex> = LazyLock::new(|| built(r"\( (?<number> 1?[0-9] ) \) (?<end> [,.;] )"));
 /// What a passage leaves out, in "[1] only gives the rent, not the deposit".
-pub static LEFT_OUT: LazyLock<Regex> =
-    LazyLock::new(|| built(r"^ (?<given> .*? \b(?:only|merely)\ SAYS s? \ (?:the|an?)\ [^,]* ) ,\ not\ .*"));
+pub static LEFT_OUT: LazyLock<Regex> = LazyLock::new(|| {
+    built(r"^ (?<given> .*? \b(?: (?:only|merely)\ SAYS s? \ (?:the|an?) | about )\ [^,]* ) ,\ not\ .*")
+});
 /// The start of "[1] only says that it rained, not that the dam burst".
 pub static ONLY_SAYS: LazyLock<Regex> =
     LazyLock::new(|| built(r"(?: SOURCE | \bit ) \ (?:only|merely)\ (?: SAYS s? | implies ) \b"));
 /// The end of that sentence, which is what the passage is said to lack.
 pub static NOT_THAT: LazyLock<Regex> =
     LazyLock::new(|| built(r"^ not\ (?:necessarily\ |specifically\ )? that\  (?<words> .* )"));
+/// A word on the claim at the end of a clause, which would otherwise all pass for argument.
+pub static ON_THE_CLAIM: LazyLock<Regex> = LazyLock::new(|| {
+    built(
+        r",\ (?: which | contrary\ to | as\ opposed | unlike | in\ line | consistent | not | \w+ing ) \b [^,]* \bthe\ claim\b .*",
+    )
+});
 /// A conclusion that is put as a fact, and not as a suggestion.
 pub static CONCLUDES: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"^ (?: (?: (?: this | that | these | which ) (?:\ facts?)? \s+ )? ADVERBS
-                (?: show | indicat | confirm | prov | mean | demonstrat ) (?: e | e?s | ing ) ? \s+that
-            | (?:and\ )? (?: so | thus | therefore | hence ) ,? ) \s+ (?<words> .* )",
+                (?: show | indicat | confirm | prov | mean | demonstrat | impl[yi] ) (?: e | e?s | ing ) ? \s+that
+            | meaning | (?:and\ )? (?: so | thus | therefore | hence ) ,? ) \s+ (?<words> .* )",
     )
 });
 pub static SILENT: LazyLock<Regex> = LazyLock::new(|| {
     built(
-        r"(?: SOURCE \s+ (?:do|does|did)(?:\ not|n['’]t)
+        r"(?: (?: SOURCE | ^they ) \s+ (?:do|does|did)(?:\ not|n['’]t)
             | ^it\ does(?:\ not|n['’]t) \s+ ADVERBS
-                (?: (?: SAYS | establish | provide\ evidence ) \s+that\s+ (?<its> .* )
+                (?: (?: SAYS | establish | provide\ evidence ) \s+(?:that|if|whether)\s+ (?<its> .* )
                   | (?: SAYS | address | provide | establish | mean | rule\ out | give ) \b )
             | ^(?:nobody|no\ one)\ has\ (?:shown|proved)\b | ^nothing\ (?: SAYS | establishe )s\b
             | (?: ^ | \bthere\ (?:is|are|was)\  ) (?:no|none\ of\ the|neither)
                 \ (?:\w+\ )?(?:evidence|passages?|sources?|information|mention)\b )
-        (?: \s+ ADVERBS SAYS s? \s+that\s+ (?<words> .* ) )?",
+        (?: \s+ ADVERBS SAYS s? \s+(?:that|if|whether)\s+ (?<words> .* ) )?",
     )
 });
 pub static TAKES_A_SIDE: LazyLock<Regex> = LazyLock::new(|| {
@@ -117,8 +125,11 @@ pub static GRANTED: LazyLock<Regex> = LazyLock::new(|| {
         (?: ,\s | \ (?: when | despite | if | rather )\b | \? | $ )",
     )
 });
-pub static ASKS_FOR_EVIDENCE: LazyLock<Regex> =
-    LazyLock::new(|| built(r"\b (?: what | which | any ) \ (?:\w+\ )? (?: evidence | passages? | sources? ) \b"));
+pub static ASKS_FOR_EVIDENCE: LazyLock<Regex> = LazyLock::new(|| {
+    built(
+        r"\b (?: what | which | any ) \ (?:\w+\ )? (?: evidence | passages? | sources? ) \b | ^ (?:where\ )? do(?:es)? \  SOURCE",
+    )
+});
 /// It orders two passages by their dates, which neither states by itself.
 pub static IN_ORDER: LazyLock<Regex> = LazyLock::new(|| {
     built(
@@ -150,7 +161,7 @@ pub static ARGUES: LazyLock<Regex> = LazyLock::new(|| {
     built(
         r"\b(?: claim(?:'s|’s)? | I | we | you | your | our | my | opponents? | proponents? | other\ side | debate
             | arguments? | passages? | (?: the | this | any | no | direct )\ evidence
-            | may | might | could | would | should | possible | possibly | perhaps
+            | (?-i: may ) | might | could | would | should | (?:is|it.s)\ possible | possibly | perhaps
             | unclear | unproven | unknown | whether )\b
         | \b(?: (?: both | neither | either | other | each )\ (?:sides?|teams?) | the\ sources | cross-examination
             | (?:the|its|their)\ case\ (?:that|for|against|does|rests|stands|fails) | questions?\ .{0,20} (?:un)?answered

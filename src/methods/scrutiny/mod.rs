@@ -8,6 +8,7 @@ mod bearing;
 mod clipping;
 mod cues;
 mod premise;
+mod retelling;
 mod split;
 mod statements;
 mod wording;
@@ -15,7 +16,7 @@ mod wording;
 use anyhow::Result;
 
 pub(super) use self::premise::premise;
-use self::premise::setting;
+use self::premise::{setting, with_years};
 pub use self::split::{finished, unwrapped};
 use self::statements::Statement;
 pub use self::statements::is_question;
@@ -24,7 +25,7 @@ use super::synthesis::figures::values;
 use crate::base::language::Language;
 use crate::evidence::keywords::negations;
 use crate::models::Readers;
-use crate::session::citations::{cited, flags};
+use crate::session::citations::{cited, flags, without_footnotes};
 use crate::session::{Check, Doubt, Entry, PassageId, Sentence, Stance, StanceOdds, Support};
 
 /// The entailment model's odds from which a statement is borne out, or contradicted.
@@ -78,12 +79,22 @@ impl<'a> Scrutineer<'a> {
         if check != Support::Contradicted && bearing::is_reversed(text, &self.numbered(&cites)) {
             (check, against) = (Support::Contradicted, cites.clone());
         }
+        if check != Support::Contradicted
+            && let Some(passage) = bearing::overlooked(text, self.check)
+        {
+            (check, against) = (Support::Contradicted, vec![passage]);
+        }
         // Other languages write their figures and their capitals in other ways.
         let is_english = self.check.claim.language == Language::English;
         let has_bad_figure = is_english && !is_question(text) && !arithmetic::is_sound(text, self.check);
         let has_new_name = is_english && wording::has_a_new_name(text, self.check);
         if has_bad_figure || has_new_name || !flags(text, &self.check.claim, &self.check.ledger).is_empty() {
             check = check.max(Support::NotInPassage);
+        }
+        if !check.fails()
+            && retelling::misstates_the_claim(text, &self.check.claim.text, |claim, it| self.odds(claim, it))?
+        {
+            (check, against) = (Support::NotInPassage, Vec::new());
         }
         // A question can take a falsehood for granted, but proves nothing.
         if is_question(text) && check == Support::BorneOut {
@@ -146,10 +157,14 @@ impl<'a> Scrutineer<'a> {
         }
         let words = statement.words(&self.check.claim.text);
         let premise = premise(sources, words);
-        if matches!(statement, Statement::Fact(_)) && split::is_copied(words, &premise) {
+        // The premise has dates in the place of a passage's own "today".
+        let as_written = sources.iter().map(|entry| without_footnotes(&entry.passage.source.text));
+        let is_copied = as_written.chain([premise.clone()]).any(|text| split::is_copied(words, &text));
+        if matches!(statement, Statement::Fact(_)) && is_copied {
             return Ok(Support::BorneOut);
         }
         let setting = setting(&self.check.claim.text, sources, &premise, words);
+        let words = &self.check.claim.date.map_or(words.into(), |today| with_years(words, today, &premise));
         let odds = self.odds(&format!("{setting}{premise}"), words)?;
         Ok(match statement {
             Statement::Fact(fact) => match by_meaning(odds) {
@@ -172,6 +187,9 @@ impl<'a> Scrutineer<'a> {
     /// The entailment model is careless with figures. One may also be worked out, or be in a source's date, of which
     /// the year comes first.
     pub fn has_known_figures(&self, fact: &str, premise: &str, sources: &[&Entry]) -> bool {
+        if sources.iter().any(|entry| wording::takes_the_day_of_the_report(fact, &entry.passage.source)) {
+            return false;
+        }
         let mut known = [values(premise), values(&in_digits(premise))].concat();
         known.extend(arithmetic::worked_out(fact, premise));
         for date in sources.iter().filter_map(|entry| entry.passage.source.date.as_ref()) {

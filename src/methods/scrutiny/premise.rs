@@ -19,12 +19,24 @@ const SHORTEST_IN_A_SITE: usize = 4;
 pub fn premise(sources: &[&Entry], statement: &str) -> String {
     let introduced = |entry: &&Entry| {
         let source = &entry.passage.source;
-        let text = without_footnotes(&entry.passage.as_read());
+        // A statement may keep the passage's own "this morning".
+        let mut passage = entry.passage.clone();
+        passage.days.retain(|(own_words, meant)| !statement.contains(own_words) || statement.contains(meant));
+        let text = without_footnotes(&passage.as_read());
         let day = source.date.as_ref().and_then(Dated::day).filter(|day| is_drawn_on(*day, &text, statement));
         let speaker = credited(source, &text, statement);
         day.map(Day::in_words).into_iter().chain(speaker).chain([text]).collect::<Vec<_>>().join(": ")
     };
     sources.iter().map(introduced).collect::<Vec<_>>().join(" ")
+}
+
+/// A debater takes "last year" from the claim, where a passage gives the year.
+pub fn with_years(statement: &str, today: Day, premise: &str) -> String {
+    let year = today.first().year();
+    let is_given =
+        |(words, year): &(&str, i16)| premise.contains(&year.to_string()) && !premise.to_lowercase().contains(words);
+    let years = [("last year", year - 1), ("this year", year)].into_iter().filter(is_given);
+    years.fold(statement.to_owned(), |text, (words, year)| text.replace(&format!(" {words}"), &format!(" in {year}")))
 }
 
 fn is_drawn_on(day: Day, text: &str, statement: &str) -> bool {
@@ -75,6 +87,22 @@ mod tests {
         assert_eq!(premise(&[&entry], "It was cancelled in June 2026"), "23 June 2026: The pool was cancelled.");
         assert_eq!(premise(&[&entry], "It was cancelled in 2024"), "The pool was cancelled.");
         assert_eq!(premise(&[&entry], "The minutes say so"), "Council minutes: The pool was cancelled.");
+    }
+
+    #[test]
+    fn a_statement_may_say_when_as_the_passage_or_the_claim_does() {
+        let days = vec![("today".to_owned(), "on 4 May 2025".to_owned())];
+        let entry = Entry::new(
+            1,
+            Passage { source: Document::new("It shut today."), days, ..Passage::default() },
+            Step::Evidence,
+        );
+        assert_eq!(premise(&[&entry], "It closed today"), "It shut today.");
+        assert_eq!(premise(&[&entry], "It closed in May"), "It shut on 4 May 2025.");
+
+        let today = "2026-03-12".parse().unwrap();
+        assert_eq!(with_years("It shut last year", today, "It shut in 2025."), "It shut in 2025");
+        assert_eq!(with_years("It shut last year", today, "It shut in 2019."), "It shut last year");
     }
 
     #[test]

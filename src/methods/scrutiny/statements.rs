@@ -5,8 +5,8 @@
 
 use super::cues::{
     ARGUES, ASIDE, ASKS_FOR_EVIDENCE, ATTRIBUTED, CONCLUDES, CREDIT, GRANTED, IN_ORDER, IN_ROUND_BRACKETS, IT_SAYS,
-    ITS_WRITER_SAID, JOINT, LEFT_OUT, NOT_THAT, OF_THE_SPEAKERS, ONLY_SAYS, OPENING, QUOTED, SILENT, TAKES_A_SIDE,
-    THE_CLAIM, UNBRACKETED,
+    ITS_WRITER_SAID, JOINT, LEFT_OUT, NOT_THAT, OF_THE_SPEAKERS, ON_THE_CLAIM, ONLY_SAYS, OPENING, QUOTED, SILENT,
+    TAKES_A_SIDE, THE_CLAIM, UNBRACKETED,
 };
 use crate::base::text::{QUOTATION_MARKS, capitalise, one_line, words};
 use crate::evidence::keywords::{keywords, negations};
@@ -94,6 +94,7 @@ fn joined_clauses(sentence: &str) -> Vec<&str> {
 
 fn statement_in(clause: &str, is_asked: bool) -> Option<Statement> {
     let clause = LEFT_OUT.replace(clause, "$given");
+    let clause = ON_THE_CLAIM.replace(&clause, "");
     let clause = OPENING.replace(&clause, "");
     if let Some(silent) = SILENT.captures(&clause).or_else(|| NOT_THAT.captures(&clause)) {
         return Some(Statement::Unsaid(bare(silent.name("words").or(silent.name("its"))?.as_str())))
@@ -219,6 +220,27 @@ mod tests {
         let sentence = "No, [1] only says that it rained, not that the dam burst.";
         assert_eq!(stated(sentence), ["It rained [1]", "unsaid: The dam burst []"]);
         assert_eq!(stated("Yes, [1] says that it rained."), ["It rained [1]"]);
+    }
+
+    #[test]
+    fn a_word_on_the_claim_or_a_month_of_may_does_not_excuse_a_fact() {
+        assert_eq!(stated("[1] says that fares rose, contrary to the claim."), ["Fares rose [1]"]);
+        assert_eq!(stated("[1] says that fares rose 8%, which is near the claim's 9%."), ["Fares rose 8% [1]"]);
+        assert_eq!(stated("Fares rose on 3 May [1]."), ["Fares rose on 3 May [1]"]);
+    }
+
+    #[test]
+    fn what_is_said_to_be_implied_or_left_open_is_checked() {
+        assert_eq!(stated("It rained [1], implying that the dam burst."), ["It rained [1]", "The dam burst []"]);
+        assert_eq!(stated("It rained [1], meaning the dam burst."), ["It rained [1]", "The dam burst []"]);
+        assert_eq!(stated("[1] does not say whether the dam burst."), ["unsaid: The dam burst [1]"]);
+    }
+
+    #[test]
+    fn to_ask_what_a_passage_says_or_to_name_its_subject_is_no_misstatement() {
+        assert!(stated("Does [1] actually say that the dam burst?").is_empty());
+        assert_eq!(stated("It only shows the dam's budget, not its cost."), ["The dam's budget []"]);
+        assert_eq!(stated("It's about opening hours, not prices."), ["Opening hours []"]);
     }
 
     #[test]

@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::day::dates_in;
 use crate::base::text::{is_among, pattern, words};
-use crate::evidence::dating::tells_of_its_own_day;
+use crate::evidence::dating::{tells_of_another_day, tells_of_its_own_day};
 use crate::evidence::keywords::stems;
 use crate::evidence::names::certain_names;
-use crate::session::Check;
+use crate::session::{Check, Document};
 
 /// A debater may give these a capital.
 const OF_THE_DEBATE: &str = "proponent opponent passage passages evidence source sources claim true false unproven";
@@ -51,6 +52,13 @@ pub fn tells_a_plan_as_done(fact: &str, premise: &str) -> bool {
     !LOOKS_AHEAD.is_match(fact) && PLANNED.captures_iter(premise).any(is_told_as_done)
 }
 
+/// Whether `fact` dates by its report what `source` puts on another day, such as "yesterday".
+pub fn takes_the_day_of_the_report(fact: &str, source: &Document) -> bool {
+    let gives_the_day = |text: &str| dates_in(text, None).iter().any(|(_, date)| source.date.as_ref() == Some(date));
+    let is_of_another_day = tells_of_another_day(&source.text) && !gives_the_day(&source.text);
+    is_of_another_day && gives_the_day(fact) && !may_give_the_day_of_writing(fact, &source.text)
+}
+
 /// Whether `fact` dates a statement, or `premise` tells of its own day. An event is otherwise earlier than its report.
 pub fn may_give_the_day_of_writing(fact: &str, premise: &str) -> bool {
     static OF_A_STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
@@ -66,7 +74,8 @@ fn is_a_participle(word: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::{Document, Passage};
+    use crate::base::day::Dated;
+    use crate::session::Passage;
     use crate::test_support::check_on;
 
     #[test]
@@ -78,6 +87,15 @@ mod tests {
             "The Post reported the fire on 15 April 2026",
             "The mill burned on Tuesday."
         ));
+    }
+
+    #[test]
+    fn what_happened_yesterday_did_not_happen_on_the_day_of_writing() {
+        let source = |text| Document { date: Dated::read("2026-04-15"), ..Document::new(text) };
+        let yesterday = source("The mill burned yesterday.");
+        assert!(takes_the_day_of_the_report("The mill burned on April 15, 2026", &yesterday));
+        assert!(!takes_the_day_of_the_report("The mill burned in April 2026", &yesterday));
+        assert!(!takes_the_day_of_the_report("The mill was shut on April 15, 2026", &source("The mill is shut.")));
     }
 
     #[test]

@@ -165,7 +165,12 @@ struct DislikesLies;
 
 impl Referee for DislikesLies {
     fn objection(&self, text: &str) -> Option<String> {
-        text.ends_with("lie.").then(|| "Or".into()).or(text.ends_with("fib.").then(String::new))
+        let quote = text.ends_with("guess.").then(|| "It says: \"".into());
+        quote.or(text.ends_with("lie.").then(|| "Or".into())).or(text.ends_with("fib.").then(String::new))
+    }
+
+    fn quotations(&self, words: &str) -> Vec<String> {
+        if words.ends_with('"') { vec!["Fares stay.\"".into(), "Tolls go.\"".into()] } else { Vec::new() }
     }
 }
 
@@ -204,6 +209,13 @@ async fn a_sentence_that_the_referee_refuses_is_written_once_more() {
     // The space after a refused sentence is never written.
     let (read, shown) = written(request, "So. One lie.  two lie. Fin.\n").await;
     assert_eq!([read, shown], ["So. Or two lie. Fin."; 2]);
+}
+
+#[tokio::test]
+async fn a_second_try_that_quotes_cannot_reword_its_passage() {
+    let request = Request { referee: Some(Arc::new(DislikesLies)), ..Request::default() };
+    let (read, shown) = written(request, "A guess. T Fin.\n").await;
+    assert_eq!([read, shown], ["It says: \"Tolls go.\" Fin."; 2]);
 }
 
 #[tokio::test]
