@@ -100,13 +100,12 @@ tasks:
     tokens: 14
 
   # Left to choose, both teams argue from the most striking passage, whichever side it is on. Asked what a passage
-  # against it leaves open, a team denies what that says, so it questions the source instead. The next task tells
-  # by "The other side" that a team has no passage of its own, and the rebuttal knows its question by the first words.
+  # against it leaves open, a team denies what that says, so it questions the source instead.
   opening:
     reads: evidence
     ask: |
       {% if target in theirs %}
-      In a few words, what should a careful reader ask about the source of passage [{{ target }}]?
+      In a few words, which detail of passage [{{ target }}] would a careful reader check for themselves?
       {% elif target %}
       In one short sentence, say what passage [{{ target }}] lacks as proof of the claim. Invent nothing.
       {% else %}
@@ -127,7 +126,7 @@ tasks:
       {% endif %}
     then: |
       {% if target in theirs %}
-      Before you trust it, ask whether
+      Before you trust it, ask how its writer knows that
       {% elif closest and assigned == "true" %}
       {{ "That makes the claim likelier, because" if closest in helpful else "That leaves room for the claim. What we still need to know is" }}
       {% elif closest %}
@@ -139,23 +138,24 @@ tasks:
   cross_examination:
     reads: evidence
     ask: |
-      {% if not their_cites or their_turns[0] is startingwith("The other side") %}
+      {% if not their_cites or their_target %}
       Someone argues that the claim is {{ opposite }}. Ask them, in one short question, for their source.
       {% elif ours %}
       Someone argues that the claim is {{ opposite }}. Put passage [{{ ours[0] }}] to them, in one short question.
-      {% elif assigned == "true" and their_cites[0] in theirs %}
-      Someone argues that the claim is false: "{{ their_turns[-1] }}"
-      Ask them one short question about a way in which the claim could still be true, such as a later change or an exception.
+      {% elif their_cites[0] in theirs %}
+      Someone argues that the claim is {{ opposite }}: "{{ their_turns[-1] }}"
+      Ask them one short question about a likely way in which the claim could still be {{ assigned }}, such as a later change or a mistake.
       {% else %}
       Someone argues that the claim is {{ opposite }}: "{{ their_turns[-1] }}"
+      You have said: "{{ our_turns[-1] }}"
       Ask them one short yes-or-no question about the one detail of the claim that their passage fails to settle.
       {% endif %}
     lead: |
-      {% if not their_cites or their_turns[0] is startingwith("The other side") %}
+      {% if not their_cites or their_target %}
       What record have you {{ "against the claim that" if assigned == "true" else "to show that" }}
       {% elif ours %}
       How do you explain [{{ ours[0] }}], which says that
-      {% elif assigned == "true" and their_cites[0] in theirs %}
+      {% elif their_cites[0] in theirs %}
       Does [{{ their_cites[0] }}] rule out the possibility that
       {% else %}
       Does [{{ their_cites[0] }}] {{ "say anything about" if assigned == "true" else "actually say that" }}
@@ -167,13 +167,13 @@ tasks:
   rebuttal:
     reads: evidence
     ask: |
-      {% if their_turns[-1] is startingwith("How do you explain") and ours %}
-      Compare passages [{{ asked_about }}] and [{{ ours[0] }}]: their dates, their sources, and whom they are about.
+      {% if is_confronted and ours %}
+      Compare passages [{{ asked_about }}] and [{{ ours[0] }}]: their dates, their sources, and whom they are about. A correction or a later report counts most.
       Is [{{ asked_about }}] better evidence on this claim than [{{ ours[0] }}]? Answer yes or no, and then say why in one short sentence.
-      {% elif their_turns[-1] is startingwith("How do you explain") %}
-      Suppose that passage [{{ asked_about }}] is right. Could the claim still be {{ assigned }}?
+      {% elif is_confronted %}
+      Is passage [{{ asked_about }}] about a different place, person or time than the claim is?
       Answer yes or no, and then say why in one short sentence.
-      {% elif their_turns[-1] is startingwith("Does") %}
+      {% elif asked_about and not target %}
       {% for passage in passages if passage.id == asked_about %}
       Passage [{{ passage.id }}] reads: "{{ passage.text }}"
       {% endfor %}
@@ -187,30 +187,30 @@ tasks:
       - name: "yes"
         say: "Yes"
         then: |
-          {% if their_turns[-1] is startingwith("How do you explain") and ours %}
+          {% if is_confronted and ours %}
           We grant that [{{ asked_about }}] is better evidence than our [{{ ours[0] }}], because
-          {% elif their_turns[-1] is startingwith("How do you explain") %}
-          [{{ asked_about }}] does not settle it, because
-          {% elif their_turns[-1] is startingwith("Does") %}
+          {% elif is_confronted %}
+          [{{ asked_about }}] does not settle it, because it is about
+          {% elif asked_about and not target %}
           Yes, [{{ asked_about }}] says that
           {% elif helpful + found %}
           We have found [{{ (helpful + found)[0] }}], which says that
           {% else %}
-          We have none yet, and would need
+          {{ "We have none yet, and would need" if assigned == "true" else "We have none, but it is for you to prove the claim. We would want to see" }}
           {% endif %}
       - name: "no"
         say: "No"
         then: |
-          {% if their_turns[-1] is startingwith("How do you explain") and ours %}
+          {% if is_confronted and ours %}
           Our [{{ ours[0] }}] is better evidence than [{{ asked_about }}], because
-          {% elif their_turns[-1] is startingwith("How do you explain") %}
+          {% elif is_confronted %}
           We cannot explain it, unless [{{ asked_about }}] is wrong. To show that, we would need
-          {% elif their_turns[-1] is startingwith("Does") %}
+          {% elif asked_about and not target %}
           No, [{{ asked_about }}] only says that
           {% elif helpful + found %}
           The nearest that we have found is [{{ (helpful + found)[0] }}], which says that
           {% else %}
-          We have none yet, and would need
+          {{ "We have none yet, and would need" if assigned == "true" else "We have none, but it is for you to prove the claim. We would want to see" }}
           {% endif %}
     then: |
       {% for passage in (helpful | select("in", found) | list) + helpful if asked_about and passage not in our_cites %}
@@ -348,7 +348,7 @@ tasks:
     reads: evidence
     ask: |
       An analyst says the claim is {{ analysis.label }}. {{ analysis.text }}
-      Keep this lesson in mind: {{ experience.keyword }}.
+      Keep this lesson in mind: {{ experience.explanation }}
       Is the analyst right?
     choices:
       - { name: "10", say: "Yes" }

@@ -10,7 +10,7 @@ use crate::base::log::Logged;
 use crate::llm::{self, Priority, Request};
 use crate::methods::exhibits::{is_usable, quotable};
 use crate::methods::scrutiny::{Scrutineer, is_question, unwrapped};
-use crate::session::citations::cited;
+use crate::session::citations::{cited, first_cited};
 use crate::session::{Check, PassageId, Sentence};
 
 pub struct Referee {
@@ -57,7 +57,7 @@ impl llm::Referee for Referee {
         // A second try is a statement, and the other team is waiting for a question.
         let mut sentences = self.read(text).ok()?;
         let failed = sentences.pop().filter(|last| last.check.fails() && !is_question(&last.text))?;
-        let assigned = self.assigned.iter().copied().find(|id| failed.cites.contains(id));
+        let assigned = first_cited(&failed.text).filter(|id| self.assigned.contains(id));
         // Another passage in the place of a team's comment on its own would make the other team's case.
         if assigned.is_none() && !self.then.is_empty() && failed.text.starts_with(&self.then) {
             return Some(String::new());

@@ -11,7 +11,7 @@ use super::synthesis::comparison::{Comparison, is_called_for, lacks_history, nee
 use crate::base::text::{QUOTATION_MARKS, one_line, shorten};
 use crate::evidence::keywords::keywords;
 use crate::llm::{Priority, Reply, Request};
-use crate::session::citations::{self, cited, without_footnotes};
+use crate::session::citations::{self, cited, first_cited, without_footnotes};
 use crate::session::{Check, Fault, Flag, Sentence, Side, Speech, Stage, Step};
 
 const QUERY_CHARACTERS: usize = 160;
@@ -39,7 +39,10 @@ fn team_values(stage: Stage, side: Side, check: &Check, sums: &[&Comparison]) ->
     let turns_of = |team: Side| earlier().filter(move |(_, speaker, _)| *speaker == team);
     let texts_of = |team: Side| turns_of(team).map(|(.., speech)| standing(speech)).collect::<Value>();
     let cited_by = |team: Side| turns_of(team).flat_map(|(.., speech)| cited(&speech.text)).collect::<Value>();
-    let asked = turns_of(side.other()).find(|(stage, ..)| *stage == Stage::CrossExamination);
+    let question = turns_of(side.other()).find(|(stage, ..)| *stage == Stage::CrossExamination);
+    let asked_about = question.and_then(|(.., question)| first_cited(&question.text));
+    let is_our_own =
+        |id| turns_of(side).any(|(stage, _, speech)| stage == Stage::Opening && first_cited(&speech.text) == Some(id));
     let found = check.ledger.citable().filter(|entry| entry.found_in == Step::Search(stage, side));
     json!({
         "side": side.name(),
@@ -53,13 +56,15 @@ fn team_values(stage: Stage, side: Side, check: &Check, sums: &[&Comparison]) ->
         "sums": sums.iter().map(|sum| json!({ "text": sum.working.text, "note": sum.note() })).collect::<Value>(),
         "our_cites": cited_by(side),
         "their_cites": cited_by(side.other()),
-        "asked_about": asked.and_then(|(.., question)| cited(&question.text).first().copied()),
+        "asked_about": asked_about,
+        "is_confronted": asked_about.is_some_and(|id| !is_our_own(id)),
         // These are for a small model, which cannot tell which passages are on its side.
         "ours": strongest(check, side),
         "theirs": strongest(check, side.other()),
         "helpful": helpful(check, side),
         "closest": closest(check, side),
         "target": target(check, side),
+        "their_target": target(check, side.other()),
     })
 }
 
@@ -131,4 +136,69 @@ async fn speak(request: Request, check: &Check, ask: &dyn Ask) -> Result<Speech>
     let mut flags = citations::flags(&text, &check.claim, &check.ledger);
     flags.extend(was_cut.then_some(Flag { span: text.len()..text.len(), fault: Fault::Cut }));
     Ok(Speech { text, flags, sentences })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::language::Language;
+    use crate::methods::prompts::PromptOptions;
+    use crate::session::{Document, Event, Happening, Outcome, Passage, Stance, StanceOdds};
+    use crate::test_support::check_on;
+
+    /// The first words of each compact turn, up to the rebuttals, if a team says no more than those.
+    fn first_words(stances: &[Stance]) -> Vec<String> {
+        let home = tempfile::tempdir().unwrap();
+        let options = PromptOptions {
+            config_folder: home.path().into(),
+            style: Style::Compact,
+            model: None,
+            workflow: None,
+            decision: None,
+        };
+        let prompts = Prompts::load(&options, Language::English).unwrap();
+        let passage = |&stance| Passage {
+            source: Document::new("A text."),
+            odds: StanceOdds::certain(stance),
+            ..Passage::default()
+        };
+        let mut check = check_on("The pier was sold", stances.iter().map(passage));
+
+        let mut all = Vec::new();
+        for stage in [Stage::Opening, Stage::CrossExamination, Stage::Rebuttal] {
+            for side in Side::BOTH {
+                let values = team_values(stage, side, &check, &[]);
+                let request = prompts.request(prompts.tasks.turn(stage), &check, values).unwrap();
+                let text = request.choices.last().map_or(request.lead, |no| no.then.clone());
+                all.push(text.clone());
+                let outcome = Outcome::Speech(Speech { text, flags: Vec::new(), sentences: Vec::new() });
+                check.apply(&Event { t: 0, what: Happening::StepFinished { step: Step::Turn(stage, side), outcome } });
+            }
+        }
+        all
+    }
+
+    #[test]
+    fn a_team_with_no_passage_of_its_own_is_asked_for_one() {
+        let expected = [
+            "[1] says that",
+            "The other side will rely on [1].",
+            "What record have you against the claim that",
+            "Does [1] rule out the possibility that",
+            "No, [1] only says that",
+            "We have none, but it is for you to prove the claim. We would want to see",
+        ];
+        assert_eq!(first_words(&[Stance::Supports]), expected);
+    }
+
+    #[test]
+    fn teams_with_a_passage_each_must_answer_the_others() {
+        let expected = [
+            "How do you explain [2], which says that",
+            "How do you explain [1], which says that",
+            "Our [2] is better evidence than [1], because",
+            "Our [1] is better evidence than [2], because",
+        ];
+        assert_eq!(first_words(&[Stance::Refutes, Stance::Supports])[2..], expected);
+    }
 }

@@ -119,11 +119,11 @@ mod tests {
     #[test]
     fn only_one_team_reports_a_lone_passage() {
         let targets =
-            |passage| Side::BOTH.map(|side| target(&check_on("The pier was sold", [Passage::clone(passage)]), side));
-        assert_eq!(targets(&read_as(0.99, 0.0)), [None, Some(1)]);
-        assert_eq!(targets(&read_as(0.0, 0.99)), [Some(1), None]);
-        assert_eq!(targets(&read_as(0.01, 0.01)), [None, Some(1)]);
-        assert_eq!(targets(&read_as(0.001, 0.2)), [None, Some(1)]);
+            |passage: Passage| Side::BOTH.map(|side| target(&check_on("The pier was sold", [passage.clone()]), side));
+        assert_eq!(targets(read_as(0.99, 0.0)), [None, Some(1)]);
+        assert_eq!(targets(read_as(0.0, 0.99)), [Some(1), None]);
+        assert_eq!(targets(read_as(0.01, 0.01)), [None, Some(1)]);
+        assert_eq!(targets(read_as(0.001, 0.2)), [None, Some(1)]);
     }
 
     #[test]

@@ -11,6 +11,7 @@ use super::{Ask, offer_unproven_only_with_evidence, opinion};
 use crate::base::language::{han_pairs, is_han};
 use crate::base::text::{capitalise, one_line, sentences, shorten, words};
 use crate::evidence::keywords::keywords;
+use crate::llm::Request;
 use crate::session::{Check, Opinion};
 
 const KEYWORD_CHARACTERS: usize = 48;
@@ -71,7 +72,7 @@ fn copies(text: &str, claim: &str) -> bool {
 async fn named(prompts: &Prompts, explanation: &str, check: &Check, ask: &dyn Ask) -> Result<Lesson> {
     let explanation = one_line(explanation);
     let request = prompts.request(&prompts.tasks.keyword, check, json!({ "explanation": explanation }))?;
-    let keyword = keyword_in(&ask.quietly(request).await?.text);
+    let keyword = keyword_in(&ask.quietly(Request { is_a_phrase: true, ..request }).await?.text);
     Ok(Lesson { keyword, explanation })
 }
 
@@ -79,8 +80,11 @@ async fn named(prompts: &Prompts, explanation: &str, check: &Check, ask: &dyn As
 fn keyword_in(reply: &str) -> String {
     let plain = one_line(&reply.replace(['"', '“', '”', '*'], ""));
     let title = plain.trim_start_matches("Title:").trim();
-    let first_sentence = title.split(['.', '。']).next().unwrap_or_default();
-    capitalise(&shorten(first_sentence.trim_end_matches('…'), KEYWORD_CHARACTERS))
+    let first_sentence = sentences(title).into_iter().next().map_or(title, |range| &title[range]);
+    let title = first_sentence.trim_end_matches(['.', '。', '…']);
+    // A subtitle goes whole before a title is cut short.
+    let head = title.split_once(": ").filter(|_| title.chars().count() > KEYWORD_CHARACTERS);
+    capitalise(&shorten(head.map_or(title, |(head, _)| head), KEYWORD_CHARACTERS))
 }
 
 /// The Reflector. It tries once more if its first lesson is about this case alone.
@@ -119,6 +123,12 @@ pub async fn merge(prompts: &Prompts, first: &Lesson, second: &Lesson, ask: &dyn
 mod tests {
     use super::*;
     use crate::session::Claim;
+
+    #[test]
+    fn a_title_ends_with_its_sentence_and_not_at_a_short_form() {
+        assert_eq!(keyword_in("Title: \"Plan vs. Deed.\" It says so."), "Plan vs. Deed");
+        assert_eq!(keyword_in("Plan vs. Deed: Understanding What Has Really Been Decided"), "Plan vs. Deed");
+    }
 
     #[test]
     fn a_lesson_with_a_name_a_figure_or_the_claims_words_is_particular() {

@@ -45,6 +45,10 @@ pub fn cited(text: &str) -> Vec<usize> {
     ids
 }
 
+pub fn first_cited(text: &str) -> Option<usize> {
+    numbers_in(&text[marks(text).next()?]).first().copied()
+}
+
 /// A source's own footnote marks would read as citations of our passages.
 pub fn without_footnotes(text: &str) -> String {
     CITATION.replace_all(text, "").into_owned()

@@ -1,5 +1,6 @@
 //! Whole checks through a `Checker`, against a scripted server.
 
+mod second_tries;
 mod teams;
 
 use std::future::pending;

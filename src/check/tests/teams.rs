@@ -1,5 +1,7 @@
 //! What the teams search for, and what becomes of the sentences that they write.
 
+use std::time::Duration;
+
 use serde_json::json;
 
 use super::*;
@@ -110,6 +112,24 @@ async fn only_a_sentence_that_is_borne_out_reaches_the_verdict_and_a_failed_one_
     let mut struck = check.clone();
     struck.ledger.revise(&[], &[1].into());
     assert!(heard(&struck).is_empty());
+}
+
+#[tokio::test]
+async fn the_evidence_is_read_while_the_teams_still_speak() {
+    let (reading_began, wait) = std::sync::mpsc::channel();
+    let wait = parking_lot::Mutex::new(wait);
+    let server = Server::start(move |request| {
+        let asked = prompt(request);
+        if asked.contains("Decide from the evidence alone") {
+            reading_began.send(()).unwrap();
+        }
+        let is_last_word = asked.contains("Close in") && asked.contains("You speak for the opponent");
+        let waits_in_vain = is_last_word && wait.lock().recv_timeout(Duration::from_secs(30)).is_err();
+        if waits_in_vain { Answer::status(402, "no reading") } else { agreeable(request) }
+    });
+    let check = run(&server, case()).await;
+    assert_eq!(check.verdict().unwrap().grounds.findings.len(), 1);
+    assert_eq!(prompts_with(&server, "Decide from the evidence alone").len(), 1);
 }
 
 #[tokio::test]

@@ -29,9 +29,15 @@ pub fn is_sound(sentence: &str, check: &Check) -> bool {
     // Only as they stand: sums of every "one" and "two" would give a source to any figure.
     let in_words: Vec<f64> = sources().flat_map(|passage| values(&in_digits(&passage.as_read()))).collect();
 
+    // A sum that is written out may take several steps.
+    let sums = workings::check(sentence, check);
+    let from_the_passages = sums.iter().filter(|sum| !sum.passages.is_empty());
+    let in_sums: Vec<f64> = from_the_passages.flat_map(|sum| values(&sum.text)).collect();
+
     let is_given = |value: &f64| in_dates.contains(value) || in_words.contains(value);
-    let has_source = |figure: &Figure| is_given(&figure.value) || follows(figure, &given);
-    stated.iter().all(has_source) && workings::check(sentence, check).iter().all(|sum| sum.was_right)
+    let is_summed = |figure: &Figure| in_sums.iter().any(|&value| is_near(figure, value));
+    let has_source = |figure: &Figure| is_given(&figure.value) || is_summed(figure) || follows(figure, &given);
+    stated.iter().all(has_source) && sums.iter().all(|sum| sum.was_right)
 }
 
 /// The figures of `fact` that one step of arithmetic gives from those of `premise`. Any small count would pass.
@@ -107,6 +113,7 @@ mod tests {
             "Doubling would make it $16 by 2027.",
             "That means about 22,000 drivers, so 65% still pay [2].",
             "So $14 / $8 = 1.75.",
+            "That is, ($14 - $8) / $14 = 0.43.",
             "A trial of 40 weeks is short.",
         ];
         for sentence in sound {

@@ -29,7 +29,7 @@ pub fn is_reversed(sentence: &str, cited: &[&Entry]) -> bool {
 /// A passage that plainly supports the claim, where `sentence` says that the evidence does not, and none is against it.
 pub fn overlooked(sentence: &str, check: &Check) -> Option<PassageId> {
     static NO_SUPPORT: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?i)the evidence (?:provided )?does not (?:\w+ly )?(?:confirm|support)(?: or \w+)? the claim\b")
+        pattern(r"(?i)\bthe evidence (?:provided )?does not (?:\w+ly )?(?:confirm|support)(?: or \w+)? the claim\b")
     });
     let plainly_for = |side| check.ledger.counting().find(|entry| entry.passage.odds.favouring(side) >= PLAIN);
     let is_denied_alone = NO_SUPPORT.is_match(sentence) && plainly_for(Side::Opponent).is_none();

@@ -31,7 +31,7 @@ pub static JOINT: LazyLock<Regex> = LazyLock::new(|| {
             | so | thus | therefore | and\ (?:so|thus|therefore) | not\ (?:that|its|whether|necessarily|just|specifically)
             | without\ \w+ing ) \b
         | \s and\  (?<omits> does(?:\ not|n['’]t) \s+ ADVERBS (?: SAYS | rule\ out | address | provide ) ) \b
-        | ,\ and\  (?<cites> (?:passage\ )? \[ ) | \s by\ (?: stat | say | show | report | not )ing (?:\ that)? \s
+        | ,\ (?:and|when)\  (?<cites> (?:passage\ )? \[ ) | \s by\ (?: stat | say | show | report | not )ing (?:\ that)? \s
         | ;\s+ | ,\s+ (?: but | while | whereas | yet | although | though | as | since ) \s | \s because\s"#,
     )
 });

@@ -239,7 +239,9 @@ mod tests {
     #[test]
     fn to_ask_what_a_passage_says_or_to_name_its_subject_is_no_misstatement() {
         assert!(stated("Does [1] actually say that the dam burst?").is_empty());
-        assert_eq!(stated("It only shows the dam's budget, not its cost."), ["The dam's budget []"]);
+        let confronting = "How do you explain [1], which says that it rained, when [2] says that it snowed?";
+        assert_eq!(stated(confronting), ["It rained [1]", "It snowed [2]"]);
+        assert_eq!(stated("It only shows the dam's budget, not its cost."), ["The dam's budget [9]"]);
         assert_eq!(stated("It's about opening hours, not prices."), ["Opening hours []"]);
     }
 
