@@ -128,7 +128,7 @@ tasks:
       {% if target in theirs %}
       Before you trust it, ask how its writer knows that
       {% elif closest and assigned == "true" %}
-      {{ "That makes the claim likelier, because" if closest in helpful else "That leaves room for the claim. What we still need to know is" }}
+      {{ "That makes the claim likelier, because" if closest in helpful else "That leaves room for the claim. What we still need is a record of" }}
       {% elif closest %}
       {{ "That counts against the claim, because" if closest in ours else "But that does not prove the claim, because" }}
       {% endif %}
@@ -139,7 +139,8 @@ tasks:
     reads: evidence
     ask: |
       {% if not their_cites or their_target %}
-      Someone argues that the claim is {{ opposite }}. Ask them, in one short question, for their source.
+      Someone argues that this claim is {{ opposite }}: "{{ claim.text }}"
+      Ask them, in one short question that keeps to the claim's words, for their source.
       {% elif ours %}
       Someone argues that the claim is {{ opposite }}. Put passage [{{ ours[0] }}] to them, in one short question.
       {% elif their_cites[0] in theirs %}
@@ -204,7 +205,7 @@ tasks:
           {% if is_confronted and ours %}
           Our [{{ ours[0] }}] is better evidence than [{{ asked_about }}], because
           {% elif is_confronted %}
-          We cannot explain it, unless [{{ asked_about }}] is wrong. To show that, we would need
+          We cannot explain it, unless [{{ asked_about }}] is wrong. We would want a second source on whether
           {% elif asked_about and not target %}
           No, [{{ asked_about }}] only says that
           {% elif helpful + found %}
@@ -243,16 +244,17 @@ tasks:
         bias: -1
         then: |
           {% for sum in sums if "=" in sum.text %}That is, {{ sum.text }}. {% endfor %}
-          {%- if passages and calls_for_a_sum and not sums %}It remains to work out whether
+          {%- if passages and calls_for_a_sum and not sums %}So it comes down to whether
           {%- elif passages %}So we {{ "hold" if assigned == "true" else "concede" }} that the claim is true.{% endif %}
       - name: unproven
         say: Unproven
         then: '{% if passages %}{{ "We admit that we have not proved the claim" if assigned == "true" else "The other side has not proved the claim" }}. No passage says{% endif %}'
       - name: "false"
         say: "False"
+        bias: -1.5
         then: |
           {% for sum in sums if "=" in sum.text %}That is, {{ sum.text }}. {% endfor %}
-          {%- if passages and calls_for_a_sum and not sums %}It remains to work out whether
+          {%- if passages and calls_for_a_sum and not sums %}So it comes down to whether
           {%- elif passages %}So we {{ "hold" if assigned == "false" else "concede" }} that the claim is false.{% endif %}
 
   # Told to say what is still unknown, it makes something up where nothing is.

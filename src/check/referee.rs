@@ -59,7 +59,8 @@ impl llm::Referee for Referee {
         let failed = sentences.pop().filter(|last| last.check.fails() && !is_question(&last.text))?;
         let assigned = first_cited(&failed.text).filter(|id| self.assigned.contains(id));
         // Another passage in the place of a team's comment on its own would make the other team's case.
-        if assigned.is_none() && !self.then.is_empty() && failed.text.starts_with(&self.then) {
+        let is_a_comment = assigned.is_none() && !self.then.is_empty() && failed.text.starts_with(&self.then);
+        if is_a_comment && sentences.iter().any(|earlier| !earlier.against.is_empty()) {
             return Some(String::new());
         }
         // Not one that it chose to cite, since a small model often gives the wrong number.

@@ -10,6 +10,8 @@ const ON_SIDE: f32 = 0.5;
 const HELPS: f32 = 2.0;
 /// What a passage's nearness to the claim is worth beside its lean, so that no team argues from one that is off the point.
 const NEARNESS: f32 = 4.0;
+/// A passage that is this much less like the claim than another is no match for it.
+const FAR_BEHIND: f32 = 0.25;
 /// Smaller odds are noise.
 const LEAST_ODDS: f32 = 1e-4;
 /// In bytes. A longer quotation crowds out a turn's own words.
@@ -27,18 +29,31 @@ pub fn helpful(check: &Check, side: Side) -> Vec<PassageId> {
     best_first(usable(check).filter(|entry| lean(&entry.passage, side) >= HELPS), |passage| worth(passage, side))
 }
 
-/// The passage that `side` can make most of, even if none is on its side.
+/// The passage that `side` can make most of, even if none is on its side. Where none helps the opponent, it takes one
+/// that the proponent has left, since a claim can need two.
 pub fn closest(check: &Check, side: Side) -> Option<PassageId> {
-    best_first(usable(check), |passage| worth(passage, side)).first().copied()
+    let ranked = best_first(usable(check), |passage| worth(passage, side));
+    let has_no_help = side == Side::Opponent && helpful(check, side).is_empty();
+    let taken = has_no_help.then(|| closest(check, Side::Proponent)).flatten();
+    let is_left = |id: &&PassageId| taken.is_some_and(|taken| **id != taken && can_answer(check, side, **id, taken));
+    ranked.iter().find(is_left).or(ranked.first()).copied()
 }
 
 /// The other side's passage, where `side` has none to make a case from and can only attack that one. The proponent makes
 /// what it can of a passage that takes no side, so that only one team reports it.
 pub fn target(check: &Check, side: Side) -> Option<PassageId> {
     let (own, theirs) = (closest(check, side)?, closest(check, side.other())?);
-    let is_against_it = strongest(check, side.other()).contains(&own);
-    let adds_nothing = helpful(check, side).is_empty() || own == theirs && strongest(check, side).is_empty();
-    (is_against_it || side == Side::Opponent && adds_nothing).then_some(theirs)
+    let is_shared = own == theirs && side == Side::Opponent && strongest(check, side).is_empty();
+    // With nothing for the claim, there is nothing for the opponent to attack.
+    let is_theirs_a_case = side == Side::Opponent || strongest(check, side.other()).contains(&theirs);
+    (is_shared || is_theirs_a_case && !can_answer(check, side, own, theirs)).then_some(theirs)
+}
+
+/// Whether `side` can set `own` against `theirs`: it is not on the other side, and it helps or is as much to the point.
+fn can_answer(check: &Check, side: Side, own: PassageId, theirs: PassageId) -> bool {
+    let nearness = |id| check.ledger.get(id).map_or(0.0, |entry| entry.passage.similarity);
+    let is_of_use = helpful(check, side).contains(&own) || nearness(own) > nearness(theirs) - FAR_BEHIND;
+    is_of_use && !strongest(check, side.other()).contains(&own)
 }
 
 /// Whether a team may argue from it.
@@ -124,6 +139,19 @@ mod tests {
         assert_eq!(targets(read_as(0.0, 0.99)), [Some(1), None]);
         assert_eq!(targets(read_as(0.01, 0.01)), [None, Some(1)]);
         assert_eq!(targets(read_as(0.001, 0.2)), [None, Some(1)]);
+    }
+
+    #[test]
+    fn a_team_with_no_help_reports_a_second_passage_only_if_it_is_to_the_point() {
+        let near = |similarity, passage| Passage { similarity, ..passage };
+        let neutral = |similarity| near(similarity, read_as(0.01, 0.01));
+        let two_halves = check_on("Esk has fewer dentists than Lund", [neutral(0.7), neutral(0.6)]);
+        assert_eq!(Side::BOTH.map(|side| closest(&two_halves, side)), [Some(1), Some(2)]);
+        assert_eq!(Side::BOTH.map(|side| target(&two_halves, side)), [None, None]);
+
+        let with_a_stray = |first| check_on("The pier was sold", [near(0.7, first), neutral(0.1)]);
+        assert_eq!(target(&with_a_stray(read_as(0.0, 0.99)), Side::Proponent), Some(1));
+        assert_eq!(target(&with_a_stray(read_as(0.99, 0.0)), Side::Opponent), Some(1));
     }
 
     #[test]

@@ -290,7 +290,7 @@ impl Job {
 
         let Some(prose) = &mut self.prose else { return false };
         if prose.text().is_empty() {
-            prose.begin_with(&chosen.reason_lead);
+            prose.begin_reason_with(&chosen.reason_lead);
         } else {
             prose.begin_last_sentence(&chosen.reason_lead);
         }

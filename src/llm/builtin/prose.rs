@@ -92,6 +92,12 @@ impl Prose {
         }
     }
 
+    /// A reason whose first words are given is one sentence. In a second, a small model starts to invent.
+    pub fn begin_reason_with(&mut self, lead: &[u32]) {
+        self.begin_with(lead);
+        self.is_on_last_sentence = !lead.is_empty();
+    }
+
     /// The next token, or `None` when the answer is complete.
     pub fn pick(&self, logits: &[f32], temperature: f32) -> Option<u32> {
         if self.written >= self.hard_limit() {
@@ -156,7 +162,8 @@ impl Prose {
     /// Any whole sentences in `words` stand, even if the one that they lead to is tried again.
     pub fn begin_last_sentence(&mut self, words: &[u32]) {
         for &token in words {
-            if self.awaits_referee(Some(token)) {
+            // A lead that is a whole sentence stands too.
+            if self.sentence.is_some() && self.ends_sentence_before(Some(token)) {
                 self.accept_sentence();
             }
             self.write(token);

@@ -4,7 +4,7 @@
 //! that are.
 
 use crate::methods::synthesis::comparison::amounts::in_digits;
-use crate::methods::synthesis::figures::{Figure, figures, values};
+use crate::methods::synthesis::figures::{Figure, as_headed, figures, values};
 use crate::methods::synthesis::workings;
 use crate::session::Check;
 
@@ -23,11 +23,10 @@ pub fn is_sound(sentence: &str, check: &Check) -> bool {
     }
     let sources = || check.ledger.citable().map(|entry| &entry.passage);
     let texts = sources().map(|passage| passage.as_read()).chain([check.claim.text.clone()]);
-    let given: Vec<Figure> = texts.flat_map(|text| figures(&text)).collect();
+    let given: Vec<Figure> = texts.flat_map(|text| operands(&text)).collect();
     let dates = sources().filter_map(|passage| Some(passage.source.date.as_ref()?.to_string()));
     let in_dates: Vec<f64> = dates.chain(check.claim.date.map(String::from)).flat_map(|date| values(&date)).collect();
-    // Only as they stand: sums of every "one" and "two" would give a source to any figure.
-    let in_words: Vec<f64> = sources().flat_map(|passage| values(&in_digits(&passage.as_read()))).collect();
+    let in_words: Vec<f64> = sources().flat_map(|passage| however_written(&passage.as_read())).collect();
 
     // A sum that is written out may take several steps.
     let sums = workings::check(sentence, check);
@@ -42,10 +41,21 @@ pub fn is_sound(sentence: &str, check: &Check) -> bool {
 
 /// The figures of `fact` that one step of arithmetic gives from those of `premise`. Any small count would pass.
 pub fn worked_out(fact: &str, premise: &str) -> Vec<f64> {
-    let given = figures(premise);
+    let given = operands(premise);
     let is_telling = |figure: &Figure| figure.is_percentage || figure.value > SMALL.into() && !figure.may_be_a_year();
     let is_result = |figure: &Figure| is_telling(figure) && is_result_of(figure, &given);
     figures(fact).into_iter().filter(is_result).map(|figure| figure.value).collect()
+}
+
+/// Every figure that `text` gives, in digits, in words or under a heading.
+pub fn however_written(text: &str) -> Vec<f64> {
+    [values(text), values(&in_digits(text)), as_headed(text)].concat()
+}
+
+/// Sums of every "one" and "two" would give a source to any figure.
+fn operands(text: &str) -> Vec<Figure> {
+    let in_words = figures(&in_digits(text)).into_iter().filter(|figure| figure.value > 2.0);
+    figures(text).into_iter().chain(in_words).collect()
 }
 
 fn follows(figure: &Figure, given: &[Figure]) -> bool {
@@ -128,5 +138,6 @@ mod tests {
     fn a_fact_may_give_a_figure_that_it_has_worked_out() {
         let premise = "It had 400 beds, and now has 520.";
         assert_eq!(worked_out("It gained 120 beds, or 30%, on 2 wards, and 77 nurses", premise), [120.0, 30.0]);
+        assert_eq!(worked_out("The other 13 stay open", "Four of its 17 libraries will shut."), [13.0]);
     }
 }

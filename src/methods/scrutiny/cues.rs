@@ -28,7 +28,7 @@ pub static JOINT: LazyLock<Regex> = LazyLock::new(|| {
                 | undermine | align | is\ (?:consistent|not) | does\ not | could | would | may | might )\w*
             | (?: \w+ly\ )? (?: suggest | imply | indicat | mean | show | support | contradict | confirm | prov
                 | undermin | demonstrat | mak | leav | align )ing
-            | so | thus | therefore | and\ (?:so|thus|therefore) | not\ (?:that|its|whether|necessarily|just|specifically)
+            | so | thus | therefore | and\ (?:so|thus|therefore) | not\ (?:that|its|whether|necessarily|just|specifically|anything)
             | without\ \w+ing ) \b
         | \s and\  (?<omits> does(?:\ not|n['’]t) \s+ ADVERBS (?: SAYS | rule\ out | address | provide ) ) \b
         | ,\ (?:and|when)\  (?<cites> (?:passage\ )? \[ ) | \s by\ (?: stat | say | show | report | not )ing (?:\ that)? \s
@@ -62,8 +62,8 @@ pub static ATTRIBUTED: LazyLock<Regex> = LazyLock::new(|| {
             | (?: SOURCE (?:,\ which)? | ^it | ^they ) \s+ ADVERBS SAYS s?
                 (?: \s+that\s+ | [:,]?\s*["“] (?<quoted> [^"”]* ) | :\s* )
             | SOURCE \s+ ADVERBS (?: say | state | show | report | confirm | indicate ) s? \s+
-            | ^it (?: \ (?:only|merely)\ (?:shows|mentions|states) | (?:['’]s|\ is)\ about ) \s+
-            | ^ SOURCE \s+ ADVERBS mentions? \s+ )
+            | ^it (?: \ (?:only|merely)\ (?:shows|mentions|states|gives) | (?:['’]s|\ is)\ about ) \s+
+            | ^ SOURCE \s+ ADVERBS mentions? \s+ | \bits\ (?:writer|author)\ knows\ that\s+ )
         (?<words> .* )"#,
     )
 });
@@ -78,7 +78,7 @@ pub static UNBRACKETED: LazyLock<Regex> = LazyLock::new(|| {
 pub static IN_ROUND_BRACKETS: LazyLock<Regex> = LazyLock::new(|| built(r"\( (?<number> 1?[0-9] ) \) (?<end> [,.;] )"));
 /// What a passage leaves out, in "[1] only gives the rent, not the deposit".
 pub static LEFT_OUT: LazyLock<Regex> = LazyLock::new(|| {
-    built(r"^ (?<given> .*? \b(?: (?:only|merely)\ SAYS s? \ (?:the|an?) | about )\ [^,]* ) ,\ not\ .*")
+    built(r"^ (?<given> .*? \b(?: (?:only|merely)\ (?: SAYS | give ) s? \ (?:the|an?) | about )\ [^,]* ) ,\ not\ .*")
 });
 /// The start of "[1] only says that it rained, not that the dam burst".
 pub static ONLY_SAYS: LazyLock<Regex> =
@@ -105,7 +105,7 @@ pub static SILENT: LazyLock<Regex> = LazyLock::new(|| {
         r"(?: (?: SOURCE | ^they ) \s+ (?:do|does|did)(?:\ not|n['’]t)
             | ^it\ does(?:\ not|n['’]t) \s+ ADVERBS
                 (?: (?: SAYS | establish | provide\ evidence ) \s+(?:that|if|whether)\s+ (?<its> .* )
-                  | (?: SAYS | address | provide | establish | mean | rule\ out | give ) \b )
+                  | (?: SAYS | address | provide | establish | mean | rule\ out | give | compare ) \b )
             | ^(?:nobody|no\ one)\ has\ (?:shown|proved)\b | ^nothing\ (?: SAYS | establishe )s\b
             | (?: ^ | \bthere\ (?:is|are|was)\  ) (?:no|none\ of\ the|neither)
                 \ (?:\w+\ )?(?:evidence|passages?|sources?|information|mention)\b )
@@ -145,8 +145,9 @@ pub static ITS_WRITER_SAID: LazyLock<Regex> = LazyLock::new(|| {
         (?<words> (?: \S+\ ){3} .* )",
     )
 });
-pub static IT_SAYS: LazyLock<Regex> =
-    LazyLock::new(|| built(r"^it\ ADVERBS (?: not\  | doesn['’]t\  )? ADVERBS SAYS s? \b"));
+pub static IT_SAYS: LazyLock<Regex> = LazyLock::new(|| {
+    built(r"^it\ ADVERBS (?: not\  | doesn['’]t\  )? ADVERBS SAYS s? \b | \bits\ (?:writer|author)\b")
+});
 pub static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["“]([^"“”]*)["”]"#));
 pub static THE_CLAIM: LazyLock<Regex> =
     LazyLock::new(|| built(r"\b (?: the | this | their | your | my | our ) \ claim\b"));
@@ -167,6 +168,7 @@ pub static ARGUES: LazyLock<Regex> = LazyLock::new(|| {
             | (?:the|its|their)\ case\ (?:that|for|against|does|rests|stands|fails) | questions?\ .{0,20} (?:un)?answered
             | missing\ evidence | (?: methods? | figures | reports | details | data )\ .{0,60} (?:is|are)\ (?:still\ )? missing
             | (?:is|are)\ not\ (?: given | mentioned | stated | specified )
+            | (?:more|less)\ (?: reliable | credible | authoritative )
             | unresolved | plausible | premature | settles?\ (?:little|nothing|it|the\ (?:matter|point)) | supersedes? )\b
         | ^(?: this | that | these | if | without | evidence )\b | ^nothing\ .{0,20} (?:missing|remains|depends)  | ^it\ (?:cannot|can|does\ not|does)$
         | ^(?:it\ )? ADVERBS (?: provides | supports | suggests | implies | contradicts | helps | addresses )\b",

@@ -7,6 +7,7 @@ mod arithmetic;
 mod bearing;
 mod clipping;
 mod cues;
+mod direction;
 mod premise;
 mod retelling;
 mod split;
@@ -20,7 +21,6 @@ use self::premise::{setting, with_years};
 pub use self::split::{finished, unwrapped};
 use self::statements::Statement;
 pub use self::statements::is_question;
-use super::synthesis::comparison::amounts::in_digits;
 use super::synthesis::figures::values;
 use crate::base::language::Language;
 use crate::evidence::keywords::negations;
@@ -80,13 +80,15 @@ impl<'a> Scrutineer<'a> {
             (check, against) = (Support::Contradicted, cites.clone());
         }
         if check != Support::Contradicted
-            && let Some(passage) = bearing::overlooked(text, self.check)
+            && let Some(passage) =
+                bearing::overlooked(text, self.check).or_else(|| wording::said_to_lack_its_own_words(text, self.check))
         {
             (check, against) = (Support::Contradicted, vec![passage]);
         }
         // Other languages write their figures and their capitals in other ways.
         let is_english = self.check.claim.language == Language::English;
-        let has_bad_figure = is_english && !is_question(text) && !arithmetic::is_sound(text, self.check);
+        let miscounts = || !arithmetic::is_sound(text, self.check) || direction::is_reversed(text);
+        let has_bad_figure = is_english && !is_question(text) && miscounts();
         let has_new_name = is_english && wording::has_a_new_name(text, self.check);
         if has_bad_figure || has_new_name || !flags(text, &self.check.claim, &self.check.ledger).is_empty() {
             check = check.max(Support::NotInPassage);
@@ -190,7 +192,7 @@ impl<'a> Scrutineer<'a> {
         if sources.iter().any(|entry| wording::takes_the_day_of_the_report(fact, &entry.passage.source)) {
             return false;
         }
-        let mut known = [values(premise), values(&in_digits(premise))].concat();
+        let mut known = arithmetic::however_written(premise);
         known.extend(arithmetic::worked_out(fact, premise));
         for date in sources.iter().filter_map(|entry| entry.passage.source.date.as_ref()) {
             let mut of_the_date = values(&date.to_string());

@@ -246,6 +246,11 @@ mod tests {
     }
 
     #[test]
+    fn to_doubt_how_a_writer_knows_something_is_to_say_that_they_wrote_it() {
+        assert_eq!(stated("Before you trust it, ask how its writer knows that it rained."), ["It rained [9]"]);
+    }
+
+    #[test]
     fn what_a_checklist_says_was_found_is_checked() {
         assert_eq!(stated("The claim is contradicted by the findings that jobs rose."), ["Jobs rose []"]);
     }
@@ -275,6 +280,8 @@ mod tests {
             "But that does not prove the claim, because there is no information on the dam.",
             "The dam's height is not given.",
             "It is in [1].",
+            "But that does not prove the claim, because it does not compare the two towns.",
+            "It is a later report from a more reliable source.",
             "Does [1] really show that the pier was sold?",
             "[3] merely provides background.",
             "We admit that nobody has shown a link.",

@@ -1,5 +1,5 @@
-//! Slips that the entailment model passes over in a long sentence: a name from nowhere, a plan told as a deed, and
-//! an event given the date of its report.
+//! Slips that the entailment model passes over in a long sentence: a name from nowhere, a plan told as a deed, an
+//! event given the date of its report, and a passage said to leave out what it has.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,7 @@ use crate::base::text::{is_among, pattern, words};
 use crate::evidence::dating::{tells_of_another_day, tells_of_its_own_day};
 use crate::evidence::keywords::stems;
 use crate::evidence::names::certain_names;
-use crate::session::{Check, Document};
+use crate::session::{Check, Document, PassageId};
 
 /// A debater may give these a capital.
 const OF_THE_DEBATE: &str = "proponent opponent passage passages evidence source sources claim true false unproven";
@@ -34,6 +34,18 @@ pub fn has_a_new_name(sentence: &str, check: &Check) -> bool {
     // A site runs its words together, so a name is looked for inside them too.
     let is_known = |word: &str| known.contains(word) || stems(word).is_subset(&known_stems);
     certain_names(sentence).iter().flatten().any(|word| !is_known(word) && !is_among(word, OF_THE_DEBATE))
+}
+
+/// The passage that `sentence` says does not mention some words, though it has them as they stand.
+pub fn said_to_lack_its_own_words(sentence: &str, check: &Check) -> Option<PassageId> {
+    static UNMENTIONED: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"\[(?<id>[0-9]+)\] does not mention (?:the |an? |any )?(?<words>[^,.]+?)(?: n?or | at all|[,.])")
+    });
+    let found = UNMENTIONED.captures(sentence)?;
+    let entry = check.ledger.get(found["id"].parse().ok()?)?;
+    let spaced = |text: &str| format!(" {} ", words(text).join(" "));
+    let has_them = spaced(&entry.passage.source.text).contains(&spaced(&found["words"]));
+    (has_them && !stems(&found["words"]).is_empty()).then_some(entry.id)
 }
 
 /// Whether `fact` has as done what `premise` has only as still to come.
@@ -112,6 +124,14 @@ mod tests {
         ];
         assert!(!sound.iter().any(|sentence| has_a_new_name(sentence, &check)));
         assert!(has_a_new_name("Why does Wikipedia credit the Vikings?", &check));
+    }
+
+    #[test]
+    fn a_passage_mentions_its_own_words() {
+        let source = Document::new("The Lorne pier was sold.");
+        let check = check_on("The pier was sold for $1", [Passage { source, ..Passage::default() }]);
+        assert_eq!(said_to_lack_its_own_words("But [1] does not mention Lorne or a pier.", &check), Some(1));
+        assert_eq!(said_to_lack_its_own_words("But [1] does not mention the pier's price.", &check), None);
     }
 
     #[test]

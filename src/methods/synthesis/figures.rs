@@ -145,6 +145,16 @@ pub fn values(text: &str) -> Vec<f64> {
     figures(text).iter().map(|figure| figure.value).collect()
 }
 
+/// What the figures of `text` come to if it says once that they are in thousands or millions, as a table's heading does.
+pub fn as_headed(text: &str) -> Vec<f64> {
+    static HEADING: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?i)(?:\bin |\(|, )(?<word>thousand|[mb]illion)s\b|[$£€](?<sign> ?[mb]illion|m|bn)\b")
+    });
+    let scales = HEADING.captures_iter(text).filter_map(|found| found.name("word").or(found.name("sign")));
+    let multiples: Vec<f64> = scales.flat_map(|scale| values(&format!("$1{}", scale.as_str()))).collect();
+    values(text).into_iter().flat_map(|value| multiples.iter().map(move |multiple| value * multiple)).collect()
+}
+
 /// To three decimals, or three digits if it is small, with commas between thousands.
 pub fn spelt(value: f64) -> String {
     let leading_zeros = (-value.abs().log10()).clamp(0.0, 9.0) as usize;
@@ -164,5 +174,12 @@ mod tests {
     fn a_scale_is_read_however_the_news_shortens_it_but_a_length_or_a_name_has_none() {
         assert_eq!(values("649M people, $5B, £2tn, 3 mn, 50 lakh and 2 crore"), [649e6, 5e9, 2e12, 3e6, 5e6, 2e7]);
         assert_eq!(values("a 100m race, in 4K, at gate 7B"), [100.0, 4.0, 7.0]);
+    }
+
+    #[test]
+    fn a_heading_gives_its_scale_to_the_figures_under_it() {
+        assert_eq!(as_headed("Exports, millions of dollars. Wool: 73"), [73e6]);
+        assert_eq!(as_headed("Budget (£bn): 4"), [4e9]);
+        assert!(as_headed("It cost thousands, or $5m.").is_empty());
     }
 }

@@ -229,6 +229,19 @@ async fn a_second_sentence_begins_as_it_is_told_to_and_is_the_last() {
 }
 
 #[tokio::test]
+async fn a_lead_that_is_a_whole_sentence_is_not_taken_back_with_the_next() {
+    let referee = Some(Arc::new(DislikesLies) as _);
+    let request = Request { lead: "It fell.".into(), then: "So".into(), referee, ..Request::default() };
+    assert_eq!(written(request, "  we fib. ").await.1, "It fell.");
+}
+
+#[tokio::test]
+async fn a_reason_whose_first_words_are_given_is_one_sentence() {
+    let choices = vec![Choice { name: "yes".into(), then: "It".into(), ..Choice::default() }];
+    assert_eq!(written(Request { choices, ..Request::default() }, "  fell. ").await.1, "It fell.");
+}
+
+#[tokio::test]
 async fn a_last_sentence_can_follow_from_a_choice_that_is_not_shown() {
     let choices = vec![Choice { name: "yes".into(), then: "We won. It".into(), ..Choice::default() }];
     let referee = Some(Arc::new(DislikesLies) as _);
