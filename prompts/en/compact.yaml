@@ -219,7 +219,8 @@ tasks:
       {% endfor %}
     tokens: 48
 
-  # It is not told its side until it has made up its mind, and then it holds or concedes by its own choice. It cannot
+  # It is not told its side until it has made up its mind, and then it holds or concedes by its own choice. It gives
+  # in too readily, so it may not where nothing is against it, or where it has just preferred its own source. It cannot
   # do sums, so it is given code's, or leaves them open.
   closing:
     reads: counting
@@ -245,7 +246,10 @@ tasks:
         then: |
           {% for sum in sums if "=" in sum.text %}That is, {{ sum.text }}. {% endfor %}
           {%- if passages and calls_for_a_sum and not sums %}So it comes down to whether
-          {%- elif passages %}So we {{ "hold" if assigned == "true" else "concede" }} that the claim is true.{% endif %}
+          {%- elif passages and assigned == "true" %}So we hold that the claim is true.
+          {%- elif not sums and ours and our_turns[-1] is startingwith("Our [") %}But [{{ ours[0] }}] disagrees, so we do not concede.
+          {%- elif sums or theirs %}So we concede that the claim is true.
+          {%- elif passages %}We do not concede, since no passage says{% endif %}
       - name: unproven
         say: Unproven
         then: '{% if passages %}{{ "We admit that we have not proved the claim" if assigned == "true" else "The other side has not proved the claim" }}. No passage says{% endif %}'
@@ -255,9 +259,12 @@ tasks:
         then: |
           {% for sum in sums if "=" in sum.text %}That is, {{ sum.text }}. {% endfor %}
           {%- if passages and calls_for_a_sum and not sums %}So it comes down to whether
-          {%- elif passages %}So we {{ "hold" if assigned == "false" else "concede" }} that the claim is false.{% endif %}
+          {%- elif passages and assigned == "false" %}So we hold that the claim is false.
+          {%- elif not sums and ours and our_turns[-1] is startingwith("Our [") %}But [{{ ours[0] }}] disagrees, so we do not concede.
+          {%- elif sums or theirs %}So we concede that the claim is false.
+          {%- elif passages %}We do not concede, since no passage says{% endif %}
 
-  # Told to say what is still unknown, it makes something up where nothing is.
+  # Told to say what is still unknown, it makes something up where nothing is. Of two sources, it reports one.
   synthesis:
     reads: evidence
     ask: |
@@ -265,7 +272,10 @@ tasks:
       {{ turn.side }}: {{ turn.text }}
       {% endfor %}
       Sum up this debate fairly in two short sentences, citing the passages like [1].
-    lead: '{% if passages %}The passages show that{% endif %}'
+    lead: |
+      {% if supporting and refuting %}The sources disagree. [{{ supporting[0] }}] says that
+      {%- elif passages %}The passages show that{% endif %}
+    then: '{% if supporting and refuting %}But [{{ refuting[0] }}] says that{% endif %}'
     tokens: 70
     conclusion: *verdict
     choices:

@@ -105,7 +105,7 @@ pub async fn decide(prompts: &Prompts, check: &Check, ask: &dyn Ask) -> Result<O
     // Asked for a reason, a model would invent findings.
     offer_unproven_only_with_evidence(&mut request, check);
     let lean = opinion(ask.quietly(Request { tokens: 0, ..request }).await?)?.label;
-    Ok(Opinion::new(lean, format!("There is no evidence to go by. The cues alone lean {}.", lean.name())).withheld())
+    Ok(Opinion::new(lean, format!("There is no evidence to go by. Its guess is {}.", lean.name())).withheld())
 }
 
 /// A checklist that misstates the findings keeps its ruling only if a finding that is borne out points the same way,

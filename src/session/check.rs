@@ -125,18 +125,25 @@ impl Check {
         self.ledger.get(id).is_some_and(|entry| entry.belies(effect))
     }
 
-    /// Whether it ended short of its last step, or lost a second opinion on the way. Signing closes it either way.
+    /// Whether it ended short of its last step, or lost a reading or a second opinion on the way. Signing closes it.
     pub fn can_resume(&self) -> bool {
         if !self.signatures.is_empty() || self.claim.is_lost {
             return false;
         }
         let is_lost = |method: SecondOpinion| matches!(self.status(method.step()), None | Some(Status::Failed(_)));
+        let lacks_an_opinion = !self.setup.quick && SecondOpinion::BOTH.into_iter().any(is_lost);
         match self.ending {
             None | Some(Ending::Finished { label: Label::NotCheckable }) => false,
-            Some(Ending::Finished { .. }) if self.setup.quick => false,
-            Some(Ending::Finished { .. }) => self.revisions.is_empty() && SecondOpinion::BOTH.into_iter().any(is_lost),
+            Some(Ending::Finished { .. }) => {
+                self.revisions.is_empty() && (self.lacks_its_reading() || lacks_an_opinion)
+            }
             Some(Ending::Failed { .. } | Ending::Cancelled) => true,
         }
+    }
+
+    /// Whether the chat model failed as a reader, so that the verdict is the network's alone.
+    pub fn lacks_its_reading(&self) -> bool {
+        self.verdict().is_some_and(|verdict| verdict.grounds.unread.is_some())
     }
 
     pub fn is_political(&self) -> Option<bool> {

@@ -80,6 +80,9 @@ impl Check {
             Happening::CheckResumed { setup } => {
                 self.ending = None;
                 self.set_up(setup);
+                if self.lacks_its_reading() {
+                    self.steps.remove(&Step::Verdict);
+                }
                 self.steps.retain(|_, state| matches!(state.status, Status::Done(_)));
                 self.warnings.retain(|warning| !matches!(warning, Warning::NoOpinion { .. }));
             }

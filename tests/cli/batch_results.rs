@@ -94,6 +94,38 @@ fn a_refused_key_stops_the_batch_at_once_and_the_same_command_goes_on() {
     assert_eq!(desk.session_count(), 12);
 }
 
+#[test]
+fn a_batch_that_is_stopped_with_no_verdict_keeps_the_earlier_results() {
+    let desk = Desk::new(|_| Answer::status(401, ""));
+    desk.write("in.txt", "Buses are free");
+    desk.write("out.csv", "yesterday's");
+    assert_says(
+        &desk.run(&["batch", "in.txt", "--model", "m", "-o", "out.csv"]).failed(1, "401").errors,
+        "left as it was",
+    );
+    assert_eq!(desk.read("out.csv"), "yesterday's");
+}
+
+#[test]
+fn a_row_that_the_model_failed_to_read_is_read_by_the_next_run() {
+    let is_down = Arc::new(AtomicBool::new(true));
+    let is_still_down = is_down.clone();
+    let desk = Desk::new(move |request| {
+        let fails = is_still_down.load(Ordering::SeqCst) && chat::prompt(request).contains("Fares stay");
+        if fails { Answer::status(400, "flagged by moderation") } else { chat::agreeable(request) }
+    });
+    desk.write("in.csv", "claim,evidence\nBuses are free,Fares stay.");
+    let batch = ["batch", "in.csv", "--quick", "--json"];
+    let first = desk.run(&batch).succeeded();
+    assert_says(&first.errors, "missing from 1 row");
+    assert!(first.json()["reader"].is_null());
+
+    is_down.store(false, Ordering::SeqCst);
+    let second = desk.json(&batch);
+    assert!(second["reader"].is_object());
+    assert_eq!((&second["warnings"], desk.session_count()), (&json!([]), 1));
+}
+
 /// A limit on the size of files fails a write as a full disk does. The smallest stops the batch's own record too.
 #[cfg(unix)]
 #[test]

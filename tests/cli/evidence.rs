@@ -64,6 +64,11 @@ fn a_check_searches_the_archive_which_follows_its_folder() {
     let searching = |sources| desk.json(&["check", CLAIM, "--search", sources]);
     assert_eq!(searching("library")["evidence"][0]["origin"], "fares.md");
     assert_eq!(searching("none")["evidence"], json!([]));
+
+    std::fs::remove_dir_all(desk.path("archive/2026")).unwrap();
+    std::fs::remove_file(desk.path("archive/scan.pdf")).unwrap();
+    assert_says(&desk.run(&["library", "add", "archive"]).succeeded().text, "1 gone");
+    desk.run(&["library", "add", "archive"]).failed(1, "Name another");
 }
 
 /// What FactAgent's last tool says.

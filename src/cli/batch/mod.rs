@@ -57,6 +57,7 @@ struct Counts {
     failed: usize,
     /// Those of the failed that must be corrected first.
     unusable: usize,
+    partial: usize,
     lost_signatures: usize,
     reused: usize,
     unsaved: usize,
@@ -65,16 +66,23 @@ struct Counts {
 
 impl Counts {
     fn conclude(self, halted_by: Option<&str>) -> Result<()> {
-        let Self { rows, failed, unusable, lost_signatures, reused, unsaved, forgotten } = self;
+        let Self { rows, failed, unusable, partial, lost_signatures, reused, unsaved, forgotten } = self;
         let mut summary = format!("Checked {} of {}.", rows - failed, count(rows, "row"));
         if reused > 0 {
             summary += &format!(" {reused} came from an earlier run; --fresh checks them again.");
         }
         remark(&summary);
+        if partial > 0 {
+            let rows = count(partial, "row");
+            remark(&format!(
+                "A reading or a second opinion is missing from {rows}. The same command asks for it again."
+            ));
+        }
         if unsaved > 0 {
             let sessions = count(unsaved, "session");
             remark(&format!(
-                "{sessions} could not be saved whole. Free some space, or set CROSSEXAM_HOME, and run this again."
+                "{sessions} could not be saved whole. \
+                Make the data folder writable, with room to spare, or set CROSSEXAM_HOME, and run this again."
             ));
         }
         if forgotten > 0 {
@@ -152,6 +160,7 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         progress.steps(TASK, index + 1, counts.rows);
         counts.failed += usize::from(result.report.verdict.is_none());
         counts.unusable += usize::from(checked.is_unusable);
+        counts.partial += usize::from(checked.is_partial());
         counts.lost_signatures += usize::from(checked.has_lost_signature);
         counts.unsaved += usize::from(checked.is_unsaved);
         counts.forgotten += usize::from(checked.is_forgotten);
@@ -160,7 +169,11 @@ pub async fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
             meter.aside(|| remark(&format!("Line {}: {error}", checked.line)));
         }
     }
-    results.finish()?;
+    let has_nothing_to_show = stop.is_cancelled() && counts.failed == counts.rows;
+    match output.filter(|path| has_nothing_to_show && path.is_file()) {
+        Some(earlier) => meter.aside(|| remark(&format!("{} was left as it was.", earlier.display()))),
+        None => results.finish()?,
+    }
     drop(meter);
     counts.conclude(halt.reason())
 }

@@ -47,7 +47,12 @@ pub async fn run(library: &mut Library, roots: &[PathBuf], settings: &Settings) 
     let mut paths = Vec::new();
     let mut skipped = 0;
     for root in roots {
-        let listing = files::list(root)?;
+        // A folder that has been emptied still has to be caught up with.
+        let listing = if root.is_dir() && holds_any_of(library, root)? {
+            files::under(root, files::is_known_kind)
+        } else {
+            files::list(root)?
+        };
         listing.warnings.iter().for_each(|warning| remark(&remarks::warning(warning)));
         skipped += left_out(&listing.warnings);
         paths.extend(listing.files);
@@ -114,4 +119,9 @@ fn forget_gone(library: &mut Library, roots: &[PathBuf]) -> Result<usize> {
     });
     gone.iter().try_for_each(|holding| library.forget_passages(&holding.path))?;
     Ok(gone.len())
+}
+
+fn holds_any_of(library: &Library, folder: &Path) -> Result<bool> {
+    let folder = lasting(folder)?;
+    Ok(library.holdings()?.iter().any(|holding| holding.passages > 0 && Path::new(&holding.path).starts_with(&folder)))
 }

@@ -78,6 +78,11 @@ pub struct Checked {
 }
 
 impl Checked {
+    /// Whether it has a verdict, but a failed call left out something that another run would add.
+    pub fn is_partial(&self) -> bool {
+        self.check.verdict().is_some() && self.check.can_resume()
+    }
+
     pub fn report(&self) -> RowReport<'_> {
         let session = self.session.as_deref().map(Path::to_string_lossy);
         let mut report = Report::of(&self.check, session.as_deref());

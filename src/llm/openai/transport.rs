@@ -82,7 +82,9 @@ pub async fn first_model(http: &Client, endpoint: &Endpoint) -> Result<String> {
     tracing::info!(status, took = ?began.elapsed(), "asked the server for its models");
 
     let response = response.map_err(|error| endpoint.explain(&error.into()))?;
-    if matches!(response.status(), StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) {
+    // A server with no list at all may still answer to a model's name.
+    let has_no_list = matches!(response.status(), StatusCode::NOT_FOUND | StatusCode::METHOD_NOT_ALLOWED);
+    if !response.status().is_success() && !has_no_list {
         return Err(endpoint.explain(&Failure::from_response(response).await));
     }
     let list: Value = response.json().await.or_log("read the server's list of models").unwrap_or_default();

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::text::pattern;
-use crate::session::{Check, Entry, PassageId, Side};
+use crate::session::{Check, Entry, PassageId, Side, Stance, Support};
 
 /// The stance odds from which a passage is plainly on one side.
 const PLAIN: f32 = 0.9;
@@ -26,6 +26,17 @@ pub fn is_reversed(sentence: &str, cited: &[&Entry]) -> bool {
     !cited.is_empty() && cited.iter().all(|entry| entry.passage.odds.favouring(other_side) >= PLAIN)
 }
 
+/// The most that `sentence` can be, if it says that the passages it has `cited` help the claim and none is on that side.
+/// A hint may help, so that is only left unmarked.
+pub fn when_overstated(sentence: &str, cited: &[&Entry]) -> Option<Support> {
+    let says_it_helps = BEARING.captures(sentence).is_some_and(|bearing| bearing.name("helps").is_some());
+    let all_are = |is_so: fn(Stance) -> bool| cited.iter().all(|entry| is_so(entry.passage.odds.likeliest()));
+    if !says_it_helps || cited.is_empty() || !all_are(|stance| stance != Stance::Supports) {
+        return None;
+    }
+    Some(if all_are(|stance| stance == Stance::Refutes) { Support::NotInPassage } else { Support::NoClaim })
+}
+
 /// A passage that plainly supports the claim, where `sentence` says that the evidence does not, and none is against it.
 pub fn overlooked(sentence: &str, check: &Check) -> Option<PassageId> {
     static NO_SUPPORT: LazyLock<Regex> = LazyLock::new(|| {
@@ -39,7 +50,7 @@ pub fn overlooked(sentence: &str, check: &Check) -> Option<PassageId> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::{Passage, Stance, StanceOdds, Step};
+    use crate::session::{Passage, StanceOdds, Step};
     use crate::test_support::check_on;
 
     #[test]
@@ -52,6 +63,19 @@ mod tests {
         assert_eq!(overlooked_among(&[Stance::Neutral, Stance::Supports]), Some(2));
         assert_eq!(overlooked_among(&[Stance::Refutes, Stance::Supports]), None);
         assert_eq!(overlooked_among(&[Stance::Neutral]), None);
+    }
+
+    #[test]
+    fn a_passage_that_is_not_for_the_claim_does_not_bear_out_that_it_is() {
+        let at_most = |stance| {
+            let passage = Passage { odds: StanceOdds::certain(stance), ..Passage::default() };
+            when_overstated(
+                "[1] says that it rained, which supports the claim.",
+                &[&Entry::new(1, passage, Step::Evidence)],
+            )
+        };
+        let expected = [None, Some(Support::NoClaim), Some(Support::NotInPassage)];
+        assert_eq!([Stance::Supports, Stance::Neutral, Stance::Refutes].map(at_most), expected);
     }
 
     #[test]

@@ -98,9 +98,12 @@ impl<'a> Scrutineer<'a> {
         {
             (check, against) = (Support::NotInPassage, Vec::new());
         }
-        // A question can take a falsehood for granted, but proves nothing.
-        if is_question(text) && check == Support::BorneOut {
-            check = Support::NoClaim;
+        if check == Support::BorneOut {
+            // A question can take a falsehood for granted, but proves nothing.
+            let asked = is_question(text).then_some(Support::NoClaim);
+            check = asked.or_else(|| bearing::when_overstated(text, &self.numbered(&cites))).unwrap_or(check);
+        }
+        if check == Support::NoClaim {
             against.clear();
         }
         against.sort_unstable();

@@ -156,5 +156,7 @@ pub fn find(dom: &Dom, declared: &Declared, story: &Story<'_>) -> Option<Dated> 
     let agreed = published().find(|date| addressed.as_ref().is_none_or(|addressed| is_within_a_day(date, addressed)));
     let updated =
         || shown.first().map(|shown| shown.date.clone()).or_else(|| first_date(&declared.metas(MODIFIED).next()?));
-    agreed.cloned().or(addressed).or_else(updated)
+    // One that could be either of two days must still meet `--date`.
+    let unclear = marked.into_iter().next().map(|(_, date)| date);
+    agreed.cloned().or(addressed).or(unclear).or_else(updated)
 }

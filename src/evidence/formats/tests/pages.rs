@@ -44,6 +44,13 @@ fn a_pages_date_is_the_day_of_first_publication_that_it_shows() {
 }
 
 #[test]
+fn an_ambiguous_date_in_a_pages_markup_is_kept_as_written() {
+    let meta = r#"<meta property="article:published_time" content="03/06/2025">"#;
+    let page = html::page(&STORY.replace("<p>By Ann Roe</p>", meta)).unwrap();
+    assert_eq!(page.date.unwrap().to_string(), "03/06/2025");
+}
+
+#[test]
 fn a_fact_check_gives_its_rating_from_its_markup_or_its_headline() {
     let marked = r#"<title>Buses are free</title><p>We asked the depot.</p><script type="application/ld+json">
         {"@graph": [{"claimReviewed": "Buses are
