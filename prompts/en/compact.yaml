@@ -249,10 +249,10 @@ tasks:
           {%- elif passages and assigned == "true" %}So we hold that the claim is true.
           {%- elif not sums and ours and our_turns[-1] is startingwith("Our [") %}But [{{ ours[0] }}] disagrees, so we do not concede.
           {%- elif sums or theirs %}So we concede that the claim is true.
-          {%- elif passages %}We do not concede, since no passage says{% endif %}
+          {%- elif passages %}We do not concede, since no reliable passage says{% endif %}
       - name: unproven
         say: Unproven
-        then: '{% if passages %}{{ "We admit that we have not proved the claim" if assigned == "true" else "The other side has not proved the claim" }}. No passage says{% endif %}'
+        then: '{% if passages %}{{ "We admit that we have not proved the claim" if assigned == "true" else "The other side has not proved the claim" }}. No reliable passage says{% endif %}'
       - name: "false"
         say: "False"
         bias: -1.5
@@ -262,7 +262,7 @@ tasks:
           {%- elif passages and assigned == "false" %}So we hold that the claim is false.
           {%- elif not sums and ours and our_turns[-1] is startingwith("Our [") %}But [{{ ours[0] }}] disagrees, so we do not concede.
           {%- elif sums or theirs %}So we concede that the claim is false.
-          {%- elif passages %}We do not concede, since no passage says{% endif %}
+          {%- elif passages %}We do not concede, since no reliable passage says{% endif %}
 
   # Told to say what is still unknown, it makes something up where nothing is. Of two sources, it reports one.
   synthesis:
