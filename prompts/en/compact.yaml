@@ -272,9 +272,7 @@ tasks:
       {{ turn.side }}: {{ turn.text }}
       {% endfor %}
       Sum up this debate fairly in two short sentences, citing the passages like [1].
-    lead: |
-      {% if supporting and refuting %}The sources disagree. [{{ supporting[0] }}] says that
-      {%- elif passages %}The passages show that{% endif %}
+    lead: '{% if supporting and refuting %}The sources disagree. [{{ supporting[0] }}] says that{% elif passages %}The passages show that{% endif %}'
     then: '{% if supporting and refuting %}But [{{ refuting[0] }}] says that{% endif %}'
     tokens: 70
     conclusion: *verdict

@@ -30,9 +30,6 @@ pub async fn through_the_searches(run: &Run, shelves: &Shelves<'_>) -> Result<()
 
 /// Goes on from any turns that have been taken.
 pub async fn verdict(run: &Run, plan: &Plan) -> Result<()> {
-    if run.recorder.is_done(Step::Verdict) {
-        return Ok(());
-    }
     let readings = if plan.debates { Some(debate_and_read(run, plan).await?) } else { None };
     let judge = |check, ask| async move {
         let Judge::Analyst(depth) = plan.judge else {
@@ -67,7 +64,9 @@ async fn debate_and_read(run: &Run, plan: &Plan) -> Result<Readings> {
 }
 
 async fn read(run: &Run, plan: &Plan) -> Readings {
-    let reading = if plan.judge == Judge::ChatModel { Reading::Left } else { plan.reading };
+    // A check may be resumed only to mend a turn or a second opinion.
+    let is_needless = plan.judge == Judge::ChatModel || run.recorder.is_done(Step::Verdict);
+    let reading = if is_needless { Reading::Left } else { plan.reading };
     Readings::of(run, run.recorder.check(), reading, &run.asker(Step::Verdict)).await
 }
 

@@ -121,7 +121,7 @@ fn a_row_that_the_model_failed_to_read_is_read_by_the_next_run() {
     assert!(first.json()["reader"].is_null());
 
     is_down.store(false, Ordering::SeqCst);
-    let second = desk.json(&batch);
+    let second = desk.run(&batch).succeeded().json();
     assert!(second["reader"].is_object());
     assert_eq!((&second["warnings"], desk.session_count()), (&json!([]), 1));
 }

@@ -201,7 +201,9 @@ impl Job {
     /// Ends a pause, which may complete the job. It blocks while the referee reads.
     pub fn hear(&mut self, referee: &dyn Referee) -> Result<()> {
         let (Some(Held { next }), Some(prose)) = (self.held.take(), &mut self.prose) else { return Ok(()) };
-        let Some(words) = referee.objection(prose.text()) else {
+        // A text must not be taken back whole. It stands, and is marked.
+        let leaves_something = |words: &String| !words.is_empty() || !prose.is_on_first_sentence();
+        let Some(words) = referee.objection(prose.text()).filter(leaves_something) else {
             prose.accept_sentence();
             self.go_on_with(next);
             return Ok(());

@@ -171,6 +171,10 @@ impl Prose {
         self.is_on_last_sentence = true;
     }
 
+    pub fn is_on_first_sentence(&self) -> bool {
+        self.sentence.is_some_and(|sentence| sentence.start == 0)
+    }
+
     pub fn is_on_second_try(&self) -> bool {
         self.sentence.is_some_and(|sentence| sentence.is_second_try)
     }

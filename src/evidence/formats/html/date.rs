@@ -153,10 +153,15 @@ pub fn find(dom: &Dom, declared: &Declared, story: &Story<'_>) -> Option<Dated> 
             .and_then(|found| first_date(&format!("{}-{}-{}", &found[1], &found[2], &found[3])))
     };
     let addressed = addresses.filter_map(in_address).next();
+    // Markup that could mean either of two days stays as it is, unless the page shows which.
+    if let Some((_, unclear)) = marked.first() {
+        let readings =
+            [Order::DayFirst, Order::MonthFirst].map(|order| Day::read(&unclear.to_string(), Some(order)).ok());
+        let is_a_reading = |date: &&Dated| date.day().is_some() && readings.contains(&date.day());
+        return Some(published().chain(&addressed).find(is_a_reading).unwrap_or(unclear).clone());
+    }
     let agreed = published().find(|date| addressed.as_ref().is_none_or(|addressed| is_within_a_day(date, addressed)));
     let updated =
         || shown.first().map(|shown| shown.date.clone()).or_else(|| first_date(&declared.metas(MODIFIED).next()?));
-    // One that could be either of two days must still meet `--date`.
-    let unclear = marked.into_iter().next().map(|(_, date)| date);
-    agreed.cloned().or(addressed).or(unclear).or_else(updated)
+    agreed.cloned().or(addressed).or_else(updated)
 }

@@ -46,8 +46,10 @@ fn a_pages_date_is_the_day_of_first_publication_that_it_shows() {
 #[test]
 fn an_ambiguous_date_in_a_pages_markup_is_kept_as_written() {
     let meta = r#"<meta property="article:published_time" content="03/06/2025">"#;
-    let page = html::page(&STORY.replace("<p>By Ann Roe</p>", meta)).unwrap();
-    assert_eq!(page.date.unwrap().to_string(), "03/06/2025");
+    let dated =
+        |byline: &str| html::page(&STORY.replace("<p>By Ann Roe</p>", byline)).unwrap().date.unwrap().to_string();
+    assert_eq!(dated(meta), "03/06/2025");
+    assert_eq!(dated(&format!("{meta}<p>3 June 2025</p>")), "2025-06-03");
 }
 
 #[test]

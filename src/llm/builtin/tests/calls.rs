@@ -212,6 +212,12 @@ async fn a_sentence_that_the_referee_refuses_is_written_once_more() {
 }
 
 #[tokio::test]
+async fn a_text_is_never_taken_back_whole() {
+    let request = Request { referee: Some(Arc::new(DislikesLies)), ..Request::default() };
+    assert_eq!(written(request, "One fib.\n").await.1, "One fib.");
+}
+
+#[tokio::test]
 async fn a_second_try_that_quotes_cannot_reword_its_passage() {
     let request = Request { referee: Some(Arc::new(DislikesLies)), ..Request::default() };
     let (read, shown) = written(request, "A guess. T Fin.\n").await;
