@@ -141,9 +141,7 @@ async fn rate(
         }
         let mut request = prompts.request(&prompts.tasks.consistency, check, json!({ "reasoning": analysis.text }))?;
         offer_unproven_only_with_evidence(&mut request, check);
-        let concluded = opinion(ask.quietly(request).await?)?.label;
-        // Reasoning that only sets out the facts contradicts nothing.
-        anyhow::Ok([analysis.label, Label::Unproven].contains(&concluded))
+        anyhow::Ok(opinion(ask.quietly(request).await?)?.label == analysis.label)
     };
     let (scored, consistent) = tokio::try_join!(scores(prompts, check, analysis, experiences, ask), conclusion)?;
     let (scores, reasons) = scored.into_iter().unzip();
