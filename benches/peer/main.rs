@@ -105,7 +105,7 @@ async fn main() -> Result<()> {
     let mut runs = Vec::new();
     for run in 1..=RUNS {
         runs.push(one_run(&crossexam, Path::new(folder)).await?);
-        // One run takes about ten minutes on two cores, so each is shown as it ends.
+        // One run takes minutes on two cores, so each is shown as it ends.
         print_table(&format!("run {run} of {RUNS}"), &runs[run - 1..]);
     }
     print_table(&format!("median of {RUNS} runs"), &runs);
