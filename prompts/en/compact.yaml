@@ -268,11 +268,15 @@ tasks:
   synthesis:
     reads: evidence
     ask: |
+      {% if supporting and refuting %}
+      In one short sentence, give the main point of passage [{{ supporting[0] }}] alone. In another, give that of [{{ refuting[0] }}].
+      {% else %}
       {% for turn in turns[-2:] %}
       {{ turn.side }}: {{ turn.text }}
       {% endfor %}
       Sum up this debate fairly in two short sentences, citing the passages like [1].
-    lead: '{% if supporting and refuting %}The sources disagree. [{{ supporting[0] }}] says that{% elif passages %}The passages show that{% endif %}'
+      {% endif %}
+    lead: '{% if supporting and refuting %}[{{ supporting[0] }}] says that{% elif passages %}The passages show that{% endif %}'
     then: '{% if supporting and refuting %}But [{{ refuting[0] }}] says that{% endif %}'
     tokens: 70
     conclusion: *verdict
