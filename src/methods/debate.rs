@@ -146,8 +146,7 @@ mod tests {
     use crate::session::{Document, Event, Happening, Outcome, Passage, Stance, StanceOdds};
     use crate::test_support::check_on;
 
-    /// The first words of each compact turn, up to the rebuttals, if a team says no more than those.
-    fn first_words(stances: &[Stance]) -> Vec<String> {
+    fn compact_prompts() -> Prompts {
         let home = tempfile::tempdir().unwrap();
         let options = PromptOptions {
             config_folder: home.path().into(),
@@ -156,14 +155,21 @@ mod tests {
             workflow: None,
             decision: None,
         };
-        let prompts = Prompts::load(&options, Language::English).unwrap();
+        Prompts::load(&options, Language::English).unwrap()
+    }
+
+    fn check_with(stances: &[Stance]) -> Check {
         let passage = |&stance| Passage {
             source: Document::new("A text."),
             odds: StanceOdds::certain(stance),
             ..Passage::default()
         };
-        let mut check = check_on("The pier was sold", stances.iter().map(passage));
+        check_on("The pier was sold", stances.iter().map(passage))
+    }
 
+    /// The first words of each compact turn, up to the rebuttals, if a team says no more than those.
+    fn first_words(stances: &[Stance]) -> Vec<String> {
+        let (prompts, mut check) = (compact_prompts(), check_with(stances));
         let mut all = Vec::new();
         for stage in [Stage::Opening, Stage::CrossExamination, Stage::Rebuttal] {
             for side in Side::BOTH {
@@ -189,6 +195,17 @@ mod tests {
             "We have none, but it is for you to prove the claim. We would want to see",
         ];
         assert_eq!(first_words(&[Stance::Supports]), expected);
+    }
+
+    #[test]
+    fn a_team_concedes_only_if_something_is_against_it() {
+        let on_finding_it_true = |stance| {
+            let (prompts, check) = (compact_prompts(), check_with(&[stance]));
+            let values = team_values(Stage::Closing, Side::Opponent, &check, &[]);
+            prompts.request(prompts.tasks.turn(Stage::Closing), &check, values).unwrap().choices.remove(0).then
+        };
+        assert_eq!(on_finding_it_true(Stance::Supports), "So we concede that the claim is true.");
+        assert!(on_finding_it_true(Stance::Neutral).starts_with("We do not concede"));
     }
 
     #[test]
