@@ -27,6 +27,7 @@ use crate::session::{Document, FactCheck, Locator, Role};
 const MAX_DEPTH: usize = 400;
 /// Before it is parsed, tags that the parser will close also count.
 const MAX_ESTIMATED_DEPTH: usize = 5000;
+const MAX_COPIED_MEGABYTES: usize = 20;
 const MAX_TITLE_CHARACTERS: usize = 300;
 /// A page with more text than this is a story, even one about robots.
 const LONGEST_CHALLENGE: usize = 1200;
@@ -53,6 +54,12 @@ fn parse(html: &str) -> Result<Dom> {
         level = level.iter().flat_map(|node| node.element_children()).collect();
     }
     ensure!(level.is_empty(), too_deep());
+
+    let copied = dom.select("table").nodes().iter().copied().map(table::copied_bytes).fold(0, usize::saturating_add);
+    ensure!(
+        copied <= MAX_COPIED_MEGABYTES * 1_000_000,
+        "its tables' merged cells, written out, pass the limit of {MAX_COPIED_MEGABYTES} MB. Give its text instead"
+    );
     Ok(dom)
 }
 

@@ -20,9 +20,33 @@ fn cells_of(row: NodeRef<'_>) -> impl Iterator<Item = NodeRef<'_>> {
     row.children_it(false).filter(|cell| cell.has_name("td") || cell.has_name("th"))
 }
 
-pub fn data_in(table: NodeRef<'_>) -> Option<Grid> {
+fn rows_of(table: NodeRef<'_>) -> Vec<NodeRef<'_>> {
     let sections = table.children_it(false).flat_map(|section| section.children_it(false));
-    let rows: Vec<NodeRef<'_>> = sections.filter(|row| row.has_name("tr")).collect();
+    sections.filter(|row| row.has_name("tr")).collect()
+}
+
+/// `attribute` is `colspan` or `rowspan`.
+fn reach(cell: NodeRef<'_>, attribute: &str) -> usize {
+    cell.attr(attribute).and_then(|count| count.trim().parse().ok()).unwrap_or(1).max(1)
+}
+
+/// About how much memory the copies of its merged cells would take. A small page can ask for gigabytes.
+pub fn copied_bytes(table: NodeRef<'_>) -> usize {
+    let rows = rows_of(table);
+    let mut bytes = 0_usize;
+    for (place, row) in rows.iter().enumerate() {
+        for cell in cells_of(*row) {
+            let copies = reach(cell, "colspan").min(MAX_COLUMNS) * reach(cell, "rowspan").min(rows.len() - place) - 1;
+            if copies > 0 {
+                bytes = bytes.saturating_add(copies.saturating_mul(size_of::<String>() + cell.text().len()));
+            }
+        }
+    }
+    bytes
+}
+
+pub fn data_in(table: NodeRef<'_>) -> Option<Grid> {
+    let rows = rows_of(table);
     let cells = || rows.iter().flat_map(|row| cells_of(*row));
     let has_headers = cells().any(|cell| cell.has_name("th"));
     let holds_a_page = |cell: NodeRef<'_>| {
@@ -65,12 +89,14 @@ fn texts(row: NodeRef<'_>, spans: &mut Vec<Span>) -> Vec<String> {
     let mut column = 0;
     for cell in cells_of(row) {
         column += spans.iter().skip(column).take_while(|span| span.rows_left > 0).count();
-        let count = |name| cell.attr(name).and_then(|count| count.trim().parse().ok()).unwrap_or(1_usize).max(1);
-        let end = column + count("colspan").min(MAX_COLUMNS.saturating_sub(column).max(1));
+        let end = column + reach(cell, "colspan").min(MAX_COLUMNS.saturating_sub(column).max(1));
         spans.resize(spans.len().max(end), Span::default());
-        spans[column..end].fill(Span { text: shown(cell), rows_left: count("rowspan") });
+        spans[column..end].fill(Span { text: shown(cell), rows_left: reach(cell, "rowspan") });
         column = end;
     }
+    // One very wide row does not widen all that follow it.
+    let in_use = spans.iter().rposition(|span| span.rows_left > 0).map_or(0, |last| last + 1);
+    spans.truncate(in_use.max(MAX_COLUMNS));
     let take = |span: &mut Span| {
         let text = if span.rows_left > 0 { span.text.clone() } else { String::new() };
         span.rows_left = span.rows_left.saturating_sub(1);

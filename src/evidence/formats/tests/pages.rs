@@ -112,3 +112,10 @@ fn a_story_keeps_its_embedded_post_its_box_of_facts_and_the_correction_after_it(
     ];
     assert_eq!(texts("a.html", page), expected);
 }
+
+#[test]
+fn merged_cells_that_would_fill_the_memory_are_refused_and_a_tall_one_is_read() {
+    let table = |spans: &str| format!("<table><tr><th>Town<th>Rent<tr><td {spans}>Esk{}", "<tr><td>910".repeat(9000));
+    assert_refused("a.html", table("colspan=999 rowspan=99999"), "merged cells, written out, pass the limit");
+    assert!(texts("a.html", table("rowspan=99999")).last().unwrap().contains("Esk"));
+}
