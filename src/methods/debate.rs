@@ -167,21 +167,30 @@ mod tests {
         check_on("The pier was sold", stances.iter().map(passage))
     }
 
-    /// The first words of each compact turn, up to the rebuttals, if a team says no more than those.
-    fn first_words(stances: &[Stance]) -> Vec<String> {
+    /// A compact debate up to the rebuttals, in which a team says no more than its first words.
+    fn before_the_closings(stances: &[Stance]) -> Check {
         let (prompts, mut check) = (compact_prompts(), check_with(stances));
-        let mut all = Vec::new();
         for stage in [Stage::Opening, Stage::CrossExamination, Stage::Rebuttal] {
             for side in Side::BOTH {
                 let values = team_values(stage, side, &check, &[]);
                 let request = prompts.request(prompts.tasks.turn(stage), &check, values).unwrap();
                 let text = request.choices.last().map_or(request.lead, |no| no.then.clone());
-                all.push(text.clone());
                 let outcome = Outcome::Speech(Speech { text, flags: Vec::new(), sentences: Vec::new() });
                 check.apply(&Event { t: 0, what: Happening::StepFinished { step: Step::Turn(stage, side), outcome } });
             }
         }
-        all
+        check
+    }
+
+    fn first_words(stances: &[Stance]) -> Vec<String> {
+        before_the_closings(stances).turns().map(|(.., speech)| speech.text.clone()).collect()
+    }
+
+    /// How the opponent's closing goes on, once it has found the claim true.
+    fn on_finding_it_true(check: &Check) -> String {
+        let prompts = compact_prompts();
+        let values = team_values(Stage::Closing, Side::Opponent, check, &[]);
+        prompts.request(prompts.tasks.turn(Stage::Closing), check, values).unwrap().choices.remove(0).then
     }
 
     #[test]
@@ -199,13 +208,14 @@ mod tests {
 
     #[test]
     fn a_team_concedes_only_if_something_is_against_it() {
-        let on_finding_it_true = |stance| {
-            let (prompts, check) = (compact_prompts(), check_with(&[stance]));
-            let values = team_values(Stage::Closing, Side::Opponent, &check, &[]);
-            prompts.request(prompts.tasks.turn(Stage::Closing), &check, values).unwrap().choices.remove(0).then
-        };
-        assert_eq!(on_finding_it_true(Stance::Supports), "So we concede that the claim is true.");
-        assert!(on_finding_it_true(Stance::Neutral).starts_with("We do not concede"));
+        assert_eq!(on_finding_it_true(&check_with(&[Stance::Supports])), "So we concede that the claim is true.");
+        assert!(on_finding_it_true(&check_with(&[Stance::Neutral])).starts_with("We do not concede"));
+    }
+
+    #[test]
+    fn a_team_that_has_preferred_its_own_source_does_not_concede() {
+        let check = before_the_closings(&[Stance::Refutes, Stance::Supports]);
+        assert_eq!(on_finding_it_true(&check), "But [1] disagrees, so we do not concede.");
     }
 
     #[test]

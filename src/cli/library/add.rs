@@ -1,6 +1,7 @@
 //! `crossexam library add`. A file that cannot be read costs only itself.
 
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use anyhow::{Context, Result, bail};
 
@@ -48,7 +49,7 @@ pub async fn run(library: &mut Library, roots: &[PathBuf], settings: &Settings) 
     let mut skipped = 0;
     for root in roots {
         // A folder that has been emptied still has to be caught up with.
-        let listing = if root.is_dir() && holds_any_of(library, root)? {
+        let listing = if root.is_dir() && !indexed_under(library, slice::from_ref(root))?.is_empty() {
             files::under(root, files::is_known_kind)
         } else {
             files::list(root)?
@@ -111,17 +112,15 @@ fn index(library: &mut Library, paths: &[PathBuf], embedder: Embedder<'_>, progr
 
 /// Forgets the files under `roots` that were indexed once, and are no longer there. Gives how many.
 fn forget_gone(library: &mut Library, roots: &[PathBuf]) -> Result<usize> {
-    let roots: Vec<PathBuf> = roots.iter().map(|root| lasting(root)).collect::<Result<_>>()?;
-    let mut gone = library.holdings()?;
-    gone.retain(|holding| {
-        let path = Path::new(&holding.path);
-        holding.passages > 0 && roots.iter().any(|root| path.starts_with(root)) && !path.exists()
-    });
-    gone.iter().try_for_each(|holding| library.forget_passages(&holding.path))?;
+    let mut gone = indexed_under(library, roots)?;
+    gone.retain(|path| !Path::new(path).exists());
+    gone.iter().try_for_each(|path| library.forget_passages(path))?;
     Ok(gone.len())
 }
 
-fn holds_any_of(library: &Library, folder: &Path) -> Result<bool> {
-    let folder = lasting(folder)?;
-    Ok(library.holdings()?.iter().any(|holding| holding.passages > 0 && Path::new(&holding.path).starts_with(&folder)))
+/// The paths of the files there that have passages in the library.
+fn indexed_under(library: &Library, roots: &[PathBuf]) -> Result<Vec<String>> {
+    let roots: Vec<PathBuf> = roots.iter().map(|root| lasting(root)).collect::<Result<_>>()?;
+    let paths = library.holdings()?.into_iter().filter(|holding| holding.passages > 0).map(|holding| holding.path);
+    Ok(paths.filter(|path| roots.iter().any(|root| Path::new(path).starts_with(root))).collect())
 }

@@ -54,8 +54,11 @@ pub fn however_written(text: &str) -> Vec<f64> {
 
 /// Sums of every "one" and "two" would give a source to any figure.
 fn operands(text: &str) -> Vec<Figure> {
-    let in_words = figures(&in_digits(text)).into_iter().filter(|figure| figure.value > 2.0);
-    figures(text).into_iter().chain(in_words).collect()
+    let mut operands = figures(text);
+    let mut in_words = figures(&in_digits(text));
+    in_words.retain(|figure| figure.value > 2.0 && !operands.contains(figure));
+    operands.extend(in_words);
+    operands
 }
 
 fn follows(figure: &Figure, given: &[Figure]) -> bool {

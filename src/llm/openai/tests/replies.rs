@@ -73,6 +73,18 @@ async fn a_server_is_asked_for_its_model() {
 }
 
 #[tokio::test]
+async fn a_refusal_to_list_models_is_passed_on_and_a_missing_list_asks_for_a_name() {
+    let error_from = async |answer: fn() -> Answer| {
+        let server = Scripted::start(move |_| answer());
+        format!("{:#}", Server::connect(endpoint(&server.url(), NO_KEY), None).await.err().unwrap())
+    };
+    let refused = error_from(|| Answer::status(403, r#"{"error": {"message": "The trial has ended"}}"#)).await;
+    assert!(refused.contains("The trial has ended"), "{refused}");
+    let missing = error_from(|| Answer::status(404, "Not found")).await;
+    assert!(missing.contains("Name one with --model"), "{missing}");
+}
+
+#[tokio::test]
 async fn servers_that_are_only_nearly_compatible_are_understood() {
     let empty_chunks = || {
         let first = json!({"choices": [], "id": ""});
