@@ -68,7 +68,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: crossexam-linux-x86_64-cuda-sm${{ matrix.capability }}
-          path: target/crossexam-linux-x86_64-cuda-sm${{ matrix.capability }}.tar.gz
+          path: target/crossexam-linux-x86_64-cuda-sm${{ matrix.capability }}.tar.xz
 
   # It publishes what the jobs above built, so that the Metal and CUDA builds come with the rest.
   release:

@@ -9,13 +9,13 @@ use candle_core::{Device, Tensor};
 use rayon::prelude::*;
 use tokenizers::Encoding;
 
-use super::compute::{self, DistanceTerms, Projections};
+use super::compute::{self, DistanceTerms, PROJECTIONS};
 use super::padding::Padding;
 
 /// A CPU's batch ends once it has this many tokens, so that its activations stay in the cache.
 const CACHED_TOKENS: usize = 192;
-/// A GPU's batch holds up to this many, padding included. DeBERTa's scores then take about 1 GB at the most.
-const PADDED_TOKENS: usize = 8192;
+/// A GPU's batch holds up to this many, padding included. DeBERTa's scores then take under 2 GB.
+const PADDED_TOKENS: usize = 4096;
 
 pub enum Batching {
     /// For a CPU: small batches, several at once, whose sequences attend one by one.
@@ -101,9 +101,11 @@ pub struct Batch<'a> {
 
 /// How a model scores one token's attention to another.
 pub trait Scoring {
-    /// For a padded batch: from queries and keys of `[stacks, length, head_size]` to `[stacks, length, length]`.
+    /// For a padded batch: from `[2, stacks, length, head_size]`, the queries and the keys, to `[stacks, length, length]`.
     /// The stacks are every sequence of the first head, then of the second, and so on.
-    fn scores(&self, queries: &Tensor, keys: &Tensor) -> Result<Tensor>;
+    fn scores(&self, queries_and_keys: &Tensor) -> Result<Tensor> {
+        products(queries_and_keys)
+    }
 
     /// For the CPU's own kernel: what is added to the product of a query and a key.
     fn distances(&self) -> Option<DistanceTerms<'_>> {
@@ -112,6 +114,11 @@ pub trait Scoring {
 
     /// What the scores are multiplied by before the softmax.
     fn scale(&self, head_size: usize) -> f32;
+}
+
+/// Of each query with each key, in the shapes of `Scoring::scores`.
+pub fn products(queries_and_keys: &Tensor) -> Result<Tensor> {
+    Ok(queries_and_keys.get(0)?.matmul(&queries_and_keys.get(1)?.t()?)?)
 }
 
 impl Batch<'_> {
@@ -135,13 +142,13 @@ impl Batch<'_> {
         Ok(hidden.index_select(&Tensor::from_iter(starts, hidden.device())?, 0)?)
     }
 
-    /// Attention within each sequence. The result is `[tokens, hidden]`.
-    pub fn attend(&self, input: &Projections, heads: usize, scoring: &impl Scoring) -> Result<Tensor> {
+    /// Attention within each sequence, from `[tokens, PROJECTIONS * hidden]` to `[tokens, hidden]`.
+    pub fn attend(&self, input: &Tensor, heads: usize, scoring: &impl Scoring) -> Result<Tensor> {
         if let Some(padding) = &self.padding {
             return padding.attend(input, scoring);
         }
 
-        let scale = scoring.scale(input.queries.dim(1)? / heads);
+        let scale = scoring.scale(input.dim(1)? / PROJECTIONS / heads);
         Ok(compute::attend(input, &self.sequences, heads, scale, scoring.distances())?)
     }
 }

@@ -61,10 +61,6 @@ impl Bert {
 struct DotProduct;
 
 impl Scoring for DotProduct {
-    fn scores(&self, queries: &Tensor, keys: &Tensor) -> Result<Tensor> {
-        Ok(queries.matmul(&keys.t()?)?)
-    }
-
     fn scale(&self, head_size: usize) -> f32 {
         (head_size as f32).sqrt().recip()
     }

@@ -165,6 +165,13 @@ impl Checkpoint {
         Ok(Linear::from_floats(&weight, &bias)?)
     }
 
+    /// Layers that take the same input, as one whose output is theirs side by side.
+    pub fn joined_linears(&self, names: &[String]) -> Result<Linear> {
+        let parts = names.iter().map(|name| self.weight_and_bias(name));
+        let (weights, biases): (Vec<Tensor>, Vec<Tensor>) = parts.collect::<Result<_>>()?;
+        Ok(Linear::from_floats(&Tensor::cat(&weights, 0)?, &Tensor::cat(&biases, 0)?)?)
+    }
+
     pub fn norm(&self, name: &str) -> Result<Norm> {
         let (gain, bias) = self.weight_and_bias(name)?;
         Ok(Norm { gain, bias, epsilon: self.epsilon })

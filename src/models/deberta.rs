@@ -5,9 +5,9 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use candle_core::Tensor;
 
-use super::batch::{Batch, Scoring};
+use super::batch::{Batch, Scoring, products};
 use super::checkpoint::{Checkpoint, Norm, Sizes};
-use super::compute::{DistanceIndex, DistanceTerms, Linear, STRIP};
+use super::compute::{DistanceIndex, DistanceTerms, PROJECTIONS, STRIP};
 use super::layers::Layer;
 
 /// How far up the model each of its inner layers is, in per cent.
@@ -22,10 +22,22 @@ pub struct Deberta {
     max_distance: usize,
 }
 
-/// A layer's projections of the distance table, `[heads, head_size, 2 * buckets + STRIP]`.
+/// A layer's projections of the distance table, each `[heads, head_size, 2 * buckets + STRIP]`.
 struct Distances {
-    queries: Tensor,
-    keys: Tensor,
+    for_queries: Tensor,
+    for_keys: Tensor,
+    /// The tensor that those two are the halves of.
+    both: Tensor,
+}
+
+impl Distances {
+    fn new(table: &Tensor, layer: &Layer, heads: usize) -> Result<Self> {
+        let projected = layer.project.forward(table)?.t()?.reshape((PROJECTIONS, heads, (), table.dim(0)?))?;
+        // A token's query meets the table's keys, and its key meets the table's queries.
+        let both =
+            Tensor::cat(&[projected.get(1)?, projected.get(0)?], 0)?.pad_with_zeros(2, 0, STRIP)?.contiguous()?;
+        Ok(Self { for_queries: both.narrow(0, 0, heads)?, for_keys: both.narrow(0, heads, heads)?, both })
+    }
 }
 
 /// What a batch needs of the distance table. All the layers share it.
@@ -42,14 +54,9 @@ impl Deberta {
         let table = weights.tensor("encoder.rel_embeddings.weight")?;
         let table = weights.norm("encoder.LayerNorm")?.of(&table)?;
 
-        let project = |linear: &Linear| {
-            let by_head = linear.forward(&table)?.t()?.reshape((sizes.num_attention_heads, (), table.dim(0)?))?;
-            by_head.pad_with_zeros(2, 0, STRIP)?.contiguous()
-        };
-
         let mut layers = Vec::new();
         for layer in Layer::load_all(&weights, sizes)? {
-            let distances = Distances { queries: project(&layer.query)?, keys: project(&layer.key)? };
+            let distances = Distances::new(&table, &layer, sizes.num_attention_heads)?;
             layers.push((layer, distances));
         }
 
@@ -67,14 +74,16 @@ impl Deberta {
         let reach = self.reach(batch)?;
         let words = self.embeddings.rows("word_embeddings", &batch.token_ids())?;
         let mut hidden = self.norm.of(&words)?;
-        let mut firsts = vec![batch.first_tokens(&hidden)?];
-        for (layer, distances) in &self.layers {
+        let depths = INNER_DEPTHS.map(|depth| self.layers.len() * depth / 100);
+        let mut inner = Vec::new();
+        for (below, (layer, distances)) in self.layers.iter().enumerate() {
+            // In a shallow model, several depths are one layer.
+            for _ in depths.iter().filter(|&&depth| depth == below) {
+                inner.push(batch.first_tokens(&hidden)?);
+            }
             hidden = layer.forward(&hidden, batch, &Disentangled { distances, reach: &reach })?;
-            firsts.push(batch.first_tokens(&hidden)?);
         }
-        let top = self.layers.len();
-        let inner = INNER_DEPTHS.map(|depth| &firsts[top * depth / 100]);
-        Ok((firsts[top].clone(), Tensor::cat(&inner, 1)?))
+        Ok((batch.first_tokens(&hidden)?, Tensor::cat(&inner, 1)?))
     }
 
     fn reach(&self, batch: &Batch<'_>) -> Result<Reach> {
@@ -85,7 +94,7 @@ impl Deberta {
 
         let span = self.row(-farthest)..self.row(farthest) + 1;
         let columns: Vec<u32> = rows.iter().map(|row| row - span.start as u32).collect();
-        let index = DistanceIndex::new(&columns, padding.stacks, &self.embeddings.device)?;
+        let index = DistanceIndex::new(&columns, span.len(), padding.stacks, &self.embeddings.device)?;
         Ok(Reach { rows, padded: Some((span, index)) })
     }
 
@@ -111,17 +120,15 @@ struct Disentangled<'a> {
 }
 
 impl Scoring for Disentangled<'_> {
-    fn scores(&self, queries: &Tensor, keys: &Tensor) -> Result<Tensor> {
+    fn scores(&self, queries_and_keys: &Tensor) -> Result<Tensor> {
         let (span, index) = self.reach.padded.as_ref().context("the batch is not padded")?;
-        let content = queries.matmul(&keys.t()?)?;
-        let from_query = against_table(queries, &self.distances.keys, span)?;
-        let from_key = against_table(keys, &self.distances.queries, span)?;
-        Ok(index.add(&content, &from_query, &from_key)?)
+        let terms = against_table(&queries_and_keys.flatten_to(1)?, &self.distances.both, span)?;
+        Ok(index.add(&products(queries_and_keys)?, &terms)?)
     }
 
     fn distances(&self) -> Option<DistanceTerms<'_>> {
-        let Distances { queries, keys } = self.distances;
-        Some(DistanceTerms { for_queries: keys, for_keys: queries, buckets: &self.reach.rows })
+        let Distances { for_queries, for_keys, .. } = self.distances;
+        Some(DistanceTerms { for_queries, for_keys, buckets: &self.reach.rows })
     }
 
     fn scale(&self, head_size: usize) -> f32 {

@@ -6,13 +6,12 @@ use rayon::prelude::*;
 
 use super::batch::{Batch, Scoring};
 use super::checkpoint::{Checkpoint, Norm, Sizes};
-use super::compute::{self, Linear, Projections};
+use super::compute::{self, Linear};
 
 pub struct Layer {
     heads: usize,
-    pub query: Linear,
-    pub key: Linear,
-    value: Linear,
+    /// It gives each token's query, key and value, side by side.
+    pub project: Linear,
     merge: Linear,
     merge_norm: Norm,
     widen: Linear,
@@ -29,9 +28,7 @@ impl Layer {
         let [query, key, value, merge, merge_norm, widen, narrow, out_norm] = sizes.part_names(index);
         Ok(Self {
             heads: sizes.num_attention_heads,
-            query: weights.linear(&query)?,
-            key: weights.linear(&key)?,
-            value: weights.linear(&value)?,
+            project: weights.joined_linears(&[query, key, value])?,
             merge: weights.linear(&merge)?,
             merge_norm: weights.norm(&merge_norm)?,
             widen: weights.linear(&widen)?,
@@ -42,12 +39,7 @@ impl Layer {
 
     /// The input and the result are `[tokens, hidden]`.
     pub fn forward(&self, input: &Tensor, batch: &Batch<'_>, scoring: &impl Scoring) -> Result<Tensor> {
-        let projections = Projections {
-            queries: self.query.forward(input)?,
-            keys: self.key.forward(input)?,
-            values: self.value.forward(input)?,
-        };
-        let mixed = batch.attend(&projections, self.heads, scoring)?;
+        let mixed = batch.attend(&self.project.forward(input)?, self.heads, scoring)?;
         let attended = self.merge_norm.of_sum(&self.merge.forward(&mixed)?, input)?;
 
         let widened = compute::gelu(&self.widen.forward(&attended)?)?;

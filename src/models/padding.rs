@@ -6,7 +6,7 @@ use anyhow::Result;
 use candle_core::{Device, Tensor};
 
 use super::batch::Scoring;
-use super::compute::{self, Projections};
+use super::compute::{self, PROJECTIONS};
 
 /// Added to a score, it takes the key out of the softmax.
 const HIDDEN: f32 = -1e30;
@@ -18,12 +18,13 @@ pub struct Padding {
     pub stacks: usize,
     /// That of the longest sequence.
     pub length: usize,
-    /// For each padded row, its row of `[tokens * heads, head_size]`.
+    /// For each padded row of the queries, the keys and the values, its row of `[tokens * PROJECTIONS * heads, head_size]`.
     spread: Tensor,
     /// For each row of `[tokens * heads, head_size]`, its padded row.
     collect: Tensor,
-    /// `[sequences, 1, length]`: added to the scores, it hides the keys that are padding.
-    mask: Tensor,
+    /// Added to the scores, it hides the keys that are padding, if any are. It is as large as they are, since a
+    /// broadcast would cost an upload in every layer.
+    mask: Option<Tensor>,
 }
 
 impl Padding {
@@ -33,44 +34,52 @@ impl Padding {
         let stacks = heads * sequences.len();
 
         // Padding copies row 0: any finite values will do, as the mask hides them.
-        let mut spread = vec![0u32; stacks * length];
+        let mut spread = vec![0u32; PROJECTIONS * stacks * length];
         let mut collect = vec![0u32; tokens * heads];
         let mut mask = vec![HIDDEN; sequences.len() * length];
         for (sequence, rows) in sequences.iter().enumerate() {
             mask[sequence * length..][..rows.len()].fill(0.0);
             for (position, token) in rows.clone().enumerate() {
                 for head in 0..heads {
-                    let packed_row = token * heads + head;
                     let padded_row = (head * sequences.len() + sequence) * length + position;
-                    spread[padded_row] = packed_row as u32;
-                    collect[packed_row] = padded_row as u32;
+                    collect[token * heads + head] = padded_row as u32;
+                    for projection in 0..PROJECTIONS {
+                        let packed_row = (token * PROJECTIONS + projection) * heads + head;
+                        spread[projection * stacks * length + padded_row] = packed_row as u32;
+                    }
                 }
             }
         }
 
+        let has_padding = tokens < mask.len();
+        let as_large_as_the_scores = || {
+            let mask = Tensor::from_vec(mask, (sequences.len(), 1, length), device)?;
+            mask.broadcast_as((heads, sequences.len(), length, length))?.reshape((stacks, length, length))
+        };
         Ok(Self {
             heads,
             stacks,
             length,
             spread: Tensor::new(spread, device)?,
             collect: Tensor::new(collect, device)?,
-            mask: Tensor::from_vec(mask, (sequences.len(), 1, length), device)?,
+            mask: has_padding.then(as_large_as_the_scores).transpose()?,
         })
     }
 
-    pub fn attend(&self, input: &Projections, scoring: &impl Scoring) -> Result<Tensor> {
+    pub fn attend(&self, input: &Tensor, scoring: &impl Scoring) -> Result<Tensor> {
         let Self { heads, stacks, length, .. } = *self;
-        let (tokens, hidden) = input.queries.dims2()?;
-        let head_size = hidden / heads;
-        let pad = |tensor: &Tensor| {
-            let rows = tensor.reshape((tokens * heads, head_size))?;
-            rows.index_select(&self.spread, 0)?.reshape((stacks, length, head_size))
-        };
+        let (tokens, width) = input.dims2()?;
+        let head_size = width / PROJECTIONS / heads;
+        let padded = input.reshape(((), head_size))?.index_select(&self.spread, 0)?;
+        let padded = padded.reshape((PROJECTIONS, stacks, length, head_size))?;
+        let (queries_and_keys, values) = (padded.narrow(0, 0, 2)?, padded.get(2)?);
 
-        let scores = scoring.scores(&pad(&input.queries)?, &pad(&input.keys)?)?;
-        let scores = scores.reshape((heads, (), length, length))?.broadcast_add(&self.mask)?;
-        let weights = compute::softmax(&scores, scoring.scale(head_size))?.reshape((stacks, length, length))?;
-        let mixed = weights.matmul(&pad(&input.values)?)?.reshape((stacks * length, head_size))?;
-        Ok(mixed.index_select(&self.collect, 0)?.reshape((tokens, hidden))?)
+        let mut scores = scoring.scores(&queries_and_keys)?;
+        if let Some(mask) = &self.mask {
+            scores = (scores + mask)?;
+        }
+        let weights = compute::softmax(&scores, scoring.scale(head_size))?;
+        let mixed = weights.matmul(&values)?.reshape((stacks * length, head_size))?;
+        Ok(mixed.index_select(&self.collect, 0)?.reshape((tokens, heads * head_size))?)
     }
 }

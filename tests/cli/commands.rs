@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::desk::server::Answer;
-use crate::desk::{CLAIM, Desk, assert_lacks, assert_says, chat, replying, string, tiny};
+use crate::desk::{CLAIM, DEVICE, Desk, assert_lacks, assert_says, chat, replying, string, tiny};
 
 /// Each object of the JSON, and the fields that it must have.
 const CONTRACT: [(&str, &[&str]); 8] = [
@@ -26,7 +26,7 @@ fn a_check_prints_the_contracts_json_and_its_replay_prints_the_same_with_no_mode
     let arguments = ["check", "-", "--evidence", &desk.evidence(), "--json"];
     let result = desk.pipe(&arguments, "Buses are free\n").succeeded().json();
     assert_eq!(result["claim"], "Buses are free");
-    assert_eq!(result["device"], "cpu");
+    assert_eq!(result["device"], DEVICE);
     assert_eq!(result["warnings"], json!([]));
     for (place, fields) in CONTRACT {
         let object = result.pointer(place).expect(place);

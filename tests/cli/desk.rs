@@ -20,6 +20,13 @@ use server::{Answer, Request, Server};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_crossexam");
 
+/// What `--device auto` should choose. A build for a GPU must open one, or the tests would pass without trying it.
+pub const DEVICE: &str = cfg_select! {
+    feature = "cuda" => "cuda",
+    feature = "metal" => "metal",
+    _ => "cpu",
+};
+
 /// The claim of most tests. `Desk::evidence` denies it.
 pub const CLAIM: &str = "Buses are free";
 

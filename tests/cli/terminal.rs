@@ -1,7 +1,7 @@
 //! The screen, driven by keys and signals.
 
 use crate::desk::server::Answer;
-use crate::desk::{BINARY, CLAIM, Desk, assert_says, chat, items, string};
+use crate::desk::{BINARY, CLAIM, DEVICE, Desk, assert_says, chat, items, string};
 use crate::pty::Terminal;
 
 const ENTER: &str = "\r";
@@ -35,7 +35,7 @@ fn a_new_user_pastes_a_headline_chooses_a_server_and_replays_the_verdict() {
     assert_eq!(desk.calls(), 0);
 
     terminal.send("e").shows("ctrl+s check");
-    terminal.send(&desk.evidence()).send(CTRL_S).shows("ended after").shows("Analysis Agent on cpu");
+    terminal.send(&desk.evidence()).send(CTRL_S).shows("ended after").shows(&format!("Analysis Agent on {DEVICE}"));
     terminal.resize(140, 40).shows("Second opinions").shows("notes.txt");
     terminal.send("d").shows("RoE · second opinion");
 

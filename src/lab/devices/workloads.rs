@@ -23,10 +23,12 @@ use crate::models::{Memo, Readers};
 
 /// The CPU rounds to eight bits where a GPU keeps floats, or rounds them in another way.
 const WITH_ROUNDING: f32 = 0.1;
-/// The same through 24 layers, where rounding alone comes to about half of this.
+/// The same through both readers and the network, where rounding alone comes to 9%.
 const WITH_DEEP_ROUNDING: f32 = 0.15;
-/// Both devices work in floats, on the same features.
-const IN_FLOATS: f32 = 0.01;
+/// Each device rounds every layer's input to eight bits in its own way, which alone comes to 16%.
+const WITH_ROUNDING_ON_BOTH: f32 = 0.25;
+/// Both devices work in floats, on the same features. TF32 products come to 3% of what sets the logits apart.
+const IN_FLOATS: f32 = 0.06;
 /// Adam takes a whole step for a gradient that is only rounding, in whichever direction that points.
 const WITH_ADAM: f32 = 0.1;
 
@@ -40,11 +42,11 @@ const ENCODING: Task = Task { name: "Encoder, 8 texts", tolerance: WITH_ROUNDING
 const ENTAILING: Task = Task { name: "Entailment model, 8 texts", tolerance: WITH_ROUNDING, aim: None };
 const ANALYSING: Task = Task { name: "Analysis Agent's network", tolerance: IN_FLOATS, aim: None };
 const SCORING: Task =
-    Task { name: "Scoring a verdict, 13 texts", tolerance: WITH_ROUNDING, aim: Some(Duration::from_millis(20)) };
+    Task { name: "Scoring a verdict, 13 texts", tolerance: WITH_DEEP_ROUNDING, aim: Some(Duration::from_millis(20)) };
 const TRAINING: Task = Task { name: "Training, 24 claims", tolerance: WITH_ADAM, aim: None };
 const TUNING: Task = Task { name: "Fine-tuning, 24 claims", tolerance: WITH_ADAM, aim: None };
-const READING: Task = Task { name: "Chat model reads 128 tokens", tolerance: WITH_DEEP_ROUNDING, aim: None };
-const WRITING: Task = Task { name: "Chat model writes 8 tokens", tolerance: WITH_DEEP_ROUNDING, aim: None };
+const READING: Task = Task { name: "Chat model reads 128 tokens", tolerance: WITH_ROUNDING_ON_BOTH, aim: None };
+const WRITING: Task = Task { name: "Chat model writes 8 tokens", tolerance: WITH_ROUNDING_ON_BOTH, aim: None };
 
 /// Loads every network for `runner`.
 pub fn load<'a>(materials: &'a Materials, runner: &Runner) -> Result<Vec<Workload<'a>>> {

@@ -7,6 +7,7 @@
 use std::sync::mpsc::Receiver;
 
 use anyhow::{Result, anyhow};
+use candle_core::Device;
 
 use super::job::Job;
 use super::llama::{Batch, Llama};
@@ -15,12 +16,27 @@ use crate::base::log::Cause;
 use crate::llm::Priority;
 use crate::models::compute::{KvStore, PAGE};
 
-/// Tokens in a pass that reads a prompt someone is waiting for.
-pub const WATCHED_PASS: usize = 96;
-/// Small enough that a watched job, when it comes, does not wait long.
-const BACKGROUND_PASS: usize = 48;
-/// Tokens in a pass while watched jobs are writing.
-const SHARED_PASS: usize = 12;
+/// How many tokens go into a pass.
+#[derive(Clone, Copy)]
+pub struct PassSizes {
+    /// When it reads a prompt that someone is waiting for.
+    pub watched: usize,
+    /// Few enough that a watched job, when it comes, does not wait long.
+    background: usize,
+    /// While watched jobs are writing.
+    shared: usize,
+}
+
+impl PassSizes {
+    const CPU: Self = Self { watched: 96, background: 48, shared: 12 };
+    /// Here much of a pass's time goes on starting its kernels, so a few large passes read twice as fast.
+    const GPU: Self = Self { watched: 512, background: 256, shared: 256 };
+
+    pub fn on(device: &Device) -> Self {
+        if device.is_cpu() { Self::CPU } else { Self::GPU }
+    }
+}
+
 /// Past this many tokens in a pass, a wrong guess costs more than a right one saves.
 const GUESSING_PASS: usize = 8;
 
@@ -145,10 +161,11 @@ impl Engine {
     fn share_of_pass(&self, index: usize, batch: &Batch) -> usize {
         let job = &self.jobs[index];
         let any_watched = self.jobs.iter().any(|job| job.priority == Priority::Watched);
+        let sizes = PassSizes::on(&self.model.device);
         let pass_tokens = match job.priority {
-            Priority::Watched => WATCHED_PASS,
-            Priority::Background if any_watched => SHARED_PASS,
-            Priority::Background => BACKGROUND_PASS,
+            Priority::Watched => sizes.watched,
+            Priority::Background if any_watched => sizes.shared,
+            Priority::Background => sizes.background,
         };
         let room = pass_tokens.saturating_sub(batch.tokens.len() + self.writing_after(index));
 

@@ -17,7 +17,7 @@ pub struct Llama {
     output: Linear,
     rotary: Rotary,
     sizes: Sizes,
-    device: Device,
+    pub device: Device,
     pub context_tokens: usize,
 }
 

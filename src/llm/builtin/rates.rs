@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use candle_core::Device;
 
-use super::engine::WATCHED_PASS;
+use super::engine::PassSizes;
 use super::gguf::Gguf;
 use super::llama::{Batch, Llama};
 use super::pages::{Pages, Sequence};
@@ -30,11 +30,19 @@ pub struct Rates {
 /// Times reading `context` tokens from nothing, then writing after them, alone and four at once.
 pub fn measure_rates(path: &Path, device: &Device, context: usize) -> Result<Rates> {
     let model = Llama::load(&Gguf::open(path)?, device)?;
+    if !device.is_cpu() {
+        // A GPU loads each kernel when it is first used.
+        rates_of(&model, context)?;
+    }
+    rates_of(&model, context)
+}
+
+fn rates_of(model: &Llama, context: usize) -> Result<Rates> {
     let page_count = (context + WRITING_ROOM) / PAGE;
     let store = model.new_store(page_count)?;
     let mut rig = Rig { model, store, pages: Pages::new(page_count) };
 
-    let passes = context.div_ceil(WATCHED_PASS);
+    let passes = context.div_ceil(PassSizes::on(&model.device).watched);
     let mut alone = [Sequence::default()];
     let reading = rig.rate(&mut alone, passes, context / passes)?;
 
@@ -44,13 +52,13 @@ pub fn measure_rates(path: &Path, device: &Device, context: usize) -> Result<Rat
     Ok(Rates { reading, writing, writing_four })
 }
 
-struct Rig {
-    model: Llama,
+struct Rig<'a> {
+    model: &'a Llama,
     store: KvStore,
     pages: Pages,
 }
 
-impl Rig {
+impl Rig<'_> {
     /// Each pass adds `tokens` to every sequence.
     fn rate(&mut self, sequences: &mut [Sequence], passes: usize, tokens: usize) -> Result<f64> {
         let began = Instant::now();

@@ -210,8 +210,9 @@ pub struct Graph {
 
 impl Graph {
     pub fn read(claim: &str, wording_lean: f32, texts: &[Text], reader: FeatureReader<'_>) -> Result<Self> {
-        let mut vertices = vec![Vertex::claim(claim, wording_lean, reader)?];
-        vertices.extend(Vertex::read(claim, texts, reader)?);
+        // The texts come first, since the claim is embedded in their batch, and then needs no pass of its own.
+        let mut vertices = Vertex::read(claim, texts, reader)?;
+        vertices.insert(0, Vertex::claim(claim, wording_lean, reader)?);
         Self { vertices, together: None }.read_together(claim, texts, reader)
     }
 

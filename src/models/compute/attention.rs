@@ -13,13 +13,8 @@ use super::{add_scaled, vectorised, with_values};
 const TEAM: usize = 4;
 /// Columns that are summed at once. A matrix's rows must have room for whole strips.
 pub const STRIP: usize = 32;
-
-/// The inputs of attention, each `[tokens, hidden]`.
-pub struct Projections {
-    pub queries: Tensor,
-    pub keys: Tensor,
-    pub values: Tensor,
-}
+/// The input of attention has, for each token, its query, its key and its value.
+pub const PROJECTIONS: usize = 3;
 
 /// DeBERTa's terms for the distance between two tokens.
 #[derive(Clone, Copy)]
@@ -65,20 +60,21 @@ struct Head<'a> {
 
 /// Attention within each of `sequences`, which are rows of the input. The result is `[tokens, hidden]`.
 pub fn attend(
-    input: &Projections,
+    input: &Tensor,
     sequences: &[Range<usize>],
     heads: usize,
     scale: f32,
     distances: Option<DistanceTerms<'_>>,
 ) -> Result<Tensor> {
-    let (tokens, hidden) = input.queries.dims2()?;
+    let (tokens, stride) = input.dims2()?;
+    let hidden = stride / PROJECTIONS;
     let size = hidden / heads;
     let tasks: Vec<_> = sequences.iter().flat_map(|rows| (0..heads).map(move |head| (rows, head))).collect();
 
-    let run = |queries: &[f32], keys: &[f32], values: &[f32]| {
+    let run = |input: &[f32]| {
         let mix = |&(rows, index): &(&Range<usize>, usize)| {
-            let own = |values| Matrix { values, stride: hidden }.starting_at(rows.start, index * size);
-            let head = Head { length: rows.len(), size, queries: own(queries), keys: own(keys), values: own(values) };
+            let own = |first| Matrix { values: input, stride }.starting_at(rows.start, first + index * size);
+            let head = Head { length: rows.len(), size, queries: own(0), keys: own(hidden), values: own(2 * hidden) };
             let mut scores = head.content_scores();
             if let Some(distances) = distances {
                 head.add_distances(&mut scores, distances, index)?;
@@ -87,8 +83,7 @@ pub fn attend(
         };
         tasks.par_iter().map(mix).collect::<Result<Vec<_>>>()
     };
-    let Projections { queries, keys, values } = input;
-    let mixed = with_values(queries, |q| with_values(keys, |k| with_values(values, |v| run(q, k, v))))????;
+    let mixed = with_values(input, run)??;
 
     let mut output = vec![0f32; tokens * hidden];
     for ((rows, head), mixed) in tasks.into_iter().zip(mixed) {
@@ -237,7 +232,7 @@ mod tests {
         let [for_queries, for_keys] = [4, 5].map(|seed| noise((HEADS, SIZE, BUCKETS + STRIP), seed));
         // Far distances share a bucket.
         let buckets: Vec<u32> = (0..129).map(|distance: u32| distance.clamp(30, 99) - 30).collect();
-        let input = Projections { queries, keys, values };
+        let input = Tensor::cat(&[&queries, &keys, &values], 1).unwrap();
         let distances = DistanceTerms { for_queries: &for_queries, for_keys: &for_keys, buckets: &buckets };
         let actual = attend(&input, &sequences, HEADS, 0.5, Some(distances)).unwrap();
 
@@ -247,11 +242,12 @@ mod tests {
                 let own = tensor.narrow(0, rows.start, length).unwrap().reshape((length, HEADS, SIZE)).unwrap();
                 own.transpose(0, 1).unwrap().contiguous().unwrap()
             };
-            let [queries, keys, values] = [&input.queries, &input.keys, &input.values].map(by_head);
-            let index = DistanceIndex::new(&buckets[65 - length..64 + length], HEADS, &Device::Cpu).unwrap();
+            let [queries, keys, values] = [&queries, &keys, &values].map(by_head);
+            let columns = &buckets[65 - length..64 + length];
+            let index = DistanceIndex::new(columns, BUCKETS + STRIP, HEADS, &Device::Cpu).unwrap();
             let content = queries.matmul(&keys.t().unwrap()).unwrap();
             let terms = [(queries, &for_queries), (keys, &for_keys)].map(|(own, table)| own.matmul(table).unwrap());
-            let scores = index.add(&content, &terms[0], &terms[1]).unwrap();
+            let scores = index.add(&content, &Tensor::cat(&terms, 0).unwrap()).unwrap();
             let expected = softmax_last_dim(&(scores * 0.5).unwrap()).unwrap().matmul(&values).unwrap();
             assert!(relative_error(&by_head(&actual), &expected) < 1e-4, "{length} tokens");
         }

@@ -18,7 +18,7 @@ mod style;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use attention::{DistanceTerms, Projections, STRIP, attend};
+pub use attention::{DistanceTerms, PROJECTIONS, STRIP, attend};
 pub use distance::DistanceIndex;
 pub use elementwise::{add_norm, gelu, softmax, swiglu};
 pub use kv_cache::{KvShape, KvStore, PAGE, Placement, Span};
@@ -97,6 +97,6 @@ pub mod testing {
     /// The largest difference, as a share of the largest expected value.
     pub fn relative_error(actual: &Tensor, expected: &Tensor) -> f32 {
         let peak = |tensor: &Tensor| tensor.abs().unwrap().max_all().unwrap().to_scalar::<f32>().unwrap();
-        peak(&(actual - expected).unwrap()) / peak(expected)
+        peak(&(actual.to_device(expected.device()).unwrap() - expected).unwrap()) / peak(expected)
     }
 }

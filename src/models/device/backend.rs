@@ -45,6 +45,9 @@ fn open_cuda() -> candle_core::Result<Device> {
     unsafe {
         device.as_cuda_device()?.disable_event_tracking();
     }
+    // TF32 products halve the readers' time, and round far less than the CPU's eight bits do.
+    #[cfg(feature = "cuda")]
+    candle_core::cuda::set_gemm_reduced_precision_f32(true);
     Ok(device)
 }
 

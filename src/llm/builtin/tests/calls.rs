@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use candle_core::Device;
 use futures_util::future::join_all;
 
 use super::{Decoder, largest_gap, tiny_file};
@@ -19,8 +20,12 @@ use crate::test_support::device;
 const TINY_VOCABULARY: usize = 288;
 
 fn start(path: &Path, cache_tokens: usize) -> Builtin {
+    start_on(&device(), path, cache_tokens)
+}
+
+fn start_on(device: &Device, path: &Path, cache_tokens: usize) -> Builtin {
     let file = Gguf::open(path).unwrap();
-    let model = Llama::load(&file, &device()).unwrap();
+    let model = Llama::load(&file, device).unwrap();
     let vocabulary = Vocabulary::load(&file, path).unwrap();
     Builtin::start(model, vocabulary, cache_tokens).unwrap()
 }
@@ -142,7 +147,8 @@ async fn guessing_ahead_writes_what_one_token_a_pass_writes() {
 
     let (sender, mut updates) = tokio::sync::mpsc::unbounded_channel();
     let mut job = Job::new(&request, vocabulary, sender).unwrap();
-    let mut decoder = Decoder::load(&file).unwrap();
+    // On a GPU, rounding depends on how many tokens share a pass, and so near ties can fall either way.
+    let mut decoder = Decoder::new(Llama::load(&file, &Device::Cpu).unwrap());
     let mut read = Sequence::default();
     let mut right_guesses = 0;
     while !job.is_done() {
@@ -154,7 +160,7 @@ async fn guessing_ahead_writes_what_one_token_a_pass_writes() {
     assert!(right_guesses > 3, "{right_guesses}");
 
     let Some(Update::Done(Ok(slowly))) = std::iter::from_fn(|| updates.try_recv().ok()).last() else { panic!() };
-    let model = start(&path, 512);
+    let model = start_on(&Device::Cpu, &path, 512);
     for _ in 0..2 {
         assert_eq!(answer(&model, &request).await.text, slowly.text);
     }

@@ -5,6 +5,7 @@ use candle_core::quantized::gguf_file::{Content, Value};
 use super::{Decoder, largest_gap, tiny_file};
 use crate::llm::builtin::gguf::Gguf;
 use crate::llm::builtin::pages::Sequence;
+use crate::test_support::device;
 use crate::test_support::mutation::fuzz;
 
 /// The logits after the last of `tokens`, with one pass for each and an empty cache.
@@ -33,8 +34,11 @@ async fn cached_and_batched_decoding_agree_with_plain_decoding() {
     let mut forks = vec![trunk; endings.len()];
     let batched = decoder.logits_after_runs(&mut forks, &endings);
     assert_eq!(batched.len(), plain.len());
+    // A GPU's kernels for few tokens and for many round their inputs differently.
+    let tolerance = if device().is_cpu() { 0.05 } else { 0.15 };
     for (batched, plain) in batched.iter().zip(&plain) {
-        assert!(largest_gap(batched, plain) < 0.05);
+        let gap = largest_gap(batched, plain);
+        assert!(gap < tolerance, "{gap}");
     }
 }
 
