@@ -76,7 +76,7 @@ enum Command {
     Amend(amend::Arguments),
     /// Sign your own verdict on a session
     Sign(sign::Arguments),
-    /// Write a session as Markdown, a web page, JSON, ClaimReview or a worksheet
+    /// Write a session as the editor's copy, Markdown, a web page, JSON, ClaimReview or a worksheet
     Export(export::Arguments),
     /// Check a file of headlines; an interrupted run resumes
     Batch(batch::Arguments),

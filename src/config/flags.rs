@@ -47,7 +47,7 @@ pub struct Flags {
     /// How FactAgent weighs its tools
     #[arg(long, global = true)]
     pub decision: Option<Decision>,
-    /// Download and search nothing; connect only to a model server that you name
+    /// Download nothing and search no web provider; connect only to a model server that you name
     #[arg(long, global = true)]
     pub offline: bool,
 }

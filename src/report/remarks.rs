@@ -12,8 +12,12 @@ const DATE_CHARACTERS: usize = 40;
 const LISTED: usize = 40;
 
 pub fn warnings(check: &Check) -> Vec<String> {
-    let on_the_verdict = check.verdict().map(|verdict| grounds::warnings(&verdict.grounds)).unwrap_or_default();
-    check.warnings.iter().map(warning).chain(on_the_verdict).collect()
+    check.warnings.iter().map(warning).chain(on_the_verdict(check)).collect()
+}
+
+/// The warnings that a new verdict replaces.
+pub fn on_the_verdict(check: &Check) -> Vec<String> {
+    check.verdict().map(|verdict| grounds::warnings(&verdict.grounds)).unwrap_or_default()
 }
 
 pub fn warning(warning: &Warning) -> String {

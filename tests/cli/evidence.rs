@@ -71,6 +71,19 @@ fn a_check_searches_the_archive_which_follows_its_folder() {
     desk.run(&["library", "add", "archive"]).failed(1, "Name another");
 }
 
+#[test]
+fn a_file_that_can_no_longer_be_read_is_said_to_keep_its_passages() {
+    let desk = Desk::new(chat::agreeable);
+    desk.write("archive/fares.md", "Buses are not free.");
+    desk.write("archive/tolls.md", "Tolls go.");
+    desk.run(&["library", "add", "archive"]).succeeded();
+    desk.write("archive/fares.md", "%PDF-1.7 torn");
+    desk.write("archive/new.pdf", "%PDF-1.7 torn");
+    let again = desk.run(&["library", "add", "archive"]).succeeded();
+    assert_eq!(again.errors.matches("keeps what it read").count(), 1, "{}", again.errors);
+    assert_says(&desk.run(&["library", "search", "buses"]).text, "Buses are not free");
+}
+
 /// What FactAgent's last tool says.
 fn about_site(result: &Value) -> &str {
     string(&items(&result["observations"]).last().unwrap()["text"])

@@ -50,6 +50,15 @@ fn every_act_is_appended_and_the_original_stays() {
 }
 
 #[test]
+fn a_change_that_costs_the_verdict_its_reading_says_so() {
+    let desk = Desk::new(chat::agreeable);
+    let session = desk.session();
+    let more = desk.write("more.txt", tiny::CONFIRMING);
+    let amended = desk.run(&["amend", &session, "--evidence", &more, "--model", "another"]).succeeded();
+    assert_says(&amended.errors, "goes without the Synthesis Agent's reading");
+}
+
+#[test]
 fn a_teams_answer_that_cites_or_quotes_a_struck_passage_is_flagged() {
     let desk = Desk::new(|request| match chat::prompt(request) {
         prompt if prompt.contains("Which source?") => chat::stream("It is in [1]."),

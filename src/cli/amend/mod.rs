@@ -129,6 +129,9 @@ async fn amend(checker: &Checker, path: &Path, check: &mut Check, amendment: Ame
     check.apply(&event);
     check.warnings[earlier_warnings..].iter().for_each(|warning| remark(&remarks::warning(warning)));
     say_all(describe(&event, check).iter().map(|line| one_line(line)))?;
+    if matches!(event.what, Happening::EvidenceRevised { .. }) {
+        remarks::on_the_verdict(check).iter().for_each(|warning| remark(warning));
+    }
     if matches!(event.what, Happening::PrivateNoteAdded { .. }) {
         remark("No export holds it, but the session's own file does. To share that, export it with -o copy.jsonl.");
     }

@@ -91,7 +91,9 @@ fn index(library: &mut Library, paths: &[PathBuf], embedder: Embedder<'_>, progr
                 documents
             }
             Err(error) => {
-                indexed.problems.push(explain(&error));
+                let was_indexed = !indexed_under(library, slice::from_ref(path))?.is_empty();
+                let kept = if was_indexed { " The library keeps what it read from it before." } else { "" };
+                indexed.problems.push(format!("{}{kept}", explain(&error)));
                 continue;
             }
         };

@@ -96,7 +96,7 @@ impl Source {
 
     /// The file to add to, which a sample does not have.
     pub fn writable(&self) -> Result<PathBuf> {
-        self.path().context("a sample cannot be changed. Check its claim afresh, and work on that session")
+        self.path().context("a sample cannot be changed. Work on a copy, from `crossexam export NAME -o copy.jsonl`")
     }
 
     pub fn is_sample(&self) -> bool {
